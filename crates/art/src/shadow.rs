@@ -1,0 +1,88 @@
+//! Shadow sprites. Each pixel holds the range of heights at which that pixel is out of the sun,
+//! so one sprite shades slopes, walls and passing trains alike.
+
+use glam::{Affine3A, Vec3};
+
+use crate::depth_map::DepthMap;
+use crate::solid::bounds_through;
+use crate::sprite::Draft;
+use crate::{DEPTH_PER_UNIT, Rect, SAMPLE, SHADOW_PER_HEIGHT, STEP, Solid, Sprite, Zoom};
+
+/// How far below the expected ground a shadow still shades, for land that falls away.
+const SLACK: f32 = 1.5 * STEP;
+
+/// Drops points along the sun's rays to the lowest height that a shadow on `ground` reaches.
+pub fn onto_floor(ground: f32) -> Affine3A {
+    let floor = ground - SLACK;
+    Affine3A::from_cols(
+        Vec3::X.into(),
+        Vec3::Y.into(),
+        SHADOW_PER_HEIGHT.extend(0.0).into(),
+        (SHADOW_PER_HEIGHT * -floor).extend(floor).into(),
+    )
+}
+
+/// `ground` is the height that the shadow should reach, and `body` the caster's own picture.
+pub(crate) fn cast(
+    solids: &[Solid],
+    sun: &DepthMap,
+    zoom: Zoom,
+    ground: f32,
+    body: &Draft,
+) -> Sprite {
+    let floor = ground - SLACK;
+    let lens = zoom.lens();
+    let bounds =
+        bounds_through(solids, lens).union(bounds_through(solids, lens * onto_floor(ground)));
+    let mut draft = Draft::new(Rect::around(bounds.min.truncate(), bounds.max.truncate()));
+    let to_sun_map = sun.lens * lens.inverse();
+    let per_height = to_sun_map.transform_vector3(Vec3::Z);
+    let width = sun.rect.size().x as usize;
+    for pixel in draft.rect.points() {
+        let start = to_sun_map.transform_point3((pixel.as_vec2() + SAMPLE).extend(0.0))
+            - sun.rect.min.as_vec2().extend(0.0);
+        if start.y < 0.0 || start.y >= sun.rect.size().y as f32 {
+            continue;
+        }
+        let row = &sun.nearness[start.y as usize * width..][..width];
+        // What the caster itself shows is shaded already, and hides all that is lower.
+        let lowest = body.height_at(pixel).map_or(floor, |own| floor.max(own + 0.8));
+        if let Some((low, high)) = darkest_stretch(row, start, per_height, lowest, ground) {
+            let [low, high] = [low, high].map(|height| (height * DEPTH_PER_UNIT).round() as i32);
+            draft.put(pixel, (high - low + 1) as u32, high);
+        }
+    }
+    draft.finish()
+}
+
+/// Of the shaded stretches of one ray from the eye: the one at the ground, or else the longest.
+fn darkest_stretch(
+    row: &[f32],
+    start: Vec3,
+    per_height: Vec3,
+    lowest: f32,
+    ground: f32,
+) -> Option<(f32, f32)> {
+    let per_column = per_height.x.recip();
+    let first = (start.x + lowest * per_height.x).max(0.0) as usize;
+    let mut best = None;
+    let (mut longest, mut began) = (0.0, None);
+    for column in first..=row.len() {
+        let edge = ((column as f32 - start.x) * per_column).max(lowest);
+        let nearness = start.z + (edge + per_column / 2.0) * per_height.z;
+        match (row.get(column).is_some_and(|&caster| caster > nearness), began) {
+            (true, None) => began = Some(edge),
+            (false, Some(low)) if (low..=edge).contains(&(ground + 0.1)) => {
+                return Some((low, edge));
+            }
+            (false, Some(low)) => {
+                if edge - low > longest {
+                    (longest, best) = (edge - low, Some((low, edge)));
+                }
+                began = None;
+            }
+            _ => {}
+        }
+    }
+    best
+}

@@ -1,0 +1,49 @@
+//! What is wrong with a file, and where.
+
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    /// Line and column, from 1.
+    pub place: Option<(usize, usize)>,
+    pub cause: String,
+}
+
+/// Shown as one `file:line:column: cause` for each problem.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct FileError {
+    pub file: String,
+    pub problems: Vec<Problem>,
+}
+
+impl FileError {
+    pub(crate) fn new(file: impl fmt::Display, cause: impl fmt::Display) -> Self {
+        Self {
+            file: file.to_string(),
+            problems: vec![Problem { place: None, cause: cause.to_string() }],
+        }
+    }
+}
+
+impl fmt::Display for FileError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let lines = self.problems.iter().map(|Problem { place, cause }| match place {
+            Some((line, column)) => format!("{}:{line}:{column}: {cause}", self.file),
+            None => format!("{}: {cause}", self.file),
+        });
+        f.write_str(&lines.collect::<Vec<_>>().join("\n"))
+    }
+}
+
+/// Says that there is no `what` called `name`, and which known name is nearest.
+pub(crate) fn unknown<'a>(
+    what: &str,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> String {
+    let likeness = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
+    match known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) => format!("there is no {what} called {name:?}; the nearest is {nearest:?}"),
+        None => format!("there is no {what} called {name:?}"),
+    }
+}

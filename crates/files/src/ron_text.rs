@@ -1,0 +1,192 @@
+//! RON as people write it, and the line and column of any value in it.
+
+use std::fmt;
+
+use ron::extensions::Extensions;
+use ron::value::RawValue;
+use serde::Deserialize;
+use serde::de::{
+    DeserializeOwned, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess,
+    Visitor,
+};
+
+use crate::error::unknown;
+use crate::{FileError, Problem};
+
+/// The version of every RON format.
+pub(crate) const VERSION: u32 = 1;
+/// No more problems than this are listed.
+pub(crate) const MAX_PROBLEMS: usize = 20;
+
+/// One step from a value to one inside it.
+#[derive(Clone, Debug)]
+pub(crate) enum Step {
+    Field(String),
+    Item(usize),
+}
+
+impl From<&str> for Step {
+    fn from(name: &str) -> Self {
+        Self::Field(name.to_owned())
+    }
+}
+
+impl From<usize> for Step {
+    fn from(index: usize) -> Self {
+        Self::Item(index)
+    }
+}
+
+/// The way to a value, such as `place!["tracks", 3]`.
+macro_rules! place {
+    ($($step:expr),*) => { vec![$($crate::ron_text::Step::from($step)),*] };
+}
+pub(crate) use place;
+
+/// Something wrong with a value that did parse.
+pub(crate) type Fault = (Vec<Step>, String);
+
+pub(crate) fn options() -> ron::Options {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+}
+
+pub(crate) struct Source {
+    name: String,
+    text: String,
+}
+
+impl Source {
+    pub fn new(name: impl fmt::Display, bytes: &[u8]) -> Result<Self, FileError> {
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        let source = Self { name: name.to_string(), text: text.into_owned() };
+        match source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed) {
+            Some(offset) => Err(source.error(
+                Some(source.line_and_column(offset)),
+                "this is not UTF-8 text; save it as UTF-8".into(),
+            )),
+            None => Ok(source),
+        }
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, FileError> {
+        options().from_str(&self.text).map_err(|error| {
+            let cause = match &error.code {
+                ron::Error::NoSuchStructField { expected, found, .. } => {
+                    unknown("field", found, expected.iter().copied())
+                }
+                ron::Error::NoSuchEnumVariant { expected, found, .. } => {
+                    format!(
+                        "{}. The choices are {}",
+                        unknown("choice", found, expected.iter().copied()),
+                        expected.join(", ")
+                    )
+                }
+                other => other.to_string(),
+            };
+            // The span starts where the last good token ended.
+            let (start, end) = (error.span.start, error.span.end);
+            let line = self.text.lines().nth(end.line - 1).unwrap_or_default();
+            let from = if start.line == end.line { start.col } else { 1 };
+            let blank = line.chars().skip(from - 1).take_while(|c| c.is_whitespace()).count();
+            self.error(Some((end.line, (from + blank).min(end.col))), cause)
+        })
+    }
+
+    /// A file of another version says so, whatever else is wrong with it.
+    pub fn parse_versioned<T: DeserializeOwned>(
+        &self,
+        version: impl Fn(&T) -> u32,
+    ) -> Result<T, FileError> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: u32,
+        }
+        let parsed = self.parse::<T>();
+        let found = parsed
+            .as_ref()
+            .map(version)
+            .or_else(|_| self.parse::<Header>().map(|header| header.version));
+        match found {
+            Ok(found) if found != VERSION => {
+                let cause =
+                    format!("this file is version {found}, but this Ensen reads version {VERSION}");
+                Err(self.locate(vec![(place!["version"], cause)]))
+            }
+            _ => parsed,
+        }
+    }
+
+    /// Each fault gets the place of its value, or of the nearest value around it that was written.
+    pub fn locate(&self, faults: Vec<Fault>) -> FileError {
+        let problems = faults.into_iter().take(MAX_PROBLEMS).map(|(path, cause)| {
+            let offset = (0..=path.len()).rev().find_map(|depth| self.offset_of(&path[..depth]));
+            Problem { place: offset.map(|offset| self.line_and_column(offset)), cause }
+        });
+        let mut problems: Vec<Problem> = problems.collect();
+        problems.sort_by_key(|problem| problem.place);
+        FileError { file: self.name.clone(), problems }
+    }
+
+    fn offset_of(&self, path: &[Step]) -> Option<usize> {
+        let mut found = None;
+        let mut reader = ron::Deserializer::from_str_with_options(&self.text, &options()).ok()?;
+        // The search breaks off with an error as soon as it has its value.
+        Seek { path, found: &mut found }.deserialize(&mut reader).ok();
+        Some(found?.trim().get_ron().as_ptr().addr() - self.text.as_ptr().addr())
+    }
+
+    fn line_and_column(&self, offset: usize) -> (usize, usize) {
+        let before = &self.text[..offset];
+        (
+            before.matches('\n').count() + 1,
+            before.chars().rev().take_while(|&c| c != '\n').count() + 1,
+        )
+    }
+
+    fn error(&self, place: Option<(usize, usize)>, cause: String) -> FileError {
+        FileError { file: self.name.clone(), problems: vec![Problem { place, cause }] }
+    }
+}
+
+struct Seek<'a, 'de> {
+    path: &'a [Step],
+    found: &'a mut Option<&'de RawValue>,
+}
+
+impl<'de> DeserializeSeed<'de> for Seek<'_, 'de> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<(), D::Error> {
+        if !self.path.is_empty() {
+            return reader.deserialize_any(self);
+        }
+        *self.found = Some(<&RawValue>::deserialize(reader)?);
+        Err(D::Error::custom("found"))
+    }
+}
+
+impl<'de> Visitor<'de> for Seek<'_, 'de> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list or a struct")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        if let Step::Item(index) = self.path[0] {
+            (0..index).try_for_each(|_| items.next_element::<IgnoredAny>().map(drop))?;
+            items.next_element_seed(Seek { path: &self.path[1..], found: self.found })?;
+        }
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+        while let Some(key) = fields.next_key::<String>()? {
+            if matches!(&self.path[0], Step::Field(name) if *name == key) {
+                return fields.next_value_seed(Seek { path: &self.path[1..], found: self.found });
+            }
+            fields.next_value::<IgnoredAny>()?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,265 @@
+//! A scenario as it is written. `docs/scenarios.md` describes each field.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use ensen_art::Colour;
+use ensen_sim::{TimeOfDay, Timetable};
+use ensen_world::generate::{Area, GroundKind, LandStyle, Shaping, Waterworks};
+use ensen_world::track::{PlatformStyle, Sides};
+use ensen_world::{Facing, Height, TilePos};
+use serde::de::{Error, IgnoredAny, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::ron_text::VERSION;
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    pub version: u32,
+    #[serde(default = "Scenario::title")]
+    pub title: String,
+    pub size: (i32, i32),
+    #[serde(default)]
+    pub seed: u64,
+    #[serde(default = "Scenario::start")]
+    pub start: TimeOfDay,
+    #[serde(default = "Scenario::clock_rate")]
+    pub clock_rate: u16,
+    #[serde(default = "Scenario::money")]
+    pub money: i64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub camera: CameraSpec,
+    #[serde(default)]
+    pub woods: f32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub snow_line: Option<Height>,
+    #[serde(default)]
+    pub terrain: Terrain,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shaping: Vec<Shaping>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub waters: Vec<Waterworks>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tracks: Vec<TrackSpec>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stations: Vec<StationSpec>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub signals: Vec<SignalSpec>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub roads: Vec<Vec<TilePos>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub structures: Vec<StructureSpec>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub planting: Vec<PlantingSpec>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub towns: Vec<TownSpec>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<LineSpec>,
+}
+
+impl Scenario {
+    /// Flat, bare and empty.
+    pub fn new(size: (i32, i32)) -> Self {
+        let least = format!("(version: {VERSION}, size: {size:?})");
+        ron::from_str(&least).expect("all other fields have defaults")
+    }
+
+    fn title() -> String {
+        "Untitled".to_owned()
+    }
+
+    fn start() -> TimeOfDay {
+        TimeOfDay(9 * 60)
+    }
+
+    fn clock_rate() -> u16 {
+        6
+    }
+
+    fn money() -> i64 {
+        20_000_000
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CameraSpec {
+    pub at: Option<TilePos>,
+    pub rotation: u8,
+    pub zoom: u32,
+}
+
+impl Default for CameraSpec {
+    fn default() -> Self {
+        Self { at: None, rotation: 0, zoom: 64 }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Terrain {
+    Flat {
+        height: Height,
+    },
+    Generated {
+        generator: u32,
+        style: LandStyle,
+    },
+    /// A height for each tile, north first. `3*12` is twelve tiles of height 3.
+    Rows(Vec<String>),
+}
+
+impl Default for Terrain {
+    fn default() -> Self {
+        Self::Flat { height: 1 }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TrackSpec {
+    pub through: Vec<Point>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub radius: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub one_way: bool,
+}
+
+/// `(x, y)` or `(x, y, level)`.
+#[derive(Clone, Copy, Debug)]
+pub struct Point(pub TilePos, pub Option<Height>);
+
+impl Serialize for Point {
+    fn serialize<S: Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self(at, None) => at.serialize(writer),
+            Self(at, Some(level)) => (at.x, at.y, level).serialize(writer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Point {
+    fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
+        reader.deserialize_tuple(3, PointVisitor)
+    }
+}
+
+struct PointVisitor;
+
+impl<'de> Visitor<'de> for PointVisitor {
+    type Value = Point;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("(x, y) or (x, y, level)")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Point, A::Error> {
+        let wrong = || A::Error::custom("a point is (x, y) or (x, y, level)");
+        let at = TilePos::new(
+            items.next_element()?.ok_or_else(wrong)?,
+            items.next_element()?.ok_or_else(wrong)?,
+        );
+        let level = items.next_element()?;
+        if level.is_some() && items.next_element::<IgnoredAny>()?.is_some() {
+            Err(wrong())
+        } else {
+            Ok(Point(at, level))
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StationSpec {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub style: PlatformStyle,
+    pub platforms: Vec<PlatformSpec>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PlatformSpec {
+    pub from: Point,
+    pub to: TilePos,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub side: Sides,
+}
+
+/// At the edge of the tile `at`, for trains that are heading `towards`.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SignalSpec {
+    pub at: Point,
+    pub towards: TilePos,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub removed: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StructureSpec {
+    pub kind: String,
+    pub at: TilePos,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub facing: Facing,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub variant: u8,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum PlantingSpec {
+    Ground { area: Area, kind: GroundKind },
+    Trees { area: Area, kinds: Vec<String>, share: f32 },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TownSpec {
+    pub name: String,
+    pub at: TilePos,
+    pub radius: f32,
+    #[serde(default)]
+    pub density: f32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub block: Option<(u8, u8)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub area: Option<Area>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LineSpec {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub colour: Option<Colour>,
+    pub stops: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub circular: bool,
+    pub stock: String,
+    pub cars: u8,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trains: Option<u16>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dwell: Option<u16>,
+    /// By the station's name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub at: BTreeMap<String, StopSpec>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timetable: Option<Timetable>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct StopSpec {
+    pub dwell: Option<u16>,
+    pub platforms: Vec<u8>,
+    pub overtaken_by: Option<String>,
+    pub connects_with: Option<String>,
+}

@@ -1,0 +1,202 @@
+//! A scenario's land, and what stands on it.
+
+use std::sync::Arc;
+
+use ensen_world::generate::{
+    Area, GENERATOR_VERSION, Landform, Nature, Planting, Shaping, TownPlan, Waterworks,
+};
+use ensen_world::{Catalogue, Direction, HEIGHTS, Height, World};
+use glam::IVec2;
+
+use super::{PlantingSpec, Scenario, Site, Terrain, rows};
+use crate::error::unknown;
+use crate::ron_text::{Fault, place};
+
+const MAX_TOWN_RADIUS: f32 = 500.0;
+
+fn is_distance(value: f32) -> bool {
+    (0.0..=10_000.0).contains(&value)
+}
+
+fn check_area(area: &Area) -> Result<(), &'static str> {
+    match area {
+        Area::Path(points, _) if points.is_empty() => Err("a path needs at least one point"),
+        Area::Circle(_, radius) | Area::Path(_, radius) if !is_distance(*radius) => {
+            Err("a radius is 0 to 10000 tiles")
+        }
+        _ => Ok(()),
+    }
+}
+
+impl Scenario {
+    pub(super) fn grow(&self, catalogue: &Arc<Catalogue>) -> Result<World, Vec<Fault>> {
+        let mut land = self.landform()?;
+        for (index, shaping) in self.shaping.iter().enumerate() {
+            let (area, figures) = match shaping {
+                Shaping::Level { area, height, blend, rough } => {
+                    (area, [height.abs(), *blend, *rough, 0.0])
+                }
+                Shaping::Raise { area, by, blend, rough, crags } => {
+                    (area, [by.abs(), *blend, *rough, *crags])
+                }
+            };
+            let figures = figures
+                .into_iter()
+                .all(is_distance)
+                .then_some(())
+                .ok_or("one of these figures is out of range");
+            check_area(area)
+                .and(figures)
+                .map_err(|cause| vec![(place!["shaping", index], cause.to_owned())])?;
+            land.shape(shaping, self.seed);
+        }
+        let nature = Nature {
+            seed: self.seed,
+            woods: self.woods,
+            snow_line: self.snow_line.unwrap_or(Height::MAX),
+        };
+        Ok(nature.grow(&land, &self.waters, catalogue.clone()))
+    }
+
+    fn landform(&self) -> Result<Landform, Vec<Fault>> {
+        let size = IVec2::from(self.size);
+        let fault = |place, cause: String| Err(vec![(place, cause)]);
+        match &self.terrain {
+            Terrain::Flat { height } if HEIGHTS.contains(height) => {
+                Ok(Landform::new(size, |_| (*height).into()))
+            }
+            Terrain::Flat { .. } => fault(
+                place!["terrain", "height"],
+                format!("heights run from {} to {}", HEIGHTS.start(), HEIGHTS.end()),
+            ),
+            Terrain::Generated { generator: GENERATOR_VERSION, style } => {
+                Ok(Landform::generate(size, *style, self.seed))
+            }
+            Terrain::Generated { generator, .. } => fault(
+                place!["terrain", "generator"],
+                format!("this Ensen has generator {GENERATOR_VERSION}, not {generator}"),
+            ),
+            Terrain::Rows(rows) if rows.len() != size.y as usize => fault(
+                place!["terrain"],
+                format!("there are {} rows, but the map is {} tiles high", rows.len(), size.y),
+            ),
+            Terrain::Rows(rows) => {
+                let parse = |(index, row): (usize, &String)| {
+                    rows::parse(row, size.x as usize)
+                        .map_err(|cause| vec![(place!["terrain", 0, index], cause)])
+                };
+                let rows: Vec<Vec<Height>> =
+                    rows.iter().enumerate().map(parse).collect::<Result<_, _>>()?;
+                Ok(Landform::new(size, |at| rows[at.y as usize][at.x as usize].into()))
+            }
+        }
+    }
+}
+
+impl Site<'_> {
+    pub(super) fn check_waters(&mut self) {
+        for (index, works) in self.scenario.waters.iter().enumerate() {
+            let is_on_map = self.is_on_map(place!["waters", index, "at"], works.source());
+            if let (true, Waterworks::Lake { level, .. }) = (is_on_map, works) {
+                let fits =
+                    HEIGHTS.contains(level).then_some(()).ok_or("this level is out of range");
+                self.note(place!["waters", index, "level"], fits);
+            }
+        }
+    }
+
+    pub(super) fn pave_roads(&mut self) {
+        for (road, points) in self.scenario.roads.iter().enumerate() {
+            let on_map =
+                |(index, at): (usize, &_)| self.is_on_map(place!["roads", road, index], *at);
+            if !points.iter().enumerate().all(on_map) {
+                continue;
+            }
+            for (index, leg) in points.windows(2).enumerate() {
+                let outcome = match Direction::of(leg[1] - leg[0])
+                    .filter(|(heading, _)| !heading.is_diagonal())
+                {
+                    Some((heading, steps)) => self
+                        .world
+                        .build(|works| works.pave(leg[0], heading, steps))
+                        .map_err(|e| e.to_string()),
+                    None => {
+                        Err(format!("the way here from {} is not along a row or a column", leg[0]))
+                    }
+                };
+                self.note(place!["roads", road, index + 1], outcome);
+            }
+        }
+    }
+
+    pub(super) fn raise_structures(&mut self) {
+        let catalogue = self.world.catalogue().clone();
+        for (index, spec) in self.scenario.structures.iter().enumerate() {
+            let names = catalogue.structures.iter().map(|kind| kind.name.as_str());
+            let kind = catalogue
+                .find_structure(&spec.kind)
+                .ok_or_else(|| unknown("structure", &spec.kind, names));
+            if let Some(kind) = self.note(place!["structures", index, "kind"], kind) {
+                let outcome =
+                    self.world.build(|works| works.raise(kind, spec.at, spec.facing, spec.variant));
+                self.note(place!["structures", index, "at"], outcome);
+            }
+        }
+    }
+
+    pub(super) fn plant(&mut self) {
+        let catalogue = self.world.catalogue().clone();
+        for (index, spec) in self.scenario.planting.iter().enumerate() {
+            let (area, planting) = match spec {
+                PlantingSpec::Ground { area, kind } => (area, Planting::Ground(*kind)),
+                PlantingSpec::Trees { area, kinds, share } => {
+                    let species = kinds.iter().enumerate().filter_map(|(item, name)| {
+                        let names = catalogue.trees.iter().map(|kind| kind.name.as_str());
+                        let species =
+                            catalogue.find_tree(name).ok_or_else(|| unknown("tree", name, names));
+                        self.note(place!["planting", index, "kinds", item], species)
+                    });
+                    let planting = Planting::Trees(species.collect(), *share);
+                    let is_share = (0.0..=1.0)
+                        .contains(share)
+                        .then_some(())
+                        .ok_or("this is a share, from 0 to 1");
+                    self.note(place!["planting", index, "share"], is_share);
+                    (area, planting)
+                }
+            };
+            if self.note(place!["planting", index, "area"], check_area(area)).is_some() {
+                planting.apply(&mut self.world, area, self.scenario.seed);
+            }
+        }
+    }
+
+    pub(super) fn found_towns(&mut self) {
+        for (index, spec) in self.scenario.towns.iter().enumerate() {
+            let block = spec.block.unwrap_or((3, 2));
+            let checked = match () {
+                () if !(1.0..=MAX_TOWN_RADIUS).contains(&spec.radius) => {
+                    Err("a town's radius is 1 to 500 tiles")
+                }
+                () if !(0.0..=1.0).contains(&spec.density) => Err("a town's density is 0 to 1"),
+                () if block.0.min(block.1) == 0 => Err("a block is at least one tile each way"),
+                () => spec.area.as_ref().map_or(Ok(()), check_area),
+            };
+            if self.note(place!["towns", index], checked).is_some()
+                && self.is_on_map(place!["towns", index, "at"], spec.at)
+            {
+                let block = IVec2::new(block.0.into(), block.1.into());
+                let (name, area) = (spec.name.clone(), spec.area.clone());
+                let plan = TownPlan {
+                    name,
+                    at: spec.at,
+                    radius: spec.radius,
+                    area,
+                    density: spec.density,
+                    block,
+                };
+                plan.build(&mut self.world, self.scenario.seed);
+            }
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! A line as the player sets it up: its stops, its trains and its timetable.
+
+use ensen_world::{Catalogue, StationId, Stock, World};
+use serde::{Deserialize, Serialize};
+
+use crate::Timetable;
+use crate::dynamics::{Effort, Traction};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct LineId(pub u16);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    pub name: String,
+    pub colour: [u8; 3],
+    pub stops: Vec<Stop>,
+    /// From the last stop on to the first, instead of back through them all.
+    pub is_circular: bool,
+    pub formation: Formation,
+    pub trains: u16,
+    /// Without one, its trains space themselves evenly.
+    pub timetable: Option<Timetable>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stop {
+    pub station: StationId,
+    /// Seconds on the clock face. By default, [`Stop::DWELL_SECONDS`] of train time.
+    pub dwell: Option<u16>,
+    /// The platforms that it may use, numbered from 1. None listed means any.
+    pub platforms: Vec<u8>,
+    pub hold: Option<Hold>,
+}
+
+impl Stop {
+    pub const DWELL_SECONDS: f64 = 10.0;
+
+    pub fn at(station: StationId) -> Self {
+        Self { station, dwell: None, platforms: Vec::new(), hold: None }
+    }
+}
+
+/// A reason to wait for a train of another line, if one is near.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Hold {
+    ToBeOvertakenBy(LineId),
+    ToConnectWith(LineId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Formation {
+    /// In the catalogue.
+    pub stock: u8,
+    pub cars: u8,
+}
+
+impl Formation {
+    pub const MAX_CARS: u8 = 16;
+
+    pub fn stock(self, catalogue: &Catalogue) -> &Stock {
+        &catalogue.stock[usize::from(self.stock)]
+    }
+
+    pub fn price(self, catalogue: &Catalogue) -> i64 {
+        self.stock(catalogue).car_price * i64::from(self.cars)
+    }
+
+    pub fn traction(self, catalogue: &Catalogue) -> Traction {
+        let (stock, cars) = (self.stock(catalogue), f64::from(self.cars));
+        let (mass, length) = (stock.car_mass_t * 1000.0 * cars, stock.car_length_m * cars);
+        let powered = if stock.hauled { 1.0 } else { cars };
+        Traction {
+            length,
+            mass,
+            rotating_mass_factor: 1.08,
+            top_speed: stock.top_speed_kmh / 3.6,
+            braking: stock.braking_ms2,
+            resistance: [0.015 * mass, 0.0003 * mass, 2.5 + 0.025 * length],
+            effort: Effort::Rated {
+                force: stock.effort_kn * 1000.0 * powered,
+                power: stock.power_kw * 1000.0 * powered,
+            },
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LineError {
+    #[error("a line needs at least two stops, and at most {}", Line::MAX_STOPS)]
+    Stops,
+    #[error("a line cannot call at one station twice in a row")]
+    RepeatedStop,
+    #[error("one of the line's stations is gone")]
+    MissingStation,
+    #[error("a train has 1 to {} cars", Formation::MAX_CARS)]
+    Cars,
+    #[error("a line has at most {} trains", Line::MAX_TRAINS)]
+    Trains,
+    #[error("an interval is at least one minute")]
+    Interval,
+}
+
+impl Line {
+    pub const MAX_STOPS: usize = 200;
+    pub const MAX_TRAINS: u16 = 500;
+
+    /// From a palette whose colours stay apart for colour-blind eyes.
+    pub fn colour_for(id: LineId) -> [u8; 3] {
+        const PALETTE: [[u8; 3]; 7] = [
+            [230, 110, 30],
+            [20, 120, 200],
+            [20, 160, 115],
+            [205, 90, 160],
+            [235, 190, 40],
+            [90, 185, 235],
+            [200, 50, 50],
+        ];
+        PALETTE[usize::from(id.0) % PALETTE.len()]
+    }
+
+    /// Stops made on one round.
+    pub fn call_count(&self) -> usize {
+        if self.is_circular { self.stops.len() } else { 2 * self.stops.len() - 2 }
+    }
+
+    /// The stop of a call. Calls count on for ever, round after round.
+    pub fn call(&self, call: usize) -> &Stop {
+        let call = call % self.call_count();
+        self.stops.get(call).unwrap_or_else(|| &self.stops[self.call_count() - call])
+    }
+
+    /// Where a train that leaves `call` is bound.
+    pub fn destination(&self, call: usize) -> StationId {
+        let is_outward = !self.is_circular && call + 1 < self.stops.len();
+        self.stops[if is_outward { self.stops.len() - 1 } else { 0 }].station
+    }
+
+    pub fn check(&self, world: &World) -> Result<(), LineError> {
+        let is_repeated = |call| self.call(call).station == self.call(call + 1).station;
+        let mut periods = self.timetable.iter().flat_map(|timetable| &timetable.periods);
+        Err(match () {
+            () if !(2..=Self::MAX_STOPS).contains(&self.stops.len()) => LineError::Stops,
+            () if (0..self.call_count()).any(is_repeated) => LineError::RepeatedStop,
+            () if self.stops.iter().any(|s| world.station(s.station).is_none()) => {
+                LineError::MissingStation
+            }
+            () if !(1..=Formation::MAX_CARS).contains(&self.formation.cars) => LineError::Cars,
+            () if usize::from(self.formation.stock) >= world.catalogue().stock.len() => {
+                LineError::Cars
+            }
+            () if self.trains > Self::MAX_TRAINS => LineError::Trains,
+            () if periods.any(|period| period.every == 0) => LineError::Interval,
+            () => return Ok(()),
+        })
+    }
+}

@@ -1,0 +1,125 @@
+//! What can be seen of the railway: cars, signals and reservations. Made only when drawn.
+
+use ensen_world::track::{PieceId, SignalRule, Way};
+use ensen_world::{CHUNK, Car, Signal, TILE_METRES, TilePos, TileRect};
+use glam::DVec3;
+
+use crate::train::Run;
+use crate::{Game, TrainId};
+
+/// Where a car's bogies are, as a share of its length from its middle.
+const BOGIE: f64 = 0.35;
+/// No piece reaches further than this many tiles from its first.
+const LONGEST_PIECE: i32 = 26;
+
+impl Game {
+    /// The cars of every train near `area`, a `share` of the way from the last tick to this one.
+    pub fn cars(&self, area: TileRect, share: f64) -> Vec<Car> {
+        let is_near = |run: &Run| {
+            let reach = (run.motion.traction.length / TILE_METRES) as i32 + 2;
+            area.grown(reach)
+                .contains(TilePos::containing(self.point(run, run.motion.position).truncate()))
+        };
+        let runs =
+            self.train_ids().filter_map(|id| Some((id, self.run(id).filter(|run| is_near(run))?)));
+        runs.flat_map(|(id, run)| {
+            (0..run.formation.cars).map(move |index| self.car(id, run, index, share))
+        })
+        .collect()
+    }
+
+    /// A train's leading car, heading the way that it goes.
+    pub fn front_car(&self, id: TrainId, share: f64) -> Option<Car> {
+        let run = self.run(id)?;
+        let car = self.car(id, run, 0, share);
+        let ahead =
+            self.point(run, run.motion.position) - self.point(run, run.motion.position - 5.0);
+        Some(Car { heading: car.heading * car.heading.dot(ahead.truncate()).signum(), ..car })
+    }
+
+    fn car(&self, id: TrainId, run: &Run, index: u8, share: f64) -> Car {
+        let (stock, last) = (run.formation.stock(self.world.catalogue()), run.formation.cars - 1);
+        let front = run.previous + (run.motion.position - run.previous) * share;
+        let middle = front - (f64::from(index) + 0.5) * stock.car_length_m;
+        let [ahead, behind] =
+            [BOGIE, -BOGIE].map(|side| self.point(run, middle + side * stock.car_length_m));
+        let in_formation = if run.is_turned { last - index } else { index };
+        let is_tail_cab = in_formation == last && last > 0 && !stock.hauled;
+        let along = if run.is_turned != is_tail_cab { behind - ahead } else { ahead - behind };
+        let along = along / along.truncate().length();
+        Car {
+            train: id.into(),
+            index,
+            stock: run.formation.stock,
+            has_cab: in_formation == 0 || is_tail_cab,
+            livery: self
+                .line(id.line)
+                .or(self.service(id.line).map(|s| &s.line))
+                .map_or([0; 3], |line| line.colour),
+            position: ahead.midpoint(behind),
+            heading: along.truncate(),
+            climb: along.z,
+        }
+    }
+
+    /// The point of a train's track at some position. It runs on straight behind the first piece,
+    /// where the last car may still be drawn for a part of a tick.
+    fn point(&self, run: &Run, position: f64) -> DVec3 {
+        let sections = run.motion.sections();
+        let index = sections
+            .partition_point(|section| section.end < position - 1e-6)
+            .min(sections.len() - 1);
+        let section = &sections[index];
+        let piece = self.world.network().along(section.tag);
+        piece.position((position - section.start()) / section.stretch.length)
+    }
+
+    pub fn signals(&self, area: TileRect) -> Vec<Signal> {
+        let chunks =
+            area.grown(LONGEST_PIECE).intersection(self.world.area()).in_squares_of(CHUNK).tiles();
+        let pieces = chunks.flat_map(|chunk| self.world.chunk(chunk).pieces());
+        let ways =
+            pieces.flat_map(|&piece| [false, true].map(|is_backward| Way::new(piece, is_backward)));
+        let shown = ways.filter(|&way| {
+            self.has_signal(way) && area.contains(self.world.network().along(way).end().tile())
+        });
+        shown.map(|way| Signal { way, is_clear: self.is_clear(way) }).collect()
+    }
+
+    /// Whether a signal stands at the end of a way. Automatic ones stand only where lines run.
+    pub fn has_signal(&self, way: Way) -> bool {
+        let (network, layout) = (self.world.network(), &self.layout);
+        let is_run_over =
+            layout.is_used(way) || (layout.is_platform(way) && layout.is_used(way.reversed()));
+        network.rules(way).signal == SignalRule::Always
+            || is_run_over
+                && network
+                    .after(way)
+                    .iter()
+                    .any(|&next| layout.is_used(next) && layout.has_signal(way, next))
+    }
+
+    /// Whether a train that has yet to pass holds the track beyond a signal.
+    fn is_clear(&self, way: Way) -> bool {
+        let run = self.layout.holder(way.piece()).and_then(|holder| self.run(holder));
+        run.is_some_and(|run| {
+            let sections = run.motion.sections();
+            let before_last = sections.range(..sections.len() - 1);
+            before_last
+                .into_iter()
+                .any(|section| section.tag == way && section.end >= run.motion.position)
+        })
+    }
+
+    pub fn holder(&self, piece: PieceId) -> Option<TrainId> {
+        self.layout.holder(piece)
+    }
+
+    /// The track that a train holds, from its rear.
+    pub fn reservation(&self, id: TrainId) -> impl Iterator<Item = Way> {
+        let sections = self.run(id).into_iter().flat_map(|run| run.motion.sections());
+        sections
+            .map(|section| section.tag)
+            .filter(|way| self.world.network().get(way.piece()).is_some())
+    }
+}

@@ -1,0 +1,167 @@
+//! A train: a position along the track that it holds, and what it is waiting for.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use ensen_world::StationId;
+use ensen_world::track::Way;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::dynamics::Motion;
+use crate::layout::Layout;
+use crate::plan::Leg;
+use crate::{ClockTime, Formation, LineId, TICK_SECONDS};
+
+/// A driver asks for more track this long before braking would have to begin.
+const FORESIGHT_SECONDS: f64 = 2.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct TrainId {
+    pub line: LineId,
+    /// From 0 within its line.
+    pub number: u16,
+}
+
+impl From<TrainId> for u32 {
+    fn from(id: TrainId) -> Self {
+        Self::from(id.line.0) << 16 | Self::from(id.number)
+    }
+}
+
+impl From<u32> for TrainId {
+    fn from(packed: u32) -> Self {
+        Self { line: LineId((packed >> 16) as u16), number: packed as u16 }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Wait {
+    Boarding,
+    /// Its time in the timetable.
+    Departure(ClockTime),
+    /// For the train before to get further ahead.
+    Spacing,
+    /// For each way on that it could take, the train that stands in it.
+    Track(SmallVec<[TrainId; 2]>),
+    Overtaking(TrainId),
+    Connection(TrainId),
+    /// No track leads to its next stop.
+    NoRoute,
+    /// By the player.
+    Held,
+    /// The timetable has no departures.
+    NoService,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Train {
+    /// `None` while it is off the track.
+    pub run: Option<Run>,
+    pub wait: Option<Wait>,
+    /// When its round leaves the first stop, by the timetable.
+    pub slot: Option<ClockTime>,
+    /// Nothing about it changes before this tick, unless it is moving.
+    pub asleep_until: u64,
+    pub is_held: bool,
+}
+
+/// How far along a leg a train's reservation reaches.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Cursor {
+    pub leg: Arc<Leg>,
+    pub taken: usize,
+}
+
+impl Cursor {
+    pub fn is_at_berth(&self) -> bool {
+        self.taken == self.leg.ways.len()
+    }
+}
+
+/// A stop within the reserved track.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Halt {
+    pub call: usize,
+    pub station: StationId,
+    pub platform: u8,
+    /// Where the train's front stops, and where the platform begins.
+    pub at: f64,
+    pub berth_from: f64,
+    pub arrived: Option<ClockTime>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Run {
+    /// Its sections are exactly the track that it holds.
+    pub motion: Motion<Way>,
+    /// Where its front was a tick ago.
+    pub previous: f64,
+    /// The first stays until the train leaves it.
+    pub halts: VecDeque<Halt>,
+    pub cursor: Cursor,
+    /// The cursor no longer leads on from its track, and only says where it is bound.
+    pub is_adrift: bool,
+    pub formation: Formation,
+    /// Whether its first car is now at the back.
+    pub is_turned: bool,
+}
+
+impl Run {
+    /// The stop that it stands at.
+    pub fn standing_at(&self) -> Option<&Halt> {
+        self.halts.front().filter(|halt| halt.arrived.is_some())
+    }
+
+    /// The call that it stands at or is bound for.
+    pub fn call(&self) -> usize {
+        self.halts.front().map_or(self.cursor.leg.call, |halt| halt.call)
+    }
+
+    /// Whether its track ends at a signal that it would soon have to brake for.
+    #[inline]
+    pub fn wants_track(&self) -> bool {
+        let motion = &self.motion;
+        self.halts.is_empty()
+            && motion.stopping_point() + (motion.speed + 1.0) * FORESIGHT_SECONDS > motion.end()
+    }
+
+    /// Moves for a tick, and frees the track behind it.
+    #[inline]
+    pub fn roll(&mut self, is_held: bool, layout: &mut Layout) {
+        let motion = &mut self.motion;
+        let (mut stop, keep_from) =
+            self.halts.front().map_or((motion.end(), f64::MAX), |h| (h.at, h.berth_from));
+        if is_held {
+            stop = stop.min(motion.stopping_point() + motion.speed * TICK_SECONDS / 8.0);
+        }
+        self.previous = motion.position;
+        motion.advance(stop);
+        // The whole platform is kept, for a train that turns back along it.
+        while let Some(way) = motion.leave(motion.rear().min(keep_from)) {
+            layout.release(way.piece());
+        }
+    }
+
+    /// Turns a standing train around.
+    pub fn reverse(&mut self) {
+        self.motion.reverse(Way::reversed);
+        self.previous = self.motion.position;
+        self.is_turned = !self.is_turned;
+    }
+
+    /// Gives up all but the first `count` sections, and the stops in them.
+    pub fn give_up(&mut self, count: usize, layout: &mut Layout) {
+        self.motion.truncate(count).into_iter().for_each(|way| layout.release(way.piece()));
+        let (call, end) = (
+            self.halts.iter().find(|halt| halt.at > self.motion.end()).copied(),
+            self.motion.end(),
+        );
+        self.halts.retain(|halt| halt.at <= end);
+        if let Some(Halt { call, station, .. }) = call {
+            self.cursor.leg = Arc::new(Leg { call, station, ..Leg::clone(&self.cursor.leg) });
+        }
+        self.cursor.taken = 0;
+        self.is_adrift = true;
+    }
+}

@@ -1,0 +1,35 @@
+//! From a world to a picture, in four stages: the visible [`Region`], its [`Occupancy`] map, the
+//! front-to-back cull onto a [`Stack`], and a painter that draws the stack back to front.
+//!
+//! *World* space is the map's. *View* space is that, turned so that +x and +y lead away from the
+//! viewer; its unit squares are *cells*. *Screen* space is pixels, fixed to the land and not to
+//! the window, so panning only moves a *viewport* over it.
+
+mod atlas;
+mod camera;
+mod coverage;
+mod cull;
+mod frame;
+pub mod inspect;
+pub mod looks;
+mod occupancy;
+pub mod paint;
+mod pick;
+mod projection;
+mod region;
+mod scene;
+mod terrain;
+mod things;
+pub mod wireframe;
+
+pub use atlas::{Atlas, Quad, SpriteId, Sprites};
+pub use camera::Camera;
+pub use cull::{Counts, Cull, Stack};
+pub use frame::{Frame, Layers, Pass};
+pub use occupancy::{Occupancy, Role};
+pub use pick::{Picked, pick};
+pub use projection::{Projection, Rotation};
+pub use region::Region;
+pub use scene::Scene;
+pub use terrain::cover_of;
+pub use things::{Owner, Placement, placements};

@@ -1,0 +1,89 @@
+//! What stands on one tile without being a structure: a clump of trees or a street lamp. Its sprite
+//! is put together from the sprites of single trees, which is far quicker than baking it.
+
+use ensen_art::noise::white;
+use ensen_art::{DEPTH_PER_UNIT, Dress, Figure, STEP, TILE, Zoom};
+use ensen_world::Slope;
+use glam::{Affine3A, IVec2, Vec2, Vec3};
+
+use super::{Art, HEADINGS, LandLook, Look, ModelLook};
+
+/// Where a lamp stands, from the middle of its tile at rotation 0.
+pub(super) const LAMP_AT: Vec2 = Vec2::splat(-7.0);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Growth {
+    Trees { species: u8, count: u8, layout: u8 },
+    Lamp,
+}
+
+/// Its origin is the cell's nearest corner, at the tile's base.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CoverLook {
+    pub growth: Growth,
+    pub slope: Slope,
+    /// The view's rotation.
+    pub quarters: u8,
+}
+
+/// One model of a cover, on a whole pixel.
+pub(crate) struct Member {
+    pub look: Look,
+    pub shift: IVec2,
+    pub lift: i32,
+}
+
+pub(super) fn quarter_turns(point: Vec2, quarters: u8) -> Vec2 {
+    (0..quarters).fold(point, |point, _| point.perp())
+}
+
+impl CoverLook {
+    /// The bare land under it, which hides whatever of it is buried.
+    pub(crate) fn footing(&self) -> Look {
+        Look::Land(LandLook::bare(self.slope))
+    }
+
+    pub(crate) fn members(&self, art: &Art, zoom: Zoom) -> Vec<Member> {
+        let heading = self.quarters * HEADINGS / 4;
+        let Growth::Trees { species, count, layout } = self.growth else {
+            return vec![self.plant(ModelLook::new(art.street_lamp, heading), LAMP_AT, zoom)];
+        };
+        let (model, crown) = art.trees[usize::from(species)];
+        let colourings = art.library.model(model).variants.len() as u8 + 1;
+        let tree = |index: u8| {
+            let chance = |what| white(i32::from(index + 4 * layout), species.into(), what);
+            let age = ((chance(0) + 1.0) * 1.5) as u8;
+            let scale = 84 + 13 * age;
+            let room = (TILE / 2.0 - 0.1 - crown * f32::from(scale) / 100.0).max(0.0);
+            let quadrant = quarter_turns(Vec2::ONE, [0, 2, 1, 3][usize::from(index)] + layout);
+            let spread = if count == 1 { 0.35 } else { 1.0 };
+            let at = quadrant * spread * 4.8 + Vec2::new(chance(1), chance(2)) * 2.2;
+            let dress = Dress { variant: (age + layout) % colourings, ..Dress::default() };
+            let look =
+                ModelLook { dress, scale, ..ModelLook::new(model, heading + age * HEADINGS / 4) };
+            self.plant(look, at.clamp(Vec2::splat(-room), Vec2::splat(room)), zoom)
+        };
+        (0..count).map(tree).collect()
+    }
+
+    /// Snapping moves a member only towards the cell's middle and into the ground, so it stays
+    /// within the cell and never floats.
+    fn plant(&self, look: ModelLook, from_middle: Vec2, zoom: Zoom) -> Member {
+        let at = quarter_turns(from_middle, self.quarters) + TILE / 2.0;
+        let height = self.slope.rise_at((at / TILE).as_dvec2()) as f32 * STEP;
+        let seen = zoom.lens().transform_point3(at.extend(height));
+        let shift = IVec2::new(seen.x as i32, seen.y.ceil() as i32);
+        let sunk = (shift.y as f32 - seen.y) / -zoom.lens().z_axis.y;
+        Member { look: Look::Model(look), shift, lift: ((height - sunk) * DEPTH_PER_UNIT) as i32 }
+    }
+
+    pub(super) fn figure(&self, art: &Art, zoom: Zoom) -> Figure {
+        let mut figure = Figure::default();
+        for Member { look, shift, lift } in self.members(art, zoom) {
+            let seen: Vec3 = shift.as_vec2().extend(lift as f32 / DEPTH_PER_UNIT);
+            let at = zoom.lens().inverse().transform_point3(seen);
+            figure.add(&art.figure(look, zoom), Affine3A::from_translation(at));
+        }
+        figure
+    }
+}

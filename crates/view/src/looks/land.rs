@@ -1,0 +1,105 @@
+//! The top of one tile: its land, and its water where that is higher.
+
+use ensen_art::{Bounds, Colour, Paint, STEP, Sprite, Surface, TILE, Zoom, bake_surface};
+use ensen_world::{Ground, Slope, Tile};
+use glam::{DVec2, Vec2, Vec3};
+
+use super::soil::{self, Grain};
+
+/// Water this many steps deep hides its bed.
+const DEEP: i16 = 5;
+/// Slopes are lit as if steeper, or hills would hardly show.
+const RELIEF: f32 = 1.25;
+
+/// Its origin is the cell's nearest corner, at the tile's base.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LandLook {
+    slope: Slope,
+    ground: Ground,
+    /// Its level above the base, or 0 if dry.
+    water: u8,
+    /// One of four grains, or for a road, 1 more than the corner with a lamp.
+    variant: u8,
+}
+
+impl LandLook {
+    pub(crate) fn bare(slope: Slope) -> Self {
+        Self { slope, ground: Ground::default(), water: 0, variant: 0 }
+    }
+
+    /// The look of a tile that is turned into view space, and the height of its origin.
+    #[inline]
+    pub(crate) fn of(tile: Tile, variant: u8) -> (Self, i32) {
+        if !tile.is_wet() {
+            return (
+                Self { ground: tile.ground, variant, ..Self::bare(tile.slope) },
+                tile.base.into(),
+            );
+        }
+        let (slope, base) = match tile.water - tile.top() {
+            DEEP.. => (Slope::FLAT, tile.water - DEEP),
+            _ => (tile.slope, tile.base),
+        };
+        let ground = if tile.water > tile.top() { Ground::default() } else { tile.ground };
+        (Self { slope, ground, water: (tile.water - base) as u8, variant }, base.into())
+    }
+
+    pub(crate) fn bake(self, zoom: Zoom) -> Sprite {
+        let water = f64::from(self.water) - 0.5;
+        let top = f64::from(self.slope.top()).max(water) as f32;
+        let bounds = Bounds { min: Vec3::ZERO, max: Vec3::new(TILE, TILE, top * STEP) };
+        let ([first, second], _) = self.slope.planes();
+        bake_surface(bounds, zoom, |foot| {
+            let foot = (foot / TILE).as_dvec2();
+            let meet = |[start, per_x, per_y]: [f64; 3]| {
+                // A ray goes a quarter of a tile along x and y for each step that it drops.
+                let facing = 1.0 + (per_x + per_y) / 4.0;
+                let rise = (start + per_x * foot.x + per_y * foot.y) / facing;
+                let point = foot - rise / 4.0;
+                let is_inside = point.min_element() >= 0.0 && point.max_element() < 1.0;
+                let is_surface = || (self.slope.rise_at(point).max(water) - rise).abs() < 1e-6;
+                (facing > 0.0 && is_inside && is_surface()).then_some((rise, point))
+            };
+            let met = [first, second, [water, 0.0, 0.0]].into_iter().filter_map(meet);
+            let (rise, point) = met.max_by(|a, b| a.0.total_cmp(&b.0))?;
+            let (normal, paint) = self.paint(point, water);
+            Some(Surface { height: rise as f32 * STEP, normal, paint })
+        })
+    }
+
+    fn paint(self, point: DVec2, water: f64) -> (Vec3, Paint) {
+        let grain = Grain { at: point.as_vec2(), variant: self.variant };
+        let depth = (water - self.slope.rise_at(point)) as f32;
+        if depth > 0.0 {
+            return (Vec3::Z, water_paint(grain, depth));
+        }
+        // Lit as one smooth patch, which hides the fold.
+        let [a, b, c, d] = self.slope.rises().map(f32::from);
+        let twist = a - b + c - d;
+        let gain = Vec2::new(b - a + twist * grain.at.y, d - a + twist * grain.at.x) * STEP / TILE;
+        let (bump, mut paint) = soil::paint(self.ground.surface(), grain);
+        if self.water > 0 {
+            paint.colour *= 1.0 - 0.14 * (1.0 + depth * 5.0).max(0.0);
+        }
+        ((bump - gain * RELIEF).extend(1.0).normalize(), paint)
+    }
+}
+
+/// `depth` is in steps.
+pub(super) fn water_colour(depth: f32) -> Vec3 {
+    let [shoal, shallow, deep] =
+        [0x8fd0c4, 0x54aabe, 0x2f72a8].map(|rgb| Colour::hex(rgb).shares());
+    let deepening = ((depth - 0.5) / (f32::from(DEEP) - 1.0)).clamp(0.0, 1.0);
+    shoal.lerp(shallow, (depth * 1.8).min(1.0)).lerp(deep, deepening.powf(0.75))
+}
+
+fn water_paint(grain: Grain, depth: f32) -> Paint {
+    // Ripples lie across the screen.
+    let across = Vec2::new(grain.at.x - grain.at.y, grain.at.x + grain.at.y);
+    let ripple = grain.smooth_at(across, [3, 9], 40);
+    let foam = (1.0 - depth / (0.07 + 0.05 * grain.smooth(6, 41))).clamp(0.0, 1.0);
+    let colour =
+        (water_colour(depth) * (1.0 + 0.035 * ripple)).lerp(Vec3::splat(0.96), foam.sqrt());
+    let beat = (grain.smooth(3, 42) + 1.0) * 4.0;
+    Paint { glint: (ripple > 0.42).then_some(beat as u8), ..colour.into() }
+}

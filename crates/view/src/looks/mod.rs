@@ -1,0 +1,155 @@
+//! A *look* names a sprite: everything that its pixels depend on, in view space, and nothing else.
+
+mod cover;
+mod land;
+mod railway;
+mod soil;
+mod wall;
+
+use std::f32::consts::TAU;
+
+pub use cover::{CoverLook, Growth};
+use ensen_art::{Dress, Figure, Library, ModelId, STEP, TILE, Zoom};
+use ensen_world::Catalogue;
+use glam::{Affine3A, Mat3, Vec3};
+pub use land::LandLook;
+pub use railway::{RailwayModels, TrackLook};
+pub use wall::{WallLook, WallMaterial};
+
+/// Headings of a model in a full turn.
+pub const HEADINGS: u8 = 32;
+/// Pitches of a car for each step that it climbs in a tile.
+pub const PITCHES_PER_STEP: f64 = 8.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Look {
+    Land(LandLook),
+    Wall(WallLook),
+    Cover(CoverLook),
+    Track(TrackLook),
+    Model(ModelLook),
+    /// A column that hangs `steps` down from its origin, with the ground `drop` steps below that.
+    Pier {
+        heading: u8,
+        steps: u8,
+        drop: u8,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ModelLook {
+    pub model: ModelId,
+    pub dress: Dress,
+    pub heading: u8,
+    pub pitch: i8,
+    /// In per cent.
+    pub scale: u8,
+}
+
+impl ModelLook {
+    pub fn new(model: ModelId, heading: u8) -> Self {
+        Self { model, dress: Dress::default(), heading: heading % HEADINGS, pitch: 0, scale: 100 }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("there is no model called {0:?}")]
+pub struct MissingModel(pub String);
+
+/// The models of everything in a catalogue.
+#[derive(Debug)]
+pub struct Art {
+    library: Library,
+    pub(crate) structures: Vec<StructureModel>,
+    /// Each with the radius of its crown.
+    trees: Vec<(ModelId, f32)>,
+    /// An intermediate car and a cab for each type.
+    pub(crate) stock: Vec<[ModelId; 2]>,
+    pub(crate) railway: RailwayModels,
+    street_lamp: ModelId,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StructureModel {
+    pub model: ModelId,
+    pub colourings: u8,
+    pub frames: u8,
+}
+
+impl Art {
+    pub fn new(library: Library, catalogue: &Catalogue) -> Result<Self, MissingModel> {
+        let find = |name: &str| library.find(name).ok_or_else(|| MissingModel(name.to_owned()));
+        let structures = catalogue.structures.iter().map(|kind| {
+            let model = find(&kind.name)?;
+            let colourings = library.model(model).variants.len().min(254) as u8 + 1;
+            Ok(StructureModel { model, colourings, frames: library.model(model).frames })
+        });
+        let trees = catalogue.trees.iter().map(|kind| {
+            let model = find(&kind.name)?;
+            let bounds = library.figure(model, Dress::default()).bounds();
+            Ok((model, bounds.min.abs().max(bounds.max).truncate().max_element()))
+        });
+        let stock = catalogue.stock.iter().map(|s| Ok([find(&s.car_model)?, find(&s.cab_model)?]));
+        Ok(Self {
+            structures: structures.collect::<Result<_, _>>()?,
+            trees: trees.collect::<Result<_, _>>()?,
+            stock: stock.collect::<Result<_, _>>()?,
+            railway: RailwayModels::new(find)?,
+            street_lamp: find("street_lamp")?,
+            library,
+        })
+    }
+
+    /// The solids that a look shows. Land and walls have none.
+    pub fn figure(&self, look: Look, zoom: Zoom) -> Figure {
+        match look {
+            Look::Land(_) | Look::Wall(_) => Figure::default(),
+            Look::Cover(cover) => cover.figure(self, zoom),
+            Look::Track(track) => track.figure(self),
+            Look::Pier { heading, steps, .. } => {
+                let (mut column, drum) = (Figure::default(), self.plain(self.railway.pier));
+                for step in 1..=steps {
+                    let down = Affine3A::from_translation(Vec3::NEG_Z * STEP * f32::from(step));
+                    column.add(&drum, down * turn(heading));
+                }
+                column
+            }
+            Look::Model(ModelLook { model, dress, heading, pitch, scale }) => {
+                let climb = f32::from(pitch) / PITCHES_PER_STEP as f32 * STEP / TILE;
+                let scale = Affine3A::from_scale(Vec3::splat(f32::from(scale) / 100.0));
+                self.library.figure(model, dress).moved(turn(heading) * slant(climb) * scale)
+            }
+        }
+    }
+
+    fn plain(&self, model: ModelId) -> Figure {
+        self.library.figure(model, Dress::default())
+    }
+}
+
+impl Look {
+    /// The height of the ground that its shadow falls on, in model units.
+    pub(crate) fn ground(self) -> f32 {
+        match self {
+            Self::Track(TrackLook { drop, .. }) => -STEP * f32::from(drop),
+            Self::Pier { steps, drop, .. } => -STEP * f32::from(steps + drop),
+            _ => 0.0,
+        }
+    }
+}
+
+/// Quarter turns are exact, so that a building stays within its cells.
+fn turn(heading: u8) -> Affine3A {
+    let (sin, cos) = (f32::from(heading) * TAU / f32::from(HEADINGS)).sin_cos();
+    let [sin, cos] = [sin, cos].map(|part| if part.abs() < 1e-4 { 0.0 } else { part });
+    Affine3A::from_mat3(Mat3::from_cols(
+        Vec3::new(cos, sin, 0.0),
+        Vec3::new(-sin, cos, 0.0),
+        Vec3::Z,
+    ))
+}
+
+/// Climbs along x. Uprights stay upright, since heights are drawn exaggerated.
+fn slant(climb: f32) -> Affine3A {
+    Affine3A::from_mat3(Mat3::from_cols(Vec3::new(1.0, 0.0, climb), Vec3::Y, Vec3::Z))
+}

@@ -1,0 +1,128 @@
+//! A piece of track as solids: short slices of model, laid end to end along its centre line.
+
+use ensen_art::{Figure, ModelId, STEP, TILE};
+use ensen_world::Direction;
+use ensen_world::track::{Bed, Centreline, PlatformStyle, Shape, Sides};
+use glam::{Affine3A, DVec2, Vec2, Vec3};
+
+use super::{Art, MissingModel, slant};
+
+/// Its origin is the piece's start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TrackLook {
+    pub heading: Direction,
+    pub shape: Shape,
+    pub rise: i8,
+    pub bed: Bed,
+    pub platform: Option<(PlatformStyle, Sides)>,
+    pub is_crossing: bool,
+    /// Steps from its start down to the ground.
+    pub drop: u8,
+}
+
+#[derive(Debug)]
+pub struct RailwayModels {
+    rails: ModelId,
+    /// By [`Bed`].
+    beds: [ModelId; 4],
+    fill: ModelId,
+    crossing: ModelId,
+    open_platform: ModelId,
+    canopy: ModelId,
+    platform_deck: ModelId,
+    shed: ModelId,
+    pub(crate) pier: ModelId,
+    pub(crate) portal: ModelId,
+    pub(crate) buffer_stop: ModelId,
+    /// At stop, and clear.
+    pub(crate) signals: [ModelId; 2],
+}
+
+impl RailwayModels {
+    pub(super) fn new(
+        find: impl Fn(&str) -> Result<ModelId, MissingModel>,
+    ) -> Result<Self, MissingModel> {
+        Ok(Self {
+            rails: find("track_rails")?,
+            beds: [
+                find("track_ballast")?,
+                find("track_viaduct")?,
+                find("track_bridge")?,
+                find("track_tunnel")?,
+            ],
+            fill: find("track_fill")?,
+            crossing: find("crossing")?,
+            open_platform: find("platform_open")?,
+            canopy: find("platform_canopy")?,
+            platform_deck: find("platform_deck")?,
+            shed: find("train_shed")?,
+            pier: find("pier")?,
+            portal: find("portal")?,
+            buffer_stop: find("buffer_stop")?,
+            signals: [find("signal_stop")?, find("signal_clear")?],
+        })
+    }
+}
+
+impl TrackLook {
+    pub(super) fn figure(&self, art: &Art) -> Figure {
+        let models = &art.railway;
+        let mut figure = Figure::default();
+        let mut lay = |slice: Figure, length: f32| self.extrude(&slice, length, &mut figure);
+        if self.bed == Bed::Ground && (self.rise != 0 || self.drop > 0) {
+            lay(art.plain(models.fill), STEP);
+        }
+        match self.bed {
+            _ if self.is_crossing => lay(art.plain(models.crossing), TILE),
+            Bed::Bridge => lay(art.plain(models.beds[self.bed as usize]), TILE),
+            _ => lay(art.plain(models.beds[self.bed as usize]), STEP),
+        }
+        lay(art.plain(models.rails), STEP);
+        if let Some((style, sides)) = self.platform {
+            // A roof would stand out of the ground above a tunnel.
+            let style = if self.bed == Bed::Tunnel { PlatformStyle::Open } else { style };
+            let is_canopy = style == PlatformStyle::Canopy;
+            let mut left = art.plain(if is_canopy { models.canopy } else { models.open_platform });
+            if self.bed == Bed::Viaduct {
+                left.add(&art.plain(models.platform_deck), Affine3A::IDENTITY);
+            }
+            if sides != Sides::Left {
+                lay(left.moved(super::turn(super::HEADINGS / 2)), TILE);
+            }
+            if sides != Sides::Right {
+                lay(left, TILE);
+            }
+            if style == PlatformStyle::Shed {
+                lay(art.plain(models.shed), TILE);
+            }
+        }
+        figure
+    }
+
+    /// Repeats a slice of `length` units, centred on x = 0, all along the piece.
+    fn extrude(&self, slice: &Figure, length: f32, figure: &mut Figure) {
+        let line = Centreline::new(self.heading, self.shape);
+        let count = (line.length() as f32 * TILE / length).round().max(1.0);
+        let stake = |index: f32| {
+            let share = index / count;
+            let point = line.at(line.length() * f64::from(share)).0 * DVec2::new(1.0, -1.0);
+            (point.as_vec2() * TILE).extend(f32::from(self.rise) * STEP * share)
+        };
+        // On a curve, slices overlap just enough to close the wedges on the outside.
+        let overlap = line.radius().map_or(1.0, |radius| 1.0 + 0.29 / radius as f32);
+        for index in 0..count as u32 {
+            let (from, to) = (stake(index as f32), stake(index as f32 + 1.0));
+            let run = (to - from).truncate();
+            let along: Vec2 = run.normalize();
+            let frame = Affine3A::from_cols(
+                along.extend(0.0).into(),
+                along.perp().extend(0.0).into(),
+                Vec3::Z.into(),
+                from.midpoint(to).into(),
+            );
+            let stretch =
+                Affine3A::from_scale(Vec3::new(run.length() / length * overlap, 1.0, 1.0));
+            figure.add(slice, frame * slant((to.z - from.z) / run.length()) * stretch);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The colours of the ground: soils, roads and fields.
+
+use ensen_art::noise::{tiling, white};
+use ensen_art::{Colour, Lamp, Paint, TILE};
+use ensen_world::{Soil, Surface};
+use glam::{Vec2, Vec3};
+
+use super::cover::{LAMP_AT, quarter_turns};
+
+const fn rgb(hex: u32) -> Vec3 {
+    Colour::hex(hex).shares()
+}
+
+/// Noise at a point of a tile. Variants differ inside and agree along the edges, so any two meet
+/// without a seam.
+#[derive(Clone, Copy)]
+pub(super) struct Grain {
+    /// From 0 to 1 across the tile.
+    pub at: Vec2,
+    pub variant: u8,
+}
+
+impl Grain {
+    pub fn smooth(self, cells: i32, seed: i32) -> f32 {
+        self.smooth_at(self.at, [cells; 2], seed)
+    }
+
+    pub fn smooth_at(self, point: Vec2, cells: [i32; 2], seed: i32) -> f32 {
+        let inside = (self.at.min(1.0 - self.at).min_element() * 7.0).min(1.0);
+        let own = tiling(point, cells, seed + 100 * (i32::from(self.variant) + 1));
+        if inside < 1.0 { own * inside + tiling(point, cells, seed) * (1.0 - inside) } else { own }
+    }
+
+    pub fn speckle(self, cells: f32, seed: i32) -> f32 {
+        let cell = (self.at * cells).as_ivec2();
+        white(cell.x, cell.y, seed + 100 * i32::from(self.variant))
+    }
+}
+
+pub(super) fn soil_colour(soil: Soil) -> Vec3 {
+    rgb(match soil {
+        Soil::Grass => 0x7fab54,
+        Soil::Meadow => 0x92b45a,
+        Soil::Woodland => 0x608f47,
+        Soil::Heath => 0x9aa366,
+        Soil::Dirt => 0xa98c66,
+        Soil::Sand => 0xe2d3a4,
+        Soil::Rock => 0x9d998e,
+        Soil::Snow => 0xf6f8fb,
+    })
+}
+
+/// The paint, and a tilt of the normal that makes it rough.
+pub(super) fn paint(surface: Surface, grain: Grain) -> (Vec2, Paint) {
+    let paint = match surface {
+        Surface::Natural(soils) => return natural(soils, grain),
+        Surface::Road(links) => road(links, grain),
+        Surface::Paving => paving(grain).into(),
+        Surface::Paddy => paddy(grain).into(),
+        Surface::Field(crop) => field(crop, grain).into(),
+        Surface::Section => {
+            let hatch = ((grain.at.x + grain.at.y) * 4.0).fract() < 0.2;
+            (rgb(0x5c5048) * if hatch { 1.13 } else { 1.0 }).into()
+        }
+    };
+    (Vec2::ZERO, paint)
+}
+
+fn natural(soils: [Soil; 4], grain: Grain) -> (Vec2, Paint) {
+    let Vec2 { x, y } = grain.at;
+    let mut shares = [0.0_f32; 8];
+    for (soil, share) in
+        soils.iter().zip([(1.0 - x) * (1.0 - y), x * (1.0 - y), x * y, (1.0 - x) * y])
+    {
+        shares[*soil as usize] += share;
+    }
+    // Greens fade into each other. Sand, rock and snow end at a ragged edge.
+    let is_green = |soil: Soil| (soil as u8) < Soil::Dirt as u8;
+    let green: f32 = shares[..Soil::Dirt as usize].iter().sum();
+    let (mut colour, mut total, mut rocky) = (Vec3::ZERO, 1e-9, 0.0);
+    for soil in soils {
+        let share = std::mem::take(&mut shares[soil as usize]);
+        if share > 0.0 {
+            let (whole, seed) = if is_green(soil) { (green, 0) } else { (share, soil as i32) };
+            let ragged = if whole < 0.99 { 1.0 + 0.55 * grain.smooth(5, seed) } else { 1.0 };
+            let weight = (whole * ragged).powi(7) * share / whole;
+            colour += soil_colour(soil) * weight;
+            rocky += if soil == Soil::Rock { weight } else { 0.0 };
+            total += weight;
+        }
+    }
+    let (colour, rocky) = (colour / total, rocky / total);
+    let tufts =
+        0.035 * grain.smooth(7, 11) + 0.06 * grain.speckle(30.0, 12) * (0.45 + 0.55 * green);
+    let mut bump = Vec2::ZERO;
+    if rocky > 0.01 {
+        bump = Vec2::new(grain.smooth(6, 13), grain.smooth(7, 14)) * 0.75 * rocky;
+    }
+    (bump, (colour * (1.0 + tufts * Vec3::new(1.25, 1.0, 0.8))).into())
+}
+
+fn paving(grain: Grain) -> Vec3 {
+    let is_joint = (grain.at * 8.0).fract().min_element() < 0.1;
+    rgb(0xc8c3b6) * (1.0 + 0.02 * grain.speckle(8.0, 20) - if is_joint { 0.06 } else { 0.0 })
+}
+
+fn road(links: u8, grain: Grain) -> Paint {
+    const HALF_WIDTH: f32 = 0.29;
+    let from_middle = grain.at - 0.5;
+    let arms = (0..4).filter(|side| links >> side & 1 == 1);
+    // Each arm as (along, across), with `along` leading out of the tile.
+    let arms = arms.map(|side| quarter_turns(from_middle, 4 - side));
+    let to_kerb = |arm: Vec2| if arm.x > 0.0 { arm.y.abs() } else { arm.length() } - HALF_WIDTH;
+    let outside = arms.clone().map(to_kerb).fold(1.0, f32::min);
+    let is_marked = arms.clone().any(|arm| match links.count_ones() {
+        3.. => (0.35..0.46).contains(&arm.x) && ((arm.y + 1.025) * 10.0).fract() < 0.5,
+        _ => (0.12..0.38).contains(&arm.x) && arm.y.abs() < 0.014,
+    });
+    let colour = match outside {
+        0.03.. => paving(grain),
+        0.0.. => rgb(0xdcd9d0),
+        _ if is_marked => rgb(0xe6e5de),
+        _ => rgb(0x777a80) * (1.0 + 0.03 * grain.speckle(26.0, 21) + 0.1 * outside),
+    };
+    let lamp = grain.variant.checked_sub(1).map(|quarters| Lamp {
+        at: quarter_turns(LAMP_AT * 0.35, quarters).extend(2.0),
+        radius: 9.0,
+    });
+    let glow = lamp.map(|lamp| lamp.light_on((from_middle * TILE).extend(0.0), colour) * 0.8);
+    Paint { glow: glow.unwrap_or_default(), ..colour.into() }
+}
+
+/// From 0 to 1 across each of `count` rows, which keep their bearing as the view turns.
+fn furrow(grain: Grain, count: f32) -> f32 {
+    (grain.at[usize::from(grain.variant % 2)] * count).fract()
+}
+
+fn paddy(grain: Grain) -> Vec3 {
+    let ripeness = f32::from(grain.variant / 2);
+    let rice = rgb(0x7dbb4e).lerp(rgb(0x9cc653), ripeness);
+    match grain.at.min(1.0 - grain.at).min_element() {
+        ..0.04 => rgb(0x9ba362),
+        ..0.065 => rgb(0x5c8c63),
+        _ if furrow(grain, 10.0) < 0.35 => rice.lerp(rgb(0x6da7a2), 0.7 - 0.3 * ripeness),
+        _ => rice * (1.0 + 0.07 * grain.speckle(30.0, 22)),
+    }
+}
+
+fn field(crop: u8, grain: Grain) -> Vec3 {
+    const CROPS: [(u32, u32, f32); 4] = [
+        (0xdcc26c, 0xc9ab58, 10.0),
+        (0x5f9a48, 0x8d7452, 6.0),
+        (0xa68560, 0x8b6d4e, 8.0),
+        (0xd9d152, 0xa9b64b, 10.0),
+    ];
+    let (ridge, trough, rows) = CROPS[usize::from(crop)];
+    let colour = if furrow(grain, rows) < 0.4 { rgb(trough) } else { rgb(ridge) };
+    colour * (1.0 + 0.06 * grain.speckle(28.0, 23))
+}

@@ -1,0 +1,130 @@
+//! The sheer sides of tiles: cliffs, retaining walls, and the edge of the map. A wall of any height
+//! is a cap that follows the land, on a pile of courses.
+
+use ensen_art::noise::{tiling, white};
+use ensen_art::{Bounds, Colour, STEP, Sprite, Surface, TILE, Zoom, bake_surface};
+use ensen_world::Soil;
+use glam::{Vec2, Vec3};
+
+use super::land::water_colour;
+use super::soil::soil_colour;
+
+/// Courses before the strata repeat.
+const STRATA: i32 = 4;
+/// Tiles before the face repeats sideways.
+const BAYS: i32 = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum WallMaterial {
+    /// With the soil that hangs over its top, on a cap.
+    Rock(Option<Soil>),
+    Masonry,
+    /// Lighter in the cap.
+    Water {
+        is_cap: bool,
+    },
+}
+
+/// Its origin is the cell's nearest corner, at the bottom of the course.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct WallLook {
+    /// The view's axis that it runs along.
+    axis: u8,
+    material: WallMaterial,
+    /// The heights of its top at the near and far ends, in half steps.
+    tops: [u8; 2],
+    stratum: u8,
+    bay: u8,
+}
+
+impl WallLook {
+    /// Steps in a course.
+    pub(crate) const COURSE: i32 = 4;
+
+    /// `foot` is the course's height, and `position` the cell's along the wall.
+    #[inline]
+    pub(crate) fn new(
+        axis: usize,
+        material: WallMaterial,
+        tops: [u8; 2],
+        foot: i32,
+        position: i32,
+    ) -> Self {
+        let is_rock = matches!(material, WallMaterial::Rock(_));
+        let (stratum, bay) = ((foot / Self::COURSE).rem_euclid(STRATA), position.rem_euclid(BAYS));
+        let [stratum, bay] = [stratum, bay].map(|phase| if is_rock { phase as u8 } else { 0 });
+        Self { axis: axis as u8, material, tops, stratum, bay }
+    }
+
+    pub(crate) fn bake(self, zoom: Zoom) -> Sprite {
+        let (along, across) = (usize::from(self.axis), usize::from(1 - self.axis));
+        let [near, far] = self.tops.map(|top| f32::from(top) * STEP / 2.0);
+        let bounds =
+            Bounds { min: Vec3::ZERO, max: Vec3::AXES[along] * TILE + Vec3::Z * near.max(far) };
+        bake_surface(bounds, zoom, |foot| {
+            let at = Vec2::new(foot[along] - foot[across], foot[across]);
+            let below_top = near + (far - near) * at.x / TILE - at.y;
+            ((0.0..TILE).contains(&at.x) && at.y >= 0.0 && below_top >= 0.0).then(|| {
+                let (bump, colour) = self.paint(at, below_top);
+                let normal = Vec3::AXES[along] * bump.x - Vec3::AXES[across] + Vec3::Z * bump.y;
+                Surface { height: at.y, normal: normal.normalize(), paint: colour.into() }
+            })
+        })
+    }
+
+    /// `at` is along the wall and up it, in model units.
+    fn paint(self, at: Vec2, below_top: f32) -> (Vec2, Vec3) {
+        match self.material {
+            WallMaterial::Water { is_cap } => {
+                let depth = if is_cap { 0.5 + below_top / STEP * 1.3 } else { 9.0 };
+                (Vec2::ZERO, water_colour(depth))
+            }
+            WallMaterial::Masonry => {
+                let row = (at.y / 1.667).floor();
+                let stone = (at.x / 3.334 + row / 2.0).rem_euclid(6.0);
+                let is_joint = stone.fract() < 0.08 || (at.y / 1.667).fract() < 0.15;
+                let tone =
+                    if is_joint { 0.84 } else { 1.0 + 0.08 * white(stone as i32, row as i32, 0) };
+                (
+                    Vec2::ZERO,
+                    Colour::hex(0xb9b4a6).shares() * if below_top < 0.7 { 1.1 } else { tone },
+                )
+            }
+            WallMaterial::Rock(lip) => {
+                let course = Self::COURSE as f32 * STEP;
+                let face = (at
+                    + Vec2::new(f32::from(self.bay) * TILE, f32::from(self.stratum) * course))
+                    / Vec2::new(BAYS as f32 * TILE, STRATA as f32 * course);
+                let overhang = 1.1 + 0.7 * tiling(face, [20, 1], 1);
+                match lip {
+                    Some(soil) if below_top < overhang => {
+                        (Vec2::new(0.0, 0.6), soil_colour(soil) * 0.9)
+                    }
+                    _ => rock(face, lip.is_some() && below_top < overhang + 0.7),
+                }
+            }
+        }
+    }
+}
+
+/// Wavy strata, broken into blocks that each catch the light at their own angle.
+fn rock(face: Vec2, is_under_lip: bool) -> (Vec2, Vec3) {
+    let warp = Vec2::new(tiling(face, [5, 26], 2) * 0.022, tiling(face, [6, 5], 3) * 0.014);
+    let bed = (face.y + warp.y) * 18.0;
+    let layer = (bed.floor() as i32).rem_euclid(18);
+    let run = (face.x + warp.x) * 7.0 + white(layer, 0, 4);
+    let block = |what| white((run.floor() as i32).rem_euclid(7), layer, what);
+    let [grey, buff] = [0x9a958d, 0xb5a48a].map(|rgb| Colour::hex(rgb).shares());
+    let colour = grey.lerp(buff, 0.5 + 0.5 * tiling(face + warp, [1, 9], 5));
+    let is_crack = bed.rem_euclid(1.0) < 0.1 || run.rem_euclid(1.0) < 0.06;
+    let tone = 1.0 + 0.07 * block(6) + 0.06 * tiling(face, [44, 70], 7);
+    let shade = if is_under_lip {
+        0.68
+    } else if is_crack {
+        0.8
+    } else {
+        1.0
+    };
+    let ledge = if bed.rem_euclid(1.0) > 0.8 { 0.7 } else { 0.0 };
+    (Vec2::new(block(8) * 0.45, 0.15 + block(9) * 0.25 + ledge), colour * tone * shade)
+}

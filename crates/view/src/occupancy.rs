@@ -1,0 +1,223 @@
+//! Stage 2: what stands in each cell of the region.
+
+use std::ops::Range;
+
+use ensen_art::{DEPTH_PER_STEP, Rect};
+use ensen_world::Tile;
+use glam::IVec2;
+
+use crate::region::Object;
+use crate::terrain::Terrain;
+use crate::{Atlas, Layers, Projection, Quad, Region, Scene};
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Still, above the ground, and alone on its several cells.
+    Blocker,
+    /// Still, above the ground, within one cell, and alone at its heights there.
+    Firm,
+    /// Anything else. Only its depth can say what it hides.
+    Loose,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Cell {
+    /// Where its tile's sprites start in [`Occupancy::terrain`]. The next cell's follow them.
+    first_quad: u32,
+    blocker: u32,
+    first_link: u32,
+    top: i16,
+    /// Trees take up the cell at any height.
+    has_cover: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Column {
+    pub start: i32,
+    pub end: i32,
+    /// Added to a row, gives the index of its cell.
+    offset: i32,
+}
+
+#[derive(Default)]
+pub struct Occupancy {
+    pub(crate) first_column: i32,
+    pub(crate) columns: Vec<Column>,
+    /// Column by column, with one more that ends the last.
+    cells: Vec<Cell>,
+    terrain: Vec<Quad>,
+    /// The cells' lists: an object and the next link, front first.
+    links: Vec<(u32, u32)>,
+    /// Of each object of the region.
+    pub(crate) roles: Vec<Role>,
+    /// Whatever may cast a shadow or have glass, by its first column.
+    pub(crate) translucent: Vec<Vec<Quad>>,
+}
+
+impl Occupancy {
+    pub fn count(&self, role: Role) -> usize {
+        self.roles.iter().filter(|&&other| other == role).count()
+    }
+
+    #[inline]
+    pub(crate) fn column(&self, x: i32) -> Column {
+        self.columns[(x - self.first_column) as usize]
+    }
+
+    #[inline]
+    pub(crate) fn index(&self, cell: IVec2) -> usize {
+        (self.column(cell.x).offset + cell.y) as usize
+    }
+
+    /// The tiles' sprites of a run of cells, front to back.
+    #[inline]
+    pub(crate) fn terrain(&self, cells: Range<usize>) -> &[Quad] {
+        &self.terrain
+            [self.cells[cells.start].first_quad as usize..self.cells[cells.end].first_quad as usize]
+    }
+
+    #[inline]
+    pub(crate) fn blocker(&self, cell: usize) -> Option<usize> {
+        Some(self.cells[cell].blocker)
+            .filter(|&object| object != NONE)
+            .map(|object| object as usize)
+    }
+
+    /// The loose objects of a cell, and then the firm ones from the top down.
+    #[inline]
+    pub(crate) fn listed(&self, cell: usize) -> impl Iterator<Item = usize> + Clone {
+        let link = |index: u32| self.links.get(index as usize);
+        std::iter::successors(link(self.cells[cell].first_link), move |(_, next)| link(*next))
+            .map(|&(object, _)| object as usize)
+    }
+
+    /// How many of these cells come before the first with any object.
+    #[inline]
+    pub(crate) fn empty_run(&self, cells: Range<usize>) -> usize {
+        self.cells[cells].iter().take_while(|cell| cell.blocker & cell.first_link == NONE).count()
+    }
+
+    pub(crate) fn build(
+        &mut self,
+        region: &Region,
+        scene: &Scene,
+        atlas: &mut Atlas,
+        (projection, viewport, layers): (&Projection, Rect, Layers),
+    ) {
+        self.first_column = region.columns().next().map_or(0, |(x, _)| x);
+        self.columns.clear();
+        self.cells.clear();
+        self.terrain.clear();
+        self.links.clear();
+        self.translucent.iter_mut().for_each(Vec::clear);
+        self.translucent.resize(region.columns().count().max(1), Vec::new());
+        let terrain = layers.has_still().then(|| Terrain::new(scene, projection, viewport));
+        self.lay_terrain(region, terrain.as_ref(), atlas);
+        self.place_objects(&region.objects);
+        for object in region.objects.iter().chain(&region.casters) {
+            let last = self.translucent.len() - 1;
+            let column = ((object.cells.min.x - self.first_column).max(0) as usize).min(last);
+            self.translucent[column].push(object.quad);
+        }
+        atlas.bake_waiting();
+    }
+
+    fn lay_terrain(&mut self, region: &Region, terrain: Option<&Terrain>, atlas: &mut Atlas) {
+        let empty = Cell {
+            first_quad: 0,
+            blocker: NONE,
+            first_link: NONE,
+            top: i16::MIN,
+            has_cover: false,
+        };
+        let (mut tiles, mut nearer_tiles) = (Vec::<Option<Tile>>::new(), Vec::new());
+        let mut nearer_start = 0;
+        for (index, (x, rows)) in region.columns().enumerate() {
+            let offset = self.cells.len() as i32 - rows.start;
+            self.columns.push(Column { start: rows.start, end: rows.end, offset });
+            let Some(terrain) = terrain else {
+                self.cells.extend(rows.map(|_| empty));
+                continue;
+            };
+            // Each tile is read once, and kept for the walls of the cells behind it.
+            std::mem::swap(&mut tiles, &mut nearer_tiles);
+            tiles.clear();
+            tiles.extend((rows.start - 1..rows.end).map(|y| terrain.tile(IVec2::new(x, y))));
+            for (y, pair) in rows.clone().zip(tiles.windows(2)) {
+                let mut cell = Cell { first_quad: self.terrain.len() as u32, ..empty };
+                if let Some(tile) = pair[1] {
+                    let at = IVec2::new(x, y);
+                    let kept = nearer_tiles.get((y - nearer_start) as usize).copied();
+                    let nearer = [pair[0], kept.unwrap_or_else(|| terrain.tile(at - IVec2::X))];
+                    let cover = terrain.sprites(at, (tile, nearer), atlas, &mut self.terrain);
+                    self.translucent[index].extend(cover);
+                    (cell.top, cell.has_cover) = (tile.surface_top(), cover.is_some());
+                }
+                self.cells.push(cell);
+            }
+            nearer_start = rows.start - 1;
+        }
+        self.cells.push(Cell { first_quad: self.terrain.len() as u32, ..empty });
+    }
+
+    fn place_objects(&mut self, objects: &[Object]) {
+        self.roles.clear();
+        for (index, object) in objects.iter().enumerate() {
+            let is_free = |at| {
+                let cell = &self.cells[self.index(at)];
+                cell.blocker == NONE && cell.admits(object)
+            };
+            let is_blocker = object.cells.area() > 1 && object.cells.points().all(is_free);
+            self.roles.push(if is_blocker { Role::Blocker } else { Role::Loose });
+            if is_blocker {
+                for at in object.cells.points() {
+                    let cell = self.index(at);
+                    self.cells[cell].blocker = index as u32;
+                }
+            }
+        }
+        for (index, object) in objects.iter().enumerate() {
+            if self.roles[index] == Role::Blocker {
+                continue;
+            }
+            let first = self.index(object.cells.min);
+            let shares_heights = |other: usize| {
+                let Object { low, high, .. } = objects[other];
+                self.roles[other] == Role::Firm && low < object.high && object.low < high
+            };
+            if object.cells.area() == 1
+                && self.cells[first].blocker == NONE
+                && self.cells[first].admits(object)
+                && !self.listed(first).any(shares_heights)
+            {
+                self.roles[index] = Role::Firm;
+            }
+            object.cells.points().for_each(|at| self.list(self.index(at), index, objects));
+        }
+    }
+
+    #[inline]
+    fn list(&mut self, cell: usize, object: usize, objects: &[Object]) {
+        let rank = |index: usize| {
+            let Object { cells, high, .. } = objects[index];
+            (self.roles[index] == Role::Loose, high, -cells.min.y, -cells.min.x, index)
+        };
+        let (mut before, mut next) = (None, self.cells[cell].first_link);
+        while next != NONE && rank(self.links[next as usize].0 as usize) > rank(object) {
+            (before, next) = (Some(next as usize), self.links[next as usize].1);
+        }
+        let link = self.links.len() as u32;
+        self.links.push((object as u32, next));
+        *before.map_or(&mut self.cells[cell].first_link, |before| &mut self.links[before].1) = link;
+    }
+}
+
+impl Cell {
+    /// Whether an object here is sure to be in front of the cell's own sprites.
+    #[inline]
+    fn admits(&self, object: &Object) -> bool {
+        !object.is_moving && !self.has_cover && object.low >= i32::from(self.top) * DEPTH_PER_STEP
+    }
+}

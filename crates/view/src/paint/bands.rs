@@ -1,0 +1,99 @@
+//! Paints a whole stack, in bands of rows that each fit a core's cache.
+
+use ensen_art::texel::Daylight;
+use ensen_art::{Baked, Rect, Sprite};
+use glam::IVec2;
+use rayon::prelude::*;
+
+use super::Canvas;
+use crate::{Atlas, Pass, Quad, Stack};
+
+const BAND_ROWS: i32 = 16;
+
+/// The part of a stack that touches one rectangle, each list in the order of the stack.
+#[derive(Clone, Default)]
+pub(super) struct Bin {
+    pub solids: Vec<Quad>,
+    pub shadows: Vec<Quad>,
+    pub glass: Vec<Quad>,
+}
+
+impl Bin {
+    pub fn is_empty(&self) -> bool {
+        self.solids.is_empty() && self.shadows.is_empty() && self.glass.is_empty()
+    }
+}
+
+/// Sorts a stack into a grid of bins over `area`, row by row. A bin's sides are powers of two.
+pub(super) fn sort_into_bins(
+    stack: &Stack,
+    atlas: &Atlas,
+    area: Rect,
+    bin: IVec2,
+    bins: &mut Vec<Bin>,
+) {
+    let shift = IVec2::new(bin.x.ilog2() as i32, bin.y.ilog2() as i32);
+    let grid = Rect::new(IVec2::ZERO, (area.size() + bin - 1) >> shift);
+    bins.resize_with(grid.area(), Bin::default);
+    let mut sort =
+        |quads: &[Quad], layer: fn(&Baked) -> &Sprite, list: fn(&mut Bin) -> &mut Vec<Quad>| {
+            bins.iter_mut().for_each(|bin| list(bin).clear());
+            for quad in quads {
+                let rect = layer(atlas.get(quad.sprite)).rect().shifted(quad.at - area.min);
+                let first = (rect.min >> shift).max(IVec2::ZERO);
+                let end = (((rect.max - 1) >> shift) + 1).min(grid.max);
+                for y in first.y..end.y {
+                    for x in first.x..end.x {
+                        list(&mut bins[(y * grid.max.x + x) as usize]).push(*quad);
+                    }
+                }
+            }
+        };
+    sort(&stack.solids, |baked| &baked.body, |bin| &mut bin.solids);
+    sort(&stack.shadows, |baked| &baked.shadow, |bin| &mut bin.shadows);
+    sort(&stack.glass, |baked| &baked.glass, |bin| &mut bin.glass);
+}
+
+impl Canvas {
+    /// A stack painted in one piece, with its depths left to read.
+    pub fn of(pass: &Pass, atlas: &Atlas) -> Self {
+        let Stack { solids, shadows, glass, .. } = &pass.stack;
+        let mut canvas = Self::default();
+        canvas.paint(pass.viewport, [solids, shadows, glass], atlas);
+        canvas
+    }
+
+    pub(super) fn paint(
+        &mut self,
+        rect: Rect,
+        [solids, shadows, glass]: [&[Quad]; 3],
+        atlas: &Atlas,
+    ) {
+        self.clear(rect);
+        self.draw(solids.iter().rev(), atlas);
+        self.shade(shadows.iter(), atlas);
+        self.glaze(glass.iter(), atlas);
+    }
+}
+
+/// Keeps only memory from one picture to the next.
+#[derive(Default)]
+pub struct Bands {
+    bins: Vec<Bin>,
+}
+
+impl Bands {
+    pub fn paint(&mut self, pass: &Pass, atlas: &Atlas, daylight: &Daylight, picture: &mut [u32]) {
+        let (viewport, width) = (pass.viewport, pass.viewport.size().x);
+        let bin = IVec2::new((width as u32).next_power_of_two() as i32, BAND_ROWS);
+        sort_into_bins(&pass.stack, atlas, viewport, bin, &mut self.bins);
+        let bands =
+            picture.par_chunks_mut((width * BAND_ROWS) as usize).zip(&self.bins).enumerate();
+        bands.with_min_len(4).for_each_init(Canvas::default, |canvas, (index, (rows, bin))| {
+            let corner = viewport.min + IVec2::Y * BAND_ROWS * index as i32;
+            let band = Rect::new(corner, IVec2::new(width, BAND_ROWS)).intersection(viewport);
+            canvas.paint(band, [&bin.solids, &bin.shadows, &bin.glass], atlas);
+            canvas.develop(daylight, band, rows);
+        });
+    }
+}

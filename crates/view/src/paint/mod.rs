@@ -1,0 +1,9 @@
+//! Stage 4 on the CPU. Pictures are rows of RGBA pixels, red in the low byte.
+
+mod bands;
+mod canvas;
+mod pages;
+
+pub use bands::Bands;
+pub use canvas::Canvas;
+pub use pages::Pages;

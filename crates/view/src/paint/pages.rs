@@ -1,0 +1,142 @@
+//! Keeps the still layer painted, in pages of the screen. A frame then costs only what moves, the
+//! pages that scroll in, and the daylight.
+
+use ensen_art::texel::Daylight;
+use ensen_art::{Rect, Zoom};
+use ensen_world::Height;
+use glam::IVec2;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::Canvas;
+use super::bands::{Bin, sort_into_bins};
+use crate::{Atlas, Frame, Layers, Projection, Quad, Scene};
+
+const PAGE: IVec2 = IVec2::new(256, 64);
+/// Pages this far out of view are kept, for a camera that comes back.
+const KEPT: IVec2 = IVec2::new(1, 4);
+
+#[derive(Default)]
+struct Page {
+    /// Painted and shaded, but not glazed: a train may pass under the glass.
+    canvas: Canvas,
+    /// Its solids are no longer needed; its shadows fall on what moves.
+    bin: Bin,
+}
+
+#[derive(Default)]
+pub struct Pages {
+    /// Everything that the pages depend on.
+    source: Option<(Projection, u64, Option<Height>, (Zoom, u32))>,
+    pages: FxHashMap<IVec2, Page>,
+    spare: Vec<Page>,
+    bins: Vec<Bin>,
+}
+
+fn pages_of(pixels: Rect) -> Rect {
+    Rect { min: pixels.min.div_euclid(PAGE), max: (pixels.max - 1).div_euclid(PAGE) + 1 }
+}
+
+fn pixels_of(pages: Rect) -> Rect {
+    Rect { min: pages.min * PAGE, max: pages.max * PAGE }
+}
+
+impl Pages {
+    /// Begins a frame with a still pass for each block of missing pages, and one moving pass.
+    pub fn begin(
+        &mut self,
+        frame: &mut Frame,
+        scene: &Scene,
+        atlas: &Atlas,
+        view: (Projection, Rect),
+    ) {
+        let (projection, viewport) = view;
+        let source = Some((projection, scene.world.revision(), scene.cut, atlas.edition()));
+        let is_stale = std::mem::replace(&mut self.source, source) != source;
+        let wanted = pages_of(viewport);
+        let kept = Rect { min: wanted.min - KEPT, max: wanted.max + KEPT };
+        let dropped = self.pages.extract_if(|&page, _| is_stale || !kept.contains(page));
+        self.spare.extend(dropped.map(|(_, page)| page));
+
+        let mut blocks: Vec<Rect> = Vec::new();
+        for y in wanted.min.y..wanted.max.y {
+            let row = (wanted.min.x..wanted.max.x).map(|x| IVec2::new(x, y));
+            let missing = row.filter(|page| !self.pages.contains_key(page));
+            let row =
+                missing.fold(Rect::default(), |row, page| row.union(Rect::new(page, IVec2::ONE)));
+            match blocks.last_mut() {
+                _ if row.is_empty() => {}
+                Some(block) if (block.min.x, block.max) == (row.min.x, row.max - IVec2::Y) => {
+                    block.max.y += 1
+                }
+                _ => blocks.push(row),
+            }
+        }
+        let still = blocks.into_iter().map(|block| (pixels_of(block), Layers::Still));
+        frame.begin(projection, viewport, still.chain([(viewport, Layers::Moving)]));
+    }
+
+    /// Paints a frame that [`Pages::begin`] began.
+    pub fn paint(
+        &mut self,
+        frame: &Frame,
+        atlas: &Atlas,
+        daylight: &Daylight,
+        picture: &mut [u32],
+    ) {
+        let Some((moving, still)) = frame.passes().split_last() else { return };
+        for pass in still {
+            sort_into_bins(&pass.stack, atlas, pass.viewport, PAGE, &mut self.bins);
+            let blank = |at| (at, self.spare.pop().unwrap_or_default());
+            let mut fresh: Vec<(IVec2, Page)> =
+                pages_of(pass.viewport).points().map(blank).collect();
+            fresh.par_iter_mut().zip(&mut self.bins).for_each(|((at, page), bin)| {
+                std::mem::swap(&mut page.bin, bin);
+                let layers = [&page.bin.solids[..], &page.bin.shadows, &[]];
+                page.canvas.paint(Rect::new(*at * PAGE, PAGE), layers, atlas);
+            });
+            self.pages.extend(fresh);
+        }
+
+        let (viewport, pages) = (frame.viewport, pages_of(frame.viewport));
+        sort_into_bins(&moving.stack, atlas, pixels_of(pages), PAGE, &mut self.bins);
+        let mut rest = picture;
+        let strips = (pages.min.y..pages.max.y).map(|y| {
+            let row = Rect { min: pages.min.with_y(y), max: pages.max.with_y(y + 1) };
+            let strip = pixels_of(row).intersection(viewport);
+            (row, strip, rest.split_off_mut(..strip.area()).expect("the picture fits the viewport"))
+        });
+        let strips: Vec<_> = strips.collect();
+        strips.into_par_iter().with_min_len(2).for_each_init(
+            Canvas::default,
+            |scratch, (row, strip, pixels)| {
+                for at in row.points() {
+                    let canvas = self.pages[&at].with(&self.bins[pages.index(at)], atlas, scratch);
+                    canvas.develop(daylight, strip, pixels);
+                }
+            },
+        );
+    }
+}
+
+impl Page {
+    /// The page as it is with `moving` on it, and its glass.
+    fn with<'a>(&'a self, moving: &Bin, atlas: &Atlas, scratch: &'a mut Canvas) -> &'a Canvas {
+        if moving.is_empty() && self.bin.glass.is_empty() {
+            return &self.canvas;
+        }
+        scratch.copy_from(&self.canvas);
+        scratch.draw(moving.solids.iter().rev(), atlas);
+        let bodies =
+            moving.solids.iter().map(|quad| atlas.get(quad.sprite).body.rect().shifted(quad.at));
+        let repainted = bodies.fold(Rect::default(), Rect::union);
+        let falls_on_them = |quad: &&Quad| {
+            atlas.get(quad.sprite).shadow.rect().shifted(quad.at).overlaps(repainted)
+        };
+        scratch.shade(self.bin.shadows.iter().filter(falls_on_them).chain(&moving.shadows), atlas);
+        let mut glass = [&self.bin.glass[..], &moving.glass].concat();
+        glass.sort_by_key(Quad::glazing_order);
+        scratch.glaze(glass.iter(), atlas);
+        scratch
+    }
+}

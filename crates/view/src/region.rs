@@ -1,0 +1,230 @@
+//! Stage 1: the cells that a viewport may show, and the objects that stand in them.
+
+use std::ops::Range;
+
+use ensen_art::{DEPTH_PER_STEP, DEPTH_PER_UNIT, Rect, TILE};
+use ensen_world::track::HEADROOM;
+use ensen_world::{CHUNK_LEVEL, TilePos, TileRect};
+use glam::{DVec2, IVec2};
+
+use crate::projection::floor;
+use crate::terrain::Terrain;
+use crate::things::{LONGEST_DROP, Things};
+use crate::{Atlas, Layers, Owner, Placement, Projection, Quad, Scene};
+
+/// A model may overhang its cells by this many tiles through rounding alone.
+const ROUNDING: f64 = 1e-5;
+
+/// A sprite that is not part of a tile.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Object {
+    pub quad: Quad,
+    pub cells: Rect,
+    /// The depths of its bottom and its top.
+    pub low: i32,
+    pub high: i32,
+    pub is_moving: bool,
+    pub owner: Owner,
+}
+
+#[derive(Default)]
+pub struct Region {
+    first_column: i32,
+    /// For each column, one interval of rows.
+    rows: Vec<Range<i32>>,
+    pub(crate) objects: Vec<Object>,
+    /// Objects out of view whose shadows may reach in.
+    pub(crate) casters: Vec<Object>,
+}
+
+impl Region {
+    pub fn columns(&self) -> impl Iterator<Item = (i32, Range<i32>)> + Clone {
+        (self.first_column..).zip(self.rows.iter().cloned())
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.rows.iter().map(ExactSizeIterator::len).sum()
+    }
+
+    pub fn object_count(&self) -> usize {
+        self.objects.len()
+    }
+
+    pub(crate) fn find(
+        &mut self,
+        scene: &Scene,
+        atlas: &mut Atlas,
+        (projection, viewport, layers): (&Projection, Rect, Layers),
+    ) {
+        self.rows.clear();
+        self.objects.clear();
+        self.casters.clear();
+        let art = atlas.art().clone();
+        let mut search = Search {
+            things: Things { scene, art: &art, projection },
+            terrain: Terrain::new(scene, projection, viewport),
+            viewport,
+            layers,
+            atlas,
+            region: self,
+        };
+        search.visit(scene.world.relief().top_level(), TilePos::default());
+        search.trim();
+        if layers.has_moving() {
+            search.add_traffic();
+        }
+        for index in 0..self.objects.len() {
+            self.widen(self.objects[index].cells);
+        }
+    }
+
+    #[inline]
+    fn widen(&mut self, cells: Rect) {
+        if self.rows.is_empty() {
+            self.first_column = cells.min.x;
+        }
+        if cells.min.x < self.first_column {
+            self.rows.splice(..0, (cells.min.x..self.first_column).map(|_| 0..0));
+            self.first_column = cells.min.x;
+        }
+        let columns =
+            (cells.min.x - self.first_column) as usize..(cells.max.x - self.first_column) as usize;
+        if columns.end > self.rows.len() {
+            self.rows.resize(columns.end, 0..0);
+        }
+        for rows in &mut self.rows[columns] {
+            *rows = match Range::is_empty(rows) {
+                true => cells.min.y..cells.max.y,
+                false => rows.start.min(cells.min.y)..rows.end.max(cells.max.y),
+            };
+        }
+    }
+}
+
+struct Search<'a> {
+    things: Things<'a>,
+    terrain: Terrain<'a>,
+    viewport: Rect,
+    layers: Layers,
+    atlas: &'a mut Atlas,
+    region: &'a mut Region,
+}
+
+impl Search<'_> {
+    /// Descends into the squares of the relief that may show.
+    fn visit(&mut self, level: usize, square: TilePos) {
+        let Things { scene, projection, .. } = self.things;
+        let area = scene.world.square_area(level, square);
+        let (low, high, spill) = scene.extent(level, square);
+        let high = high + self.terrain.cover_height();
+        let is_seen = match level {
+            CHUNK_LEVEL.. => self.may_show(area.grown(spill), low, high + 3),
+            _ => {
+                let seen = projection.box_on_screen(projection.cells(area), low, high);
+                self.layers.has_still() && seen.overlaps(self.terrain.shaded_viewport())
+            }
+        };
+        if !is_seen {
+            return;
+        }
+        if level == CHUNK_LEVEL {
+            self.add_contents(square);
+        }
+        match level {
+            0 => self.region.widen(projection.cells(area)),
+            _ => {
+                scene.world.relief().children(level, square).for_each(|s| self.visit(level - 1, s))
+            }
+        }
+    }
+
+    /// Whether anything within a box, or its shadow, may be in view.
+    #[inline]
+    fn may_show(&self, tiles: TileRect, low: i32, high: i32) -> bool {
+        let projection = self.things.projection;
+        let mut seen = projection.box_on_screen(projection.cells(tiles), low - 2, high);
+        seen.max.x += (high - low + 3) * 9 / 8 * projection.zoom().tile_width() / 8;
+        seen.overlaps(self.viewport)
+    }
+
+    /// Narrows each column from whole blocks to the cells that are in view.
+    fn trim(&mut self) {
+        for (x, rows) in (self.region.first_column..).zip(&mut self.region.rows) {
+            let abreast = self.things.projection.rows_abreast(x, self.terrain.shaded_viewport());
+            let is_in_view = |&y: &i32| self.terrain.is_in_view(IVec2::new(x, y));
+            let mut seen =
+                (rows.start.max(abreast.start)..rows.end.min(abreast.end)).filter(is_in_view);
+            *rows = seen.next().map_or(0..0, |first| first..seen.next_back().unwrap_or(first) + 1);
+        }
+    }
+
+    fn add_contents(&mut self, chunk: TilePos) {
+        let things = self.things;
+        let world = things.scene.world;
+        for structure in world.chunk(chunk).structures() {
+            let is_moving = things.is_animated(structure);
+            let is_wanted =
+                if is_moving { self.layers.has_moving() } else { self.layers.has_still() };
+            let catalogue = world.catalogue();
+            if is_wanted
+                && self.may_show(
+                    structure.footprint(catalogue),
+                    structure.level.into(),
+                    structure.top(catalogue).into(),
+                )
+                && let Some(placement) = things.structure(structure)
+            {
+                self.add(placement, is_moving);
+            }
+        }
+        if self.layers.has_still() {
+            let lowest = i32::from(world.relief().extent(CHUNK_LEVEL, chunk).low);
+            for &id in world.chunk(chunk).pieces() {
+                let piece = &world.network()[id];
+                let (low, high) = piece.levels();
+                let low = lowest.min(i32::from(low) - i32::from(LONGEST_DROP));
+                if self.may_show(piece.bounding_tiles(), low, i32::from(high + HEADROOM) + 1) {
+                    things.track(id, piece, |placement| self.add(placement, false));
+                }
+            }
+        }
+    }
+
+    fn add_traffic(&mut self) {
+        for car in self.things.scene.cars {
+            let (at, level) = (TilePos::containing(car.position.truncate()), car.position.z as i32);
+            if self.may_show(TileRect::spanning(at, at).grown(1), level - 1, level + 3)
+                && let Some(placement) = self.things.car(car)
+            {
+                self.add(placement, true);
+            }
+        }
+        let things = self.things;
+        let signals = things.scene.signals.iter().filter_map(|signal| things.signal(signal));
+        signals.for_each(|placement| self.add(placement, true));
+    }
+
+    #[inline]
+    fn add(&mut self, Placement { look, position, owner }: Placement, is_moving: bool) {
+        let projection = self.things.projection;
+        let (at, depth) = projection.snap(position);
+        let quad = Quad { sprite: self.atlas.order(look), at, depth };
+        let outline = self.atlas.outline(quad.sprite);
+        let list = match () {
+            () if outline.body.shifted(at).overlaps(self.viewport) => &mut self.region.objects,
+            () if outline.shadow.shifted(at).overlaps(self.viewport) => &mut self.region.casters,
+            () => return,
+        };
+        let origin =
+            projection.view_at(at.as_dvec2(), f64::from(depth) / f64::from(DEPTH_PER_STEP));
+        let (min, max) = (outline.bounds.min, outline.bounds.max);
+        let cell = |corner: glam::Vec3, slack: f64| {
+            let point: DVec2 = origin + (corner.truncate() / TILE).as_dvec2() + slack;
+            IVec2::new(floor(point.x), floor(point.y))
+        };
+        let cells = Rect { min: cell(min, ROUNDING), max: cell(max, -ROUNDING) + 1 };
+        let [low, high] =
+            [min.z, max.z].map(|z| depth + floor(f64::from(z * DEPTH_PER_UNIT) + 0.5));
+        list.push(Object { quad, cells, low, high, is_moving, owner });
+    }
+}

@@ -1,0 +1,84 @@
+//! What there is to draw at one moment.
+
+use ensen_art::Rect;
+use ensen_world::track::Bed;
+use ensen_world::{Car, Cover, Extent, Height, Signal, Surface, Tile, TilePos, World};
+
+use crate::Projection;
+
+/// How far the map's sides reach below its lowest point, at least.
+const PLINTH: i32 = 6;
+
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub world: &'a World,
+    pub cars: &'a [Car],
+    pub signals: &'a [Signal],
+    /// Land is sliced off at this height, and whatever stands higher is left out.
+    pub cut: Option<Height>,
+    /// Of play, for animations.
+    pub seconds: f64,
+}
+
+impl<'a> Scene<'a> {
+    pub fn of(world: &'a World) -> Self {
+        Self { world, cars: &[], signals: &[], cut: None, seconds: 0.0 }
+    }
+
+    /// A tile as it is drawn.
+    #[inline]
+    pub fn tile(&self, at: TilePos) -> Option<Tile> {
+        let tile = self.world.tile(at)?;
+        Some(self.cut.map_or(tile, |cut| self.sliced(at, tile, cut)))
+    }
+
+    /// Tunnels under the cut are opened to the sky, so one cut shows every level below it.
+    #[cold]
+    fn sliced(&self, at: TilePos, tile: Tile, cut: Height) -> Tile {
+        let network = self.world.network();
+        let pieces = network.on_tile(at).iter().map(|&id| &network[id]);
+        let tunnels = pieces.filter(|piece| piece.bed == Bed::Tunnel).map(|piece| piece.levels().0);
+        let level = tunnels.fold(cut, Height::min);
+        let tile = Tile { water: tile.water.min(level), ..tile };
+        if tile.top() <= level {
+            return tile;
+        }
+        let ground = if tile.base >= level { Surface::Section.into() } else { tile.ground };
+        let corners = tile.corners().map(|corner| corner.min(level));
+        Tile { ground, cover: Cover::BARE, ..tile.with_corners(corners) }
+    }
+
+    #[inline]
+    pub fn shows(&self, level: Height) -> bool {
+        self.cut.is_none_or(|cut| level <= cut)
+    }
+
+    /// The height of the bottom of the map's sides: a multiple of four, as walls are built in fours.
+    pub fn floor(&self) -> i32 {
+        (i32::from(self.lowest()) - PLINTH).div_euclid(4) * 4
+    }
+
+    /// The part of the screen that holds the whole map.
+    pub fn on_screen(&self, projection: &Projection) -> Rect {
+        let top = self.world.relief().whole().high + self.world.catalogue().cover_height();
+        projection.box_on_screen(projection.cells(self.world.area()), self.floor(), top.into())
+    }
+
+    fn lowest(&self) -> Height {
+        self.world.relief().whole().low.min(self.cut.unwrap_or(Height::MAX))
+    }
+
+    /// The heights within a square of the relief, cliff feet and tree tops included.
+    pub(crate) fn extent(&self, level: usize, square: TilePos) -> (i32, i32, i32) {
+        let Extent { low, high, spill } = self.world.relief().extent(level, square);
+        let around = self.world.square_area(level, square).grown(1);
+        let is_rim = around.intersection(self.world.area()) != around;
+        let low = match self.cut {
+            _ if is_rim => self.floor(),
+            Some(_) => self.lowest().into(),
+            None => low.into(),
+        };
+        // Water lies half a step below its level.
+        (low - 1, high.into(), spill.into())
+    }
+}

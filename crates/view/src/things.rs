@@ -1,0 +1,197 @@
+//! The sprites of structures, track and cars: which look each has, and where it stands.
+
+use std::f64::consts::TAU;
+
+use ensen_art::{Colour, Dress};
+use ensen_world::track::{Bed, Node, Piece, PieceId};
+use ensen_world::{Car, Signal, Structure, TilePos};
+use glam::{DVec2, DVec3};
+
+use crate::looks::{Art, HEADINGS, Look, ModelLook, PITCHES_PER_STEP, TrackLook};
+use crate::{Projection, Scene};
+
+const FRAMES_PER_SECOND: f64 = 6.0;
+/// In steps above the track's level.
+const RAIL_TOP: f64 = 0.2;
+const UNDER_DECK: f64 = -0.4;
+/// Steps in one sprite of a pier.
+const PIER_STEPS: u8 = 6;
+/// A shadow fades out before it falls further than this many steps.
+pub(crate) const LONGEST_DROP: u8 = 12;
+
+/// What a sprite is a picture of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Land(TilePos),
+    Trees(TilePos),
+    /// By its north-west tile.
+    Structure(TilePos),
+    Track(PieceId),
+    Car {
+        train: u32,
+        index: u8,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Placement {
+    pub look: Look,
+    /// Of the look's origin, in world space.
+    pub position: DVec3,
+    pub owner: Owner,
+}
+
+/// Every sprite of a scene but those of its tiles, in view or not.
+pub fn placements(scene: &Scene, art: &Art, projection: &Projection) -> Vec<Placement> {
+    let things = Things { scene, art, projection };
+    let mut all: Vec<_> = scene.world.structures().filter_map(|s| things.structure(s)).collect();
+    for (id, piece) in scene.world.network().pieces() {
+        things.track(id, piece, |placement| all.push(placement));
+    }
+    all.extend(scene.cars.iter().filter_map(|car| things.car(car)));
+    all.extend(scene.signals.iter().filter_map(|signal| things.signal(signal)));
+    all
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Things<'a> {
+    pub scene: &'a Scene<'a>,
+    pub art: &'a Art,
+    pub projection: &'a Projection,
+}
+
+impl Things<'_> {
+    #[inline]
+    pub fn is_animated(&self, structure: &Structure) -> bool {
+        self.art.structures[usize::from(structure.kind.0)].frames > 1
+    }
+
+    #[inline]
+    pub fn structure(&self, structure: &Structure) -> Option<Placement> {
+        let kind = self.art.structures[usize::from(structure.kind.0)];
+        let quarters = structure.facing as u8 + self.projection.rotation().quarters();
+        let frame = match kind.frames {
+            0 | 1 => 0,
+            frames => ((self.scene.seconds * FRAMES_PER_SECOND) as u64 % u64::from(frames)) as u8,
+        };
+        let dress = Dress { variant: structure.variant % kind.colourings, frame, livery: None };
+        let catalogue = self.scene.world.catalogue();
+        let draught = if catalogue.structure(structure.kind).floats { 0.5 } else { 0.0 };
+        self.scene.shows(structure.level).then(|| Placement {
+            look: Look::Model(ModelLook {
+                dress,
+                ..ModelLook::new(kind.model, quarters * (HEADINGS / 4))
+            }),
+            position: structure
+                .footprint(catalogue)
+                .centre()
+                .extend(f64::from(structure.level) - draught),
+            owner: Owner::Structure(structure.at),
+        })
+    }
+
+    pub fn car(&self, car: &Car) -> Option<Placement> {
+        let model = self.art.stock[usize::from(car.stock)][usize::from(car.has_cab)];
+        let look = ModelLook {
+            dress: Dress { livery: Some(Colour(car.livery)), ..Dress::default() },
+            pitch: (car.climb * PITCHES_PER_STEP).round() as i8,
+            ..ModelLook::new(model, self.heading(car.heading))
+        };
+        self.scene.shows((car.position.z + 1e-6).floor() as i16).then_some(Placement {
+            look: Look::Model(look),
+            position: car.position + DVec3::Z * RAIL_TOP,
+            owner: Owner::Car { train: car.train, index: car.index },
+        })
+    }
+
+    pub fn signal(&self, signal: &Signal) -> Option<Placement> {
+        let end = self.scene.world.network().along(signal.way).end();
+        let ahead = end.heading.step().as_dvec2().normalize();
+        let model = self.art.railway.signals[usize::from(signal.is_clear)];
+        self.scene.shows(end.level).then(|| Placement {
+            look: Look::Model(ModelLook::new(model, self.heading(ahead))),
+            position: end.position() - (ahead * 0.08 + ahead.perp() * 0.26).extend(0.0),
+            owner: Owner::Track(signal.way.piece()),
+        })
+    }
+
+    /// A piece itself, its piers, and whatever stands at its ends.
+    pub fn track(&self, id: PieceId, piece: &Piece, mut place: impl FnMut(Placement)) {
+        if !self.scene.shows(piece.levels().0) {
+            return;
+        }
+        let mut place =
+            |look, position| place(Placement { look, position, owner: Owner::Track(id) });
+        let under = self.scene.world.tile(piece.start.tile());
+        let ground = under.map_or(piece.start.level, |tile| tile.base.max(tile.water));
+        let look = TrackLook {
+            heading: self.projection.direction(piece.start.heading),
+            shape: piece.shape,
+            rise: piece.rise,
+            bed: piece.bed,
+            platform: piece.platform.map(|platform| (platform.style, platform.sides)),
+            is_crossing: piece.bed == Bed::Ground
+                && under.is_some_and(|tile| tile.ground.is_road()),
+            drop: (piece.start.level - ground).clamp(0, LONGEST_DROP.into()) as u8,
+        };
+        place(Look::Track(look), piece.start.position());
+        if matches!(piece.bed, Bed::Viaduct | Bed::Bridge) {
+            self.piers(piece, &mut place);
+        }
+        for outwards in [piece.end(), piece.start.reversed()] {
+            if let Some(look) = self.at_end(piece, outwards) {
+                place(Look::Model(look), outwards.position());
+            }
+        }
+    }
+
+    fn at_end(&self, piece: &Piece, outwards: Node) -> Option<ModelLook> {
+        let (network, models) = (self.scene.world.network(), &self.art.railway);
+        let facing = |node: Node| self.heading(node.heading.step().as_dvec2());
+        let onwards = network.leaving(outwards);
+        if onwards.is_empty() {
+            return Some(ModelLook::new(models.buffer_stop, facing(outwards)));
+        }
+        let comes_out = onwards.iter().any(|way| network[way.piece()].bed != Bed::Tunnel);
+        (piece.bed == Bed::Tunnel && comes_out)
+            .then(|| ModelLook::new(models.portal, facing(outwards.reversed())))
+    }
+
+    /// About one for each tile, wherever no road or other track is in the way.
+    fn piers(&self, piece: &Piece, place: &mut impl FnMut(Look, DVec3)) {
+        let (world, line) = (self.scene.world, piece.centreline());
+        let count = line.length().round();
+        for pier in 0..count as u32 {
+            let share = (f64::from(pier) + 0.5) / count;
+            let mut top = piece.position(share) + DVec3::Z * UNDER_DECK;
+            let at = TilePos::containing(top.truncate());
+            let Some(tile) = world.tile(at) else { continue };
+            let is_below = |id: &PieceId| {
+                let other = &world.network()[*id];
+                other.bed != Bed::Tunnel && other.levels().1 < piece.levels().0 - 1
+            };
+            let is_skipped_span = piece.bed == Bed::Bridge && (at.x + at.y) % 2 == 1;
+            if is_skipped_span
+                || tile.ground.is_road()
+                || world.network().on_tile(at).iter().any(is_below)
+            {
+                continue;
+            }
+            let heading = self.heading(line.at(share * line.length()).1) % (HEADINGS / 2);
+            let foot = f64::from(tile.base).max(f64::from(tile.water) - 0.5);
+            while top.z > foot {
+                let left = (top.z - foot).ceil();
+                let steps = left.min(PIER_STEPS.into());
+                let drop = (left - steps).min(PIER_STEPS.into());
+                place(Look::Pier { heading, steps: steps as u8, drop: drop as u8 }, top);
+                top.z -= steps;
+            }
+        }
+    }
+
+    /// The nearest of a model's headings to a direction in the world.
+    fn heading(&self, world: DVec2) -> u8 {
+        let turns = self.projection.to_view(world).to_angle() / TAU;
+        (turns * f64::from(HEADINGS)).round().rem_euclid(HEADINGS.into()) as u8
+    }
+}

@@ -1,0 +1,103 @@
+//! The kinds of thing that a map can hold. Each is drawn with the model of the same name.
+
+use glam::IVec2;
+use serde::{Deserialize, Serialize};
+
+use crate::Height;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct StructureId(pub u16);
+
+/// The part of a town where a building belongs, from its edge to its centre.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub enum Zone {
+    Farm,
+    Houses,
+    Shops,
+    Blocks,
+    Towers,
+}
+
+#[derive(Clone, Debug)]
+pub struct StructureKind {
+    pub name: String,
+    /// In tiles, when it faces south.
+    pub size: IVec2,
+    pub height: Height,
+    /// Towns build only what has a zone.
+    pub zone: Option<Zone>,
+    pub floats: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub enum Habitat {
+    Lowland,
+    Upland,
+    Shore,
+    /// Grows only where it is planted.
+    Garden,
+}
+
+#[derive(Clone, Debug)]
+pub struct TreeKind {
+    pub name: String,
+    pub height: Height,
+    pub habitat: Habitat,
+}
+
+/// A type of train. Figures are for one car, except where a locomotive does all the pulling.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stock {
+    pub name: String,
+    pub cab_model: String,
+    pub car_model: String,
+    pub car_length_m: f64,
+    pub car_mass_t: f64,
+    pub top_speed_kmh: f64,
+    pub power_kw: f64,
+    pub effort_kn: f64,
+    pub braking_ms2: f64,
+    /// Only the first car pulls, and the last has no cab.
+    #[serde(default)]
+    pub hauled: bool,
+    pub car_price: i64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Catalogue {
+    pub structures: Vec<StructureKind>,
+    pub trees: Vec<TreeKind>,
+    pub stock: Vec<Stock>,
+}
+
+impl Catalogue {
+    /// The most tiles along a structure's side.
+    pub const MAX_SIDE: i32 = 34;
+
+    #[inline]
+    pub fn structure(&self, id: StructureId) -> &StructureKind {
+        &self.structures[usize::from(id.0)]
+    }
+
+    pub fn structure_kinds(&self) -> impl Iterator<Item = (StructureId, &StructureKind)> {
+        (0..).map(StructureId).zip(&self.structures)
+    }
+
+    pub fn find_structure(&self, name: &str) -> Option<StructureId> {
+        self.structure_kinds().find(|(_, kind)| kind.name == name).map(|(id, _)| id)
+    }
+
+    pub fn find_tree(&self, name: &str) -> Option<u8> {
+        self.trees.iter().position(|kind| kind.name == name).map(|species| species as u8)
+    }
+
+    pub fn find_stock(&self, name: &str) -> Option<u8> {
+        self.stock.iter().position(|stock| stock.name == name).map(|index| index as u8)
+    }
+
+    /// The most that trees or a street lamp stand above their tile.
+    pub fn cover_height(&self) -> Height {
+        self.trees.iter().map(|kind| kind.height).fold(2, Height::max)
+    }
+}

@@ -1,0 +1,52 @@
+//! A square of the map: the unit that is shared between snapshots and hashed once.
+
+use std::hash::Hash;
+use std::sync::OnceLock;
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::track::PieceId;
+use crate::{Structure, Tile, TilePos};
+
+/// Tiles along a chunk's side.
+pub const CHUNK: i32 = 32;
+const TILES: usize = (CHUNK * CHUNK) as usize;
+
+#[derive(Clone, Debug)]
+pub struct Chunk {
+    pub(crate) tiles: [Tile; TILES],
+    /// Those whose north-west tile is here, in order of that tile.
+    pub(crate) structures: Vec<Structure>,
+    /// Those whose first tile is here, in order.
+    pub(crate) pieces: Vec<PieceId>,
+    pub(crate) hash: OnceLock<u64>,
+}
+
+impl Chunk {
+    pub(crate) fn new(tile: impl Fn(i32, i32) -> Tile) -> Self {
+        let tiles = std::array::from_fn(|index| tile(index as i32 % CHUNK, index as i32 / CHUNK));
+        Self { tiles, structures: Vec::new(), pieces: Vec::new(), hash: OnceLock::new() }
+    }
+
+    #[inline]
+    pub(crate) fn index(at: TilePos) -> usize {
+        ((at.y & (CHUNK - 1)) * CHUNK + (at.x & (CHUNK - 1))) as usize
+    }
+
+    pub fn structures(&self) -> &[Structure] {
+        &self.structures
+    }
+
+    pub fn pieces(&self) -> &[PieceId] {
+        &self.pieces
+    }
+
+    pub(crate) fn content_hash(&self) -> u64 {
+        *self.hash.get_or_init(|| {
+            let mut hasher = Xxh3Default::new();
+            hasher.update(bytemuck::cast_slice(&self.tiles));
+            self.structures.iter().for_each(|structure| structure.hash(&mut hasher));
+            hasher.digest()
+        })
+    }
+}

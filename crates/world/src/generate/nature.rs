@@ -1,0 +1,247 @@
+//! What lies on the land: soils, water, woods and fields.
+
+use std::sync::Arc;
+
+use glam::IVec2;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::dice::{Dice, Noise};
+use super::{Area, Landform};
+use crate::{
+    Catalogue, Cover, Direction, Habitat, Height, Slope, Soil, Surface, Tile, TilePos, Works, World,
+};
+
+/// Tiles whose corners differ by this much are too steep for trees.
+const BARE_SLOPE: Height = 3;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Nature {
+    pub seed: u64,
+    /// About this share of the land is wooded.
+    pub woods: f32,
+    pub snow_line: Height,
+}
+
+/// Water that is not the sea as it comes. Both spread from one tile.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Waterworks {
+    /// Fills the hollow around `at`.
+    Lake { at: TilePos, level: Height },
+    /// Dries out the water around `at`, which may leave land below sea level.
+    Drain { at: TilePos },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum GroundKind {
+    Grass,
+    Meadow,
+    Woodland,
+    Heath,
+    Dirt,
+    Sand,
+    Rock,
+    Snow,
+    Paving,
+    Paddy,
+    /// A patchwork of crops and paddies.
+    Farmland,
+}
+
+pub enum Planting {
+    Ground(GroundKind),
+    /// The species to mix, and the share of tiles that get any.
+    Trees(Vec<u8>, f32),
+}
+
+impl Nature {
+    pub fn grow(&self, land: &Landform, waters: &[Waterworks], catalogue: Arc<Catalogue>) -> World {
+        let mut world = World::new(catalogue.clone(), land.map.size(), |at| land.tile(at));
+        waters.iter().for_each(|works| works.spread(&mut world));
+        let climate = Climate::new(self, &catalogue);
+        let corners_across = land.map.max.x + 1;
+        let corner = |index: i32| TilePos::new(index % corners_across, index / corners_across);
+        let soils: Vec<Soil> = (0..corners_across * (land.map.max.y + 1))
+            .into_par_iter()
+            .map(|index| climate.soil(land, &world, corner(index)))
+            .collect();
+        world.map_tiles(|at, tile| {
+            let soils = Tile::CORNERS.map(|offset| {
+                let corner = at + offset;
+                soils[(corner.y * corners_across + corner.x) as usize]
+            });
+            let cover = climate.trees(at, tile, soils);
+            Tile { ground: Surface::Natural(soils).into(), cover, ..tile }
+        });
+        world
+    }
+}
+
+impl Waterworks {
+    pub fn source(self) -> TilePos {
+        let (Self::Lake { at, .. } | Self::Drain { at }) = self;
+        at
+    }
+
+    fn spread(self, world: &mut World) {
+        let mut frontier = vec![self.source()];
+        while let Some(at) = frontier.pop() {
+            let Some(tile) = world.tile(at) else { continue };
+            let water = match self {
+                Self::Lake { level, .. } if tile.base < level && tile.water < level => level,
+                Self::Drain { .. } if tile.is_wet() => Tile::DRY,
+                _ => continue,
+            };
+            world.set_tile(at, Tile { water, ..tile });
+            frontier.extend(Direction::all().map(|way| at + way.step()));
+        }
+    }
+}
+
+struct Climate {
+    nature: Nature,
+    dice: Dice,
+    patches: Noise,
+    forests: Noise,
+    stands: Noise,
+    /// Species by [`Habitat`].
+    species: [Vec<u8>; 3],
+}
+
+impl Climate {
+    fn new(nature: &Nature, catalogue: &Catalogue) -> Self {
+        let dice = Dice(nature.seed).for_("nature");
+        let species = [Habitat::Lowland, Habitat::Upland, Habitat::Shore].map(|habitat| {
+            let kinds = (0..).zip(&catalogue.trees);
+            kinds.filter(|(_, kind)| kind.habitat == habitat).map(|(species, _)| species).collect()
+        });
+        Self {
+            nature: *nature,
+            dice,
+            patches: dice.for_("patches").noise(6.0, 2),
+            forests: dice.for_("forests").noise(15.0, 2),
+            stands: dice.for_("stands").noise(7.0, 1),
+            species,
+        }
+    }
+
+    /// Above zero in a wood, and more so towards its heart.
+    fn forest(&self, at: TilePos) -> f32 {
+        match self.nature.woods {
+            ..=0.0 => -1.0,
+            woods => self.forests.at(at) + (woods - 0.5) * 1.35,
+        }
+    }
+
+    fn soil(&self, land: &Landform, world: &World, corner: TilePos) -> Soil {
+        let around = land.around(corner);
+        let height = around.iter().sum::<f32>() / 4.0;
+        let spread = around.iter().fold(0.0_f32, |most, other| most.max((other - height).abs()));
+        let beside = Tile::CORNERS.iter().filter_map(|&to| world.tile(corner + (to - IVec2::ONE)));
+        let is_shore = beside.clone().any(Tile::is_wet);
+        let patch = self.patches.at(corner);
+        let above_snow = height + 3.0 * patch - f32::from(self.nature.snow_line);
+        match () {
+            () if above_snow > 0.0 && spread < 2.2 => Soil::Snow,
+            () if spread + 0.45 * patch > 1.75 || above_snow > -4.0 => Soil::Rock,
+            () if is_shore => Soil::Sand,
+            () if above_snow > -9.0 => Soil::Heath,
+            () if self.forest(corner) > 0.04 => Soil::Woodland,
+            () if patch > 0.14 => Soil::Meadow,
+            () => Soil::Grass,
+        }
+    }
+
+    fn trees(&self, at: TilePos, tile: Tile, soils: [Soil; 4]) -> Cover {
+        let barren = soils.iter().filter(|soil| matches!(soil, Soil::Rock | Soil::Snow)).count();
+        if self.nature.woods <= 0.0 || tile.is_wet() || barren > 2 || tile.slope.top() >= BARE_SLOPE
+        {
+            return Cover::BARE;
+        }
+        let chance = self.dice.share(at);
+        let depth = self.forest(at) + 0.3 * (chance - 0.5);
+        let count = match depth {
+            0.0.. => 1 + (depth * 14.0) as u8,
+            _ if chance < 0.06 * self.nature.woods => 1,
+            _ => return Cover::BARE,
+        };
+        let stand = self.stands.at(at) + 0.5 * (self.dice.for_("mix").share(at) - 0.5);
+        let habitat = match () {
+            () if soils.contains(&Soil::Sand) => Habitat::Shore,
+            () if f32::from(tile.base) + 14.0 * stand > 13.0 => Habitat::Upland,
+            () => Habitat::Lowland,
+        };
+        // The first species of a habitat is the common one.
+        let species = &self.species[habitat as usize];
+        let is_common = self.dice.for_("common").share(at) < 0.72;
+        let species = if is_common { species.first() } else { self.dice.choose(at, species) };
+        species.map_or(Cover::BARE, |&species| Cover::trees(species, count))
+    }
+}
+
+impl Planting {
+    pub fn apply(&self, world: &mut World, area: &Area, seed: u64) {
+        let mut works = Works::on(world);
+        let dice = Dice(seed).for_("planting");
+        works.cultivate(area.reach(2.0, world.area()), |at, tile| match self {
+            Self::Ground(kind) => kind.spread(area, at, tile, dice),
+            Self::Trees(..) if area.distance(at) > 0.0 => tile,
+            Self::Trees(species, share) => {
+                let species = dice.for_("species").choose(at, species);
+                let count = (1.0 + 3.6 * share * dice.for_("count").share(at).sqrt()) as u8;
+                let species = species.filter(|_| dice.share(at) < *share);
+                Tile { cover: species.map_or(Cover::BARE, |&s| Cover::trees(s, count)), ..tile }
+            }
+        });
+        let edit = works.finish();
+        world.apply(&edit);
+    }
+}
+
+impl GroundKind {
+    fn spread(self, area: &Area, at: TilePos, tile: Tile, dice: Dice) -> Tile {
+        let soil = match self {
+            Self::Grass => Soil::Grass,
+            Self::Meadow => Soil::Meadow,
+            Self::Woodland => Soil::Woodland,
+            Self::Heath => Soil::Heath,
+            Self::Dirt => Soil::Dirt,
+            Self::Sand => Soil::Sand,
+            Self::Rock => Soil::Rock,
+            Self::Snow => Soil::Snow,
+            Self::Paving | Self::Paddy | Self::Farmland => {
+                let surface =
+                    self.worked_surface(at, tile, dice).filter(|_| area.distance(at) <= 0.0);
+                let worked =
+                    |surface: Surface| Tile { ground: surface.into(), cover: Cover::BARE, ..tile };
+                return surface.map_or(tile, worked);
+            }
+        };
+        let is_inside = area.distance(at) <= 0.0;
+        let mut soils = match tile.ground.surface() {
+            Surface::Natural(soils) => soils,
+            _ if is_inside => [soil; 4],
+            _ => return tile,
+        };
+        for (old, offset) in soils.iter_mut().zip(Tile::CORNERS) {
+            let mut sharing = Tile::CORNERS.iter().map(|&to| at + (offset + to - IVec2::ONE));
+            if sharing.any(|tile| area.distance(tile) <= 0.0) {
+                *old = soil;
+            }
+        }
+        let cover = if is_inside { Cover::BARE } else { tile.cover };
+        Tile { ground: Surface::Natural(soils).into(), cover, ..tile }
+    }
+
+    fn worked_surface(self, at: TilePos, tile: Tile, dice: Dice) -> Option<Surface> {
+        let plot = TilePos::new(at.x.div_euclid(3), (at.y + at.x.div_euclid(3)).div_euclid(2));
+        let crop = if self == Self::Paddy { 0 } else { dice.bits(plot) % 11 };
+        match crop {
+            _ if self == Self::Paving => Some(Surface::Paving),
+            0..5 if tile.slope == Slope::FLAT => Some(Surface::Paddy),
+            5..9 if tile.slope.top() <= 1 => Some(Surface::Field(crop as u8)),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Cuts a landform into tiles. Neighbours share a corner unless a cliff parts them.
+
+use glam::IVec2;
+
+use super::Landform;
+use crate::{Height, Tile, TilePos};
+
+/// A difference between neighbouring heights that is too much for a slope.
+const CLIFF: f32 = 3.5;
+
+impl Landform {
+    /// A tile is sea exactly where its height is below zero.
+    pub(super) fn tile(&self, at: TilePos) -> Tile {
+        let own = self.height(at);
+        let mut corners = Tile::CORNERS.map(|offset| self.corner(at + offset, own));
+        if own < 0.0 && corners.iter().all(|&corner| corner >= 0) {
+            corners = [-1; 4];
+        }
+        Tile { water: if own < 0.0 { 0 } else { Tile::DRY }, ..Tile::flat(0).with_corners(corners) }
+    }
+
+    /// The mean of those tiles around a corner that no cliff parts from the one at height `own`.
+    fn corner(&self, corner: TilePos, own: f32) -> Height {
+        let around = self.around(corner);
+        let (mut low, mut high) = (own, own);
+        for _ in 0..3 {
+            for height in around {
+                if height > low - CLIFF && height < high + CLIFF {
+                    (low, high) = (low.min(height), high.max(height));
+                }
+            }
+        }
+        let joined = around.into_iter().filter(|height| (low..=high).contains(height));
+        let (sum, count) =
+            joined.fold((0.0, 0.0), |(sum, count), height| (sum + height, count + 1.0));
+        let mean = (sum / count + 0.5_f32).floor() as Height;
+        if high >= 0.0 { mean.max(0) } else { mean.min(-1) }
+    }
+
+    /// The heights of the four tiles that meet at the north-west corner of `corner`.
+    #[inline]
+    pub(super) fn around(&self, corner: TilePos) -> [f32; 4] {
+        Tile::CORNERS.map(|offset| self.height(corner + (offset - IVec2::ONE)))
+    }
+}

@@ -1,0 +1,29 @@
+//! Cars and signals at one moment: what the simulation hands to whatever draws them.
+
+use glam::{DVec2, DVec3};
+
+use crate::track::Way;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Car {
+    pub train: u32,
+    /// Its place in the train, from the front.
+    pub index: u8,
+    /// In the catalogue.
+    pub stock: u8,
+    pub has_cab: bool,
+    pub livery: [u8; 3],
+    /// Its middle on the track: tiles east, tiles south and steps up.
+    pub position: DVec3,
+    /// Where its model's nose points; a unit vector.
+    pub heading: DVec2,
+    /// Steps that it rises in a tile, along its heading.
+    pub climb: f64,
+}
+
+/// It stands at the end of its way, on the left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Signal {
+    pub way: Way,
+    pub is_clear: bool,
+}

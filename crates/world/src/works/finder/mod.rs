@@ -1,0 +1,152 @@
+//! Finds track from one point to another: first its course on the map, then its levels.
+
+mod alignment;
+mod profile;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::{Obstacle, Refusal, Works};
+use crate::track::{Bed, HEADROOM, Node, Piece, Shape};
+use crate::{Direction, Height, TilePos, World};
+
+/// The longest drag, in tiles.
+const LONGEST: i32 = 1000;
+
+/// One end of a drag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Anchor {
+    pub at: TilePos,
+    pub level: Height,
+}
+
+/// The nodes by which new track may leave an anchor.
+struct Ends {
+    nodes: SmallVec<[Node; 8]>,
+    /// They are on track that is there, so their level cannot give.
+    is_fixed: bool,
+    /// Above or below the land by the player's choice.
+    is_aloof: bool,
+}
+
+impl World {
+    /// The level of track that lies on a tile's land, or bridges its water.
+    pub fn ground_level(&self, at: TilePos) -> Option<Height> {
+        let tile = self.tile(at)?;
+        let mean =
+            (tile.corners().iter().map(|&corner| i32::from(corner)).sum::<i32>() + 2).div_euclid(4);
+        Some(if tile.is_wet() { tile.water } else { mean as Height })
+    }
+
+    /// Track from one anchor to another. It joins track that it starts or ends on.
+    pub fn find_track(
+        &self,
+        from: Anchor,
+        to: Anchor,
+        is_double: bool,
+    ) -> Result<Vec<Piece>, Refusal> {
+        let (starts, goals) = (self.ends(from)?, self.ends(to)?);
+        match (to.at - from.at).abs().max_element() {
+            0 => return Err(Obstacle::TooShort.at(to.at)),
+            LONGEST.. => return Err(Obstacle::TooLong.at(to.at)),
+            _ => {}
+        }
+        let mut works = Works::on(self);
+        let mut refusal = Obstacle::NoWay.at(to.at);
+        // Round obstacles if possible. Else straight through, to go under them or to name them.
+        let first = [true, false].into_iter().find_map(|avoids| {
+            let course = alignment::find(self, &starts, &goals, avoids)?;
+            let graded =
+                profile::grade(&works, &course, profile::Wish::between(&course, &starts, &goals));
+            graded.map_err(|why| refusal = why).ok()
+        });
+        let mut pieces = first.ok_or(refusal)?;
+        if is_double {
+            pieces.iter().try_for_each(|piece| works.lay(*piece).map(drop))?;
+            let joins = |course: &Vec<Piece>| {
+                let outwards = [course[0].start.reversed(), course[course.len() - 1].end()];
+                let levels = [pieces[0].start.level, pieces[pieces.len() - 1].end().level];
+                let is_met = |(node, level): &(Node, Height)| {
+                    !self.network().leaving(node.at_level(*level)).is_empty()
+                };
+                outwards.into_iter().zip(levels).filter(is_met).count()
+            };
+            let mut sides: Vec<Vec<Piece>> =
+                [-2, 2].into_iter().filter_map(|side| beside(&pieces, side)).collect();
+            sides.sort_by_key(|course| std::cmp::Reverse(joins(course)));
+            let mut graded = sides
+                .iter()
+                .map(|course| profile::grade(&works, course, profile::Wish::beside(&pieces)));
+            let preferred = graded.next().unwrap_or(Err(Obstacle::NoWay.at(to.at)));
+            let second =
+                preferred.or_else(|why| graded.next().unwrap_or(Err(why)).map_err(|_| why))?;
+            pieces.extend(second);
+        }
+        Ok(pieces)
+    }
+
+    fn ends(&self, anchor: Anchor) -> Result<Ends, Refusal> {
+        let Anchor { at, level } = anchor;
+        let ground = self.ground_level(at).ok_or(Obstacle::OffMap.at(at))?;
+        let network = self.network();
+        let here = network.on_tile(at).iter().map(|&id| &network[id]).filter(|piece| {
+            let (low, high) = piece.levels();
+            piece.runs_through(at) && level > low - HEADROOM + 1 && level < high + HEADROOM - 1
+        });
+        let outwards = here.clone().flat_map(|piece| [piece.end(), piece.start.reversed()]);
+        let is_near = |node: &Node| node.point().distance(at.centre()) < 3.0;
+        let mut nodes: SmallVec<[Node; 8]> = outwards
+            .clone()
+            .filter(|node| network.leaving(*node).is_empty() && is_near(node))
+            .collect();
+        if nodes.is_empty() {
+            nodes.extend(outwards.flat_map(|node| [node, node.reversed()]));
+        }
+        let is_fixed = !nodes.is_empty();
+        if !is_fixed {
+            nodes.extend(Direction::all().map(|heading| Node::entering(at, heading, level)));
+        }
+        let is_aloof = if is_fixed {
+            here.clone().all(|piece| piece.bed != Bed::Ground)
+        } else {
+            level != ground
+        };
+        Ok(Ends { nodes, is_fixed, is_aloof: is_aloof && level != ground })
+    }
+}
+
+/// The course of a second track, `side` eighths of a turn to the left of the first. Curves keep
+/// their shape, so the diagonals between them take up the difference.
+fn beside(first: &[Piece], side: i8) -> Option<Vec<Piece>> {
+    let square = |piece: &Piece| {
+        [piece.start.heading, piece.end().heading].into_iter().find(|h| !h.is_diagonal())
+    };
+    let mut heading =
+        first.iter().find_map(square).unwrap_or(first[0].start.heading.turned(-side / 2));
+    let mut course: Vec<Piece> = Vec::new();
+    for piece in first {
+        heading = square(piece).unwrap_or(heading);
+        let start = piece.start.shifted(heading.turned(side).step()).at_level(0);
+        if let Some(end) = course.last().map(Piece::end).filter(|&end| end != start) {
+            if Piece::new(end, Shape::UNIT, 0).end() == start {
+                course.push(Piece::new(end, Shape::UNIT, 0));
+            } else {
+                let last = course.pop()?;
+                if let Shape::Curve { turn, before, after } = last.shape {
+                    course.push(Piece {
+                        shape: Shape::Curve { turn, before, after: after.checked_sub(1)? },
+                        ..last
+                    });
+                }
+            }
+        }
+        match piece.shape {
+            Shape::Straight { tiles } => {
+                let steps = (0..tiles).map(|step| start.heading.step() * i32::from(step));
+                course.extend(steps.map(|step| Piece::new(start.shifted(step), Shape::UNIT, 0)));
+            }
+            curve => course.push(Piece::new(start, curve, 0)),
+        }
+    }
+    Some(course)
+}

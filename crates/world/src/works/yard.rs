@@ -1,0 +1,188 @@
+//! Ready-made stations, passing loops and termini, joined to whatever track is there.
+//!
+//! ```text
+//!  ═══╦══════════════╦═══      ═══╦═╦════════╣      Tracks that end are led into one that goes on.
+//!     ╚══════════════╝         ═══╩═╩════════╣      Two that go on from a terminus get crossovers.
+//! ```
+
+use serde::{Deserialize, Serialize};
+
+use super::{Obstacle, Refusal, Works};
+use crate::track::{Node, Piece, PlatformStyle, Shape, Sides};
+use crate::{Direction, StationId, TileRect};
+
+/// Tiles along the line that a switch to the next track takes.
+const TURNOUT: u8 = 4;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Yard {
+    /// Where its first track begins, along a row or a column. The others lie to the right.
+    pub start: Node,
+    pub length: u8,
+    pub tracks: u8,
+    /// On open land, only the start gets switches.
+    pub is_terminus: bool,
+    /// Without them it is a passing loop.
+    pub platforms: Option<Platforms>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Platforms {
+    /// Not used if they adjoin a station, which they then extend.
+    pub name: String,
+    pub style: PlatformStyle,
+    /// Between pairs of tracks, instead of outside them.
+    pub is_island: bool,
+}
+
+impl Yard {
+    pub fn area(&self) -> TileRect {
+        let last = self.track(self.tracks.saturating_sub(1)).tile();
+        TileRect::spanning(
+            self.start.tile(),
+            last + self.start.heading.step() * (i32::from(self.length) - 1),
+        )
+    }
+
+    fn track(&self, index: u8) -> Node {
+        self.start.shifted(self.start.heading.turned(-2).step() * i32::from(index))
+    }
+
+    /// The node that leads out of each track, at the far end or at the start.
+    fn exits(&self, at_far_end: bool) -> Vec<Node> {
+        let along = self.start.heading.step() * i32::from(self.length);
+        let exit = |track: Node| if at_far_end { track.shifted(along) } else { track.reversed() };
+        (0..self.tracks).map(|index| exit(self.track(index))).collect()
+    }
+}
+
+impl Works<'_> {
+    pub(super) fn build_yard(&mut self, yard: &Yard) -> Result<(), Refusal> {
+        if yard.start.heading.is_diagonal() {
+            return Err(Obstacle::NeedsPlainTrack.at(yard.start.tile()));
+        }
+        let network = self.world.network();
+        let ends = [false, true].map(|at_far_end| {
+            let exits = yard.exits(at_far_end);
+            let going_on: Vec<usize> =
+                (0..exits.len()).filter(|&i| !network.leaving(exits[i]).is_empty()).collect();
+            (exits, going_on)
+        });
+        for track in 0..yard.tracks {
+            self.straight(yard.track(track), yard.length)?;
+        }
+        let is_open_land = ends.iter().all(|(_, going_on)| going_on.is_empty());
+        for (end, (exits, going_on)) in ends.iter().enumerate() {
+            let wants_switches = is_open_land && (end == 0 || !yard.is_terminus);
+            self.throat(exits, if wants_switches { &[0] } else { going_on })?;
+            if let [first, second, ..] = going_on[..]
+                && ends[1 - end].1.is_empty()
+                && second == first + 1
+            {
+                self.crossovers(
+                    [exits[first], exits[second]],
+                    if exits.len() > 2 { TURNOUT + yard.tracks } else { 0 },
+                );
+            }
+        }
+        yard.platforms.as_ref().map_or(Ok(()), |platforms| self.add_platforms(yard, platforms))
+    }
+
+    fn add_platforms(&mut self, yard: &Yard, platforms: &Platforms) -> Result<(), Refusal> {
+        let station =
+            self.station_beside(yard).unwrap_or_else(|| self.found_station(platforms.name.clone()));
+        for track in 0..yard.tracks {
+            let sides = match (track % 2 == 0, platforms.is_island) {
+                _ if yard.tracks == 1
+                    && (platforms.is_island || platforms.style == PlatformStyle::Shed) =>
+                {
+                    Sides::Both
+                }
+                (true, false) | (false, true) => Sides::Left,
+                _ => Sides::Right,
+            };
+            let Node { heading, level, .. } = yard.start;
+            for step in 0..yard.length {
+                let at = yard.track(track).tile() + heading.step() * i32::from(step);
+                self.add_platform(station, (at, heading, Some(level)), platforms.style, sides)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn station_beside(&self, yard: &Yard) -> Option<StationId> {
+        let mut pieces = yard.area().grown(1).tiles().flat_map(|at| self.pieces_on(at));
+        pieces.find_map(|(_, piece)| Some(piece.platform?.station))
+    }
+
+    /// Lays plain tiles where nothing else runs, and gives the node after them.
+    fn straight(&mut self, mut from: Node, tiles: u8) -> Result<Node, Refusal> {
+        for _ in 0..tiles {
+            let piece = Piece::new(from, Shape::UNIT, 0);
+            let onwards = self.world.network().leaving(from);
+            if !onwards.is_empty() && self.world.network().find(&piece).is_none() {
+                return Err(Obstacle::NeedsPlainTrack.at(from.tile()));
+            }
+            self.lay(piece)?;
+            from = piece.end();
+        }
+        Ok(from)
+    }
+
+    /// Leads each track that ends into the nearest that goes on.
+    fn throat(&mut self, exits: &[Node], going_on: &[usize]) -> Result<(), Refusal> {
+        let widest = (0..exits.len())
+            .filter_map(|track| going_on.iter().map(|main| main.abs_diff(track)).min())
+            .max();
+        for track in (0..exits.len()).filter(|track| !going_on.contains(track)) {
+            let Some(&main) = going_on.iter().min_by_key(|main| main.abs_diff(track)) else {
+                break;
+            };
+            let (across, widest) = (main.abs_diff(track) as u8, widest.unwrap_or(0) as u8);
+            // All meet the main track at one switch, by way of one diagonal.
+            let from = self.straight(exits[track], widest - across)?;
+            self.shift_over(from, exits[main], across)?;
+            self.straight(exits[main], TURNOUT + widest - 1)?;
+        }
+        Ok(())
+    }
+
+    /// From one track to a parallel one that is `across` tiles away.
+    fn shift_over(&mut self, from: Node, onto: Node, across: u8) -> Result<(), Refusal> {
+        let side: Direction = from.heading.turned(2);
+        let turn = (onto.tile() - from.tile()).dot(side.step()).signum() as i8;
+        let diagonal = (1..across).map(|_| Shape::UNIT);
+        let shapes = [Shape::Curve { turn, before: 1, after: 0 }].into_iter().chain(diagonal);
+        let mut shapes = shapes.chain([Shape::Curve { turn: -turn, before: 0, after: 1 }]);
+        shapes.try_fold(from, |from, shape| {
+            let piece = Piece::new(from, shape, 0);
+            self.lay(piece).map(|_| piece.end())
+        })?;
+        Ok(())
+    }
+
+    /// Scissors at the first place outside a terminus where both tracks are plain, if there is one.
+    fn crossovers(&mut self, exits: [Node; 2], clear_of: u8) {
+        let network = self.world.network();
+        let fits = |from: &[Node; 2]| {
+            let steps = (0..TURNOUT).map(|step| from[0].heading.step() * i32::from(step));
+            let mut nodes = steps.flat_map(|step| from.map(|node| node.shifted(step)));
+            nodes.all(|node| {
+                let way = network.find(&Piece::new(node, Shape::UNIT, 0));
+                way.is_some_and(|way| network[way.piece()].platform.is_none())
+            })
+        };
+        let mut places = (clear_of..clear_of + 10)
+            .map(|tiles| exits.map(|exit| exit.shifted(exit.heading.step() * i32::from(tiles))));
+        if let Some([first, second]) = places.find(fits) {
+            let mut trial = self.clone();
+            if trial
+                .shift_over(first, second, 1)
+                .and_then(|()| trial.shift_over(second, first, 1))
+                .is_ok()
+            {
+                *self = trial;
+            }
+        }
+    }
+}

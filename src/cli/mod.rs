@@ -1,0 +1,110 @@
+//! The command line.
+
+mod bench;
+mod describe;
+mod model;
+mod new;
+mod render;
+mod report;
+mod simulate;
+pub mod values;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use glam::IVec2;
+
+/// An isometric railway game. With no command, it opens the showcase.
+///
+/// FILE is a scenario, a save, or the name of a built-in scenario such as `showcase`.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Print the result as one JSON object
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a scenario or a save
+    Play(Play),
+    /// Write a new scenario
+    New(new::New),
+    /// Validate files
+    Check {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+    /// Describe a scenario or a save
+    Info { file: PathBuf },
+    /// Draw a picture
+    Render(render::Render),
+    /// Run the trains as fast as possible
+    Simulate(simulate::Simulate),
+    /// Work out a train's shortest time over a line
+    RunningTime { file: PathBuf },
+    /// Time the drawing of frames
+    Bench(bench::Bench),
+    /// Draw a model from four sides, by day and by night
+    Model(model::Sheet),
+}
+
+#[derive(Args)]
+pub struct Play {
+    pub file: PathBuf,
+    /// Start with the clock stopped
+    #[arg(long)]
+    pub paused: bool,
+    /// The window's size
+    #[arg(long, value_name = "WxH", value_parser = values::picture_size)]
+    pub size: Option<IVec2>,
+    /// `auto` paints on the GPU unless the adapter is a software one
+    #[arg(long, value_enum, default_value_t)]
+    pub painter: PainterChoice,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum PainterChoice {
+    #[default]
+    Auto,
+    Gpu,
+    Cpu,
+}
+
+pub fn run() -> ExitCode {
+    let Cli { command, json } = Cli::parse();
+    let showcase =
+        Play { file: "showcase".into(), paused: false, size: None, painter: PainterChoice::Auto };
+    let outcome = match command.unwrap_or(Command::Play(showcase)) {
+        Command::Play(options) => play(&options),
+        Command::New(new) => new.run(),
+        Command::Check { files } => describe::check(&files),
+        Command::Info { file } => describe::info(&file),
+        Command::Render(render) => render.run(),
+        Command::Simulate(simulate) => simulate.run(),
+        Command::RunningTime { file } => simulate::running_time(&file),
+        Command::Bench(bench) => bench.run(),
+        Command::Model(sheet) => sheet.run(),
+    };
+    match outcome.and_then(|result| report::print(&result, json)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+#[cfg(feature = "window")]
+fn play(options: &Play) -> anyhow::Result<serde_json::Value> {
+    crate::game::play(options).map(|()| serde_json::json!({}))
+}
+
+#[cfg(not(feature = "window"))]
+fn play(_: &Play) -> anyhow::Result<serde_json::Value> {
+    anyhow::bail!("this Ensen was built without its window; build it with the `window` feature")
+}

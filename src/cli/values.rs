@@ -1,0 +1,38 @@
+//! Parsers for the values of options.
+
+use std::ops::RangeInclusive;
+
+use ensen_art::Zoom;
+use ensen_world::MAP_SIDES;
+use glam::{DVec2, IVec2};
+
+pub const PICTURE_SIDES: RangeInclusive<i32> = 1..=16_384;
+
+fn size(text: &str, sides: RangeInclusive<i32>) -> Result<IVec2, String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| sides.contains(side));
+    let size = text
+        .split_once(['x', 'X'])
+        .and_then(|(width, height)| Some(IVec2::new(side(width)?, side(height)?)));
+    size.ok_or_else(|| {
+        format!("write it as WIDTHxHEIGHT, each from {} to {}", sides.start(), sides.end())
+    })
+}
+
+pub fn picture_size(text: &str) -> Result<IVec2, String> {
+    size(text, PICTURE_SIDES)
+}
+
+pub fn map_size(text: &str) -> Result<IVec2, String> {
+    size(text, MAP_SIDES)
+}
+
+pub fn point(text: &str) -> Result<DVec2, String> {
+    let part = |text: &str| text.trim().parse().ok().filter(|part: &f64| part.abs() <= 100_000.0);
+    let point = text.split_once(',').and_then(|(x, y)| Some(DVec2::new(part(x)?, part(y)?)));
+    point.ok_or_else(|| "write it as X,Y in tiles".to_owned())
+}
+
+pub fn zoom(text: &str) -> Result<Zoom, String> {
+    let zoom = text.parse().ok().and_then(Zoom::from_tile_width);
+    zoom.ok_or_else(|| "a tile is 8, 16, 32, 64 or 128 pixels wide".to_owned())
+}

@@ -1,0 +1,10 @@
+//! Ensen, an isometric railway game.
+
+mod cli;
+#[cfg(feature = "window")]
+mod game;
+mod stage;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

@@ -1,0 +1,84 @@
+//! An opened game together with its art: what both the window and the commands draw.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use ensen_art::Zoom;
+use ensen_art::texel::Daylight;
+use ensen_files::{Content, Opened, Outlook};
+use ensen_sim::{DAY, Game, TICK_SECONDS};
+use ensen_view::looks::Art;
+use ensen_view::{Camera, Rotation, Scene};
+use ensen_world::{Car, Signal};
+use glam::IVec2;
+
+pub struct Stage {
+    pub title: String,
+    pub game: Game,
+    pub camera: Camera,
+    pub art: Arc<Art>,
+}
+
+impl Stage {
+    pub fn open(file: &Path) -> anyhow::Result<Self> {
+        let content = Content::built_in()?;
+        let opened = ensen_files::open(file, &content.catalogue)?;
+        Self::new(opened, content)
+    }
+
+    pub fn new(Opened { title, outlook, game }: Opened, content: Content) -> anyhow::Result<Self> {
+        let art = Arc::new(Art::new(content.library, &content.catalogue)?);
+        Ok(Self { title, camera: camera_for(outlook, &game), game, art })
+    }
+}
+
+pub fn camera_for(outlook: Outlook, game: &Game) -> Camera {
+    let rotation = Rotation::default().turned(outlook.rotation.into());
+    Camera::over(
+        game.world(),
+        outlook.at.into(),
+        rotation,
+        Zoom::from_tile_width(outlook.zoom).unwrap_or_default(),
+    )
+}
+
+/// The cars and signals that a picture may show.
+#[derive(Default)]
+pub struct Traffic {
+    cars: Vec<Car>,
+    signals: Vec<Signal>,
+    seconds: f64,
+}
+
+impl Traffic {
+    /// `share` is how far the picture is from the tick before to the latest one.
+    pub fn in_view(game: &Game, camera: &Camera, size: IVec2, share: f64) -> Self {
+        let area = camera.tiles_in_view(size, game.world());
+        // At the smallest zoom a signal is less than a pixel.
+        let signals = if camera.zoom > Zoom::ALL[0] { game.signals(area) } else { Vec::new() };
+        Self {
+            cars: game.cars(area, share),
+            signals,
+            seconds: game.clock().seconds() + share * TICK_SECONDS,
+        }
+    }
+
+    pub fn scene<'a>(&'a self, game: &'a Game) -> Scene<'a> {
+        Scene {
+            cars: &self.cars,
+            signals: &self.signals,
+            seconds: self.seconds,
+            ..Scene::of(game.world())
+        }
+    }
+
+    /// At the game's own hour, unless `seconds_of_day` says otherwise.
+    pub fn daylight(&self, game: &Game, seconds_of_day: Option<i64>) -> Daylight {
+        let time = seconds_of_day.unwrap_or(game.clock().now()).rem_euclid(DAY);
+        Daylight::at(time as f32 / 3600.0, self.seconds)
+    }
+}
+
+pub fn front_cars(game: &Game, share: f64) -> Vec<Car> {
+    game.train_ids().filter_map(|id| game.front_car(id, share)).collect()
+}
