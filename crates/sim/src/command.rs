@@ -41,6 +41,12 @@ impl Planned {
         }
     }
 
+    /// The track that it lays, changes or lifts, before and after.
+    pub fn pieces(&self) -> impl Iterator<Item = (PieceId, Option<Piece>, Option<Piece>)> {
+        let edit = if let Self::Edit(edit) = self { Some(edit) } else { None };
+        edit.into_iter().flat_map(Edit::pieces)
+    }
+
     /// Orders to trains are not undone; they are countermanded.
     fn inverse(&self) -> Option<Self> {
         match self.clone() {
@@ -73,6 +79,16 @@ pub enum CommandError {
     Nothing,
     #[error("things have changed since then")]
     Outdated,
+}
+
+impl CommandError {
+    /// The tile to mark.
+    pub fn place(&self) -> Option<TilePos> {
+        match *self {
+            Self::Refused(Refusal { at, .. }) | Self::TrainTooNear(_, at) => Some(at),
+            _ => None,
+        }
+    }
 }
 
 impl Game {

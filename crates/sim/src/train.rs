@@ -54,6 +54,16 @@ pub enum Wait {
     NoService,
 }
 
+impl Wait {
+    pub fn other_train(&self) -> Option<TrainId> {
+        match self {
+            Self::Track(blockers) => blockers.first().copied(),
+            Self::Overtaking(train) | Self::Connection(train) => Some(*train),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Train {
     /// `None` while it is off the track.

@@ -15,6 +15,7 @@ pub mod looks;
 mod occupancy;
 pub mod paint;
 mod pick;
+pub mod plan;
 mod projection;
 mod region;
 mod scene;

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, DVec3, IVec2};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
@@ -162,6 +162,14 @@ impl World {
     /// Empty if there is no such station.
     pub fn station_name(&self, id: StationId) -> &str {
         self.station(id).map_or("", |station| &station.name)
+    }
+
+    /// The middle of its platforms, at the level of the highest.
+    pub fn station_position(&self, id: StationId) -> Option<DVec3> {
+        let pieces = self.network.at_station(id).iter().map(|&piece| self.network[piece].start);
+        let level = pieces.clone().map(|start| start.level).max()?;
+        let sum: DVec2 = pieces.clone().map(|start| start.tile().centre()).sum();
+        Some((sum / pieces.count() as f64).extend(level.into()))
     }
 
     pub fn stations(&self) -> impl Iterator<Item = (StationId, &Station)> {

@@ -71,6 +71,10 @@ impl Scenario {
         write_atomically(path, |file| file.write_all(self.to_ron().as_bytes()))
     }
 
+    pub fn open(&self, catalogue: &Arc<Catalogue>) -> Result<Opened, FileError> {
+        read(&self.title, self.to_ron().as_bytes(), catalogue)
+    }
+
     fn build(&self, catalogue: &Arc<Catalogue>) -> Result<Opened, Vec<Fault>> {
         let mut faults = Vec::new();
         let mut require =

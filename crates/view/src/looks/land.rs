@@ -86,7 +86,7 @@ impl LandLook {
 }
 
 /// `depth` is in steps.
-pub(super) fn water_colour(depth: f32) -> Vec3 {
+pub(crate) fn water_colour(depth: f32) -> Vec3 {
     let [shoal, shallow, deep] =
         [0x8fd0c4, 0x54aabe, 0x2f72a8].map(|rgb| Colour::hex(rgb).shares());
     let deepening = ((depth - 0.5) / (f32::from(DEEP) - 1.0)).clamp(0.0, 1.0);

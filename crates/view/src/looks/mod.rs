@@ -13,7 +13,9 @@ use ensen_art::{Dress, Figure, Library, ModelId, STEP, TILE, Zoom};
 use ensen_world::Catalogue;
 use glam::{Affine3A, Mat3, Vec3};
 pub use land::LandLook;
+pub(crate) use land::water_colour;
 pub use railway::{RailwayModels, TrackLook};
+pub(crate) use soil::surface_colour;
 pub use wall::{WallLook, WallMaterial};
 
 /// Headings of a model in a full turn.

@@ -50,6 +50,14 @@ pub(super) fn soil_colour(soil: Soil) -> Vec3 {
     })
 }
 
+/// One colour for a whole tile.
+pub(crate) fn surface_colour(surface: Surface) -> Vec3 {
+    match surface {
+        Surface::Natural(soils) => soils.map(soil_colour).into_iter().sum::<Vec3>() / 4.0,
+        _ => paint(surface, Grain { at: Vec2::splat(0.47), variant: 0 }).1.colour,
+    }
+}
+
 /// The paint, and a tilt of the normal that makes it rough.
 pub(super) fn paint(surface: Surface, grain: Grain) -> (Vec2, Paint) {
     let paint = match surface {

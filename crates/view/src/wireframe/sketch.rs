@@ -52,6 +52,12 @@ impl Sketch {
         }
     }
 
+    /// The track as seen from above, in tiles, with whether each line is in a tunnel.
+    pub fn track_lines(&self) -> impl Iterator<Item = ([DVec2; 2], bool)> {
+        let track = self.lines.iter().filter(|(ink, _)| matches!(ink, Ink::Track | Ink::Tunnel));
+        track.map(|(ink, ends)| (ends.map(|end| end.truncate().as_dvec2()), *ink == Ink::Tunnel))
+    }
+
     /// Marching squares, between tiles that are wet and dry.
     fn coast(&mut self, world: &World) {
         let pitch = (world.area().size().max_element() + COAST_SAMPLES - 1) / COAST_SAMPLES;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Obstacle, Refusal, Works};
 use crate::track::{Node, Piece, PlatformStyle, Shape, Sides};
-use crate::{Direction, StationId, TileRect};
+use crate::{Direction, Height, StationId, TilePos, TileRect, World};
 
 /// Tiles along the line that a switch to the next track takes.
 const TURNOUT: u8 = 4;
@@ -53,6 +53,35 @@ impl Yard {
         let along = self.start.heading.step() * i32::from(self.length);
         let exit = |track: Node| if at_far_end { track.shifted(along) } else { track.reversed() };
         (0..self.tracks).map(|index| exit(self.track(index))).collect()
+    }
+}
+
+impl World {
+    /// Where a yard of `length` tiles goes for a click on `at`: along the plain track there, as
+    /// nearly centred as fits, and on its left-hand track if it is double. Gives the number of
+    /// tracks too.
+    pub fn yard_site(&self, at: TilePos, level: Height, length: u8) -> Option<(Node, u8)> {
+        let network = self.network();
+        let is_plain = |node: Node| network.find(&Piece::new(node, Shape::UNIT, 0)).is_some();
+        let headings =
+            [Direction::EAST, Direction::SOUTH].map(|heading| Node::entering(at, heading, level));
+        let clicked = headings.into_iter().find(|&node| is_plain(node))?;
+        let step = clicked.heading.step();
+        let is_free = |node: Node| {
+            let way = network.find(&Piece::new(node, Shape::UNIT, 0));
+            way.is_some_and(|way| network.fouling(way.piece()).is_empty())
+        };
+        let free_tiles = |start: Node| {
+            (0..length).filter(|&tile| is_free(start.shifted(step * i32::from(tile)))).count()
+        };
+        let back = (0..i32::from(length)).max_by_key(|&back| {
+            (free_tiles(clicked.shifted(step * -back)), -(2 * back + 1 - i32::from(length)).abs())
+        });
+        let (start, right) = (clicked.shifted(step * -back?), clicked.heading.turned(-2).step());
+        Some(match [-right, right].map(|side| is_plain(clicked.shifted(side))) {
+            [true, _] => (start.shifted(-right), 2),
+            [_, is_double] => (start, 1 + u8::from(is_double)),
+        })
     }
 }
 

@@ -1,0 +1,143 @@
+//! The main view: where it looks, and how the player moves it.
+
+use bevy::math::{DVec2, DVec3};
+use bevy::prelude::*;
+use bevy::window::PrimaryWindow;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{self, Pos2};
+use ensen_art::Rect;
+use ensen_sim::TrainId;
+use ensen_world::{Height, World};
+
+use super::minimap::MinimapState;
+use super::pace::Pace;
+use super::plan_view::PlanView;
+use super::play::Play;
+use super::pointer::Pointer;
+use super::tools::{Tool, Toolbox};
+use super::{Gui, Interface};
+
+/// Points a second, with a key held.
+const PAN_SPEED: f32 = 900.0;
+/// The share of the gap to that speed which is left after a second.
+const PAN_INERTIA: f32 = 1e-6;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(PreUpdate, measure_window).add_systems(
+        EguiPrimaryContextPass,
+        (steer.run_if(is_in_front), follow).chain().in_set(Interface::Steer),
+    );
+}
+
+/// Whether the main view is what the player sees.
+pub fn is_in_front(plan: Res<PlanView>, minimap: Res<MinimapState>) -> bool {
+    !plan.is_open && !minimap.is_enlarged()
+}
+
+#[derive(Resource)]
+pub struct View {
+    pub camera: ensen_view::Camera,
+    pub cut: Option<Height>,
+    pub following: Option<TrainId>,
+    pub shows_reservations: bool,
+    /// The window in pixels, and how many of them make a point of the interface.
+    pub size: IVec2,
+    pub scale: f32,
+    velocity: Vec2,
+}
+
+impl View {
+    pub fn new(camera: ensen_view::Camera) -> Self {
+        Self {
+            camera,
+            cut: None,
+            following: None,
+            shows_reservations: false,
+            size: IVec2::ONE,
+            scale: 1.0,
+            velocity: Vec2::ZERO,
+        }
+    }
+
+    pub fn viewport(&self) -> Rect {
+        self.camera.viewport(self.size)
+    }
+
+    /// Where a point of the world is in the window.
+    pub fn locate(&self, world: DVec3) -> Pos2 {
+        let pixel =
+            (self.camera.projection().to_screen(world) - self.viewport().min.as_dvec2()).as_vec2();
+        Pos2::new(pixel.x, pixel.y) / self.scale
+    }
+
+    /// The screen pixel at a point of the window.
+    pub fn pixel(&self, at: Pos2) -> IVec2 {
+        self.viewport().min + (Vec2::new(at.x, at.y) * self.scale).floor().as_ivec2()
+    }
+
+    /// A tile's width in points.
+    pub fn tile_points(&self) -> f32 {
+        self.camera.zoom.tile_width() as f32 / self.scale
+    }
+
+    pub fn go_to(&mut self, point: DVec3) {
+        (self.camera.focus, self.following) = (point, None);
+    }
+
+    pub fn turn(&mut self, quarters: i32) {
+        self.camera.rotation = self.camera.rotation.turned(quarters);
+    }
+
+    /// Towards a point of the window, or else its middle.
+    pub fn zoom(&mut self, steps: i32, towards: Option<Pos2>, world: &World) {
+        let from_centre =
+            towards.map_or(IVec2::ZERO, |at| self.pixel(at) - self.viewport().min - self.size / 2);
+        self.camera.zoom_towards(self.camera.zoom.closer(steps), from_centre.as_dvec2(), world);
+    }
+
+    /// The first step down cuts just under the ground in focus. Above the highest land it ends.
+    pub fn move_cut(&mut self, steps: Height, world: &World) {
+        let extent = world.relief().whole();
+        let ground = world.surface_at(self.camera.focus.truncate()).ceil() as Height;
+        let from = self.cut.or((steps < 0).then_some(ground + 1));
+        self.cut = from
+            .map(|cut| (cut + steps).max(extent.low - 1))
+            .filter(|&cut| cut < extent.high.max(ground + 1));
+    }
+}
+
+fn measure_window(window: Single<&Window, With<PrimaryWindow>>, mut view: ResMut<View>) {
+    (view.size, view.scale) =
+        (window.physical_size().as_ivec2().max(IVec2::ONE), window.scale_factor());
+}
+
+fn steer(
+    gui: Res<Gui>,
+    pointer: Res<Pointer>,
+    toolbox: Res<Toolbox>,
+    play: Res<Play>,
+    mut view: ResMut<View>,
+) {
+    let (world, seconds) = (play.game.world(), gui.frame_seconds());
+    let wanted = gui.steering() * PAN_SPEED;
+    view.velocity = wanted + (view.velocity - wanted) * PAN_INERTIA.powf(seconds);
+    if view.velocity.length() < 20.0 {
+        view.velocity = Vec2::ZERO;
+    } else {
+        gui.request_repaint();
+    }
+    let drag = pointer.other_drag
+        + if toolbox.tool == Tool::Inspect { pointer.left_drag } else { egui::Vec2::ZERO };
+    let pixels = ((view.velocity * seconds - Vec2::new(drag.x, drag.y)) * view.scale).as_dvec2();
+    if pixels != DVec2::ZERO {
+        view.following = None;
+        view.camera.pan(pixels, world);
+    }
+    view.zoom(pointer.notches, pointer.hover, world);
+}
+
+fn follow(play: Res<Play>, pace: Res<Pace>, mut view: ResMut<View>) {
+    if let Some(car) = view.following.and_then(|train| play.game.front_car(train, pace.share)) {
+        view.camera.focus = car.position;
+    }
+}

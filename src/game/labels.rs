@@ -1,0 +1,117 @@
+//! What is written and marked on the main view: names, reservations and the selected train.
+
+use bevy::math::DVec3;
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{self, Align2, Color32, FontId, LayerId, Painter, Stroke};
+use ensen_sim::TrainId;
+use ensen_world::StationId;
+
+use super::camera::{View, is_in_front};
+use super::pace::Pace;
+use super::panels::Selection;
+use super::play::Play;
+use super::tools::ghost::Ghost;
+use super::ui::{Texts, theme, widgets};
+use super::{Gui, Interface};
+
+/// Steps above its platforms.
+const NAME_HEIGHT: f64 = 4.5;
+/// With tiles wider than this many pixels, a town needs no name.
+const TOWN_NAME_ZOOM: i32 = 32;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<StationNames>().add_systems(
+        EguiPrimaryContextPass,
+        (mark_trains, name_places).chain().run_if(is_in_front).in_set(Interface::DrawOnMap),
+    );
+}
+
+/// Where each name was last drawn, since a click on it counts as one on its station.
+#[derive(Resource, Default)]
+pub struct StationNames(Vec<(egui::Rect, StationId)>);
+
+impl StationNames {
+    pub fn at(&self, point: egui::Pos2) -> Option<StationId> {
+        self.0.iter().find(|(rect, _)| rect.contains(point)).map(|(_, station)| *station)
+    }
+}
+
+fn name_places(
+    gui: Res<Gui>,
+    play: Res<Play>,
+    view: Res<View>,
+    selection: Res<Selection>,
+    mut names: ResMut<StationNames>,
+) {
+    let (painter, world, window) =
+        (gui.layer_painter(LayerId::background()), play.game.world(), gui.content_rect());
+    for town in world.towns.iter().filter(|_| view.camera.zoom.tile_width() <= TOWN_NAME_ZOOM) {
+        let at = view.locate(town.at.centre().extend(world.surface_at(town.at.centre())))
+            + egui::vec2(0.0, 26.0);
+        if window.expand(100.0).contains(at) {
+            for (offset, colour) in [(1.0, Color32::BLACK), (0.0, Color32::WHITE)] {
+                painter.text(
+                    at + egui::Vec2::splat(offset),
+                    Align2::CENTER_CENTER,
+                    town.name.to_uppercase(),
+                    FontId::proportional(17.0),
+                    colour,
+                );
+            }
+        }
+    }
+    names.0.clear();
+    let mut tags = widgets::Tags::default();
+    for (id, station) in world.stations() {
+        let at = world.station_position(id).map(|at| view.locate(at + DVec3::Z * NAME_HEIGHT));
+        if let Some(at) = at.filter(|&at| window.expand(100.0).contains(at)) {
+            let fill =
+                if *selection == Selection::Station(id) { theme::SELECTED } else { theme::STATION };
+            names.0.extend(
+                tags.place(&painter, at, station.name.clone(), fill).map(|rect| (rect, id)),
+            );
+        }
+    }
+}
+
+fn mark_trains(
+    (gui, texts): (Res<Gui>, Res<Texts>),
+    play: Res<Play>,
+    view: Res<View>,
+    pace: Res<Pace>,
+    selection: Res<Selection>,
+) {
+    let (painter, game) = (gui.layer_painter(LayerId::background()), &play.game);
+    let selected = if let Selection::Train(train) = *selection { Some(train) } else { None };
+    let area = view.camera.tiles_in_view(view.size, game.world());
+    let ghost = Ghost { painter: &painter, view: &view, world: game.world() };
+    let everyone = game.train_ids().filter(|_| view.shows_reservations);
+    for train in everyone.chain(selected) {
+        let colour = theme::livery(game.line(train.line).map_or([255; 3], |line| line.colour));
+        let pieces = game.reservation(train).map(|way| game.world().network().along(way));
+        pieces
+            .filter(|piece| area.grown(8).contains(piece.start.tile()))
+            .for_each(|piece| ghost.ribbon(&piece, colour.gamma_multiply(0.6)));
+    }
+
+    let point_at = |painter: &Painter, train: TrainId, text: String, fill: Color32| {
+        if let Some(car) = game.front_car(train, pace.share) {
+            let (roof, above) =
+                (view.locate(car.position + DVec3::Z * 1.8), egui::vec2(0.0, -22.0));
+            painter.line_segment([roof, roof + above], Stroke::new(2.0, fill));
+            widgets::tag(painter, roof + above, text, fill);
+        }
+    };
+    for &train in game
+        .deadlocks()
+        .iter()
+        .flat_map(|deadlock| &deadlock.trains)
+        .filter(|&&train| Some(train) != selected)
+    {
+        point_at(&painter, train, game.train_name(train), theme::REFUSED);
+    }
+    if let Some((train, status)) = selected.and_then(|train| Some((train, game.status(train)?))) {
+        point_at(&painter, train, texts.status(game, &status), theme::SELECTED);
+    }
+}

@@ -1,0 +1,209 @@
+//! The wireframe minimap: small in a corner, or enlarged to fly through.
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{
+    self, Align2, ColorImage, Key, PointerButton, Sense, TextureHandle, TextureOptions,
+};
+use ensen_art::Rect;
+use ensen_view::wireframe::{Eye, Minimap, Sketch};
+use ensen_view::{Projection, Rotation};
+use ensen_world::World;
+
+use super::camera::View;
+use super::pace::Pace;
+use super::plan_view::PlanView;
+use super::play::Play;
+use super::pointer::wheel_notches;
+use super::ui::{Icon, Texts, theme, widgets};
+use super::{Gui, Interface};
+use crate::stage::front_cars;
+
+const RADIANS_PER_POINT: f32 = 0.007;
+/// While only the trains move, it is drawn no more often than this.
+const REDRAW_SECONDS: f64 = 0.1;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, show.in_set(Interface::ShowPanels));
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MinimapSize {
+    Hidden,
+    Small,
+    Enlarged,
+}
+
+/// What must match for the last picture to do.
+#[derive(PartialEq)]
+struct Drawn {
+    eye: Eye,
+    pixels: UVec2,
+    view: (Projection, Rect),
+    changes: u64,
+}
+
+#[derive(Resource)]
+pub struct MinimapState {
+    pub size: MinimapSize,
+    pub sketch: Sketch,
+    eye: Eye,
+    /// The main view's, when the eye last turned with it.
+    rotation: Rotation,
+    texture: Option<TextureHandle>,
+    drawn: Option<Drawn>,
+    /// The game's tick and the wall's time at the last picture.
+    drawn_at: (u64, f64),
+}
+
+impl MinimapState {
+    pub fn new(world: &World, camera: ensen_view::Camera) -> Self {
+        let (rotation, eye) =
+            (camera.rotation, Eye::overlooking(world, camera.rotation.quarters()));
+        Self {
+            size: MinimapSize::Small,
+            sketch: Sketch::default(),
+            eye,
+            rotation,
+            texture: None,
+            drawn: None,
+            drawn_at: (0, 0.0),
+        }
+    }
+
+    pub fn is_enlarged(&self) -> bool {
+        self.size == MinimapSize::Enlarged
+    }
+
+    /// Switches between `size` and the next smaller one.
+    pub fn toggle(&mut self, size: MinimapSize) {
+        self.size = match (self.size, size) {
+            (MinimapSize::Enlarged, _) | (MinimapSize::Hidden, MinimapSize::Small) => {
+                MinimapSize::Small
+            }
+            (MinimapSize::Small, MinimapSize::Small) => MinimapSize::Hidden,
+            _ => size,
+        };
+    }
+
+    fn steer(&mut self, gui: &Gui, response: &egui::Response, world: &World) {
+        let size = Vec2::new(response.rect.width(), response.rect.height());
+        let turn = response.drag_delta() * RADIANS_PER_POINT;
+        if response.dragged_by(PointerButton::Primary) {
+            self.eye.orbit(turn.x, turn.y);
+        } else if response.dragged() {
+            self.eye.look(turn.x / 2.0, turn.y / 2.0);
+        }
+        if let Some(at) = response.hover_pos().map(|at| at - response.rect.min) {
+            let notches: f32 = gui.input(|input| input.events.iter().map(wheel_notches).sum());
+            self.eye.close_in(0.8_f32.powf(notches), Vec2::new(at.x, at.y), size);
+        }
+        if self.is_enlarged() {
+            let (steering, climb) = (gui.steering(), gui.axis(&[Key::F], &[Key::R]));
+            let speed = 10.0 + 1.5 * self.eye.altitude(world).abs();
+            self.eye.fly(Vec3::new(steering.x, climb, -steering.y) * speed * gui.frame_seconds());
+        }
+        self.eye.keep_above_ground(world);
+    }
+
+    fn redraw(&mut self, gui: &Gui, (play, view, pace): (&Play, &View, &Pace), pixels: UVec2) {
+        let (game, outlined) = (&play.game, (view.camera.projection(), view.viewport()));
+        let drawn = Some(Drawn { eye: self.eye, pixels, view: outlined, changes: play.changes });
+        let now = (game.clock().tick, gui.input(|input| input.time));
+        let have_trains_moved = (now.0 != self.drawn_at.0 || !pace.is_paused)
+            && now.1 - self.drawn_at.1 >= REDRAW_SECONDS;
+        if self.drawn == drawn && !have_trains_moved {
+            return;
+        }
+        (self.drawn, self.drawn_at) = (drawn, now);
+        self.sketch.update(game.world());
+        let minimap = Minimap {
+            world: game.world(),
+            sketch: &self.sketch,
+            eye: self.eye,
+            view: Some(outlined),
+            trains: &front_cars(game, pace.share),
+            seconds: game.clock().seconds(),
+        };
+        let image = ColorImage::from_rgba_premultiplied(
+            [pixels.x as usize, pixels.y as usize],
+            &minimap.draw(pixels.x, pixels.y),
+        );
+        match &mut self.texture {
+            Some(texture) => texture.set(image, TextureOptions::LINEAR),
+            None => self.texture = Some(gui.load_texture("minimap", image, TextureOptions::LINEAR)),
+        }
+    }
+}
+
+fn show(
+    (gui, texts): (Res<Gui>, Res<Texts>),
+    (play, pace, plan): (Res<Play>, Res<Pace>, Res<PlanView>),
+    mut view: ResMut<View>,
+    mut state: ResMut<MinimapState>,
+) {
+    let (window, world) = (gui.content_rect().size(), play.game.world());
+    let turned = i32::from(view.camera.rotation.quarters()) - i32::from(state.rotation.quarters());
+    if turned != 0 {
+        state.eye.orbit(turned as f32 * std::f32::consts::FRAC_PI_2, 0.0);
+        state.rotation = view.camera.rotation;
+    }
+    let size = match state.size {
+        _ if plan.is_open => return,
+        MinimapSize::Hidden => return,
+        MinimapSize::Small => egui::vec2(1.0, 0.62) * (window.x * 0.21).clamp(160.0, 460.0),
+        MinimapSize::Enlarged => {
+            window - egui::vec2(2.0 * theme::MARGIN + 8.0, theme::TOP_BAR + theme::MARGIN + 8.0)
+        }
+    };
+    let size = size.round().max(egui::Vec2::splat(16.0));
+    widgets::card(&gui, "minimap", Align2::RIGHT_BOTTOM, egui::Vec2::ZERO, 3, |ui| {
+        let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
+        state.steer(&gui, &response, world);
+        let clicked =
+            response.interact_pointer_pos().filter(|_| response.clicked()).map(|at| at - rect.min);
+        if let Some(ground) = clicked.and_then(|at| {
+            state.eye.ground_at(Vec2::new(at.x, at.y), Vec2::new(size.x, size.y), world)
+        }) {
+            view.go_to(ground.extend(world.surface_at(ground)));
+            state.size = MinimapSize::Small;
+        }
+        state.redraw(
+            &gui,
+            (&play, &view, &pace),
+            (Vec2::new(size.x, size.y) * view.scale).as_uvec2(),
+        );
+        if let Some(texture) = &state.texture {
+            egui::Image::new((texture.id(), size))
+                .corner_radius(theme::ROUNDING - 2)
+                .paint_at(ui, rect);
+        }
+
+        let corner = egui::UiBuilder::new()
+            .max_rect(rect.shrink(2.0))
+            .layout(egui::Layout::right_to_left(egui::Align::Min));
+        let mut corner = ui.new_child(corner);
+        let (icon, tip) = if state.is_enlarged() {
+            (Icon::Shrink, "minimap-shrink")
+        } else {
+            (Icon::Enlarge, "minimap-enlarge")
+        };
+        if widgets::icon_button(&mut corner, icon, false).on_hover_text(texts.say(tip)).clicked() {
+            state.toggle(MinimapSize::Enlarged);
+        }
+        if widgets::icon_button(&mut corner, Icon::Home, false)
+            .on_hover_text(texts.say("minimap-home"))
+            .clicked()
+        {
+            state.eye = Eye::overlooking(world, view.camera.rotation.quarters());
+        }
+        if state.is_enlarged() {
+            widgets::tag(
+                ui.painter(),
+                rect.center_bottom() - egui::vec2(0.0, 12.0),
+                texts.say("minimap-hint"),
+                theme::CARD,
+            );
+        }
+    });
+}

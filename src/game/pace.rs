@@ -1,0 +1,57 @@
+//! Runs the game's clock against the wall's.
+
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use bevy::winit::WinitSettings;
+use ensen_sim::TICKS_PER_SECOND;
+
+use super::play::Play;
+
+/// Times as fast as life. The last is as fast as the machine goes.
+pub const SPEEDS: [f64; 5] = [1.0, 4.0, 16.0, 64.0, f64::INFINITY];
+/// Ticks never take more of a frame than this, so the window stays quick at any speed.
+const BUDGET: Duration = Duration::from_millis(12);
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, (run_clock, rest_while_paused));
+}
+
+#[derive(Resource)]
+pub struct Pace {
+    pub is_paused: bool,
+    /// Into [`SPEEDS`].
+    pub speed: usize,
+    /// How far the picture is from the tick before to the latest one.
+    pub share: f64,
+}
+
+impl Pace {
+    pub fn new(is_paused: bool) -> Self {
+        Self { is_paused, speed: 0, share: 1.0 }
+    }
+}
+
+pub fn run_clock(time: Res<Time>, mut pace: ResMut<Pace>, mut play: ResMut<Play>) {
+    if pace.is_paused {
+        return;
+    }
+    let started = Instant::now();
+    pace.share += time.delta_secs_f64().max(1e-9) * SPEEDS[pace.speed] * TICKS_PER_SECOND as f64;
+    while pace.share > 1.0 {
+        play.game.tick();
+        pace.share = if started.elapsed() < BUDGET { pace.share - 1.0 } else { 1.0 };
+    }
+}
+
+fn rest_while_paused(
+    pace: Res<Pace>,
+    mut settings: ResMut<WinitSettings>,
+    mut was_paused: Local<bool>,
+) {
+    if std::mem::replace(&mut *was_paused, pace.is_paused) != pace.is_paused {
+        let resting = bevy::winit::UpdateMode::reactive_low_power(Duration::from_millis(500));
+        let resting = WinitSettings { focused_mode: resting, unfocused_mode: resting };
+        *settings = if pace.is_paused { resting } else { WinitSettings::game() };
+    }
+}

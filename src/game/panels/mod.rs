@@ -1,0 +1,139 @@
+//! The side panel, which shows whatever is selected. Panels read the game and ask for changes.
+
+mod line;
+mod place;
+mod station;
+mod timetable;
+mod train;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{self, Align2, Ui};
+use ensen_sim::{Command, Game, LineId, TrainId};
+use ensen_view::Picked;
+use ensen_world::StationId;
+
+use super::camera::{View, is_in_front};
+use super::play::{Play, Request};
+use super::ui::widgets::{card, entry, icon_button, swatch};
+use super::ui::{Icon, Texts, theme};
+use super::{Gui, Interface};
+
+const WIDTH: f32 = 330.0;
+/// Of the window's height, what the bars above and below the panel take.
+const TAKEN: f32 = 200.0;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, show.run_if(is_in_front).in_set(Interface::ShowPanels));
+}
+
+#[derive(Resource, Clone, Copy, Default, PartialEq)]
+pub enum Selection {
+    #[default]
+    Nothing,
+    Lines,
+    Line(LineId),
+    Station(StationId),
+    Train(TrainId),
+    Place(Picked),
+}
+
+/// What a panel works with.
+struct Desk<'a> {
+    game: &'a Game,
+    texts: &'a Texts,
+    view: &'a mut View,
+    selection: &'a mut Selection,
+    commands: Vec<Command>,
+}
+
+impl Desk<'_> {
+    /// A heading with a close button. If it can be edited, gives its new text.
+    fn title(&mut self, ui: &mut Ui, text: &str, is_editable: bool) -> Option<String> {
+        let row = ui.horizontal(|ui| {
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                if icon_button(ui, Icon::Close, false)
+                    .on_hover_text(self.texts.say("panel-close"))
+                    .clicked()
+                {
+                    *self.selection = Selection::Nothing;
+                }
+                ui.style_mut().override_text_style = Some(egui::TextStyle::Heading);
+                let rest = ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                    match is_editable {
+                        true => entry(ui, ("title", text), text, ui.available_width() - 8.0),
+                        false => {
+                            ui.add(egui::Label::new(text).truncate());
+                            None
+                        }
+                    }
+                });
+                rest.inner
+            })
+        });
+        row.inner.inner.filter(|name| !name.trim().is_empty())
+    }
+
+    fn link(&mut self, ui: &mut Ui, text: &str, to: Selection) {
+        if ui.link(text).clicked() {
+            *self.selection = to;
+        }
+    }
+
+    fn line_link(&mut self, ui: &mut Ui, id: LineId) {
+        if let Some(line) = self.game.line(id) {
+            swatch(ui, line.colour);
+            self.link(ui, &line.name, Selection::Line(id));
+        }
+    }
+}
+
+fn show(
+    (gui, texts, play): (Res<Gui>, Res<Texts>, Res<Play>),
+    mut view: ResMut<View>,
+    mut selection: ResMut<Selection>,
+    mut requests: MessageWriter<Request>,
+) {
+    let (game, selected) = (&play.game, *selection);
+    let is_there = match selected {
+        Selection::Nothing => false,
+        Selection::Line(id) => game.line(id).is_some(),
+        Selection::Station(id) => game.world().station(id).is_some(),
+        Selection::Train(id) => game.status(id).is_some(),
+        Selection::Lines | Selection::Place(_) => true,
+    };
+    if !is_there {
+        return;
+    }
+    let mut desk = Desk {
+        game,
+        texts: &texts,
+        view: &mut view,
+        selection: &mut selection,
+        commands: Vec::new(),
+    };
+    card(
+        &gui,
+        "panel",
+        Align2::LEFT_TOP,
+        egui::vec2(0.0, theme::TOP_BAR - theme::MARGIN),
+        10,
+        |ui| {
+            ui.set_width(WIDTH);
+            let height = (gui.content_rect().height() - TAKEN).max(100.0);
+            ui.set_max_height(height);
+            egui::ScrollArea::vertical().max_height(height).auto_shrink([false, true]).show(
+                ui,
+                |ui| match selected {
+                    Selection::Lines => line::list(ui, &mut desk),
+                    Selection::Line(id) => line::show(ui, &mut desk, id),
+                    Selection::Station(id) => station::show(ui, &mut desk, id),
+                    Selection::Train(id) => train::show(ui, &mut desk, id),
+                    Selection::Place(picked) => place::show(ui, &mut desk, picked),
+                    Selection::Nothing => {}
+                },
+            );
+        },
+    );
+    requests.write_batch(desk.commands.into_iter().map(Request::from));
+}

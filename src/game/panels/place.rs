@@ -1,0 +1,63 @@
+//! A piece of land, a building or a piece of track.
+
+use bevy_egui::egui::{LayerId, Ui};
+use ensen_view::{Owner, Picked};
+use ensen_world::TileRect;
+use ensen_world::track::Bed;
+
+use super::{Desk, Selection};
+use crate::game::tools::ghost::Ghost;
+use crate::game::ui::theme;
+
+pub fn show(ui: &mut Ui, desk: &mut Desk, picked: Picked) {
+    let (game, texts, at) = (desk.game, desk.texts, picked.tile());
+    let (world, catalogue) = (game.world(), game.world().catalogue());
+    let structure =
+        if let Owner::Structure(corner) = picked.owner { world.structure_at(corner) } else { None };
+    let piece = if let Owner::Track(id) = picked.owner {
+        world.network().get(id).map(|piece| (id, piece))
+    } else {
+        None
+    };
+    let tile = world.tile(at);
+    let title = match (structure, piece, tile.and_then(|tile| tile.cover.as_trees())) {
+        (Some(structure), ..) => texts.name_of(&catalogue.structure(structure.kind).name),
+        (_, Some((_, piece)), _) => texts.say(match piece.bed {
+            Bed::Ground => "place-track",
+            Bed::Viaduct => "place-viaduct",
+            Bed::Bridge => "place-bridge",
+            Bed::Tunnel => "place-tunnel",
+        }),
+        (.., Some((species, _))) => texts.name_of(&catalogue.trees[usize::from(species)].name),
+        _ if tile.is_some_and(|tile| tile.is_wet()) => texts.say("place-water"),
+        _ if tile.is_some_and(|tile| tile.ground.is_road()) => texts.say("place-road"),
+        _ => texts.say("place-land"),
+    };
+    desk.title(ui, &title, false);
+    let height = piece.map(|(_, piece)| piece.start.level).or(world.ground_level(at)).unwrap_or(0);
+    ui.weak(texts.fill(
+        "place-position",
+        [("x", at.x.into()), ("y", at.y.into()), ("height", height.into())],
+    ));
+
+    let painter = ui.ctx().layer_painter(LayerId::background());
+    let ghost = Ghost { painter: &painter, view: desk.view, world };
+    let Some((id, piece)) = piece else {
+        let area = structure
+            .map_or(TileRect::spanning(at, at), |structure| structure.footprint(catalogue));
+        return ghost.outline(area, None, theme::ACCENT);
+    };
+    ghost.ribbon(piece, theme::ACCENT.gamma_multiply(0.6));
+    let limit = piece.radius_m().map_or(0, |_| (piece.speed_limit() * 3.6).round() as i32);
+    ui.label(texts.fill(
+        "place-track-figures",
+        [("limit", limit.into()), ("gradient", (piece.gradient().abs().round() as i32).into())],
+    ));
+    if let Some(train) = game.holder(id) {
+        desk.link(
+            ui,
+            &texts.fill("place-held-by", [("train", game.train_name(train).into())]),
+            Selection::Train(train),
+        );
+    }
+}

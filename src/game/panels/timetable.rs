@@ -1,0 +1,122 @@
+//! A line's timetable, and how many trains it needs.
+
+use bevy_egui::egui::{self, ComboBox, Ui};
+use ensen_sim::{ClockTime, Days, Line, Period, Single, TimeOfDay, Timetable};
+
+use crate::game::ui::widgets::{choice, entry, text_button};
+use crate::game::ui::{Texts, theme};
+
+const FIRST_TRAIN: TimeOfDay = TimeOfDay(5 * 60 + 30);
+const LAST_TRAIN: TimeOfDay = TimeOfDay(23 * 60 + 30);
+const RUSH_HOUR: [TimeOfDay; 2] = [TimeOfDay(7 * 60), TimeOfDay(9 * 60)];
+
+/// `round` is the time that a train takes to be back and ready, if the line can run.
+pub fn show(ui: &mut Ui, texts: &Texts, line: &mut Line, round: Option<ClockTime>) {
+    let even_minutes =
+        round.map(|round| ((round / i64::from(line.trains.max(1)) + 59) / 60).clamp(1, 720) as u16);
+    let mut is_timed = line.timetable.is_some();
+    ui.horizontal(|ui| {
+        choice(
+            ui,
+            &mut is_timed,
+            [(false, texts.say("timetable-even")), (true, texts.say("timetable-timed"))],
+        )
+    });
+    if !is_timed {
+        line.timetable = None;
+        even_minutes.map(|minutes| {
+            ui.weak(texts.fill("timetable-even-interval", [("minutes", minutes.into())]))
+        });
+        return;
+    }
+    let every = even_minutes.unwrap_or(20).next_multiple_of(5);
+    let all_day = Period { days: Days::Daily, first: FIRST_TRAIN, last: LAST_TRAIN, every };
+    let timetable = line
+        .timetable
+        .get_or_insert_with(|| Timetable { periods: vec![all_day], singles: Vec::new() });
+
+    egui::Grid::new("departures").min_col_width(8.0).show(ui, |ui| {
+        for heading in ["timetable-days", "timetable-first", "timetable-last", "timetable-every"] {
+            ui.small(egui::RichText::new(texts.say(heading)).weak());
+        }
+        ui.end_row();
+        let mut row = 0;
+        let mut edit = |ui: &mut Ui,
+                        days: &mut Days,
+                        first: &mut TimeOfDay,
+                        repeats: Option<(&mut TimeOfDay, &mut u16)>| {
+            row += 1;
+            choose_days(ui, texts, row, days);
+            parsed(ui, (row, "first"), first);
+            if let Some((last, every)) = repeats {
+                parsed(ui, (row, "last"), last);
+                parsed(ui, (row, "every"), every);
+            } else {
+                (0..2).for_each(|_| drop(ui.label("")));
+            }
+            let is_kept =
+                !text_button(ui, "×", false).on_hover_text(texts.say("timetable-remove")).clicked();
+            ui.end_row();
+            is_kept
+        };
+        timetable.periods.retain_mut(|Period { days, first, last, every }| {
+            edit(ui, days, first, Some((last, every)))
+        });
+        timetable.singles.retain_mut(|Single { days, at }| edit(ui, days, at, None));
+    });
+    ui.horizontal(|ui| {
+        if ui.button(texts.say("timetable-add-period")).clicked() {
+            timetable.periods.push(Period {
+                days: Days::Weekdays,
+                first: RUSH_HOUR[0],
+                last: RUSH_HOUR[1],
+                every,
+            });
+        }
+        if ui.button(texts.say("timetable-add-single")).clicked() {
+            timetable.singles.push(Single { days: Days::Daily, at: TimeOfDay(12 * 60) });
+        }
+    });
+
+    let Some(needed) = round.map(|round| timetable.trains_needed(round)) else { return };
+    ui.horizontal(|ui| {
+        let colour = if needed > line.trains.into() { theme::ACCENT } else { theme::FAINT };
+        ui.colored_label(
+            colour,
+            texts.fill(
+                "timetable-needs",
+                [("needed", needed.into()), ("trains", line.trains.into())],
+            ),
+        );
+        if needed != usize::from(line.trains)
+            && ui.button(texts.fill("timetable-match", [("needed", needed.into())])).clicked()
+        {
+            line.trains = needed.min(Line::MAX_TRAINS.into()) as u16;
+        }
+    });
+}
+
+/// A field that keeps its value unless what is typed is a new one.
+fn parsed<T: ToString + std::str::FromStr>(ui: &mut Ui, id: (u32, &str), value: &mut T) {
+    if let Some(typed) =
+        entry(ui, id, &value.to_string(), 42.0).and_then(|text| text.trim().parse().ok())
+    {
+        *value = typed;
+    }
+}
+
+fn choose_days(ui: &mut Ui, texts: &Texts, row: u32, days: &mut Days) {
+    let options = [
+        (Days::Daily, "days-daily"),
+        (Days::Weekdays, "days-weekdays"),
+        (Days::Holidays, "days-holidays"),
+    ];
+    ComboBox::from_id_salt(row)
+        .width(96.0)
+        .selected_text(texts.say(options[*days as usize].1))
+        .show_ui(ui, |ui| {
+            for (option, key) in options {
+                ui.selectable_value(days, option, texts.say(key));
+            }
+        });
+}

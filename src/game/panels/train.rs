@@ -1,0 +1,56 @@
+//! A train: what it is doing or waiting for, and the orders that it can be given.
+
+use bevy_egui::egui::{Button, Ui};
+use ensen_sim::{Command, TrainId, Wait};
+
+use super::{Desk, Selection};
+use crate::game::ui::theme;
+
+pub fn show(ui: &mut Ui, desk: &mut Desk, id: TrainId) {
+    let (game, texts) = (desk.game, desk.texts);
+    let (Some(status), Some(line)) = (game.status(id), game.line(id.line)) else { return };
+    desk.title(ui, &game.train_name(id), false);
+    ui.horizontal(|ui| {
+        desk.line_link(ui, id.line);
+        let stock = texts.name_of(&line.formation.stock(game.world().catalogue()).name);
+        ui.weak(texts.fill(
+            "train-formation",
+            [("stock", stock.into()), ("cars", line.formation.cars.into())],
+        ));
+    });
+    ui.label(texts.status(game, &status));
+    if let Some(other) = status.wait.as_ref().and_then(Wait::other_train) {
+        desk.link(ui, &game.train_name(other), Selection::Train(other));
+    }
+    match status.delay / 60 {
+        _ if line.timetable.is_none() => {}
+        0 => drop(ui.weak(texts.say("train-on-time"))),
+        minutes => {
+            drop(ui.colored_label(
+                theme::ACCENT,
+                texts.fill("train-late", [("minutes", minutes.into())]),
+            ))
+        }
+    }
+    ui.separator();
+    ui.horizontal_wrapped(|ui| {
+        let is_followed = desk.view.following == Some(id);
+        if ui.add(Button::new(texts.say("train-follow")).selected(is_followed)).clicked() {
+            desk.view.following = (!is_followed).then_some(id);
+        }
+        let orders = [
+            (
+                Command::Hold(id, !status.is_held),
+                if status.is_held { "train-release" } else { "train-hold" },
+                "tip-hold",
+            ),
+            (Command::Reverse(id), "train-reverse", "tip-reverse"),
+            (Command::Withdraw(id), "train-withdraw", "tip-withdraw"),
+        ];
+        for (command, text, tip) in orders {
+            if ui.button(texts.say(text)).on_hover_text(texts.say(tip)).clicked() {
+                desk.commands.push(command);
+            }
+        }
+    });
+}

@@ -1,0 +1,108 @@
+//! Turns a stack into instances for the GPU, and sends each sprite there the first time it is used.
+
+use bevy::prelude::*;
+use bytemuck::{Pod, Zeroable};
+use ensen_art::{RUN, Sprite, Zoom};
+use ensen_view::{Atlas, Pass, Quad};
+
+/// The unit of the store; `painter.wgsl` gives the layout.
+pub type Entry = [u32; 2];
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Instance {
+    rect: [i32; 4],
+    sprite: u32,
+    depth: i32,
+}
+
+pub struct Quads {
+    /// Solids back to front, then shadows, then glass.
+    pub instances: Vec<Instance>,
+    pub layer_ends: [u32; 3],
+    /// New entries of the store, and the index of the first.
+    pub additions: Vec<Entry>,
+    pub first_addition: usize,
+}
+
+/// What the GPU's store holds.
+#[derive(Resource, Default)]
+pub struct Feed {
+    edition: Option<(Zoom, u32)>,
+    /// By sprite and layer.
+    places: Vec<[Option<u32>; 3]>,
+    length: usize,
+}
+
+impl Feed {
+    /// `None` if this pass alone needs more than `limit` entries.
+    pub(super) fn quads(&mut self, pass: &Pass, atlas: &Atlas, limit: usize) -> Option<Quads> {
+        for is_retry in [false, true] {
+            if is_retry || self.edition != Some(atlas.edition()) {
+                *self = Self { edition: Some(atlas.edition()), ..default() };
+            }
+            let quads = self.list(pass, atlas);
+            if self.length <= limit {
+                return Some(quads);
+            }
+        }
+        self.edition = None;
+        None
+    }
+
+    fn list(&mut self, pass: &Pass, atlas: &Atlas) -> Quads {
+        let (stack, first_addition) = (&pass.stack, self.length);
+        let mut additions = Vec::new();
+        let mut instances =
+            Vec::with_capacity(stack.solids.len() + stack.shadows.len() + stack.glass.len());
+        let mut add = |layer: usize, quad: &Quad| {
+            let baked = atlas.get(quad.sprite);
+            let sprite = [&baked.body, &baked.shadow, &baked.glass][layer];
+            if quad.sprite.index() >= self.places.len() {
+                self.places.resize(quad.sprite.index() + 1, [None; 3]);
+            }
+            let place = self.places[quad.sprite.index()][layer]
+                .get_or_insert_with(|| pack(sprite, first_addition, &mut additions));
+            let (corner, size) =
+                (sprite.rect().min + quad.at - pass.viewport.min, sprite.rect().size());
+            instances.push(Instance {
+                rect: [corner.x, corner.y, size.x, size.y],
+                sprite: *place,
+                depth: quad.depth,
+            });
+        };
+        stack.solids.iter().rev().for_each(|quad| add(0, quad));
+        stack.shadows.iter().for_each(|quad| add(1, quad));
+        stack.glass.iter().for_each(|quad| add(2, quad));
+        self.length += additions.len();
+        let layer_ends = [stack.solids.len(), instances.len() - stack.glass.len(), instances.len()]
+            .map(|end| end as u32);
+        Quads { instances, layer_ends, additions, first_addition }
+    }
+}
+
+/// Appends a sprite to entries that start at `base` in the store, and gives its place.
+fn pack(sprite: &Sprite, base: usize, entries: &mut Vec<Entry>) -> u32 {
+    let (rect, headers) = (sprite.rect(), entries.len());
+    entries.resize(headers + rect.size().y as usize, [0; 2]);
+    for (row, y) in (rect.min.y..rect.max.y).enumerate() {
+        let runs = sprite.runs(y..y + 1);
+        let (Some(first), Some(last)) = (runs.first(), runs.last()) else { continue };
+        let (start, count) = (entries.len(), (last.x - first.x) as usize + RUN);
+        let column = (i32::from(first.x) - rect.min.x) as u32;
+        entries[headers + row] = [(base + start) as u32, column | (count as u32) << 16];
+        entries.resize(start + count, [0; 2]);
+        for run in runs {
+            let pixels = run
+                .texels
+                .iter()
+                .zip(run.depths)
+                .map(|(&texel, depth)| [texel, i32::from(depth) as u32]);
+            entries[start + (run.x - first.x) as usize..]
+                .iter_mut()
+                .zip(pixels)
+                .for_each(|(entry, pixel)| *entry = pixel);
+        }
+    }
+    (base + headers) as u32
+}

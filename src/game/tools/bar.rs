@@ -1,0 +1,178 @@
+//! The toolbar along the bottom, and the options of the tool in hand above it.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Align2, Key, Modifiers, Ui};
+use ensen_world::track::PlatformStyle;
+
+use super::line::new_line;
+use super::{Settings, Tool, Toolbox};
+use crate::game::Gui;
+use crate::game::panels::Selection;
+use crate::game::play::{Play, Request};
+use crate::game::ui::widgets::{card, choice, stepper, text_button, tool_button};
+use crate::game::ui::{Icon, Texts, money, theme};
+
+const TOOLS: [(Tool, Icon, &str, Key); 7] = [
+    (Tool::Inspect, Icon::Inspect, "tool-inspect", Key::I),
+    (Tool::Track, Icon::Track, "tool-track", Key::T),
+    (Tool::Station, Icon::Station, "tool-station", Key::P),
+    (Tool::Loop, Icon::Loop, "tool-loop", Key::O),
+    (Tool::Signal, Icon::Signal, "tool-signal", Key::G),
+    (Tool::Demolish, Icon::Demolish, "tool-demolish", Key::X),
+    (Tool::Line, Icon::NewLine, "tool-line", Key::N),
+];
+const MAX_LIFT: i16 = 30;
+const BAR_HEIGHT: f32 = 64.0;
+
+pub fn tools(
+    (gui, texts, play): (Res<Gui>, Res<Texts>, Res<Play>),
+    mut toolbox: ResMut<Toolbox>,
+    mut selection: ResMut<Selection>,
+    mut requests: MessageWriter<Request>,
+) {
+    let button = |ui: &mut Ui,
+                  icon: Icon,
+                  text: &str,
+                  (modifiers, key): (Modifiers, Key),
+                  is_on: bool| {
+        let (text, keys) =
+            (texts.say(text), gui.format_shortcut(&egui::KeyboardShortcut::new(modifiers, key)));
+        let is_clicked =
+            tool_button(ui, icon, &text, is_on).on_hover_text(format!("{text} ({keys})")).clicked();
+        usize::from(is_clicked) + gui.strikes(modifiers, key)
+    };
+    card(&gui, "tools", Align2::CENTER_BOTTOM, egui::Vec2::ZERO, 5, |ui| {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for (tool, icon, text, key) in TOOLS {
+                if button(ui, icon, text, (Modifiers::NONE, key), toolbox.tool == tool) > 0 {
+                    toolbox.take_up(tool);
+                }
+            }
+            let is_listing = *selection == Selection::Lines;
+            if button(ui, Icon::Lines, "tool-lines", (Modifiers::NONE, Key::L), is_listing) > 0 {
+                *selection = if is_listing { Selection::Nothing } else { Selection::Lines };
+            }
+            ui.separator();
+            let undos = ui.add_enabled_ui(play.history.can_undo(), |ui| {
+                button(ui, Icon::Undo, "tool-undo", (Modifiers::COMMAND, Key::Z), false)
+            });
+            let redos = ui.add_enabled_ui(play.history.can_redo(), |ui| {
+                button(ui, Icon::Redo, "tool-redo", (Modifiers::COMMAND, Key::Y), false)
+            });
+            requests.write_batch(
+                (0..undos.inner)
+                    .map(|_| Request::Undo)
+                    .chain((0..redos.inner).map(|_| Request::Redo)),
+            );
+        });
+    });
+}
+
+pub fn options(
+    (gui, texts, play): (Res<Gui>, Res<Texts>, Res<Play>),
+    mut toolbox: ResMut<Toolbox>,
+    mut selection: ResMut<Selection>,
+    mut requests: MessageWriter<Request>,
+) {
+    let hint = match toolbox.tool {
+        Tool::Inspect => return,
+        Tool::Track => "hint-track",
+        Tool::Station => "hint-station",
+        Tool::Loop => "hint-loop",
+        Tool::Signal => "hint-signal",
+        Tool::Demolish => "hint-demolish",
+        Tool::Line => "hint-line",
+    };
+    // An id for each tool, so that one's card does not start at the size of another's.
+    card(&gui, hint, Align2::CENTER_BOTTOM, egui::vec2(0.0, BAR_HEIGHT), 8, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        ui.weak(texts.say(hint));
+        let Toolbox { tool, settings, stops, .. } = &mut *toolbox;
+        if *tool != Tool::Line {
+            return build_options(ui, (&gui, &texts), *tool, settings);
+        }
+        let (game, command) =
+            (&play.game, new_line(&play.game, &texts, stops, settings.is_circular));
+        let names: Vec<&str> =
+            stops.iter().map(|&station| game.world().station_name(station)).collect();
+        if !names.is_empty() {
+            ui.add(egui::Label::new(names.join(" – ")).wrap());
+        }
+        let outcome = (stops.len() > 1).then(|| game.prepare(&command));
+        let row = ui.horizontal(|ui| {
+            either(ui, &texts, &mut settings.is_circular, ["line-out-and-back", "line-circular"]);
+            match &outcome {
+                Some(Ok(planned)) => {
+                    ui.separator();
+                    let text = texts.fill("line-start", [("price", money(planned.price()).into())]);
+                    return text_button(ui, &text, true).clicked() || gui.struck(Key::Enter);
+                }
+                Some(Err(error)) => {
+                    drop(ui.colored_label(theme::ACCENT, texts.refusal(game, *error)))
+                }
+                None => {}
+            }
+            false
+        });
+        if row.inner {
+            *selection = Selection::Line(game.next_line());
+            requests.write(command.into());
+            toolbox.settings.is_circular = false;
+            toolbox.take_up(Tool::Inspect);
+        }
+    });
+}
+
+fn either(ui: &mut Ui, texts: &Texts, value: &mut bool, keys: [&str; 2]) {
+    choice(ui, value, [false, true].into_iter().zip(keys.map(|key| texts.say(key))));
+}
+
+fn build_options(ui: &mut Ui, (gui, texts): (&Gui, &Texts), tool: Tool, settings: &mut Settings) {
+    if tool == Tool::Demolish {
+        return;
+    }
+    ui.horizontal(|ui| {
+        match tool {
+            Tool::Signal => {
+                return either(
+                    ui,
+                    texts,
+                    &mut settings.sets_one_way,
+                    ["option-signals", "option-one-way"],
+                );
+            }
+            Tool::Track => {
+                either(ui, texts, &mut settings.is_double, ["option-single", "option-double"])
+            }
+            _ => {
+                ui.label(texts.say("option-length"));
+                stepper(ui, &mut settings.length, 1..=64, 1);
+            }
+        }
+        if tool == Tool::Station {
+            ui.label(texts.say("option-tracks"));
+            stepper(ui, &mut settings.tracks, 1..=24, 1);
+        }
+        ui.separator();
+        ui.label(texts.say("option-level")).on_hover_text(texts.say("tip-level"));
+        stepper(ui, &mut settings.lift, -MAX_LIFT..=MAX_LIFT, 1);
+        let keyed = gui.strikes(Modifiers::NONE, Key::R) as i16
+            - gui.strikes(Modifiers::NONE, Key::F) as i16;
+        settings.lift = (settings.lift + keyed).clamp(-MAX_LIFT, MAX_LIFT);
+    });
+    if tool == Tool::Station {
+        ui.horizontal(|ui| {
+            either(ui, texts, &mut settings.is_island, ["option-side", "option-island"]);
+            ui.separator();
+            either(ui, texts, &mut settings.is_terminus, ["option-through", "option-terminus"]);
+            ui.separator();
+            let styles = [
+                (PlatformStyle::Open, "option-open"),
+                (PlatformStyle::Canopy, "option-canopy"),
+                (PlatformStyle::Shed, "option-shed"),
+            ];
+            choice(ui, &mut settings.style, styles.map(|(style, key)| (style, texts.say(key))));
+        });
+    }
+}

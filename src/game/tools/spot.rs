@@ -1,0 +1,86 @@
+//! What the pointer is on, as a tool sees it.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::egui::Pos2;
+use ensen_view::{Owner, Picked};
+use ensen_world::track::{Bed, Way};
+use ensen_world::{Anchor, Height, StationId, TilePos};
+
+use super::Tool;
+use crate::game::camera::View;
+use crate::game::labels::StationNames;
+use crate::game::picture::Pipeline;
+use crate::game::play::Play;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Spot {
+    pub anchor: Anchor,
+    /// The track there, heading for its nearer end.
+    pub way: Option<Way>,
+}
+
+#[derive(SystemParam)]
+pub struct Eyes<'w> {
+    pub play: Res<'w, Play>,
+    pub view: Res<'w, View>,
+    pipeline: ResMut<'w, Pipeline>,
+    names: Res<'w, StationNames>,
+}
+
+impl Eyes<'_> {
+    pub fn pick(&mut self, at: Pos2, is_wanted: impl Fn(Owner) -> bool) -> Option<Picked> {
+        self.pipeline.pick((&self.play, &self.view), at, is_wanted)
+    }
+
+    /// By its name, or by a platform, whatever stands on that.
+    pub fn station_at(&mut self, at: Pos2) -> Option<StationId> {
+        self.names.at(at).or_else(|| {
+            match self.pick(at, |owner| !matches!(owner, Owner::Car { .. }))?.owner {
+                Owner::Track(piece) => {
+                    Some(self.play.game.world().network()[piece].platform?.station)
+                }
+                _ => None,
+            }
+        })
+    }
+
+    /// Building looks through trees, trains and houses. Demolition takes what it sees.
+    pub fn spot(&mut self, at: Pos2, tool: Tool, lift: Height) -> Option<Spot> {
+        let picked = self.pick(at, |owner| match owner {
+            Owner::Land(_) | Owner::Track(_) => true,
+            Owner::Structure(_) | Owner::Trees(_) => tool == Tool::Demolish,
+            Owner::Car { .. } => false,
+        })?;
+        let world = self.play.game.world();
+        let (network, tile) = (world.network(), picked.tile());
+        let piece =
+            match picked.owner {
+                Owner::Track(piece) => Some(piece),
+                // Rails are thin, so the rest of their tile counts too.
+                Owner::Land(_)
+                    if lift == 0 || !matches!(tool, Tool::Track | Tool::Station | Tool::Loop) =>
+                {
+                    network.on_tile(tile).iter().copied().find(|&id| {
+                        network[id].bed == Bed::Ground && network[id].runs_through(tile)
+                    })
+                }
+                _ => None,
+            };
+        let Some(piece) = piece else {
+            return Some(Spot {
+                anchor: Anchor { at: tile, level: world.ground_level(tile)? + lift },
+                way: None,
+            });
+        };
+        let shares = (0..16).map(|part| (f64::from(part) + 0.5) / 16.0);
+        let distance = |share: &f64| {
+            network[piece].position(*share).truncate().distance(picked.point.truncate())
+        };
+        let share = shares.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+        let point = network[piece].position(share);
+        let anchor =
+            Anchor { at: TilePos::containing(point.truncate()), level: point.z.round() as Height };
+        Some(Spot { anchor, way: Some(Way::new(piece, share < 0.5)) })
+    }
+}

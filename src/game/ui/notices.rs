@@ -1,0 +1,137 @@
+//! What the game has to tell: passing notices, refusals at the cursor, and lasting troubles.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Align2, Color32, LayerId, RichText};
+use ensen_sim::Command;
+use ensen_world::TilePos;
+
+use super::widgets::{card, tag};
+use super::{Texts, theme};
+use crate::game::Gui;
+use crate::game::camera::View;
+use crate::game::panels::Selection;
+use crate::game::play::{Play, Request};
+use crate::game::tools::ghost::Ghost;
+
+const MAX_TROUBLES: usize = 3;
+
+struct Notice {
+    text: String,
+    fill: Color32,
+    is_at_cursor: bool,
+    tile: Option<TilePos>,
+    seconds_left: f32,
+}
+
+#[derive(Resource, Default)]
+pub struct Notices(Option<Notice>);
+
+impl Notices {
+    pub fn tell(&mut self, text: String) {
+        self.0 = Some(Notice {
+            text,
+            fill: theme::CARD,
+            is_at_cursor: false,
+            tile: None,
+            seconds_left: 4.0,
+        });
+    }
+
+    pub fn warn(&mut self, text: String) {
+        self.0 = Some(Notice {
+            text,
+            fill: theme::REFUSED,
+            is_at_cursor: false,
+            tile: None,
+            seconds_left: 12.0,
+        });
+    }
+
+    pub fn is_at_cursor(&self) -> bool {
+        self.0.as_ref().is_some_and(|notice| notice.is_at_cursor)
+    }
+
+    pub fn refuse(&mut self, text: String, tile: Option<TilePos>) {
+        self.0 = Some(Notice {
+            text,
+            fill: theme::REFUSED,
+            is_at_cursor: true,
+            tile,
+            seconds_left: 4.0,
+        });
+    }
+}
+
+pub fn show(
+    (gui, texts, play, time): (Res<Gui>, Res<Texts>, Res<Play>, Res<Time<Real>>),
+    mut notices: ResMut<Notices>,
+    mut view: ResMut<View>,
+    mut selection: ResMut<Selection>,
+    mut requests: MessageWriter<Request>,
+) {
+    let (game, window) = (&play.game, gui.content_rect());
+    if let Some(notice) = &mut notices.0 {
+        let painter =
+            gui.layer_painter(LayerId::new(egui::Order::Tooltip, egui::Id::new("notice")));
+        let cursor = gui.pointer_latest_pos().filter(|_| notice.is_at_cursor);
+        let foot = cursor
+            .map_or(window.center_top() + egui::vec2(0.0, theme::TOP_BAR + 24.0), |at| {
+                at - egui::vec2(0.0, 12.0)
+            });
+        tag(&painter, foot, notice.text.clone(), notice.fill);
+        let on_map = gui.layer_painter(LayerId::background());
+        notice.tile.into_iter().for_each(|at| {
+            Ghost { painter: &on_map, view: &view, world: game.world() }.refused(at)
+        });
+        notice.seconds_left -= time.delta_secs().min(0.5);
+    }
+    notices.0.take_if(|notice| notice.seconds_left <= 0.0);
+
+    let broken: Vec<_> = game
+        .lines()
+        .filter_map(|(id, line)| Some((id, line, game.plan(id)?.err()?)))
+        .take(MAX_TROUBLES)
+        .collect();
+    if broken.is_empty() && game.deadlocks().is_empty() {
+        return;
+    }
+    card(&gui, "troubles", Align2::CENTER_TOP, egui::vec2(0.0, theme::TOP_BAR + 24.0), 10, |ui| {
+        ui.set_max_width(460.0);
+        for trains in game.deadlocks().iter().take(MAX_TROUBLES).map(|deadlock| &deadlock.trains) {
+            let names: Vec<String> = trains.iter().map(|&train| game.train_name(train)).collect();
+            ui.label(
+                RichText::new(
+                    texts.fill("trouble-deadlock", [("trains", names.join(", ").into())]),
+                )
+                .color(theme::ACCENT),
+            );
+            ui.weak(texts.say("trouble-deadlock-advice"));
+            ui.horizontal(|ui| {
+                if ui.button(texts.say("trouble-show")).clicked() {
+                    game.front_car(trains[0], 1.0)
+                        .into_iter()
+                        .for_each(|car| view.go_to(car.position));
+                    *selection = Selection::Train(trains[0]);
+                }
+                if ui
+                    .button(texts.fill("trouble-withdraw", [("train", names[0].as_str().into())]))
+                    .clicked()
+                {
+                    requests.write(Command::Withdraw(trains[0]).into());
+                }
+            });
+        }
+        for (id, line, error) in broken {
+            let why = texts.plan_error(game, error);
+            if ui
+                .link(texts.fill(
+                    "trouble-line",
+                    [("line", line.name.as_str().into()), ("why", why.into())],
+                ))
+                .clicked()
+            {
+                *selection = Selection::Line(id);
+            }
+        }
+    });
+}
