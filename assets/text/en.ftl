@@ -177,7 +177,10 @@ no-route = No track leads from { $from } to { $to }
 ## Troubles
 
 trouble-deadlock = { $trains } are waiting for each other.
-trouble-deadlock-advice = Withdraw one now. A passing loop or another platform stops it happening again.
+trouble-shut-out = { $first } cannot go on, because { $last } never leaves it room.
+trouble-no-room = { $first } cannot enter service: it and { $last } would block each other.
+trouble-advice = A passing loop or another platform makes room for good.
+trouble-sell = Sell a train
 trouble-show = Show me
 trouble-withdraw = Withdraw { $train }
 trouble-line = { $line } cannot run. { $why }.

@@ -40,10 +40,10 @@ impl Simulate {
             }
         }
         let (cpu_seconds, tally) = (started.elapsed().as_secs_f64(), game.tally());
-        for deadlock in game.deadlocks() {
+        for jam in game.jams() {
             let names: Vec<String> =
-                deadlock.trains.iter().map(|&train| game.train_name(train)).collect();
-            eprintln!("deadlock: {} wait for each other", names.join(", "));
+                jam.trains.iter().map(|&train| game.train_name(train)).collect();
+            eprintln!("{:?}: {}", jam.kind, names.join(" waits for "));
         }
         if let Some(output) = &self.output {
             write_save(output, &title, outlook, &game)?;

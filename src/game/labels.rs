@@ -103,11 +103,8 @@ fn mark_trains(
             widgets::tag(painter, roof + above, text, fill);
         }
     };
-    for &train in game
-        .deadlocks()
-        .iter()
-        .flat_map(|deadlock| &deadlock.trains)
-        .filter(|&&train| Some(train) != selected)
+    for &train in
+        game.jams().iter().flat_map(|jam| &jam.trains).filter(|&&train| Some(train) != selected)
     {
         point_at(&painter, train, game.train_name(train), theme::REFUSED);
     }

@@ -2,6 +2,7 @@
 //! drawn, so that it agrees with the labels and ghosts that the interface has put on it.
 
 mod camera;
+mod keys;
 mod labels;
 mod machine;
 mod minimap;
@@ -39,7 +40,13 @@ enum Interface {
 
 /// This frame's egui context, so that systems can share it.
 #[derive(Resource, Default, Deref)]
-struct Gui(egui::Context);
+struct Gui {
+    #[deref]
+    context: egui::Context,
+    /// This frame's keys, each with the modifiers that were down at that very moment. Those that
+    /// egui gives are as at the end of the frame, which loses a quick Ctrl+Z.
+    strokes: Vec<(egui::Modifiers, egui::Key)>,
+}
 
 pub fn play(options: &cli::Play) -> anyhow::Result<()> {
     let stage = Stage::open(&options.file)?;
@@ -57,7 +64,8 @@ pub fn play(options: &cli::Play) -> anyhow::Result<()> {
             ..default()
         })
         .set(ImagePlugin::default_nearest())
-        .set(LogPlugin { level: Level::ERROR, ..default() });
+        .set(LogPlugin { level: Level::ERROR, ..default() })
+        .disable::<bevy::audio::AudioPlugin>();
 
     let mut app = App::new();
     app.add_plugins((defaults, EguiPlugin::default()))
@@ -74,6 +82,7 @@ pub fn play(options: &cli::Play) -> anyhow::Result<()> {
         .add_systems(EguiPrimaryContextPass, share_context.before(Interface::ReadInput))
         .add_plugins((
             camera::plugin,
+            keys::plugin,
             labels::plugin,
             minimap::plugin,
             pace::plugin,
@@ -100,8 +109,8 @@ fn install(app: &mut World, stage: Stage) {
 
 fn share_context(mut contexts: EguiContexts, mut gui: ResMut<Gui>) -> Result {
     let context = contexts.ctx_mut()?;
-    if gui.0 != *context {
-        gui.0 = context.clone();
+    if gui.context != *context {
+        gui.context = context.clone();
         ui::theme::apply(context);
     }
     Ok(())

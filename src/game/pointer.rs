@@ -1,8 +1,8 @@
-//! The mouse and the keys, as far as they are meant for the map and not for a panel.
+//! The mouse, as far as it is meant for the map and not for a panel.
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{self, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2};
+use bevy_egui::egui::{self, Event, MouseWheelUnit, PointerButton, Pos2};
 
 use super::{Gui, Interface};
 
@@ -107,54 +107,5 @@ fn read(gui: Res<Gui>, mut pointer: ResMut<Pointer>) {
         if is_busy { FRAMES_AFTER_INPUT } else { pointer.frames_to_go.saturating_sub(1) };
     if pointer.frames_to_go > 0 {
         gui.request_repaint();
-    }
-}
-
-impl Gui {
-    /// How often a key was struck in this frame, unless the player is typing.
-    pub fn strikes(&self, modifiers: Modifiers, key: Key) -> usize {
-        if self.egui_wants_keyboard_input() {
-            return 0;
-        }
-        let is_strike = |event: &&Event| match event {
-            Event::Key { key: struck, pressed: true, modifiers: held, .. } => {
-                // On most keyboards, plus needs shift.
-                *struck == key && (held.matches_exact(modifiers) || key == Key::Plus)
-            }
-            _ => false,
-        };
-        self.input(|input| input.events.iter().filter(is_strike).count())
-    }
-
-    pub fn struck(&self, key: Key) -> bool {
-        self.strikes(Modifiers::NONE, key) > 0
-    }
-
-    /// 1 while one of `more` is held, -1 while one of `less` is, and else 0.
-    pub fn axis(&self, less: &[Key], more: &[Key]) -> f32 {
-        let is_held = |keys: &[Key]| {
-            self.input(|input| {
-                !input.modifiers.command
-                    && keys.iter().any(|&key| input.key_down(key) || input.key_pressed(key))
-            })
-        };
-        if self.egui_wants_keyboard_input() {
-            0.0
-        } else {
-            f32::from(is_held(more)) - f32::from(is_held(less))
-        }
-    }
-
-    /// Right and down, by W A S D or the arrows.
-    pub fn steering(&self) -> Vec2 {
-        Vec2::new(
-            self.axis(&[Key::A, Key::ArrowLeft], &[Key::D, Key::ArrowRight]),
-            self.axis(&[Key::W, Key::ArrowUp], &[Key::S, Key::ArrowDown]),
-        )
-    }
-
-    /// Seconds since the last frame, but no more than a slow frame's after a rest.
-    pub fn frame_seconds(&self) -> f32 {
-        self.input(|input| input.unstable_dt.min(0.1))
     }
 }

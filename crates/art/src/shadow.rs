@@ -37,6 +37,8 @@ pub(crate) fn cast(
     let mut draft = Draft::new(Rect::around(bounds.min.truncate(), bounds.max.truncate()));
     let to_sun_map = sun.lens * lens.inverse();
     let per_height = to_sun_map.transform_vector3(Vec3::Z);
+    let (from_screen, nearest_x) =
+        (lens.inverse(), bounds_through(solids, Affine3A::IDENTITY).min.x);
     let width = sun.rect.size().x as usize;
     for pixel in draft.rect.points() {
         let start = to_sun_map.transform_point3((pixel.as_vec2() + SAMPLE).extend(0.0))
@@ -48,8 +50,13 @@ pub(crate) fn cast(
         // What the caster itself shows is shaded already, and hides all that is lower.
         let lowest = body.height_at(pixel).map_or(floor, |own| floor.max(own + 0.8));
         if let Some((low, high)) = darkest_stretch(row, start, per_height, lowest, ground) {
+            // The sun's map is coarse, but the cull relies on no shadow starting before its caster.
+            let foot = from_screen.transform_point3((pixel.as_vec2() + SAMPLE).extend(0.0));
+            let high = high.min(foot.x - nearest_x - 0.1);
             let [low, high] = [low, high].map(|height| (height * DEPTH_PER_UNIT).round() as i32);
-            draft.put(pixel, (high - low + 1) as u32, high);
+            if high >= low {
+                draft.put(pixel, (high - low + 1) as u32, high);
+            }
         }
     }
     draft.finish()

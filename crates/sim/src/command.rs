@@ -6,6 +6,7 @@ use ensen_world::{Change, Edit, Order, Refusal, StationId, TilePos, Works, set_s
 use serde::{Deserialize, Serialize};
 
 use crate::dynamics::HAIR_M;
+use crate::game::digest;
 use crate::replan::Disturbance;
 use crate::{Game, Line, LineError, LineId, Plan, PlanError, TrainId};
 
@@ -157,13 +158,11 @@ impl Game {
     fn check_safety(&self, edit: &Edit) -> Result<(), CommandError> {
         for (id, old, new) in edit.pieces() {
             let Some((old, holder)) = old.zip(self.layout.holder(id)) else { continue };
-            // A platform may be built beside a train, but rails and signals must stay as they are.
+            // A platform may come or go beside a train, but rails and signals must stay as they are.
             let rails = |piece: Piece| -> (_, _, _, [Rules; 2]) {
                 (piece.start, piece.shape, piece.rise, piece.rules)
             };
-            let only_adds_platform =
-                new.is_some_and(|new| rails(new) == rails(old) && old.platform.is_none());
-            if !only_adds_platform && self.is_committed_to(holder, id) {
+            if new.map(rails) != Some(rails(old)) && self.is_committed_to(holder, id) {
                 return Err(CommandError::TrainTooNear(holder, old.start.tile()));
             }
         }
@@ -178,7 +177,7 @@ impl Game {
         Ok(())
     }
 
-    /// Whether a train is on a piece, at its platform, or could not stop short of it.
+    /// Whether a train is on a piece, or could not stop short of it.
     fn is_committed_to(&self, train: TrainId, piece: PieceId) -> bool {
         self.run(train).is_some_and(|run| {
             let reach = run.motion.stopping_point() - HAIR_M;
@@ -193,6 +192,7 @@ impl Game {
     pub fn apply(&mut self, command: &Command) -> Result<Option<Command>, CommandError> {
         let planned = self.prepare(command)?;
         let inverse = planned.inverse();
+        let digests = [digest(&Some(&planned), 0), digest(&inverse, 0)];
         self.state.money = self.state.money.saturating_sub(planned.price());
         match planned {
             Planned::Edit(edit) => {
@@ -201,13 +201,12 @@ impl Game {
                 let ends = |(id, old, new): (PieceId, Option<Piece>, Option<Piece>)| {
                     new.or(old).map(|piece| (id, [piece.end(), piece.start.reversed()]))
                 };
-                let mut pieces: Vec<_> = edit.pieces().filter_map(ends).collect();
-                pieces.sort_unstable();
-                self.disturb(Disturbance::Track(pieces), command);
+                let pieces = edit.pieces().filter_map(ends).collect();
+                self.disturb(Disturbance::Track(pieces), digests);
             }
             Planned::Line { id, new, .. } => {
                 set_slot(&mut self.state.lines, usize::from(id.0), new);
-                self.disturb(Disturbance::Line(id), command);
+                self.disturb(Disturbance::Line(id), digests);
             }
             Planned::Hold(id, is_held) => {
                 let train = self.state.train_mut(id);
@@ -219,12 +218,11 @@ impl Game {
         Ok(inverse.map(|inverse| Command::Revert(Box::new(inverse))))
     }
 
-    fn disturb(&mut self, disturbance: Disturbance, command: &Command) {
+    /// `digests` are of the change and of its inverse.
+    fn disturb(&mut self, disturbance: Disturbance, [change, inverse]: [u64; 2]) {
         let pending = &mut self.state.disturbances;
-        if matches!(command, Command::Revert(_)) && pending.last() == Some(&disturbance) {
-            pending.pop();
-        } else {
-            pending.push(disturbance);
+        if pending.pop_if(|(_, taken_back_by)| *taken_back_by == change).is_none() {
+            pending.push((disturbance, inverse));
         }
     }
 
@@ -235,7 +233,7 @@ impl Game {
         // Long enough for those that waited for it to get going.
         (train.slot, train.wait, train.asleep_until) =
             (None, Some(crate::Wait::Spacing), tick + 20 * crate::TICKS_PER_SECOND);
-        self.state.deadlocks.retain(|deadlock| !deadlock.trains.contains(&id));
+        self.state.jams.retain(|jam| !jam.trains.contains(&id));
     }
 }
 

@@ -7,9 +7,13 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::layout::Layout;
 use crate::replan::Disturbance;
 use crate::train::{Run, Train};
-use crate::{Clock, ClockTime, Deadlock, Line, LineId, Plan, PlanError, TICKS_PER_SECOND, TrainId};
+use crate::{Clock, ClockTime, Jam, Line, LineId, Plan, PlanError, TICKS_PER_SECOND, TrainId};
 
-const TICKS_BETWEEN_DEADLOCK_CHECKS: u64 = 10 * TICKS_PER_SECOND;
+const TICKS_BETWEEN_JAM_CHECKS: u64 = 10 * TICKS_PER_SECOND;
+
+pub(crate) fn digest(value: &impl Serialize, seed: u64) -> u64 {
+    xxh3_64_with_seed(&postcard::to_stdvec(value).expect("all sequences have a length"), seed)
+}
 
 /// A line at work.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,8 +37,9 @@ pub struct State {
     pub(crate) services: Vec<Option<Service>>,
     /// What commands have changed since the last tick. Trains adapt at the next one, so that an
     /// undo in between leaves no trace.
-    pub(crate) disturbances: Vec<Disturbance>,
-    pub(crate) deadlocks: Vec<Deadlock>,
+    /// Each comes with a digest of the change that would take it back.
+    pub(crate) disturbances: Vec<(Disturbance, u64)>,
+    pub(crate) jams: Vec<Jam>,
 }
 
 impl State {
@@ -80,16 +85,10 @@ impl Game {
     /// Starts a game, with its trains at their platforms. The lines must pass [`Line::check`].
     pub fn new(world: World, clock: Clock, money: i64, lines: Vec<Line>) -> Self {
         let disturbances =
-            (0..lines.len()).map(|line| Disturbance::Line(LineId(line as u16))).collect();
+            (0..lines.len()).map(|line| (Disturbance::Line(LineId(line as u16)), 0)).collect();
         let lines = lines.into_iter().map(Some).collect();
-        let state = State {
-            clock,
-            money,
-            lines,
-            services: Vec::new(),
-            disturbances,
-            deadlocks: Vec::new(),
-        };
+        let state =
+            State { clock, money, lines, services: Vec::new(), disturbances, jams: Vec::new() };
         let mut game = Self::resume(world, state);
         game.adapt();
         game.train_ids().collect::<Vec<_>>().into_iter().for_each(|id| game.enter_service(id));
@@ -137,8 +136,8 @@ impl Game {
         self.tally
     }
 
-    pub fn deadlocks(&self) -> &[Deadlock] {
-        &self.state.deadlocks
+    pub fn jams(&self) -> &[Jam] {
+        &self.state.jams
     }
 
     pub fn line(&self, id: LineId) -> Option<&Line> {
@@ -163,8 +162,7 @@ impl Game {
     }
 
     pub fn state_hash(&self) -> u64 {
-        let state = postcard::to_stdvec(&self.state).expect("the state has no unsized sequence");
-        xxh3_64_with_seed(&state, self.world.content_hash())
+        digest(&self.state, self.world.content_hash())
     }
 
     pub fn tick(&mut self) {
@@ -175,8 +173,8 @@ impl Game {
             let count = self.service(line).map_or(0, |service| service.trains.len() as u16);
             (0..count).for_each(|number| self.drive(TrainId { line, number }));
         }
-        if self.state.clock.tick.is_multiple_of(TICKS_BETWEEN_DEADLOCK_CHECKS) {
-            self.find_deadlocks();
+        if self.state.clock.tick.is_multiple_of(TICKS_BETWEEN_JAM_CHECKS) {
+            self.clear_jams();
         }
     }
 

@@ -11,30 +11,30 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ensen_world::TILE_METRES;
-use ensen_world::track::{PieceId, Way};
+use ensen_world::track::Way;
 use smallvec::SmallVec;
 
 use crate::dynamics::HAIR_M;
 use crate::plan::Leg;
-use crate::train::{Cursor, Halt};
-use crate::{Game, Plan, TrainId};
+use crate::train::{Cursor, Halt, Run};
+use crate::{Game, Hold, Plan, TrainId};
 
 /// More choices than this are not tried.
 const MAX_CLAIMS: usize = 12;
 
 /// The track from one waiting place to the next: parts of one leg or of several in a row.
 #[derive(Clone, Default)]
-struct Claim<'a>(SmallVec<[(&'a Arc<Leg>, Range<usize>); 2]>);
+pub(crate) struct Claim<'a>(SmallVec<[(&'a Arc<Leg>, Range<usize>); 2]>);
 
 type Claims<'a> = SmallVec<[Claim<'a>; 2]>;
 pub(crate) type Blockers = SmallVec<[TrainId; 2]>;
 
 impl Claim<'_> {
-    fn ways(&self) -> impl DoubleEndedIterator<Item = Way> {
+    pub fn ways(&self) -> impl DoubleEndedIterator<Item = Way> {
         self.0.iter().flat_map(|(leg, part)| leg.ways[part.clone()].iter().copied())
     }
 
-    fn end(&self) -> (&Arc<Leg>, usize) {
+    pub fn end(&self) -> (&Arc<Leg>, usize) {
         let (leg, part) = &self.0[self.0.len() - 1];
         (leg, part.end)
     }
@@ -43,27 +43,27 @@ impl Claim<'_> {
 impl Game {
     /// Reserves up to the next waiting place, turning the train first if its leg calls for that.
     /// Otherwise names who is in the way of each choice.
-    pub(crate) fn reserve_onward(
-        &mut self,
-        id: TrainId,
-        is_preferred: impl Fn(&Self, &Leg) -> bool,
-    ) -> Result<(), Blockers> {
+    pub(crate) fn reserve_onward(&mut self, id: TrainId) -> Result<(), Blockers> {
         let Some(run) = self.run(id) else { return Ok(()) };
-        let mut claims = self.claims(id, (&run.cursor.leg, run.cursor.taken));
-        if claims.iter().any(|claim| is_preferred(self, claim.end().0)) {
-            claims.retain(|claim| is_preferred(self, claim.end().0));
-        }
+        let claims = self.choices(id, run);
         let mut blockers = Blockers::new();
         let free = claims.iter().find(|claim| {
-            let mut holders = claim
-                .ways()
-                .flat_map(|way| self.layout.needs(way))
-                .filter_map(|p| self.layout.holder(p));
-            let blocker = holders.find(|&holder| holder != id).or_else(|| {
-                let is_plain = claim.ways().all(|way| self.layout.is_refuge(way));
-                if is_plain { None } else { self.would_jam(id, claim.end()) }
+            let needed = || claim.ways().flat_map(|way| self.layout.needs(way));
+            let holder =
+                needed().filter_map(|piece| self.layout.holder(piece)).find(|&holder| holder != id);
+            // One that will stand in the way matters more than one that is only passing.
+            let lasting = || {
+                needed().filter_map(|piece| self.will_stand_on(piece)).find(|&other| other != id)
+            };
+            let blocker = holder.map(|holder| lasting().unwrap_or(holder)).or_else(|| {
+                let is_contested = !claim.ways().all(|way| self.layout.is_refuge(way));
+                let check = || {
+                    self.would_jam(id, claim.end(), self.has_lost_patience(id))
+                        .or_else(|| self.first_in_turn(id, claim))
+                };
+                is_contested.then(check)?
             });
-            blockers.extend(blocker);
+            blockers.extend(blocker.filter(|blocker| !blockers.contains(blocker)));
             blocker.is_none()
         });
         let parts: SmallVec<[(Arc<Leg>, Range<usize>); 2]> = free
@@ -95,8 +95,29 @@ impl Game {
         Ok(())
     }
 
+    /// The ways on that a train would take. One that is to be overtaken keeps off the faster
+    /// train's track, if it can.
+    pub(crate) fn choices<'a>(&'a self, id: TrainId, run: &'a Run) -> Claims<'a> {
+        let mut claims = self.claims(id, (&run.cursor.leg, run.cursor.taken));
+        let is_preferred =
+            |leg: &Leg| match self.service(id.line).and_then(|s| s.line.call(leg.call).hold) {
+                Some(Hold::ToBeOvertakenBy(other)) => {
+                    !self.layout.lines_on(leg.last().piece()).contains(&other)
+                }
+                _ => true,
+            };
+        if claims.len() > 1 && claims.iter().any(|claim| is_preferred(claim.end().0)) {
+            claims.retain(|claim| is_preferred(claim.end().0));
+        }
+        claims
+    }
+
     /// Each way to go on from a place on a leg, the preferred first.
-    fn claims<'a>(&'a self, id: TrainId, (leg, taken): (&'a Arc<Leg>, usize)) -> Claims<'a> {
+    pub(crate) fn claims<'a>(
+        &'a self,
+        id: TrainId,
+        (leg, taken): (&'a Arc<Leg>, usize),
+    ) -> Claims<'a> {
         let mut claims = Claims::new();
         let Some(service) = self.service(id.line) else { return claims };
         let Ok(plan) = &service.plan else { return claims };
@@ -165,7 +186,7 @@ impl Game {
             || plan.after(leg).all(|next| next.reverses)
     }
 
-    fn train_length(&self, id: TrainId) -> f64 {
+    pub(crate) fn train_length(&self, id: TrainId) -> f64 {
         let of_line = || {
             self.service(id.line).map_or(0.0, |service| {
                 let formation = service.line.formation;
@@ -173,84 +194,6 @@ impl Game {
             })
         };
         self.run(id).map_or_else(of_line, |run| run.motion.traction.length)
-    }
-
-    /// If `id` came to wait at a place, would it close a ring of trains that wait for each other?
-    /// Gives the train that it would be waiting for.
-    pub(crate) fn would_jam(
-        &self,
-        id: TrainId,
-        (leg, taken): (&Arc<Leg>, usize),
-    ) -> Option<TrainId> {
-        let mut left = if taken == leg.ways.len() {
-            self.layout.length(leg.berth())
-        } else {
-            self.train_length(id)
-        };
-        let standing = leg.ways[..taken].iter().rev().take_while(|&&way| {
-            let is_under = left > HAIR_M;
-            left -= self.layout.stretch(way).length;
-            is_under
-        });
-        let standing = standing.map(|way| way.piece()).collect();
-        Foresight { game: self, mover: id, standing, visited: Vec::new() }
-            .stuck_behind(id, (leg, taken))
-    }
-}
-
-/// Looks at every train as it will stand when it has used up the track that it holds.
-struct Foresight<'a> {
-    game: &'a Game,
-    mover: TrainId,
-    standing: SmallVec<[PieceId; 16]>,
-    /// With whether each turned out to be stuck behind the mover.
-    visited: Vec<(TrainId, bool)>,
-}
-
-impl<'a> Foresight<'a> {
-    fn stuck_behind(&mut self, id: TrainId, place: (&'a Arc<Leg>, usize)) -> Option<TrainId> {
-        let game = self.game;
-        let mut culprit = None;
-        for claim in game.claims(id, place) {
-            let needed = claim.ways().flat_map(|way| game.layout.needs(way));
-            let mut standing: Blockers =
-                needed.filter_map(|piece| self.standing_on(piece)).collect();
-            standing.dedup();
-            culprit =
-                Some(standing.into_iter().find(|&other| other != id && self.is_stuck(other))?);
-        }
-        culprit
-    }
-
-    fn is_stuck(&mut self, id: TrainId) -> bool {
-        if id == self.mover {
-            return true;
-        } else if let Some(&(_, is_stuck)) = self.visited.iter().find(|(other, _)| *other == id) {
-            return is_stuck;
-        }
-        let index = self.visited.len();
-        self.visited.push((id, false));
-        let run = self.game.run(id).filter(|run| !run.is_adrift);
-        let is_stuck = run.is_some_and(|run| {
-            self.stuck_behind(id, (&run.cursor.leg, run.cursor.taken)).is_some()
-        });
-        self.visited[index].1 = is_stuck;
-        is_stuck
-    }
-
-    fn standing_on(&self, piece: PieceId) -> Option<TrainId> {
-        if self.standing.contains(&piece) {
-            return Some(self.mover);
-        }
-        let holder = self.game.layout.holder(piece).filter(|&holder| holder != self.mover)?;
-        let run = self.game.run(holder)?;
-        let rear = match run.halts.back().filter(|_| run.cursor.is_at_berth()) {
-            Some(halt) => halt.berth_from,
-            None => run.motion.end() - run.motion.traction.length,
-        };
-        let mut under =
-            run.motion.sections().iter().rev().take_while(|section| section.end > rear + HAIR_M);
-        under.any(|section| section.tag.piece() == piece).then_some(holder)
     }
 }
 

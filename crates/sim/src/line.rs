@@ -129,6 +129,11 @@ impl Line {
         self.stops.get(call).unwrap_or_else(|| &self.stops[self.call_count() - call])
     }
 
+    /// Whether a call is at either end of a line that runs out and back.
+    pub fn turns_back_at(&self, call: usize) -> bool {
+        !self.is_circular && call.is_multiple_of(self.stops.len() - 1)
+    }
+
     /// Where a train that leaves `call` is bound.
     pub fn destination(&self, call: usize) -> StationId {
         let is_outward = !self.is_circular && call + 1 < self.stops.len();

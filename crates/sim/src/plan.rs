@@ -30,6 +30,8 @@ pub(crate) struct Leg {
     /// How many of those are the berth.
     pub berth_ways: usize,
     pub platform: u8,
+    /// One train's own way back to its line. The layout does not know of it.
+    pub is_detour: bool,
 }
 
 impl Leg {
@@ -203,7 +205,7 @@ impl<'a> Planner<'a> {
     /// From a berth to those of the next call that are no dead end.
     fn routes(&self, call: usize, berth: usize, layout: &Layout) -> Vec<Route> {
         let (from, next) = (&self.berths[call][berth], &self.berths[self.next(call)]);
-        let is_end = !self.line.is_circular && call.is_multiple_of(self.line.stops.len() - 1);
+        let is_end = self.line.turns_back_at(call);
         let may_reverse = from.ways.iter().all(|way| !self.network.rules(way.reversed()).is_barred);
         let back = may_reverse.then(|| (from.ways[0].reversed(), if is_end { 0 } else { 5000 }));
         let live: Vec<usize> =
@@ -224,6 +226,7 @@ impl<'a> Planner<'a> {
             ways: route.ways,
             berth_ways: to.ways.len(),
             platform: to.platform,
+            is_detour: false,
         })
     }
 

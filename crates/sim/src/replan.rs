@@ -30,7 +30,7 @@ impl Game {
             return;
         }
         let mut lines = BTreeSet::new();
-        for disturbance in std::mem::take(&mut self.state.disturbances) {
+        for (disturbance, _) in std::mem::take(&mut self.state.disturbances) {
             match disturbance {
                 Disturbance::Line(line) => drop(lines.insert(line)),
                 Disturbance::Track(pieces) => {
@@ -65,7 +65,8 @@ impl Game {
         Some(holder.line)
     }
 
-    /// Adds the lines that use changed pieces or track that joins them, and those with no route.
+    /// Adds the lines that use changed pieces or track that joins them, those with no route, and
+    /// those with a train on a detour.
     fn lines_near(&self, pieces: &[(PieceId, [Node; 2])], lines: &mut BTreeSet<LineId>) {
         let network = self.world.network();
         let mut seen: BTreeSet<PieceId> = pieces.iter().map(|piece| piece.0).collect();
@@ -80,11 +81,12 @@ impl Game {
                 }
             }
         }
-        let services = (0..=u16::MAX).map(LineId).zip(&self.state.services);
+        let is_exposed = |service: &Service| {
+            let mut runs = service.trains.iter().filter_map(|train| train.run.as_ref());
+            service.plan.is_err() || runs.any(|run| run.cursor.leg.is_detour)
+        };
         lines.extend(
-            services
-                .filter(|(_, s)| s.as_ref().is_some_and(|s| s.plan.is_err()))
-                .map(|(line, _)| line),
+            self.lines().map(|(id, _)| id).filter(|&id| self.service(id).is_some_and(is_exposed)),
         );
     }
 
@@ -112,8 +114,8 @@ impl Game {
         if let Some(old) = old {
             service.take_over(old);
         }
-        let idle = Train { run: None, wait: None, slot: None, asleep_until: 0, is_held: false };
-        service.trains.resize(service.line.trains.into(), idle);
+
+        service.trains.resize(service.line.trains.into(), Train::default());
         let count = service.line.trains;
         set_slot(&mut self.state.services, usize::from(id.0), Some(service));
         (0..count).for_each(|number| self.resume_plan(TrainId { line: id, number }));
@@ -171,6 +173,7 @@ impl Game {
             from,
             reverses: route.reverses,
             ways: route.ways,
+            is_detour: true,
             ..Leg::clone(berths[route.goal])
         };
         if let Some(run) = &mut self.state.train_mut(id).run {
@@ -195,7 +198,7 @@ impl Game {
         run.cursor.leg =
             Arc::new(Leg { call, station: line.call(call).station, ..Leg::clone(&run.cursor.leg) });
         (train.slot, train.asleep_until) = (None, 0);
-        self.state.deadlocks.retain(|deadlock| !deadlock.trains.contains(&id));
+        self.state.jams.retain(|jam| !jam.trains.contains(&id));
     }
 
     /// Whether a train stands on track that any line uses.

@@ -62,8 +62,7 @@ impl Game {
         }
     }
 
-    /// The point of a train's track at some position. It runs on straight behind the first piece,
-    /// where the last car may still be drawn for a part of a tick.
+    /// The point of a train's track at some position.
     fn point(&self, run: &Run, position: f64) -> DVec3 {
         let sections = run.motion.sections();
         let index = sections

@@ -64,7 +64,7 @@ impl Wait {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Train {
     /// `None` while it is off the track.
     pub run: Option<Run>,
@@ -73,6 +73,10 @@ pub(crate) struct Train {
     pub slot: Option<ClockTime>,
     /// Nothing about it changes before this tick, unless it is moving.
     pub asleep_until: u64,
+    /// The tick at which it was first refused the track that it still waits for.
+    pub blocked_since: Option<u64>,
+    /// The call at which it stepped aside.
+    pub returns_at: Option<usize>,
     pub is_held: bool,
 }
 
@@ -147,8 +151,10 @@ impl Run {
         }
         self.previous = motion.position;
         motion.advance(stop);
-        // The whole platform is kept, for a train that turns back along it.
-        while let Some(way) = motion.leave(motion.rear().min(keep_from)) {
+        // Cars are drawn between the last tick and this, so their track is kept that long. The
+        // whole platform is kept too, for a train that turns back along it.
+        let drawn_from = if motion.speed > 0.0 { self.previous } else { motion.position };
+        while let Some(way) = motion.leave((drawn_from - motion.traction.length).min(keep_from)) {
             layout.release(way.piece());
         }
     }

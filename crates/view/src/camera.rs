@@ -58,8 +58,11 @@ impl Camera {
     pub fn zoom_towards(&mut self, zoom: Zoom, from_centre: DVec2, world: &World) {
         let scale = f64::from(zoom.tile_width()) / f64::from(self.zoom.tile_width());
         if zoom != self.zoom {
+            // The picture is on whole pixels, and so a little off the focus.
+            let rounding = self.projection().snap(self.focus).0.as_dvec2()
+                - self.projection().to_screen(self.focus);
             self.zoom = zoom;
-            self.pan(from_centre * (scale - 1.0), world);
+            self.pan((from_centre + rounding) * scale - from_centre, world);
         }
     }
 }

@@ -32,18 +32,20 @@ impl<'a> Scene<'a> {
         Some(self.cut.map_or(tile, |cut| self.sliced(at, tile, cut)))
     }
 
-    /// Tunnels under the cut are opened to the sky, so one cut shows every level below it.
+    /// Tunnels under the cut are opened to the sky, so their course shows before the cut reaches them.
     #[cold]
     fn sliced(&self, at: TilePos, tile: Tile, cut: Height) -> Tile {
         let network = self.world.network();
         let pieces = network.on_tile(at).iter().map(|&id| &network[id]);
         let tunnels = pieces.filter(|piece| piece.bed == Bed::Tunnel).map(|piece| piece.levels().0);
-        let level = tunnels.fold(cut, Height::min);
+        let tunnel = tunnels.filter(|&level| level <= cut).min();
+        let level = tunnel.unwrap_or(cut);
         let tile = Tile { water: tile.water.min(level), ..tile };
         if tile.top() <= level {
             return tile;
         }
-        let ground = if tile.base >= level { Surface::Section.into() } else { tile.ground };
+        let face = if tunnel.is_some() { Surface::Paving } else { Surface::Section };
+        let ground = if tile.base >= level { face.into() } else { tile.ground };
         let corners = tile.corners().map(|corner| corner.min(level));
         Tile { ground, cover: Cover::BARE, ..tile.with_corners(corners) }
     }

@@ -1,8 +1,8 @@
 //! What the game has to tell: passing notices, refusals at the cursor, and lasting troubles.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Color32, LayerId, RichText};
-use ensen_sim::Command;
+use bevy_egui::egui::{self, Align2, Color32, LayerId};
+use ensen_sim::{Command, Jam, JamKind, Line};
 use ensen_world::TilePos;
 
 use super::widgets::{card, tag};
@@ -92,32 +92,48 @@ pub fn show(
         .filter_map(|(id, line)| Some((id, line, game.plan(id)?.err()?)))
         .take(MAX_TROUBLES)
         .collect();
-    if broken.is_empty() && game.deadlocks().is_empty() {
+    if broken.is_empty() && game.jams().is_empty() {
         return;
     }
     card(&gui, "troubles", Align2::CENTER_TOP, egui::vec2(0.0, theme::TOP_BAR + 24.0), 10, |ui| {
         ui.set_max_width(460.0);
-        for trains in game.deadlocks().iter().take(MAX_TROUBLES).map(|deadlock| &deadlock.trains) {
+        for Jam { kind, trains } in game.jams().iter().take(MAX_TROUBLES) {
             let names: Vec<String> = trains.iter().map(|&train| game.train_name(train)).collect();
-            ui.label(
-                RichText::new(
-                    texts.fill("trouble-deadlock", [("trains", names.join(", ").into())]),
-                )
-                .color(theme::ACCENT),
-            );
-            ui.weak(texts.say("trouble-deadlock-advice"));
+            let (first, last) = (names[0].as_str(), names[names.len() - 1].as_str());
+            let values = [
+                ("trains", names.join(", ").into()),
+                ("first", first.into()),
+                ("last", last.into()),
+            ];
+            let key = match kind {
+                JamKind::Deadlock => "trouble-deadlock",
+                JamKind::ShutOut => "trouble-shut-out",
+                JamKind::NoRoom => "trouble-no-room",
+            };
+            ui.colored_label(theme::ACCENT, texts.fill(key, values));
+            ui.weak(texts.say("trouble-advice"));
             ui.horizontal(|ui| {
+                let blocker = trains[trains.len() - 1];
                 if ui.button(texts.say("trouble-show")).clicked() {
-                    game.front_car(trains[0], 1.0)
+                    game.front_car(blocker, 1.0)
                         .into_iter()
                         .for_each(|car| view.go_to(car.position));
-                    *selection = Selection::Train(trains[0]);
+                    *selection = Selection::Train(blocker);
                 }
-                if ui
-                    .button(texts.fill("trouble-withdraw", [("train", names[0].as_str().into())]))
-                    .clicked()
-                {
-                    requests.write(Command::Withdraw(trains[0]).into());
+                let line = game.line(trains[0].line).filter(|_| *kind == JamKind::NoRoom);
+                let sale =
+                    line.map(|line| Line { trains: line.trains.saturating_sub(1), ..line.clone() });
+                let (text, remedy) = match sale {
+                    Some(line) => {
+                        (texts.say("trouble-sell"), Command::SetLine(trains[0].line, Some(line)))
+                    }
+                    None => (
+                        texts.fill("trouble-withdraw", [("train", last.into())]),
+                        Command::Withdraw(blocker),
+                    ),
+                };
+                if ui.button(text).clicked() {
+                    requests.write(remedy.into());
                 }
             });
         }

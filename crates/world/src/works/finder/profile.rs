@@ -123,6 +123,9 @@ pub(super) fn grade(works: &Works, course: &[Piece], wish: Wish) -> Result<Vec<P
         }
     }
 
+    // An end that is too steep to reach may give way, but not one that something stands on.
+    let ending = Piece { start: course[count - 1].start.at_level(last), ..course[count - 1] };
+    price(works, &ending, &ending.footprint())?;
     let miss = |piece: &Piece| i64::from((piece.end().level - last).abs());
     let ends =
         best[count].iter().flatten().filter(|(_, _, piece)| !wish.is_end_fixed || miss(piece) == 0);

@@ -1,0 +1,78 @@
+//! What must hold at every moment, checked from outside the signalling.
+
+use std::collections::BTreeSet;
+
+use ensen_sim::{Game, TrainId, Wait};
+use ensen_world::{Car, TILE_METRES};
+use glam::DVec2;
+
+/// In tiles, and in steps.
+const CAR_WIDTH: f64 = 0.32;
+const CAR_HEIGHT: f64 = 1.7;
+
+/// Points down a car's middle, such that circles of its width about them fill its body.
+fn spine(game: &Game, car: &Car) -> [DVec2; 5] {
+    let length = game.world().catalogue().stock[usize::from(car.stock)].car_length_m / TILE_METRES;
+    let reach = (0.96 * length - CAR_WIDTH) / 2.0;
+    [-1.0, -0.5, 0.0, 0.5, 1.0].map(|part| car.position.truncate() + car.heading * reach * part)
+}
+
+/// From the cars' positions alone.
+pub fn check_no_overlap(game: &Game) {
+    let mut cars = game.cars(game.world().area(), 1.0);
+    cars.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
+    for (index, a) in cars.iter().enumerate() {
+        for b in cars[index + 1..].iter().take_while(|b| b.position.x < a.position.x + 1.1) {
+            let apart = (a.position - b.position).abs();
+            if a.train != b.train && apart.y < 1.1 && apart.z < CAR_HEIGHT {
+                let touch = spine(game, a)
+                    .iter()
+                    .any(|p| spine(game, b).iter().any(|q| p.distance(*q) < CAR_WIDTH));
+                assert!(!touch, "at tick {}, {a:?} touches {b:?}", game.clock().tick);
+            }
+        }
+    }
+}
+
+/// Every held piece is in its holder's path, and every piece of a path is held by its train.
+pub fn check_reservations(game: &Game) {
+    let held: BTreeSet<_> = game
+        .world()
+        .network()
+        .pieces()
+        .filter_map(|(id, _)| Some((id, game.holder(id)?)))
+        .collect();
+    let in_paths: BTreeSet<_> = game
+        .train_ids()
+        .flat_map(|train| game.reservation(train).map(move |way| (way.piece(), train)))
+        .collect();
+    assert_eq!(held, in_paths);
+}
+
+/// Where every train is and what it is doing, for the message of a failure.
+pub fn describe(game: &Game) -> String {
+    let line = |id| {
+        format!(
+            "\n{id:?} at {:?}: {:?}",
+            game.front_car(id, 1.0).map(|car| (car.position.round(), car.heading.round())),
+            game.status(id)
+        )
+    };
+    game.train_ids().map(line).collect()
+}
+
+/// Whether following what a train waits for leads to something that the player is told of.
+pub fn is_reported(game: &Game, train: TrainId) -> bool {
+    let (mut seen, mut frontier) = (BTreeSet::new(), vec![train]);
+    while let Some(train) = frontier.pop() {
+        match game.status(train).and_then(|status| status.wait) {
+            _ if game.jams().iter().any(|jam| jam.trains.contains(&train)) => return true,
+            Some(Wait::NoRoute | Wait::Held) => return true,
+            Some(Wait::Track(blockers)) => {
+                frontier.extend(blockers.into_iter().filter(|&other| seen.insert(other)))
+            }
+            _ => {}
+        }
+    }
+    false
+}

@@ -1,0 +1,269 @@
+//! Seeded random networks, and random meddling with them while trains run.
+
+use std::collections::BTreeMap;
+
+use ensen_sim::{Command, Formation, Game, History, Line, LineId, Stop};
+use ensen_world::track::{Node, PlatformStyle, SignalRule, Way};
+use ensen_world::{Anchor, Direction, Order, Platforms, StationId, TilePos, TileRect, Yard};
+use rand::rngs::Xoshiro256PlusPlus as Random;
+use rand::seq::IteratorRandom;
+use rand::{RngExt, SeedableRng};
+
+use crate::inspector;
+use crate::layouts::{Player, map, save_and_load};
+
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("ENSEN_NETWORKS").map_or(24, |count| count.parse().unwrap())
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Room {
+    /// Every station of the main line has a loop, and its termini have a platform for each line.
+    Ample,
+    Scarce,
+}
+
+/// A main line with stations and loops, a branch off it, and a line that crosses it on the level.
+/// One of its lines turns back short of the ends.
+fn network(random: &mut Random, room: Room) -> Game {
+    let (mut game, is_double) = (map(""), random.random_bool(0.4));
+    let tracks = |random: &mut Random| {
+        if is_double {
+            2
+        } else {
+            random.random_range(if room == Room::Ample { 2..=3 } else { 1..=3 })
+        }
+    };
+    let terminus = |random: &mut Random| if room == Room::Ample { 3 } else { tracks(random) };
+    game.lay((4, 20), (155, 20), is_double).unwrap();
+    game.station("West", (4, 20), terminus(random)).unwrap();
+    game.station("East", (152, 20), terminus(random)).unwrap();
+    let mut stops = vec!["West"];
+    for (name, x) in [("P", 30), ("Q", 75), ("R", 122)] {
+        let x = x + random.random_range(0..4);
+        if random.random_bool(0.7) {
+            game.station(name, (x, 20), tracks(random)).unwrap();
+            stops.push(name);
+        } else if !is_double {
+            game.passing_loop((x, 20)).unwrap();
+        }
+    }
+    stops.push("East");
+    game.station("Branch", (140, 50), 1).unwrap();
+    game.lay((95, 20 + i32::from(is_double)), (140, 50), false).unwrap();
+    game.station("North", (40, 4), 1).unwrap();
+    game.station("South", (70, 55), 1).unwrap();
+    game.lay((43, 4), (54, 14), false).unwrap();
+    game.lay((54, 14), (70, 55), false).unwrap();
+
+    let mut lines = vec![stops.clone(), vec!["West", "Branch"], vec!["North", "South"]];
+    let first = random.random_range(0..stops.len() - 1);
+    lines.push(vec![stops[random.random_range(first + 1..stops.len())], stops[first]]);
+    for (stops, ample) in lines.into_iter().zip([2, 1, 1, 1]) {
+        let trains = random.random_range(1..=if room == Room::Ample { ample } else { 4 });
+        let formation =
+            Formation { stock: random.random_range(0..10), cars: random.random_range(1..=4) };
+        let outcome = game.line_with(&stops, trains, |line| line.formation = formation);
+        // Between two stations of a double line there is no crossover, but the termini have them.
+        assert!(outcome.is_ok() || is_double, "{stops:?}: {outcome:?}");
+    }
+    game
+}
+
+#[test]
+fn on_a_workable_network_every_train_keeps_arriving() {
+    for seed in seeds() {
+        let mut game = network(&mut Random::seed_from_u64(seed), Room::Ample);
+        game.run(1500);
+        let log = game.run(4000);
+        assert!(
+            game.jams().is_empty() && game.tally().deadlocks == 0,
+            "seed {seed}: {:?}{}",
+            game.jams(),
+            inspector::describe(&game)
+        );
+        for id in game.train_ids() {
+            assert!(
+                log.arrivals(id).len() >= 2,
+                "seed {seed}: {id:?} is left waiting: {}",
+                inspector::describe(&game)
+            );
+        }
+    }
+}
+
+#[test]
+fn with_too_many_trains_the_rest_wait_off_the_track_and_nothing_jams() {
+    for seed in seeds() {
+        let mut game = network(&mut Random::seed_from_u64(seed), Room::Scarce);
+        game.run(1500);
+        let log = game.run(4000);
+        assert_eq!(
+            game.tally().deadlocks,
+            0,
+            "seed {seed}: {:?}{}",
+            game.jams(),
+            inspector::describe(&game)
+        );
+        assert!(
+            game.train_ids().filter(|&id| log.arrivals(id).len() >= 2).count() >= 2,
+            "seed {seed}"
+        );
+    }
+}
+
+fn random_command(game: &Game, random: &mut Random) -> Option<Command> {
+    let (world, network) = (game.world(), game.world().network());
+    let (piece, laid) = network.pieces().choose(random)?;
+    let way = Way::new(piece, random.random());
+    let near = |random: &mut Random, reach: i32| {
+        laid.start.tile()
+            + glam::IVec2::from_array([0; 2].map(|_| random.random_range(-reach..=reach)))
+    };
+    let train = game.train_ids().choose(random);
+    Some(match random.random_range(0..14) {
+        0..3 => {
+            let to = network
+                .pieces()
+                .map(|(_, other)| other.start.tile())
+                .filter(|&at| (at - laid.start.tile()).abs().max_element() < 25)
+                .choose(random)?;
+            let to = Anchor {
+                at: if random.random() { to } else { near(random, 20) },
+                level: [1, 1, 1, 4, -2][random.random_range(0..5)],
+            };
+            Command::Build(Order::Track(
+                world
+                    .find_track(
+                        Anchor { at: laid.start.tile(), level: laid.start.level },
+                        to,
+                        random.random_bool(0.2),
+                    )
+                    .ok()?,
+            ))
+        }
+        3 => Command::Build(Order::Lift(piece)),
+        4 => Command::Build(Order::Demolish {
+            area: TileRect::spanning(laid.start.tile(), near(random, 2)),
+            underground: false,
+        }),
+        5 => Command::Build(Order::Signal(
+            way,
+            [SignalRule::Always, SignalRule::Never][random.random_range(0..2)],
+        )),
+        6 => Command::Build(Order::OneWay(way, random.random_bool(0.3))),
+        7 | 8 => {
+            let start = Node::entering(
+                laid.start.tile(),
+                Direction::SIDES[random.random_range(0..4)],
+                laid.start.level,
+            );
+            let name = world.name_for_station(TilePos::default());
+            let platforms = random.random_bool(0.6).then_some(Platforms {
+                name,
+                style: PlatformStyle::Open,
+                is_island: true,
+            });
+            Command::Build(Order::Yard(Yard {
+                start,
+                length: random.random_range(1..7),
+                tracks: random.random_range(1..4),
+                is_terminus: false,
+                platforms,
+            }))
+        }
+        9 => Command::Reverse(train?),
+        10 => Command::Withdraw(train?),
+        11 => Command::Hold(train?, random.random_bool(0.3)),
+        _ => {
+            let stations: Vec<StationId> = (0..random.random_range(2..4))
+                .filter_map(|_| Some(world.stations().choose(random)?.0))
+                .collect();
+            let (id, old) = game.lines().choose(random)?;
+            let stops = if random.random() {
+                old.stops.clone()
+            } else {
+                stations.into_iter().map(Stop::at).collect()
+            };
+            let line = Line {
+                stops,
+                is_circular: random.random_bool(0.2),
+                trains: random.random_range(0..4),
+                ..old.clone()
+            };
+            let id = if random.random_bool(0.2) { game.next_line() } else { id };
+            Command::SetLine(id, (id == LineId(0) || random.random_bool(0.9)).then_some(line))
+        }
+    })
+}
+
+#[test]
+fn under_random_edits_trains_never_touch_and_none_is_stuck_without_a_report() {
+    let mut accepted = 0;
+    for seed in seeds() {
+        let mut random = Random::seed_from_u64(seed);
+        let (mut game, mut history) = (network(&mut random, Room::Scarce), History::default());
+        for _ in 0..70 {
+            let outcome = match random.random_range(0..10) {
+                0..3 => history.undo(&mut game).ok(),
+                3 => history.redo(&mut game).ok(),
+                _ => random_command(&game, &mut random)
+                    .and_then(|command| history.apply(&mut game, &command).ok()),
+            };
+            accepted += usize::from(outcome.is_some());
+            inspector::check_no_overlap(&game);
+            game.signals(game.world().area());
+            game.run([0, 1, 5, 40][random.random_range(0..4)]);
+        }
+        let mut loaded = save_and_load(&game);
+        game.run(600);
+        loaded.run(600);
+        assert_eq!(game.state_hash(), loaded.state_hash(), "seed {seed}");
+
+        let places = |game: &Game| -> BTreeMap<_, _> {
+            game.train_ids()
+                .filter_map(|id| Some((id, game.front_car(id, 1.0)?.position)))
+                .collect()
+        };
+        let (before, log) = (places(&game), game.run(2500));
+        for (id, place) in places(&game) {
+            let is_stuck = before.get(&id) == Some(&place) && log.arrivals(id).is_empty();
+            assert!(
+                !is_stuck || inspector::is_reported(&game, id),
+                "seed {seed}: {id:?} at {place} is stuck: {}",
+                inspector::describe(&game)
+            );
+        }
+        assert!(
+            game.train_ids()
+                .filter_map(|id| game.status(id))
+                .all(|status| status.speed_kmh > 0.0 || status.wait.is_some()),
+            "seed {seed}"
+        );
+    }
+    assert!(accepted > 20 * seeds().count());
+}
+
+#[test]
+fn undoing_everything_gives_the_first_hash_and_redoing_gives_the_last() {
+    for seed in seeds() {
+        let mut random = Random::seed_from_u64(seed);
+        let (mut game, mut history) = (network(&mut random, Room::Scarce), History::default());
+        game.run(100);
+        let first = game.state_hash();
+        for _ in 0..40 {
+            let command = random_command(&game, &mut random)
+                .filter(|command| matches!(command, Command::Build(_) | Command::SetLine(..)));
+            command.map(|command| history.apply(&mut game, &command));
+        }
+        let last = game.state_hash();
+        while history.can_undo() {
+            history.undo(&mut game).unwrap();
+        }
+        assert!(game.state_hash() == first && first != last, "seed {seed}");
+        while history.can_redo() {
+            history.redo(&mut game).unwrap();
+        }
+        assert_eq!(game.state_hash(), last, "seed {seed}");
+    }
+}

@@ -1,0 +1,221 @@
+//! Automatic signalling, and what a player may change about it.
+
+use ensen_sim::{Command, CommandError, Game, Jam, JamKind, PlanError, Wait};
+use ensen_world::Order;
+use ensen_world::track::{SignalRule, Way};
+
+use crate::layouts::{Player, double_track, east, map, single_track, train};
+
+/// ```text
+/// A ══╦═══════╦══ B
+///     ╚═loop══╝
+/// ```
+#[test]
+fn opposing_trains_meet_at_the_loop_and_keep_left() {
+    let mut game = single_track(1);
+    game.passing_loop((70, 20)).unwrap();
+    game.open_line(&["A", "B"], 2);
+    game.run_until(|game| east(game, train(0, 0)) > east(game, train(0, 1)));
+    let [eastbound, westbound] =
+        [0, 1].map(|number| game.front_car(train(0, number), 1.0).unwrap().position);
+    assert!(
+        (66.0..79.0).contains(&eastbound.x) && eastbound.y < westbound.y,
+        "{eastbound} {westbound}"
+    );
+    let log = game.run(1200);
+    assert!(log.arrivals(train(0, 0)).len() >= 6 && log.arrivals(train(0, 1)).len() >= 6);
+}
+
+#[test]
+fn two_trains_from_each_end_wait_outside_one_loop_and_all_arrive() {
+    let mut game = single_track(2);
+    game.passing_loop((70, 20)).unwrap();
+    [["A", "B"], ["A", "B"], ["B", "A"], ["B", "A"]]
+        .iter()
+        .for_each(|stops| game.open_line(stops, 1));
+    game.run(1);
+    assert!(game.train_ids().all(|id| game.status(id).unwrap().is_on_track));
+    let log = game.run(3000);
+    assert!(game.train_ids().all(|id| log.arrivals(id).len() >= 6));
+    assert_eq!(game.tally().deadlocks, 0);
+}
+
+#[test]
+fn a_train_that_could_never_leave_stays_off_the_track_and_says_who_is_in_its_way() {
+    let mut game = single_track(1);
+    game.open_line(&["A", "B"], 2);
+    assert!(game.run(1000).arrivals(train(0, 0)).len() >= 6);
+    let status = game.status(train(0, 1)).unwrap();
+    assert_eq!(
+        (status.is_on_track, status.wait.unwrap().other_train()),
+        (false, Some(train(0, 0)))
+    );
+}
+
+#[test]
+fn when_the_loop_is_taken_away_one_train_steps_aside_and_the_game_says_why() {
+    let mut game = single_track(1);
+    let undo_loop = game.passing_loop((70, 20)).unwrap().unwrap();
+    game.open_line(&["A", "B"], 2);
+    game.run(1);
+    game.apply(&undo_loop).unwrap();
+    assert!(game.run(700).arrivals(train(0, 1)).len() >= 3);
+    assert_eq!(
+        game.jams(),
+        [Jam { kind: JamKind::NoRoom, trains: vec![train(0, 0), train(0, 1)] }]
+    );
+}
+
+#[test]
+fn trains_that_face_each_other_are_named_and_withdrawing_one_frees_the_other() {
+    let mut game = double_track();
+    game.open_line(&["A", "B"], 1);
+    game.run_until(|game| east(game, train(0, 0)) > 60.0);
+    game.apply(&Command::Hold(train(0, 0), true)).unwrap();
+    game.open_line(&["A", "B"], 1);
+    game.run(200);
+    game.apply(&Command::Reverse(train(0, 0))).unwrap();
+    game.apply(&Command::Hold(train(0, 0), false)).unwrap();
+    game.run(60);
+    assert_eq!(
+        game.jams(),
+        [Jam { kind: JamKind::Deadlock, trains: vec![train(0, 0), train(1, 0)] }]
+    );
+    game.apply(&Command::Withdraw(train(0, 0))).unwrap();
+    assert!(game.run(600).arrivals(train(1, 0)).len() >= 3 && game.jams().is_empty());
+}
+
+#[test]
+fn a_halt_on_single_track_is_no_place_to_wait() {
+    let mut game = single_track(2);
+    game.station("Halt", (70, 20), 1).unwrap();
+    game.open_line(&["A", "Halt", "B"], 3);
+    let log = game.run(3000);
+    assert!(game.train_ids().all(|id| log.arrivals(id).len() >= 6));
+    assert_eq!(game.tally().deadlocks, 0);
+}
+
+#[test]
+fn trains_follow_each_other_on_double_track_and_use_both_platforms() {
+    let mut game = double_track();
+    game.line_with(&["A", "B"], 6, |line| {
+        line.stops.iter_mut().for_each(|stop| stop.dwell = Some(300))
+    })
+    .unwrap();
+    let (log, terminus) = (game.run(2000), game.id("B"));
+    let platforms = game
+        .train_ids()
+        .flat_map(|id| log.arrivals(id))
+        .filter(|arrival| arrival.1 == terminus)
+        .map(|arrival| arrival.2);
+    assert_eq!(platforms.collect::<std::collections::BTreeSet<_>>().len(), 2);
+    game.run_until(|game| {
+        let fronts = game
+            .train_ids()
+            .filter_map(|id| game.front_car(id, 1.0))
+            .filter(|car| (20.0..135.0).contains(&car.position.x));
+        let fronts: Vec<_> = fronts
+            .inspect(|car| {
+                assert_eq!(car.position.y, if car.heading.x > 0.0 { 20.5 } else { 21.5 })
+            })
+            .collect();
+        fronts.iter().filter(|car| car.heading.x > 0.0).count() >= 2
+    });
+}
+
+#[test]
+fn two_lines_share_a_diamond() {
+    let mut game = map(r#"
+        tracks: [(through: [(10, 30), (50, 30)]), (through: [(30, 10), (30, 50)])],
+        stations: [
+            (name: "W", platforms: [(from: (10, 30), to: (13, 30))]), (name: "E", platforms: [(from: (47, 30), to: (50, 30))]),
+            (name: "N", platforms: [(from: (30, 10), to: (30, 13))]), (name: "S", platforms: [(from: (30, 47), to: (30, 50))]),
+        ],
+    "#);
+    [["W", "E"], ["N", "S"]].iter().for_each(|stops| game.open_line(stops, 1));
+    game.run_until(|game| {
+        game.status(train(1, 0)).is_some_and(|status| {
+            status.wait.and_then(|wait| wait.other_train()) == Some(train(0, 0))
+        })
+    });
+    let log = game.run(900);
+    assert!(game.train_ids().all(|id| log.arrivals(id).len() >= 8));
+}
+
+fn signals_on_row(game: &Game, y: i32) -> Vec<(i32, bool)> {
+    let signals = game
+        .signals(game.world().area())
+        .into_iter()
+        .map(|signal| (game.world().network().along(signal.way).end().tile(), signal.is_clear));
+    let mut signals: Vec<_> =
+        signals.filter(|(at, _)| at.y == y).map(|(at, is_clear)| (at.x, is_clear)).collect();
+    signals.sort_unstable();
+    signals
+}
+
+#[test]
+fn signals_clear_just_ahead_of_a_train_and_fall_behind_it() {
+    let mut game = double_track();
+    game.open_line(&["A", "B"], 1);
+    game.run_until(|game| east(game, train(0, 0)) > 70.0);
+    let clear: Vec<i32> = signals_on_row(&game, 20)
+        .into_iter()
+        .filter(|signal| signal.1)
+        .map(|signal| signal.0)
+        .collect();
+    assert!(
+        signals_on_row(&game, 20).len() > 15
+            && !clear.is_empty()
+            && clear.iter().all(|x| (70..110).contains(x)),
+        "{clear:?}"
+    );
+}
+
+#[test]
+fn a_follower_waits_at_a_signal_that_the_player_added_and_not_at_one_removed() {
+    let stops_at = |change: &dyn Fn(&mut Game)| {
+        let mut game = double_track();
+        change(&mut game);
+        game.open_line(&["A", "B"], 1);
+        game.run_until(|game| east(game, train(0, 0)) > 60.0);
+        game.apply(&Command::Hold(train(0, 0), true)).unwrap();
+        game.open_line(&["A", "B"], 1);
+        game.run(200);
+        assert_eq!(
+            game.status(train(1, 0)).unwrap().wait,
+            Some(Wait::Track([train(0, 0)].into_iter().collect()))
+        );
+        (game.east(train(1, 0)) + 0.5, game.east(train(0, 0)) - 3.5)
+    };
+    let set = |game: &mut Game, x: f64, rule| {
+        let way = Way::new(game.piece((x as i32 - 1, 20)), false);
+        game.build(Order::Signal(way, rule)).unwrap();
+    };
+    let (usual, rear) = stops_at(&|_| {});
+    assert!(usual <= rear && usual > rear - 6.0);
+    assert_eq!(stops_at(&|game| set(game, usual, SignalRule::Never)).0, usual - 6.0);
+    let moved = |game: &mut Game| {
+        [(usual, SignalRule::Never), (usual - 2.0, SignalRule::Always)]
+            .into_iter()
+            .for_each(|(x, rule)| set(game, x, rule))
+    };
+    assert_eq!(stops_at(&moved).0, usual - 2.0);
+}
+
+#[test]
+fn one_way_track_makes_trains_keep_right_or_leaves_them_no_route() {
+    let mut game = double_track();
+    let westwards = Way::new(game.piece((70, 20)), true);
+    game.build(Order::OneWay(westwards, true)).unwrap();
+    game.open_line(&["A", "B"], 1);
+    game.run_until(|game| east(game, train(0, 0)) > 70.0);
+    assert_eq!(game.front_car(train(0, 0), 1.0).unwrap().position.y, 21.5);
+
+    let mut game = single_track(1);
+    let westwards = Way::new(game.piece((70, 20)), true);
+    game.build(Order::OneWay(westwards, true)).unwrap();
+    assert!(matches!(
+        game.line_with(&["A", "B"], 1, |_| {}),
+        Err(CommandError::Route(PlanError::NoRoute { .. }))
+    ));
+}

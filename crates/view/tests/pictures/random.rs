@@ -1,0 +1,169 @@
+//! Seeded scenes with everything in them: slopes, cliffs, water, woods, buildings, viaducts,
+//! tunnels, stations and moving trains.
+
+use ensen_sim::{Clock, Command, Formation, Game, Line, Stop};
+use ensen_view::{Camera, Owner, Scene, pick};
+use ensen_world::generate::{Landform, Nature};
+use ensen_world::track::{Bed, Node, PlatformStyle};
+use ensen_world::{Anchor, Direction, Facing, Order, Platforms, StructureId, TilePos, Yard};
+use glam::IVec2;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use crate::oracle::SAMPLE;
+use crate::studio::{STUDIO, TIE, views};
+
+const SIZE: IVec2 = IVec2::new(36, 24);
+
+pub fn random_game(seed: u64) -> Game {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let waves: [f32; 4] = random.random();
+    let land = Landform::new(SIZE, |at| {
+        let (x, y) = (at.x as f32, at.y as f32);
+        let cliff = if (x * 0.3 + waves[2] * 6.0).sin() * (y * 0.35 + waves[3] * 6.0).sin() > 0.6 {
+            7.0
+        } else {
+            0.0
+        };
+        1.5 + 2.5 * (x * 0.3 + waves[0] * 6.0).sin()
+            + 2.0 * (y * 0.5 + waves[1] * 6.0).sin()
+            + cliff
+    });
+    let mut world =
+        Nature { seed, woods: 0.3, snow_line: 11 }.grow(&land, &[], STUDIO.catalogue.clone());
+    let place = |random: &mut Xoshiro256PlusPlus| {
+        TilePos::new(random.random_range(0..SIZE.x), random.random_range(0..SIZE.y))
+    };
+    // Whatever is refused below is simply left out.
+    world.build(|works| works.pave(place(&mut random), Direction::SOUTH, 5)).ok();
+    let mut game = Game::new(world, Clock { tick: 0, start: 0, rate: 6 }, i64::MAX / 2, Vec::new());
+    for line in 0..3 {
+        let ends = [1, SIZE.x - 4].map(|x| {
+            Node::entering(TilePos::new(x, random.random_range(2..SIZE.y - 2)), Direction::EAST, 0)
+        });
+        let level = random.random_range(0..6);
+        let mut stops = Vec::new();
+        for end in ends {
+            let style = *[PlatformStyle::Open, PlatformStyle::Canopy, PlatformStyle::Shed]
+                .choose(&mut random)
+                .unwrap();
+            let platforms =
+                Some(Platforms { name: format!("{end:?}"), style, is_island: random.random() });
+            let start = end.at_level(level + random.random_range(0..3));
+            if game
+                .apply(&Command::Build(Order::Yard(Yard {
+                    start,
+                    length: 3,
+                    tracks: 1,
+                    is_terminus: false,
+                    platforms,
+                })))
+                .is_ok()
+            {
+                stops.push((start, game.world().stations().last().unwrap().0));
+            }
+        }
+        let [(west, from), (east, to)] = stops[..] else { continue };
+        let anchors = [
+            Anchor { at: west.tile() + IVec2::X * 2, level: west.level },
+            Anchor { at: east.tile(), level: east.level },
+        ];
+        game.world()
+            .find_track(anchors[0], anchors[1], false)
+            .map(|pieces| game.apply(&Command::Build(Order::Track(pieces))))
+            .ok();
+        let formation = Formation { stock: line * 2, cars: 3 };
+        let stops = vec![Stop::at(from), Stop::at(to)];
+        let line = Line {
+            name: String::new(),
+            colour: [200, 60, 20],
+            stops,
+            is_circular: false,
+            formation,
+            trains: 1,
+            timetable: None,
+        };
+        game.apply(&Command::SetLine(game.next_line(), Some(line))).ok();
+    }
+    let mut world = game.world().clone();
+    for _ in 0..14 {
+        let kind = StructureId(random.random_range(0..STUDIO.catalogue.structures.len() as u16));
+        world.build(|works| works.raise(kind, place(&mut random), Facing::South, 0)).ok();
+    }
+    let mut game = Game::resume(world, game.state().clone());
+    (0..random.random_range(80..200)).for_each(|_| game.tick());
+    game
+}
+
+#[test]
+fn random_scenes_have_no_wrong_pixel() {
+    let (mut beds, mut cars_seen) = (Vec::new(), 0);
+    let scenes = std::env::var("ENSEN_SCENES").map_or(12, |count| count.parse().unwrap());
+    for seed in 0..scenes {
+        let (mut game, mut random) = (random_game(seed), Xoshiro256PlusPlus::seed_from_u64(seed));
+        beds.extend(game.world().network().pieces().map(|(_, piece)| piece.bed));
+        for projection in views() {
+            (0..5).for_each(|_| game.tick());
+            let (area, share) = (game.world().area(), random.random());
+            let (cars, signals) = (game.cars(area, share), game.signals(area));
+            let cut = (seed % 4 == 3).then(|| random.random_range(0..7));
+            let scene =
+                Scene { cars: &cars, signals: &signals, cut, seconds: share, world: game.world() };
+            let focus =
+                cars.choose(&mut random).map_or(area.centre().extend(3.0), |car| car.position);
+            let viewport =
+                Camera { focus, rotation: projection.rotation(), zoom: projection.zoom() }
+                    .viewport(IVec2::new(260, 170));
+            STUDIO.check(
+                &format!("seed {seed}"),
+                &scene,
+                &STUDIO.oracle(&scene, projection),
+                projection,
+                viewport,
+            );
+            cars_seen += cars.len();
+        }
+    }
+    assert!(
+        [Bed::Ground, Bed::Viaduct, Bed::Bridge, Bed::Tunnel].iter().all(|bed| beds.contains(bed))
+    );
+    assert!(cars_seen > 20 * scenes as usize, "only {cars_seen} cars");
+}
+
+#[test]
+fn picking_names_what_the_oracle_sees() {
+    let game = random_game(1);
+    let cars = game.cars(game.world().area(), 1.0);
+    let (scene, mut random) =
+        (Scene { cars: &cars, ..Scene::of(game.world()) }, Xoshiro256PlusPlus::seed_from_u64(3));
+    let mut kinds = std::collections::HashSet::new();
+    for projection in views() {
+        let oracle = STUDIO.oracle(&scene, projection);
+        let targets = cars
+            .iter()
+            .map(|car| car.position)
+            .chain(game.world().structures().map(|s| s.at.centre().extend(s.level.into())));
+        for target in targets.flat_map(|target| [target; 4]) {
+            let reach = projection.zoom().tile_width() / 3;
+            let pixel = projection.snap(target).0
+                + IVec2::new(
+                    random.random_range(-reach..reach),
+                    random.random_range(-reach..reach),
+                );
+            let hit = oracle.draw(ensen_art::Rect::new(pixel, IVec2::ONE), SAMPLE)[0];
+            if hit.is_none_or(|hit| hit.height - hit.runner_up > TIE) {
+                let picked =
+                    pick(&scene, &mut STUDIO.atlas(projection.zoom()), projection, pixel, |_| true)
+                        .map(|picked| picked.owner);
+                assert_eq!(
+                    picked,
+                    hit.map(|hit| oracle.things[hit.thing].owner),
+                    "{projection:?} at {pixel}"
+                );
+                kinds.extend(picked.as_ref().map(std::mem::discriminant::<Owner>));
+            }
+        }
+    }
+    assert_eq!(kinds.len(), 5, "land, trees, structures, track and cars");
+}

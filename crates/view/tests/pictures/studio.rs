@@ -1,0 +1,167 @@
+//! Draws scenes, and holds the pictures up to the oracle.
+
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
+
+use ensen_art::texel::Daylight;
+use ensen_art::{Model, Rect, Zoom};
+use ensen_files::{Content, Preset, Recipe};
+use ensen_sim::Game;
+use ensen_view::looks::Art;
+use ensen_view::paint::{Bands, Canvas};
+use ensen_view::{Atlas, Cull, Frame, Projection, Rotation, Scene};
+use ensen_world::Catalogue;
+use glam::{DVec2, IVec2};
+
+use crate::oracle::{Hit, Oracle, SAMPLE};
+
+/// In steps: three sixteenths of a pixel at the largest zoom. Nearer than that is a tie.
+pub const TIE: f64 = 3.0 / 256.0;
+/// A ray that passes this many pixels from an edge may fall on either side of it.
+const GRAZING: f64 = 0.004;
+
+pub struct Studio {
+    pub catalogue: Arc<Catalogue>,
+    pub art: Arc<Art>,
+    atlases: [Mutex<Atlas>; 5],
+}
+
+/// Shared, so that each sprite is baked once.
+pub static STUDIO: LazyLock<Studio> = LazyLock::new(|| Studio::with(Vec::new()));
+
+pub fn views() -> impl Iterator<Item = Projection> {
+    Zoom::ALL
+        .into_iter()
+        .flat_map(|zoom| Rotation::ALL.map(|rotation| Projection::new(rotation, zoom)))
+}
+
+impl Studio {
+    pub fn with(models: Vec<(String, Model)>) -> Self {
+        let Content { library, catalogue } = Content::with(models).unwrap();
+        let art = Arc::new(Art::new(library, &catalogue).unwrap());
+        Self {
+            atlases: Zoom::ALL.map(|zoom| Mutex::new(Atlas::new(art.clone(), zoom))),
+            catalogue,
+            art,
+        }
+    }
+
+    pub fn atlas(&self, zoom: Zoom) -> MutexGuard<'_, Atlas> {
+        self.atlases[zoom.index()].lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+
+    pub fn preset(&self, preset: Preset, side: i32) -> Game {
+        let recipe =
+            Recipe { preset, size: IVec2::splat(side), seed: 5, is_bare: false, trains: 0 };
+        recipe.scenario().unwrap().open(&self.catalogue).unwrap().game
+    }
+
+    pub fn showcase(&self) -> Game {
+        ensen_files::open("showcase".as_ref(), &self.catalogue).unwrap().game
+    }
+
+    pub fn frame(
+        &self,
+        scene: &Scene,
+        projection: Projection,
+        viewport: Rect,
+        cull: Cull,
+    ) -> Frame {
+        let mut frame = Frame::whole(projection, viewport);
+        frame.stack(scene, &mut self.atlas(projection.zoom()), cull);
+        frame
+    }
+
+    /// At dusk, so that sunshine and night lights both show.
+    pub fn picture(&self, frame: &Frame) -> Vec<u32> {
+        let mut pixels = vec![0; frame.viewport.area()];
+        Bands::default().paint(
+            &frame.passes()[0],
+            &self.atlas(frame.projection.zoom()),
+            &Daylight::at(18.5, 0.0),
+            &mut pixels,
+        );
+        pixels
+    }
+
+    /// The opaque sprites alone.
+    pub fn solids(&self, frame: &Frame) -> Canvas {
+        let mut canvas = Canvas::default();
+        canvas.clear(frame.viewport);
+        canvas.draw(
+            frame.passes()[0].stack.solids.iter().rev(),
+            &self.atlas(frame.projection.zoom()),
+        );
+        canvas
+    }
+
+    pub fn oracle(&self, scene: &Scene, projection: Projection) -> Oracle {
+        Oracle::new(scene, &self.art, projection.rotation(), projection.zoom())
+    }
+
+    /// Checks a view against the oracle, and with and without the cull. Gives the pixels of the map.
+    pub fn check(
+        &self,
+        what: &str,
+        scene: &Scene,
+        oracle: &Oracle,
+        projection: Projection,
+        viewport: Rect,
+    ) -> usize {
+        let frame = self.frame(scene, projection, viewport, Cull::DropHidden);
+        let hits = oracle.draw(viewport, SAMPLE);
+        let wrong = self.wrong_pixels(&frame, oracle, &hits);
+        assert!(
+            wrong.is_empty(),
+            "{what}, {projection:?}, {viewport:?}: {} wrong pixels, such as {}",
+            wrong.len(),
+            wrong[0]
+        );
+        let unculled = self.frame(scene, projection, viewport, Cull::KeepHidden);
+        assert!(
+            self.picture(&frame) == self.picture(&unculled),
+            "{what}, {projection:?}, {viewport:?}: the cull changed the picture"
+        );
+        hits.iter().flatten().count()
+    }
+
+    /// A pixel is right if it is at the oracle's depth, and has the texel of the oracle's model.
+    pub fn wrong_pixels(
+        &self,
+        frame: &Frame,
+        oracle: &Oracle,
+        hits: &[Option<Hit>],
+    ) -> Vec<String> {
+        let canvas = self.solids(frame);
+        let mut atlas = self.atlas(frame.projection.zoom());
+        let mut is_right = |pixel: IVec2, hit: Option<Hit>| match (canvas.pixel(pixel), hit) {
+            (Some((texel, depth)), Some(hit))
+                if (f64::from(depth) / 256.0 - hit.height).abs() <= TIE =>
+            {
+                let Some((look, origin)) =
+                    oracle.things[hit.thing].sprite.filter(|_| hit.height - hit.runner_up > TIE)
+                else {
+                    return true;
+                };
+                let sprite = atlas.order(look);
+                atlas.bake_waiting();
+                atlas.get(sprite).body.pixel(pixel - origin).map(|(texel, _)| texel) == Some(texel)
+            }
+            (painted, hit) => painted.is_none() && hit.is_none(),
+        };
+        let mut wrong = Vec::new();
+        for (pixel, &hit) in frame.viewport.points().zip(hits) {
+            let beside = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].into_iter();
+            let mut beside = beside
+                .map(|side| oracle.draw(Rect::new(pixel, IVec2::ONE), SAMPLE + side * GRAZING)[0]);
+            if !is_right(pixel, hit) && !beside.any(|hit| is_right(pixel, hit)) {
+                let expected = hit.map(|hit| (hit.height, oracle.things[hit.thing].owner));
+                let painted = canvas.pixel(pixel).map(|(_, depth)| f64::from(depth) / 256.0);
+                wrong.push(format!("{pixel}, at height {painted:?} instead of {expected:?}"));
+            }
+            if wrong.len() == 50 {
+                break;
+            }
+        }
+        wrong
+    }
+}
