@@ -13,6 +13,7 @@ use ensen_world::{Car, Signal};
 use glam::IVec2;
 
 pub struct Stage {
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window shows it"))]
     pub title: String,
     pub game: Game,
     pub camera: Camera,

@@ -94,7 +94,7 @@ fn run(app: &mut World, errand: Errand) -> anyhow::Result<()> {
     match errand {
         Errand::Save => save(app)?,
         Errand::Screenshot => {
-            drop(app.spawn(Screenshot::primary_window()).observe(keep_screenshot))
+            app.spawn(Screenshot::primary_window()).observe(keep_screenshot);
         }
         Errand::Open(path) => super::install(app, Stage::open(&path)?),
         Errand::NewMap(preset) => {

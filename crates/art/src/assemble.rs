@@ -22,6 +22,12 @@ const LIVERY: &str = "livery";
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ModelId(u16);
 
+impl ModelId {
+    pub fn index(self) -> u16 {
+        self.0
+    }
+}
+
 /// Which of a model's looks is meant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Dress {

@@ -10,6 +10,7 @@ pub struct Rect {
 }
 
 impl Rect {
+    #[inline]
     pub fn new(min: IVec2, size: IVec2) -> Self {
         Self { min, max: min + size }
     }
@@ -24,6 +25,7 @@ impl Rect {
         (self.max - self.min).max(IVec2::ZERO)
     }
 
+    #[inline]
     pub fn area(self) -> usize {
         self.size().x as usize * self.size().y as usize
     }
@@ -67,6 +69,7 @@ impl Rect {
     }
 
     /// Every point, row by row.
+    #[inline]
     pub fn points(self) -> impl Iterator<Item = IVec2> {
         (self.min.y..self.max.y)
             .flat_map(move |y| (self.min.x..self.max.x).map(move |x| IVec2::new(x, y)))

@@ -66,7 +66,7 @@ impl Game {
         jams.extend(self.train_ids().filter_map(|id| self.long_wait(id)));
         making_way.into_iter().for_each(|id| self.step_aside(id));
         let is_new = |jam: &&Jam| {
-            jam.kind != JamKind::NoRoom
+            jam.kind == JamKind::Deadlock
                 && self.state.jams.iter().all(|old| old.trains[0] != jam.trains[0])
         };
         self.tally.deadlocks += jams.iter().filter(is_new).count() as u64;

@@ -67,7 +67,8 @@ impl Game {
             (None, _) if line.timetable.is_some() => {
                 (halt.call == 0).then_some((Wait::NoService, ClockTime::MAX / 8))
             }
-            (None, Some(last)) if is_end => {
+            // Its turn has come already if it is only waiting for track.
+            (None, Some(last)) if is_end && train.blocked_since.is_none() => {
                 // A little under the even headway, so that a late train can catch up.
                 let headway =
                     line.round_time(plan, &clock) as f64 / RECOVERY / service.trains.len() as f64;
@@ -88,7 +89,9 @@ impl Game {
             () if train.is_held => Some((Wait::Held, now)),
             () if now < boarded => Some((Wait::Boarding, boarded)),
             () if now < ready => due,
-            () if line.timetable.is_none() && service.trains.iter().any(came_first) => {
+            () if matches!(due, Some((Wait::Spacing, _)))
+                && service.trains.iter().any(came_first) =>
+            {
                 Some((Wait::Spacing, now))
             }
             () if now >= ready + clock.on_face(PATIENCE_SECONDS) => None,

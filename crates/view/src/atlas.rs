@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use ensen_art::{Baked, Bounds, Rect, Sprite, Zoom, bake, onto_floor};
-use glam::{Affine3A, IVec2};
+use ensen_art::{Baked, DEPTH_PER_UNIT, Rect, Sprite, TILE, Zoom, bake, onto_floor};
+use glam::{Affine3A, DVec2, IVec2};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -33,7 +33,9 @@ pub struct Quad {
 /// What is known of a model's sprite before it is baked.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Outline {
-    pub bounds: Bounds,
+    /// Its corners on the ground in tiles, and the depths of its bottom and top.
+    pub plan: [DVec2; 2],
+    pub depths: [i32; 2],
     pub body: Rect,
     pub shadow: Rect,
 }
@@ -43,6 +45,8 @@ pub struct Atlas {
     art: Arc<Art>,
     zoom: Zoom,
     ids: FxHashMap<Look, SpriteId>,
+    /// The same again for the commonest looks, which are asked for a million times a second.
+    ids_by_key: FxHashMap<u64, SpriteId>,
     looks: Vec<(Look, Outline)>,
     /// Those of the first `looks`; the rest are waiting.
     baked: Vec<Baked>,
@@ -52,12 +56,26 @@ pub struct Atlas {
 
 impl Atlas {
     pub fn new(art: Arc<Art>, zoom: Zoom) -> Self {
-        let ids = FxHashMap::default();
-        Self { art, zoom, ids, looks: Vec::new(), baked: Vec::new(), bytes: 0, generation: 0 }
+        let (ids, ids_by_key) = Default::default();
+        Self {
+            art,
+            zoom,
+            ids,
+            ids_by_key,
+            looks: Vec::new(),
+            baked: Vec::new(),
+            bytes: 0,
+            generation: 0,
+        }
     }
 
     pub fn art(&self) -> &Arc<Art> {
         &self.art
+    }
+
+    /// At the smallest zoom a tree's shadow would be a pixel or two of noise.
+    pub(crate) fn has_tree_shadows(&self) -> bool {
+        self.zoom > Zoom::ALL[0]
     }
 
     /// Ids of one zoom and generation mean nothing in another.
@@ -66,11 +84,11 @@ impl Atlas {
     }
 
     /// The sprite is there after the next [`Atlas::bake_waiting`].
-    #[inline]
+    #[inline(always)]
     pub fn order(&mut self, look: Look) -> SpriteId {
-        match self.ids.get(&look) {
+        match look.key().and_then(|key| self.ids_by_key.get(&key)) {
             Some(&id) => id,
-            None => self.enrol(look),
+            None => self.ids.get(&look).copied().unwrap_or_else(|| self.enrol(look)),
         }
     }
 
@@ -92,13 +110,20 @@ impl Atlas {
                     Rect::around(seen.min.truncate(), seen.max.truncate())
                 };
                 let body = seen(Affine3A::IDENTITY);
-                outline =
-                    Outline { bounds, body, shadow: body.union(seen(onto_floor(look.ground()))) };
+                outline = Outline {
+                    plan: [bounds.min, bounds.max]
+                        .map(|corner| (corner.truncate() / TILE).as_dvec2()),
+                    depths: [bounds.min.z, bounds.max.z]
+                        .map(|z| (z * DEPTH_PER_UNIT).round() as i32),
+                    body,
+                    shadow: body.union(seen(onto_floor(look.ground()))),
+                };
             }
         }
         let id = SpriteId(self.looks.len() as u32);
         self.looks.push((look, outline));
         self.ids.insert(look, id);
+        self.ids_by_key.extend(look.key().map(|key| (key, id)));
         id
     }
 
@@ -139,7 +164,9 @@ impl Atlas {
         };
         let footing = &self.get(self.ids[&cover.footing()]).body;
         let body = Sprite::nearest_of(&layer(|baked| &baked.body), footing);
-        let shadow = Sprite::shadow_of(&layer(|baked| &baked.shadow), &body);
+        let shadows =
+            if self.has_tree_shadows() { layer(|baked| &baked.shadow) } else { Vec::new() };
+        let shadow = Sprite::shadow_of(&shadows, &body);
         Baked { body, shadow, glass: Sprite::default() }
     }
 

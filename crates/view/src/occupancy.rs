@@ -133,7 +133,7 @@ impl Occupancy {
             has_cover: false,
         };
         let (mut tiles, mut nearer_tiles) = (Vec::<Option<Tile>>::new(), Vec::new());
-        let mut nearer_start = 0;
+        let (mut nearer_start, has_tree_shadows) = (0, atlas.has_tree_shadows());
         for (index, (x, rows)) in region.columns().enumerate() {
             let offset = self.cells.len() as i32 - rows.start;
             self.columns.push(Column { start: rows.start, end: rows.end, offset });
@@ -152,7 +152,9 @@ impl Occupancy {
                     let kept = nearer_tiles.get((y - nearer_start) as usize).copied();
                     let nearer = [pair[0], kept.unwrap_or_else(|| terrain.tile(at - IVec2::X))];
                     let cover = terrain.sprites(at, (tile, nearer), atlas, &mut self.terrain);
-                    self.translucent[index].extend(cover);
+                    if let Some(cover) = cover.filter(|_| has_tree_shadows) {
+                        self.translucent[index].push(cover);
+                    }
                     (cell.top, cell.has_cover) = (tile.surface_top(), cover.is_some());
                 }
                 self.cells.push(cell);
@@ -194,7 +196,11 @@ impl Occupancy {
             {
                 self.roles[index] = Role::Firm;
             }
-            object.cells.points().for_each(|at| self.list(self.index(at), index, objects));
+            for x in object.cells.min.x..object.cells.max.x {
+                let first = self.index(object.cells.min.with_x(x));
+                (first..first + object.cells.size().y as usize)
+                    .for_each(|cell| self.list(cell, index, objects));
+            }
         }
     }
 

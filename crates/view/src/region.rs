@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ensen_art::{DEPTH_PER_STEP, DEPTH_PER_UNIT, Rect, TILE};
+use ensen_art::{DEPTH_PER_STEP, Rect};
 use ensen_world::track::HEADROOM;
 use ensen_world::{CHUNK_LEVEL, TilePos, TileRect};
 use glam::{DVec2, IVec2};
@@ -121,7 +121,7 @@ impl Search<'_> {
             CHUNK_LEVEL.. => self.may_show(area.grown(spill), low, high + 3),
             _ => {
                 let seen = projection.box_on_screen(projection.cells(area), low, high);
-                self.layers.has_still() && seen.overlaps(self.terrain.shaded_viewport())
+                self.layers.has_still() && seen.overlaps(self.terrain.shaded_viewport)
             }
         };
         if !is_seen {
@@ -150,7 +150,7 @@ impl Search<'_> {
     /// Narrows each column from whole blocks to the cells that are in view.
     fn trim(&mut self) {
         for (x, rows) in (self.region.first_column..).zip(&mut self.region.rows) {
-            let abreast = self.things.projection.rows_abreast(x, self.terrain.shaded_viewport());
+            let abreast = self.things.projection.rows_abreast(x, self.terrain.shaded_viewport);
             let is_in_view = |&y: &i32| self.terrain.is_in_view(IVec2::new(x, y));
             let mut seen =
                 (rows.start.max(abreast.start)..rows.end.min(abreast.end)).filter(is_in_view);
@@ -204,7 +204,7 @@ impl Search<'_> {
         signals.for_each(|placement| self.add(placement, true));
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, Placement { look, position, owner }: Placement, is_moving: bool) {
         let projection = self.things.projection;
         let (at, depth) = projection.snap(position);
@@ -217,14 +217,11 @@ impl Search<'_> {
         };
         let origin =
             projection.view_at(at.as_dvec2(), f64::from(depth) / f64::from(DEPTH_PER_STEP));
-        let (min, max) = (outline.bounds.min, outline.bounds.max);
-        let cell = |corner: glam::Vec3, slack: f64| {
-            let point: DVec2 = origin + (corner.truncate() / TILE).as_dvec2() + slack;
-            IVec2::new(floor(point.x), floor(point.y))
-        };
-        let cells = Rect { min: cell(min, ROUNDING), max: cell(max, -ROUNDING) + 1 };
-        let [low, high] =
-            [min.z, max.z].map(|z| depth + floor(f64::from(z * DEPTH_PER_UNIT) + 0.5));
+        let cell = |corner: DVec2| IVec2::new(floor(corner.x), floor(corner.y));
+        let [min, max] = outline.plan;
+        let cells =
+            Rect { min: cell(origin + min + ROUNDING), max: cell(origin + max - ROUNDING) + 1 };
+        let [low, high] = [depth + outline.depths[0], depth + outline.depths[1]];
         list.push(Object { quad, cells, low, high, is_moving, owner });
     }
 }

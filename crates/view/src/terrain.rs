@@ -2,11 +2,11 @@
 
 use ensen_art::noise::hash;
 use ensen_art::{DEPTH_PER_STEP, Rect};
-use ensen_world::{Surface, Tile, TilePos};
+use ensen_world::{Slope, Surface, Tile, TilePos};
 use glam::{IVec2, IVec3};
 
 use crate::looks::{CoverLook, Growth, LandLook, Look, WallLook, WallMaterial};
-use crate::{Atlas, Projection, Quad, Scene};
+use crate::{Atlas, Projection, Quad, Scene, SpriteId};
 
 const TREE_LAYOUTS: u32 = 3;
 /// Water is set back by this much depth, so that a wall of rock in the same plane hides it.
@@ -16,6 +16,8 @@ pub(crate) struct Terrain<'a> {
     scene: &'a Scene<'a>,
     projection: &'a Projection,
     viewport: Rect,
+    /// With the strips to its left and above it from which a tree's shadow reaches in.
+    pub shaded_viewport: Rect,
     floor: i32,
     cover_height: i32,
     /// Small zooms show no grain, so one variant of each tile does.
@@ -24,16 +26,20 @@ pub(crate) struct Terrain<'a> {
 
 impl<'a> Terrain<'a> {
     pub fn new(scene: &'a Scene, projection: &'a Projection, viewport: Rect) -> Self {
-        let cover_height = scene.world.catalogue().cover_height().into();
+        let cover_height: i32 = scene.world.catalogue().cover_height().into();
         let grains = if projection.zoom().tile_width() >= 32 { 4 } else { 1 };
-        Self { scene, projection, viewport, floor: scene.floor(), cover_height, grains }
-    }
-
-    /// The viewport, and the strips to its left and above it from which a tree's shadow reaches in.
-    pub fn shaded_viewport(&self) -> Rect {
-        let step = self.projection.zoom().tile_width() / 8;
-        let reach = IVec2::new((self.cover_height + 3) * 5 / 4, 2) * step;
-        Rect { min: self.viewport.min - reach, ..self.viewport }
+        let reach =
+            IVec2::new((cover_height + 3) * 5 / 4, 2) * (projection.zoom().tile_width() / 8);
+        let shaded_viewport = Rect { min: viewport.min - reach, ..viewport };
+        Self {
+            scene,
+            projection,
+            viewport,
+            shaded_viewport,
+            floor: scene.floor(),
+            cover_height,
+            grains,
+        }
     }
 
     pub fn cover_height(&self) -> i32 {
@@ -41,7 +47,7 @@ impl<'a> Terrain<'a> {
     }
 
     /// The tile under a cell, turned into view space.
-    #[inline]
+    #[inline(always)]
     pub fn tile(&self, cell: IVec2) -> Option<Tile> {
         let tile = self.scene.tile(self.projection.tile(cell))?;
         let quarters = self.projection.rotation().quarters();
@@ -59,13 +65,13 @@ impl<'a> Terrain<'a> {
             let low = foot(IVec2::X).min(foot(IVec2::Y)).min(tile.base.into()) - 1;
             let high = i32::from(tile.surface_top()) + self.cover_height;
             let seen = self.projection.box_on_screen(Rect::new(cell, IVec2::ONE), low, high);
-            seen.overlaps(self.shaded_viewport())
+            seen.overlaps(self.shaded_viewport)
         })
     }
 
     /// Adds a tile's sprites to `quads`, and returns its cover's if it has one. `nearer` holds the
     /// tiles across its two near edges: the one along x, and the one along y.
-    #[inline]
+    #[inline(always)]
     pub fn sprites(
         &self,
         cell: IVec2,
@@ -73,30 +79,23 @@ impl<'a> Terrain<'a> {
         atlas: &mut Atlas,
         quads: &mut Vec<Quad>,
     ) -> Option<Quad> {
-        let mut place = |look: Look, height: i32, set_back: i32| {
-            let (at, depth) =
-                (self.projection.corner_on_screen(cell, height), height * DEPTH_PER_STEP);
-            let quad = Quad { sprite: atlas.order(look), at, depth: depth - set_back };
-            quads.push(quad);
-            quad
-        };
-        let [a, b, _, d] = tile.corners();
-        let is_flush = |near: Option<Tile>, far_corner: usize, edge| {
-            near.is_some_and(|near| {
-                let corners = near.corners();
-                let is_dammed = near.water >= tile.water || !tile.is_wet();
-                is_dammed && corners[far_corner] >= a && corners[2] >= edge
-            })
-        };
-        for (axis, is_flush) in
-            [is_flush(nearer[0], 3, b), is_flush(nearer[1], 1, d)].into_iter().enumerate()
-        {
+        // Most tiles meet both neighbours exactly, and need no wall.
+        let corner = |tile: Tile, index: u8| tile.base + i16::from(tile.slope.0 >> (2 * index) & 3);
+        for (axis, near_corner, far_corner) in [(0, 3, 1), (1, 1, 3)] {
+            let is_flush = nearer[axis].is_some_and(|near| {
+                (corner(near, near_corner) >= corner(tile, 0))
+                    & (corner(near, 2) >= corner(tile, far_corner))
+                    & (near.water >= tile.water)
+            });
             if !is_flush {
-                self.wall(cell, tile, nearer[axis], axis, &mut place);
+                self.wall(cell, tile, nearer[axis], axis, &mut |look, height, set_back| {
+                    let quad = self.quad(atlas.order(look), cell, height);
+                    quads.push(Quad { depth: quad.depth - set_back, ..quad });
+                });
             }
         }
 
-        let heights = self.projection.heights_abreast(cell, self.shaded_viewport());
+        let heights = self.projection.heights_abreast(cell, self.shaded_viewport);
         let top = i32::from(tile.surface_top()) + self.cover_height + 4;
         if top < heights.start || i32::from(tile.base) > heights.end {
             return None;
@@ -105,6 +104,8 @@ impl<'a> Terrain<'a> {
         let quarters = self.projection.rotation().quarters();
         let cover = cover_of(at, tile, quarters);
         let variant = match tile.ground.surface() {
+            // Slopes differ enough from each other as it is.
+            Surface::Natural(_) if tile.slope != Slope::FLAT => 0,
             Surface::Natural(_) => (chance(at) >> 8) as u8 & (self.grains - 1),
             Surface::Road(_) => cover.map_or(0, |_| quarters + 1),
             Surface::Paddy | Surface::Field(_) => {
@@ -113,20 +114,34 @@ impl<'a> Terrain<'a> {
             }
             Surface::Paving | Surface::Section => 0,
         };
-        let cover = cover.map(|cover| place(Look::Cover(cover), tile.base.into(), 0));
+        let cover =
+            cover.map(|cover| self.quad(atlas.order(Look::Cover(cover)), cell, tile.base.into()));
+        if let Some(cover) = cover {
+            quads.push(cover);
+        }
         let (land, height) = LandLook::of(tile, variant);
-        place(Look::Land(land), height, 0);
+        quads.push(self.quad(atlas.order(Look::Land(land)), cell, height));
         cover
     }
 
+    #[inline(always)]
+    fn quad(&self, sprite: SpriteId, cell: IVec2, height: i32) -> Quad {
+        Quad {
+            sprite,
+            at: self.projection.corner_on_screen(cell, height),
+            depth: height * DEPTH_PER_STEP,
+        }
+    }
+
     /// The rock, and then the water, that stand above the nearer tile along one edge.
+    #[inline(never)]
     fn wall(
         &self,
         cell: IVec2,
         tile: Tile,
         near: Option<Tile>,
         axis: usize,
-        place: &mut impl FnMut(Look, i32, i32) -> Quad,
+        place: &mut impl FnMut(Look, i32, i32),
     ) {
         // In half steps, at the near and far ends of the edge.
         let halves =

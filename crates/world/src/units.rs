@@ -53,6 +53,7 @@ impl From<TilePos> for (i32, i32) {
 impl Add<IVec2> for TilePos {
     type Output = Self;
 
+    #[inline]
     fn add(self, step: IVec2) -> Self {
         Self::new(self.x + step.x, self.y + step.y)
     }
@@ -61,6 +62,7 @@ impl Add<IVec2> for TilePos {
 impl Sub for TilePos {
     type Output = IVec2;
 
+    #[inline]
     fn sub(self, other: Self) -> IVec2 {
         IVec2::new(self.x - other.x, self.y - other.y)
     }
@@ -80,6 +82,7 @@ pub struct TileRect {
 }
 
 impl TileRect {
+    #[inline]
     pub fn new(min: TilePos, size: IVec2) -> Self {
         Self { min, max: min + size }
     }
@@ -94,6 +97,7 @@ impl TileRect {
         (self.max - self.min).max(IVec2::ZERO)
     }
 
+    #[inline]
     pub fn centre(self) -> DVec2 {
         (self.min.centre() + self.max.centre()) / 2.0 - 0.5
     }

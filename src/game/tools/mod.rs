@@ -170,7 +170,7 @@ fn build(
     match preview {
         None | Some(Err(CommandError::Nothing)) => {}
         Some(Ok((order, _))) if is_finished => {
-            drop(requests.write(Command::Build(order.clone()).into()))
+            requests.write(Command::Build(order.clone()).into());
         }
         Some(Ok((order, planned))) => {
             ghost.order(order, planned);

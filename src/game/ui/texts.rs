@@ -63,7 +63,7 @@ impl Texts {
             CommandError::Refused(refusal) => self.say(match refusal.why {
                 Obstacle::OffMap => "refused-off-map",
                 Obstacle::Building => "refused-building",
-                Obstacle::Road => "refused-road",
+                Obstacle::Road | Obstacle::NoCrossing => "refused-road",
                 Obstacle::Track => "refused-track",
                 Obstacle::Water => "refused-water",
                 Obstacle::NeedsWater => "refused-needs-water",

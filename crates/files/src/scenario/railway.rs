@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ensen_world::track::{Node, SignalRule, Waypoint, course};
+use ensen_world::track::{Node, SignalRule, Way, Waypoint, course};
 use ensen_world::{Direction, HEIGHTS, Order, Refusal};
 
 use super::{Point, Site, TrackSpec};
@@ -12,6 +12,7 @@ const RADIUS: f64 = 8.0;
 
 impl Site<'_> {
     pub(super) fn lay_tracks(&mut self) {
+        let mut ends = Vec::new();
         for (track, spec) in self.scenario.tracks.iter().enumerate() {
             let is_sound = |(index, &Point(at, level)): (usize, &Point)| {
                 let level = level
@@ -21,15 +22,37 @@ impl Site<'_> {
                 self.is_on_map(place!["tracks", track, "through", index], at)
                     && self.note(place!["tracks", track, "through", index], level).is_some()
             };
-            if spec.through.iter().enumerate().all(is_sound)
-                && let Err((index, cause)) = self.lay_track(spec)
-            {
-                self.faults.push((place!["tracks", track, "through", index], cause));
+            if spec.through.iter().enumerate().all(is_sound) {
+                match self.lay_track(spec) {
+                    Ok([first, last]) => {
+                        ends.extend([(track, 0, first), (track, spec.through.len() - 1, last)])
+                    }
+                    Err((index, cause)) => {
+                        self.faults.push((place!["tracks", track, "through", index], cause))
+                    }
+                }
+            }
+        }
+        for (track, index, outwards) in ends {
+            if self.stops_against_track(outwards) {
+                let cause = "this run ends on other track without joining it; end it on a straight, in that track's direction";
+                self.faults.push((place!["tracks", track, "through", index], cause.to_owned()));
             }
         }
     }
 
-    fn lay_track(&mut self, spec: &TrackSpec) -> Result<(), (usize, String)> {
+    fn stops_against_track(&self, outwards: Way) -> bool {
+        let network = self.world.network();
+        let last_tile = network.along(outwards).end().reversed().tile();
+        network.after(outwards).is_empty()
+            && network
+                .fouling(outwards.piece())
+                .iter()
+                .any(|&other| network[other].runs_through(last_tile))
+    }
+
+    /// Gives the ways that lead out of its two ends, or the index of the point that is at fault.
+    fn lay_track(&mut self, spec: &TrackSpec) -> Result<[Way; 2], (usize, String)> {
         let radius = Some(spec.radius.unwrap_or(RADIUS)).filter(|radius| *radius >= 0.0);
         let radius = radius.ok_or((0, "a radius is a number of tiles, 0 or more".to_owned()))?;
         let points: Vec<Waypoint> =
@@ -50,13 +73,15 @@ impl Site<'_> {
         let pieces = course(&points, first_level.unwrap_or(0), radius)
             .map_err(|(index, error)| (index, error.to_string()))?;
         self.world.build(|works| {
-            pieces.into_iter().try_for_each(|(index, piece)| {
+            let ways = pieces.into_iter().map(|(index, piece)| {
                 let way = works.lay(piece).map_err(|refusal| (index, refusal.to_string()))?;
                 if spec.one_way {
                     works.set_one_way(way, true);
                 }
-                Ok(())
-            })
+                Ok(way)
+            });
+            let ways: Vec<Way> = ways.collect::<Result<_, (usize, String)>>()?;
+            Ok([ways[0].reversed(), ways[ways.len() - 1]])
         })
     }
 

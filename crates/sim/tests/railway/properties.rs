@@ -93,7 +93,7 @@ fn on_a_workable_network_every_train_keeps_arriving() {
 }
 
 #[test]
-fn with_too_many_trains_the_rest_wait_off_the_track_and_nothing_jams() {
+fn with_too_many_trains_the_rest_wait_off_the_track_and_none_deadlocks() {
     for seed in seeds() {
         let mut game = network(&mut Random::seed_from_u64(seed), Room::Scarce);
         game.run(1500);

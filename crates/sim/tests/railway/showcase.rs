@@ -105,6 +105,7 @@ fn it_runs_thirty_days_with_overtaking_and_meets_and_no_deadlock() {
         }
         if game.clock().tick.is_multiple_of(41) {
             inspector::check_no_overlap(&game);
+            assert_eq!(game.jams(), []);
         }
     }
     assert_eq!(game.tally().deadlocks, 0);

@@ -8,8 +8,9 @@ use super::soil::{self, Grain};
 
 /// Water this many steps deep hides its bed.
 const DEEP: i16 = 5;
-/// Slopes are lit as if steeper, or hills would hardly show.
-const RELIEF: f32 = 1.25;
+/// Level land already has nearly all the sun, so slopes are also tinted as on a relief map: by
+/// this much for each unit that they rise along x and y.
+const RELIEF: Vec2 = Vec2::new(0.42, -0.3);
 
 /// Its origin is the cell's nearest corner, at the tile's base.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,6 +43,12 @@ impl LandLook {
         };
         let ground = if tile.water > tile.top() { Ground::default() } else { tile.ground };
         (Self { slope, ground, water: (tile.water - base) as u8, variant }, base.into())
+    }
+
+    #[inline(always)]
+    pub(super) fn bytes(self) -> [u8; 7] {
+        let Self { slope, ground, water, variant } = self;
+        [slope.0, ground.0 as u8, (ground.0 >> 8) as u8, water, variant, 0, 0]
     }
 
     pub(crate) fn bake(self, zoom: Zoom) -> Sprite {
@@ -81,7 +88,8 @@ impl LandLook {
         if self.water > 0 {
             paint.colour *= 1.0 - 0.14 * (1.0 + depth * 5.0).max(0.0);
         }
-        ((bump - gain * RELIEF).extend(1.0).normalize(), paint)
+        paint.colour *= (1.0 + gain.dot(RELIEF) - 0.2 * gain.length()).clamp(0.72, 1.14);
+        ((bump - gain).extend(1.0).normalize(), paint)
     }
 }
 

@@ -130,6 +130,35 @@ impl Art {
 }
 
 impl Look {
+    /// A number that no other look has, for those that fit one.
+    #[inline(always)]
+    pub(crate) fn key(self) -> Option<u64> {
+        let (kind, [a, b, c, d, e, f, g]) = match self {
+            Self::Land(land) => (0, land.bytes()),
+            Self::Wall(wall) => (1, wall.bytes()),
+            Self::Cover(CoverLook {
+                growth: Growth::Trees { species, count, layout },
+                slope,
+                quarters,
+            }) => (2, [species, count, layout, slope.0, quarters, 0, 0]),
+            Self::Cover(CoverLook { growth: Growth::Lamp, slope, quarters }) => {
+                (3, [slope.0, quarters, 0, 0, 0, 0, 0])
+            }
+            Self::Model(ModelLook {
+                model,
+                dress: Dress { variant, frame, livery: None },
+                heading,
+                pitch,
+                scale,
+            }) => {
+                let [low, high] = model.index().to_le_bytes();
+                (4, [low, high, variant, frame, heading, pitch as u8, scale])
+            }
+            _ => return None,
+        };
+        Some(u64::from_le_bytes([a, b, c, d, e, f, g, kind]))
+    }
+
     /// The height of the ground that its shadow falls on, in model units.
     pub(crate) fn ground(self) -> f32 {
         match self {

@@ -56,6 +56,17 @@ impl WallLook {
         Self { axis: axis as u8, material, tops, stratum, bay }
     }
 
+    #[inline(always)]
+    pub(super) fn bytes(self) -> [u8; 7] {
+        let Self { axis, material, tops, stratum, bay } = self;
+        let (kind, detail) = match material {
+            WallMaterial::Rock(lip) => (0, lip.map_or(u8::MAX, |soil| soil as u8)),
+            WallMaterial::Masonry => (1, 0),
+            WallMaterial::Water { is_cap } => (2, is_cap.into()),
+        };
+        [axis, kind, detail, tops[0], tops[1], stratum, bay]
+    }
+
     pub(crate) fn bake(self, zoom: Zoom) -> Sprite {
         let (along, across) = (usize::from(self.axis), usize::from(1 - self.axis));
         let [near, far] = self.tops.map(|top| f32::from(top) * STEP / 2.0);
@@ -107,24 +118,25 @@ impl WallLook {
     }
 }
 
-/// Wavy strata, broken into blocks that each catch the light at their own angle.
+/// Crooked columns over wavy strata, broken into slabs that each catch the light their own way.
 fn rock(face: Vec2, is_under_lip: bool) -> (Vec2, Vec3) {
-    let warp = Vec2::new(tiling(face, [5, 26], 2) * 0.022, tiling(face, [6, 5], 3) * 0.014);
-    let bed = (face.y + warp.y) * 18.0;
-    let layer = (bed.floor() as i32).rem_euclid(18);
-    let run = (face.x + warp.x) * 7.0 + white(layer, 0, 4);
-    let block = |what| white((run.floor() as i32).rem_euclid(7), layer, what);
-    let [grey, buff] = [0x9a958d, 0xb5a48a].map(|rgb| Colour::hex(rgb).shares());
-    let colour = grey.lerp(buff, 0.5 + 0.5 * tiling(face + warp, [1, 9], 5));
-    let is_crack = bed.rem_euclid(1.0) < 0.1 || run.rem_euclid(1.0) < 0.06;
-    let tone = 1.0 + 0.07 * block(6) + 0.06 * tiling(face, [44, 70], 7);
-    let shade = if is_under_lip {
-        0.68
-    } else if is_crack {
-        0.8
-    } else {
-        1.0
-    };
-    let ledge = if bed.rem_euclid(1.0) > 0.8 { 0.7 } else { 0.0 };
-    (Vec2::new(block(8) * 0.45, 0.15 + block(9) * 0.25 + ledge), colour * tone * shade)
+    const COLUMNS: i32 = 9;
+    const SLABS: i32 = 6;
+    let crook = tiling(face, [4, 9], 2) * 0.05 + tiling(face, [12, 30], 3) * 0.014;
+    let across = (face.x + crook) * COLUMNS as f32;
+    let column = (across.floor() as i32).rem_euclid(COLUMNS);
+    let up = (face.y + 0.03 * tiling(face, [14, 8], 4)) * SLABS as f32 + white(column, 0, 4);
+    let slab = |what| white(column, (up.floor() as i32).rem_euclid(SLABS), what);
+    let [grey, buff, moss] = [0xa5a29c, 0xb8a990, 0x7d9160].map(|rgb| Colour::hex(rgb).shares());
+    let strata = tiling(Vec2::new(face.x, face.y + 0.02 * tiling(face, [3, 3], 5)), [1, 22], 6);
+    let (across, up) = (across.rem_euclid(1.0), up.rem_euclid(1.0));
+    let is_ledge = up > 0.9 && slab(7) > 0.0;
+    let colour = if is_ledge && slab(7) > 0.5 { moss } else { grey.lerp(buff, 0.5 + 0.5 * strata) };
+    let cleft = 1.0 - (0.22 + 0.12 * slab(8)) * (1.0 - across * 4.0).max(0.0);
+    let tone = (0.92 + 0.12 * up + 0.07 * slab(9) + 0.06 * tiling(face, [44, 50], 10)) * cleft;
+    let bump = Vec2::new(
+        slab(11) * 0.6 + (across - 0.5) * 0.7,
+        if is_ledge { 1.0 } else { 0.2 + slab(12) * 0.2 },
+    );
+    (bump, colour * tone * if is_under_lip { 0.7 } else { 1.0 })
 }

@@ -1,14 +1,14 @@
 //! Paints a whole stack, in bands of rows that each fit a core's cache.
 
 use ensen_art::texel::Daylight;
-use ensen_art::{Baked, Rect, Sprite};
+use ensen_art::{Rect, Sprite};
 use glam::IVec2;
 use rayon::prelude::*;
 
 use super::Canvas;
 use crate::{Atlas, Pass, Quad, Stack};
 
-const BAND_ROWS: i32 = 16;
+const BAND_ROWS: i32 = 32;
 
 /// The part of a stack that touches one rectangle, each list in the order of the stack.
 #[derive(Clone, Default)]
@@ -35,23 +35,48 @@ pub(super) fn sort_into_bins(
     let shift = IVec2::new(bin.x.ilog2() as i32, bin.y.ilog2() as i32);
     let grid = Rect::new(IVec2::ZERO, (area.size() + bin - 1) >> shift);
     bins.resize_with(grid.area(), Bin::default);
-    let mut sort =
-        |quads: &[Quad], layer: fn(&Baked) -> &Sprite, list: fn(&mut Bin) -> &mut Vec<Quad>| {
-            bins.iter_mut().for_each(|bin| list(bin).clear());
-            for quad in quads {
-                let rect = layer(atlas.get(quad.sprite)).rect().shifted(quad.at - area.min);
-                let first = (rect.min >> shift).max(IVec2::ZERO);
-                let end = (((rect.max - 1) >> shift) + 1).min(grid.max);
-                for y in first.y..end.y {
-                    for x in first.x..end.x {
-                        list(&mut bins[(y * grid.max.x + x) as usize]).push(*quad);
-                    }
-                }
-            }
+    for bin in bins.iter_mut() {
+        [&mut bin.solids, &mut bin.shadows, &mut bin.glass].into_iter().for_each(Vec::clear);
+    }
+    let mut grid = Grid { bins, origin: area.min, shift, size: grid.max };
+    stack
+        .solids
+        .iter()
+        .for_each(|quad| grid.put(quad, &atlas.get(quad.sprite).body, |bin| &mut bin.solids));
+    stack
+        .shadows
+        .iter()
+        .for_each(|quad| grid.put(quad, &atlas.get(quad.sprite).shadow, |bin| &mut bin.shadows));
+    stack
+        .glass
+        .iter()
+        .for_each(|quad| grid.put(quad, &atlas.get(quad.sprite).glass, |bin| &mut bin.glass));
+}
+
+struct Grid<'a> {
+    bins: &'a mut [Bin],
+    origin: IVec2,
+    shift: IVec2,
+    size: IVec2,
+}
+
+impl Grid<'_> {
+    #[inline(always)]
+    fn put(&mut self, quad: &Quad, sprite: &Sprite, list: impl Fn(&mut Bin) -> &mut Vec<Quad>) {
+        let rect = sprite.rect().shifted(quad.at - self.origin);
+        let span = |axis: usize| {
+            (rect.min[axis] >> self.shift[axis]).max(0)
+                ..(((rect.max[axis] - 1) >> self.shift[axis]) + 1).min(self.size[axis])
         };
-    sort(&stack.solids, |baked| &baked.body, |bin| &mut bin.solids);
-    sort(&stack.shadows, |baked| &baked.shadow, |bin| &mut bin.shadows);
-    sort(&stack.glass, |baked| &baked.glass, |bin| &mut bin.glass);
+        for y in span(1) {
+            if self.size.x == 1 {
+                list(&mut self.bins[y as usize]).push(*quad);
+            } else {
+                span(0)
+                    .for_each(|x| list(&mut self.bins[(y * self.size.x + x) as usize]).push(*quad));
+            }
+        }
+    }
 }
 
 impl Canvas {
@@ -89,7 +114,7 @@ impl Bands {
         sort_into_bins(&pass.stack, atlas, viewport, bin, &mut self.bins);
         let bands =
             picture.par_chunks_mut((width * BAND_ROWS) as usize).zip(&self.bins).enumerate();
-        bands.with_min_len(4).for_each_init(Canvas::default, |canvas, (index, (rows, bin))| {
+        bands.with_min_len(8).for_each_init(Canvas::default, |canvas, (index, (rows, bin))| {
             let corner = viewport.min + IVec2::Y * BAND_ROWS * index as i32;
             let band = Rect::new(corner, IVec2::new(width, BAND_ROWS)).intersection(viewport);
             canvas.paint(band, [&bin.solids, &bin.shadows, &bin.glass], atlas);

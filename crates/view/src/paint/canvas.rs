@@ -8,6 +8,10 @@ use glam::IVec2;
 
 use crate::{Atlas, Quad};
 
+const BATCH: usize = 16;
+/// Far below any depth, and one byte four times over, so that clearing to it is quick.
+const FARTHEST: i32 = i32::from_le_bytes([0xc0; 4]);
+
 /// Each row has a run of spare pixels at both ends, so that runs need no clipping.
 #[derive(Clone, Default)]
 pub struct Canvas {
@@ -28,7 +32,7 @@ impl Canvas {
         self.texels.clear();
         self.texels.resize(length, 0);
         self.depths.clear();
-        self.depths.resize(length, i32::MIN / 2);
+        self.depths.resize(length, FARTHEST);
     }
 
     pub(super) fn copy_from(&mut self, other: &Self) {
@@ -131,7 +135,7 @@ impl Canvas {
     #[inline(always)]
     fn for_each_run<'a>(
         &mut self,
-        quads: impl Iterator<Item = &'a Quad>,
+        mut quads: impl Iterator<Item = &'a Quad>,
         atlas: &Atlas,
         layer: impl Fn(&Baked) -> &Sprite,
         paint: impl Fn(&Run, i32, &mut [u32; RUN], &mut [i32; RUN]),
@@ -139,18 +143,37 @@ impl Canvas {
         let (rect, stride) = (self.rect, self.stride);
         let texels = &mut self.texels[..];
         let depths = &mut self.depths[..texels.len()];
-        for quad in quads {
-            let origin = quad.at - rect.min + IVec2::new(RUN as i32, 0);
-            for run in layer(atlas.get(quad.sprite)).runs(-origin.y..rect.max.y - quad.at.y) {
-                let x = (origin.x + i32::from(run.x)) as u32 as usize;
-                if x <= stride - RUN {
+        let Some(last) = texels.len().checked_sub(RUN) else { return };
+        // A batch is looked up before any of it is painted, so that its cache misses overlap.
+        let mut batch: [(&[Run], IVec2, i32); BATCH] = [(&[], IVec2::ZERO, 0); BATCH];
+        loop {
+            let mut count = 0;
+            for (slot, quad) in batch.iter_mut().zip(&mut quads) {
+                let origin = quad.at - rect.min + IVec2::new(RUN as i32, 0);
+                let runs = layer(atlas.get(quad.sprite)).runs(-origin.y..rect.max.y - quad.at.y);
+                std::hint::black_box(
+                    runs.first()
+                        .zip(runs.last())
+                        .map(|(first, last)| first.texels[0] ^ last.x as u32),
+                );
+                *slot = (runs, origin, quad.depth);
+                count += 1;
+            }
+            for &(runs, origin, depth) in &batch[..count] {
+                for run in runs {
+                    let x = (origin.x + i32::from(run.x)) as u32 as usize;
                     let index = (origin.y + i32::from(run.y)) as u32 as usize * stride + x;
-                    let pixels =
-                        texels[index..].first_chunk_mut().zip(depths[index..].first_chunk_mut());
-                    if let Some((texels, depths)) = pixels {
-                        paint(run, quad.depth, texels, depths);
+                    if x <= stride - RUN
+                        && index <= last
+                        && let Some((texels, depths)) =
+                            texels[index..].first_chunk_mut().zip(depths[index..].first_chunk_mut())
+                    {
+                        paint(run, depth, texels, depths);
                     }
                 }
+            }
+            if count < BATCH {
+                return;
             }
         }
     }

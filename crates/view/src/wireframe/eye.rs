@@ -80,7 +80,14 @@ impl Eye {
         let height = f64::from(extent.low + extent.high) / 2.0;
         let span = world.area().size().as_vec2().extend(f32::from(extent.high - extent.low) * STEP);
         let bearing = (f32::from(quarters) + 0.5) * FRAC_PI_2;
-        Self::towards(middle.extend(height), bearing, 0.62, span.length() * 0.98)
+        // Perspective makes the near half larger, so the eye aims a little short of the middle.
+        let nearer = Vec2::from_angle(bearing).rotate(Vec2::Y) * span.length() * 0.1;
+        Self::towards(
+            (middle + nearer.as_dvec2()).extend(height),
+            bearing,
+            0.62,
+            span.length() * 0.8,
+        )
     }
 
     /// Right, up and ahead.

@@ -5,8 +5,8 @@ use glam::{IVec2, Vec2Swizzles};
 use super::Area;
 use super::dice::Dice;
 use crate::{
-    Cover, Direction, Facing, StructureId, Surface, Tile, TilePos, TileRect, Town, Works, World,
-    Zone,
+    Cover, Direction, Facing, Soil, StructureId, Surface, Tile, TilePos, TileRect, Town, Works,
+    World, Zone,
 };
 
 pub struct TownPlan {
@@ -30,9 +30,14 @@ impl TownPlan {
         let area = self.area.as_ref().unwrap_or(&round);
         let fray = if self.area.is_some() { 0.0 } else { 0.3 * self.radius };
         let outline = dice.noise(6.0, 1);
+        let is_beach = |at: TilePos| {
+            world
+                .tile(at)
+                .is_some_and(|tile| tile.ground == Surface::Natural([Soil::Sand; 4]).into())
+        };
         let is_in_town = |at: TilePos| {
             let is_gentle = world.tile(at).is_some_and(|tile| tile.slope.top() <= 1);
-            is_gentle && area.distance(at) + fray * outline.at(at) <= 0.0
+            is_gentle && !is_beach(at) && area.distance(at) + fray * outline.at(at) <= 0.0
         };
         let tiles: Vec<TilePos> =
             area.reach(fray, world.area()).tiles().filter(|&at| is_in_town(at)).collect();
@@ -82,7 +87,7 @@ impl TownPlan {
         (!is_gap).then_some(zone)
     }
 
-    /// Tries a few buildings of the zone on a plot, facing a street if there is one.
+    /// Raises a building of the zone that fits a plot, facing a street if there is one.
     fn fill_plot(
         &self,
         works: &mut Works,
@@ -91,6 +96,9 @@ impl TownPlan {
         (zone, kinds): (Zone, &[StructureId]),
         dice: Dice,
     ) {
+        if !works.is_vacant(TileRect::spanning(at, at)) {
+            return;
+        }
         let bits = dice.for_("plot").bits(at);
         let facings = [0, 1, 2, 3].map(|turn| Facing::ALL[(bits as usize % 4 + turn) % 4]);
         let faces_road = |facing: &Facing| works.is_road(at + facing.direction().step());
@@ -98,8 +106,9 @@ impl TownPlan {
         if !TileRect::spanning(at, at).grown(2).tiles().any(|near| works.is_road(near)) {
             return;
         }
-        for attempt in 0..6 {
-            let Some(&kind) = Dice(bits.wrapping_add(attempt)).choose(at, kinds) else { return };
+        let by_chance =
+            (0..4).filter_map(|attempt| Dice(bits.wrapping_add(attempt)).choose(at, kinds));
+        for &kind in by_chance.chain(kinds) {
             let size = world.catalogue().structure(kind).size;
             let plot = TileRect::new(at, if facing as u8 % 2 == 1 { size.yx() } else { size });
             let is_clear = plot.tiles().all(|at| !self.is_street(at));

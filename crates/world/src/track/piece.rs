@@ -245,7 +245,7 @@ impl Piece {
         let mut tiles = SmallVec::new();
         if let Shape::Straight { tiles: count } = self.shape {
             let step = self.start.heading.step();
-            let corners = if self.start.heading.is_diagonal() { 0..=count } else { 1..=0 };
+            let corners = (0..=count).filter(|_| self.start.heading.is_diagonal());
             tiles.extend((0..count).map(|index| self.start.tile + step * i32::from(index)));
             for ahead in corners.map(|index| self.start.tile + step * i32::from(index)) {
                 tiles.extend([ahead + IVec2::new(-step.x, 0), ahead + IVec2::new(0, -step.y)]);

@@ -24,10 +24,12 @@ pub enum Obstacle {
     OffMap,
     #[error("a building is in the way")]
     Building,
-    #[error("a road is in the way")]
+    #[error("a road is in the way; cross it with level, straight track, or 2 steps above it")]
     Road,
     #[error("track is in the way")]
     Track,
+    #[error("a road crosses only level, straight track, and squarely")]
+    NoCrossing,
     #[error("water is in the way")]
     Water,
     #[error("this needs open water")]

@@ -115,7 +115,9 @@ impl Works<'_> {
         let obstacle = match () {
             () if tile.cover == Cover::BUILT => Obstacle::Building,
             () if tile.is_wet() => Obstacle::Water,
-            () if self.pieces_on(at).any(|(_, piece)| !piece.admits_road(road)) => Obstacle::Track,
+            () if self.pieces_on(at).any(|(_, piece)| !piece.admits_road(road)) => {
+                Obstacle::NoCrossing
+            }
             () => return Ok(road),
         };
         Err(obstacle.at(at))

@@ -1,0 +1,81 @@
+//! Saves, and writing that fails.
+
+use std::io;
+use std::sync::Arc;
+
+use ensen_files::{open, write_atomically, write_save};
+use ensen_world::{Catalogue, World};
+
+use crate::CATALOGUE;
+
+fn saved_showcase(folder: &tempfile::TempDir) -> (std::path::PathBuf, ensen_sim::Game) {
+    let (mut opened, path) =
+        (open("showcase".as_ref(), &CATALOGUE).unwrap(), folder.path().join("青海 1.ensen"));
+    (0..500).for_each(|_| opened.game.tick());
+    write_save(&path, &opened.title, opened.outlook, &opened.game).unwrap();
+    (path, opened.game)
+}
+
+#[test]
+fn a_save_opens_whole_with_a_catalogue_in_another_order() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, game) = saved_showcase(&folder);
+    assert_eq!(open(&path, &CATALOGUE).unwrap().game.state_hash(), game.state_hash());
+
+    let mut other = Catalogue::clone(&CATALOGUE);
+    other.structures.reverse();
+    other.trees.reverse();
+    other.stock.reverse();
+    let loaded = open(&path, &Arc::new(other)).unwrap().game;
+    let names = |world: &World| -> Vec<String> {
+        let trees = world.area().tiles().filter_map(|at| world.tile(at)?.cover.as_trees());
+        let trees =
+            trees.map(|(species, _)| world.catalogue().trees[usize::from(species)].name.clone());
+        world
+            .structures()
+            .map(|structure| world.catalogue().structure(structure.kind).name.clone())
+            .chain(trees)
+            .collect()
+    };
+    let stock = |game: &ensen_sim::Game| -> Vec<String> {
+        game.cars(game.world().area(), 1.0)
+            .iter()
+            .map(|car| game.world().catalogue().stock[usize::from(car.stock)].name.clone())
+            .collect()
+    };
+    assert!(names(loaded.world()) == names(game.world()) && stock(&loaded) == stock(&game));
+}
+
+#[test]
+fn a_damaged_or_newer_save_is_refused_in_plain_words() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, _) = saved_showcase(&folder);
+    let whole = std::fs::read(&path).unwrap();
+    let error = |change: &dyn Fn(&mut Vec<u8>)| {
+        let mut bytes = whole.clone();
+        change(&mut bytes);
+        std::fs::write(&path, bytes).unwrap();
+        open(&path, &CATALOGUE).err().unwrap().to_string()
+    };
+    assert!(error(&|bytes| bytes.truncate(whole.len() / 2)).contains("damaged"));
+    assert!(error(&|bytes| bytes[whole.len() / 2] ^= 1).contains("damaged"));
+    assert!(error(&|bytes| bytes[11] = 2).contains("version 2"));
+}
+
+#[test]
+fn a_write_that_fails_leaves_the_earlier_file_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("map.ron");
+    std::fs::write(&path, "earlier").unwrap();
+    let outcome = write_atomically(&path, |file| {
+        file.write_all(&[0; 100_000]).and(Err(io::Error::other("the disk is full")))
+    });
+    assert!(outcome.unwrap_err().to_string().ends_with("cannot write it: the disk is full"));
+    assert_eq!(
+        (
+            std::fs::read_to_string(&path).unwrap().as_str(),
+            folder.path().read_dir().unwrap().count()
+        ),
+        ("earlier", 1)
+    );
+}

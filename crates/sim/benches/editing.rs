@@ -1,0 +1,87 @@
+//! Times the preview of a long drag, and an edit on a small and a large network.
+
+use std::time::Instant;
+
+use ensen_files::{Content, Preset, Recipe};
+use ensen_sim::{Command, Game};
+use ensen_world::track::{SignalRule, Way};
+use ensen_world::{Anchor, Direction, Order, TilePos};
+use glam::DVec2;
+
+fn open(preset: Preset, trains: u32) -> Game {
+    let recipe = Recipe { preset, size: (1024, 1024).into(), seed: 11, is_bare: false, trains };
+    let catalogue = Content::built_in().expect("the content loads").catalogue;
+    recipe.scenario().expect("it fits").open(&catalogue).expect("presets are valid").game
+}
+
+fn report(what: &str, mut milliseconds: Vec<f64>) {
+    milliseconds.sort_by(f64::total_cmp);
+    let (median, worst) =
+        (milliseconds[milliseconds.len() / 2], milliseconds[milliseconds.len() - 1]);
+    println!("{what}: median {median:.2} ms, worst {worst:.2} ms");
+}
+
+/// The best of three, since other processes only ever add time.
+fn time(mut work: impl FnMut()) -> f64 {
+    let once = |_| {
+        let started = Instant::now();
+        work();
+        started.elapsed().as_secs_f64() * 1000.0
+    };
+    (0..3).map(once).fold(f64::MAX, f64::min)
+}
+
+fn previews(preset: Preset, is_double: bool) {
+    let game = open(preset, 5000);
+    let (world, mut refused) = (game.world(), 0);
+    let drags = (0..64).map(|drag| {
+        let from = TilePos::new(300, 300) + Direction::from(drag).step() * i32::from(drag);
+        let to =
+            TilePos::containing(from.centre() + DVec2::from_angle(f64::from(drag) * 0.7) * 200.0);
+        let [from, to] =
+            [from, to].map(|at| Anchor { at, level: world.ground_level(at).unwrap_or(0) });
+        let mut is_refused = false;
+        let milliseconds = time(|| {
+            let order = world.find_track(from, to, is_double).map(Order::Track);
+            is_refused = !order.is_ok_and(|order| game.prepare(&Command::Build(order)).is_ok());
+        });
+        refused += usize::from(is_refused);
+        milliseconds
+    });
+    let milliseconds = drags.collect();
+    let kind = if is_double { "double" } else { "single" };
+    report(&format!("200-tile {kind} drag on {preset:?} ({refused} of 64 refused)"), milliseconds);
+}
+
+/// A signal on a running line, with the replanning that follows.
+fn edits(trains: u32) {
+    let mut game = open(Preset::Loops, trains);
+    (0..2000).for_each(|_| game.tick());
+    let plain_tick = time(|| game.tick());
+    let mut milliseconds = Vec::new();
+    for x in 20..110 {
+        let piece = game.world().network().on_tile(TilePos::new(x, 16))[0];
+        let started = Instant::now();
+        if game
+            .apply(&Command::Build(Order::Signal(Way::new(piece, false), SignalRule::Always)))
+            .is_ok()
+        {
+            game.tick();
+            milliseconds.push((started.elapsed().as_secs_f64() * 1000.0 - plain_tick).max(0.0));
+        }
+    }
+    report(
+        &format!(
+            "an edit and its replanning, among {} pieces",
+            game.world().network().pieces().count()
+        ),
+        milliseconds,
+    );
+}
+
+fn main() {
+    for preset in [Preset::Flat, Preset::Hills, Preset::Mountains, Preset::City, Preset::Loops] {
+        [false, true].into_iter().for_each(|is_double| previews(preset, is_double));
+    }
+    [100, 5000].into_iter().for_each(edits);
+}

@@ -1,0 +1,134 @@
+//! The commands that need no window.
+
+use crate::Folder;
+
+#[test]
+fn every_preset_gives_a_valid_scenario_and_the_same_one_twice() {
+    let folder = Folder::new();
+    for preset in ["flat", "hills", "islands", "mountains", "city", "loops --trains 15"] {
+        let [first, second] = ["a.ron", "b.ron"].map(|name| {
+            folder
+                .run(&format!("new -o {name} --size 160x96 --seed 9 --preset {preset}"))
+                .success();
+            folder.json(&format!("info {name}"))
+        });
+        assert_eq!((&first, &first["width"], &first["height"]), (&second, &160.into(), &96.into()));
+        folder.run("check a.ron b.ron showcase").success();
+    }
+    assert_eq!(folder.json("info a.ron")["trains"], 15);
+}
+
+#[test]
+fn bare_land_has_no_trees_or_towns() {
+    let folder = Folder::new();
+    let counts = ["", " --bare"].map(|bare| {
+        folder.run(&format!("new -o a.ron --size 96x96 --preset hills{bare}")).success();
+        let info = folder.json("info a.ron");
+        [&info["wooded_tiles"], &info["built_tiles"]].map(|count| count != 0)
+    });
+    assert_eq!(counts, [[true; 2], [false; 2]]);
+}
+
+#[test]
+fn a_bad_file_is_status_one_and_wrong_usage_is_status_two() {
+    let folder = Folder::new();
+    std::fs::write(folder.path("bad.ron"), "(\n  version: 1,\n  sise: (64, 64),\n)").unwrap();
+    for command in ["check", "info", "simulate --seconds 1", "render -o a.png", "bench"] {
+        assert!(
+            folder
+                .failure(&format!("{command} bad.ron"), 1)
+                .starts_with("bad.ron:3:3: there is no field called \"sise\"")
+        );
+    }
+    assert!(folder.failure("check missing.ron", 1).starts_with("missing.ron: cannot read it"));
+    assert!(
+        folder
+            .failure("render showcase -o nowhere/a.png --size 8x8", 1)
+            .starts_with("nowhere/a.png: cannot write it")
+    );
+    assert!(
+        folder.failure("render showcase -o a.png --zoom 48", 2).contains("8, 16, 32, 64 or 128")
+    );
+    assert!(folder.failure("new -o a.ron --size 8x8", 2).contains("16 to 4096"));
+    assert!(folder.failure("play showcase", 1).contains("window"));
+    assert!(!folder.path("a.png").exists() && !folder.path("a.ron").exists());
+}
+
+#[test]
+fn render_and_a_cold_benchmark_draw_the_same_picture_with_and_without_the_cull() {
+    let folder = Folder::new();
+    let culled = folder.json("render showcase -o culled.png --size 333x250 --zoom 16");
+    let all = folder.json("render showcase -o all.png --size 333x250 --zoom 16 --no-cull");
+    assert_eq!(
+        folder.json("bench showcase -o bench.png --size 333x250 --zoom 16 --frames 2")["frames"],
+        2
+    );
+    assert!(
+        folder.picture("culled.png") == folder.picture("all.png")
+            && folder.picture("all.png") == folder.picture("bench.png")
+    );
+    assert_eq!(all["sprites_drawn"], culled["sprites_considered"]);
+    assert!(
+        culled["sprites_drawn"].as_u64() < all["sprites_drawn"].as_u64()
+            && culled["overdraw"].as_f64() < all["overdraw"].as_f64()
+    );
+}
+
+#[test]
+fn the_whole_map_fits_with_transparent_corners_and_the_night_is_darker() {
+    let folder = Folder::new();
+    folder.run("new -o a.ron --size 32x16 --preset flat").success();
+    let [day, night] = ["12:00", "23:00"].map(|time| {
+        folder.run(&format!("render a.ron -o a.png --whole-map --zoom 16 --time {time}")).success();
+        folder.picture("a.png")
+    });
+    assert_eq!((day.width(), day[(0, 0)].0), ((32 + 16) * 8, [0; 4]));
+    assert!(day.pixels().filter(|pixel| pixel[3] == 255).count() > 32 * 16 * 64);
+    let middle = (day.width() / 2, day.height() / 2);
+    assert!(night[middle][1] < day[middle][1] / 2);
+}
+
+#[test]
+fn the_minimap_and_a_model_can_be_drawn() {
+    let folder = Folder::new();
+    folder.run("render showcase -o map.png --minimap --size 300x200").success();
+    std::fs::write(
+        folder.path("hut.ron"),
+        r#"(version: 1, parts: [Box(from: (-15, -5, 0), to: (15, 5, 9), material: "vermilion")])"#,
+    )
+    .unwrap();
+    assert_eq!(folder.json("model hut.ron -o hut.png --zoom 32")["width_tiles"], 2);
+    let reddish = |name| {
+        folder.picture(name).pixels().filter(|pixel| pixel[0] > 120 && pixel[0] > pixel[1]).count()
+    };
+    assert!(reddish("map.png") > 100 && reddish("hut.png") > 1000);
+}
+
+#[test]
+fn simulating_in_two_halves_through_a_save_ends_as_one_run_does() {
+    let folder = Folder::new();
+    let whole = folder.json("simulate showcase --seconds 600");
+    let first = folder.json("simulate showcase --seconds 300 -o half.ensen");
+    assert_eq!(folder.json("simulate half.ensen --seconds 300")["state_hash"], whole["state_hash"]);
+    assert!(
+        first["state_hash"] != whole["state_hash"] && whole["train_tiles"].as_f64() > Some(1000.0)
+    );
+}
+
+#[test]
+fn running_time_reads_a_train_and_a_line() {
+    let folder = Folder::new();
+    let run = "(train: (length_m: 100, mass_t: 100, rotating_mass_factor: 1, top_speed_kmh: 144, braking_ms2: 1,
+        resistance_n: (0, 0, 0), effort_kn: [(0, 50)]),
+        length_m: 3000, sections: [(start_m: 0, limit_kmh: 72, gradient_permille: 0)])";
+    std::fs::write(folder.path("run.ron"), run).unwrap();
+    assert!(
+        (folder.json("running-time run.ron")["seconds"].as_f64().unwrap() - 180.0).abs() <= 0.5
+    );
+    std::fs::write(folder.path("run.ron"), run.replace("limit_kmh: 72", "limit_kmh: 0")).unwrap();
+    assert!(
+        folder
+            .failure("running-time run.ron", 1)
+            .starts_with("run.ron:3:60: this must be a number above 0")
+    );
+}

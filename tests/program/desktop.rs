@@ -1,0 +1,176 @@
+//! The real window on a virtual display of its own, driven by xdotool.
+
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use image::RgbaImage;
+
+use crate::{Folder, PROGRAM};
+
+pub const SIZE: (i32, i32) = (1100, 640);
+/// Over the game bar, where nothing lights up or shows a tip.
+const RESTING_PLACE: (i32, i32) = (140, 28);
+const PATIENCE: Duration = Duration::from_secs(120);
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).ok();
+    }
+}
+
+pub struct Desktop<'a> {
+    game: Process,
+    _server: Process,
+    display: String,
+    folder: &'a Folder,
+    /// Clicks, drags and key presses so far.
+    pub actions: usize,
+}
+
+fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+impl<'a> Desktop<'a> {
+    pub fn play(folder: &'a Folder, arguments: &str) -> Self {
+        let (width, height) = SIZE;
+        let server = Command::new("Xvfb")
+            .args(["-displayfd", "1", "-screen", "0", &format!("{width}x{height}x24")])
+            .stdout(Stdio::piped())
+            .spawn();
+        let (mut server, mut number) =
+            (Process(server.expect("Xvfb is installed; scripts/test does that")), String::new());
+        BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
+        let display = format!(":{}", number.trim());
+        let game = Command::new(PROGRAM)
+            .args(format!("play {arguments} --size {width}x{height}").split(' '))
+            .current_dir(&folder.0)
+            .envs([("XDG_DATA_HOME", folder.path("data")), ("XDG_RUNTIME_DIR", folder.path(""))])
+            .envs([("DISPLAY", display.as_str()), ("WINIT_X11_SCALE_FACTOR", "1")])
+            .env_remove("WAYLAND_DISPLAY")
+            .spawn();
+        let mut desktop =
+            Self { game: Process(game.unwrap()), _server: server, display, folder, actions: 0 };
+        wait_for("the window", || {
+            desktop.check_running();
+            desktop
+                .try_xdotool("search --onlyvisible --name ^Ensen$ windowfocus --sync")
+                .then_some(())
+        });
+        // Pipelines compile in the background, and until then nothing is drawn.
+        wait_for("the first picture", || {
+            let picture = desktop.look();
+            let differs = |a: (u32, u32), b: (u32, u32)| picture[a] != picture[b];
+            (differs((12, 28), (300, 300))
+                && differs((1, 300), (300, 301))
+                && differs((27, 28), (12, 28)))
+            .then_some(())
+        });
+        desktop
+    }
+
+    fn check_running(&mut self) {
+        assert!(self.game.0.try_wait().unwrap().is_none(), "the game has ended");
+    }
+
+    fn try_xdotool(&self, script: &str) -> bool {
+        Command::new("xdotool")
+            .args(script.split(' '))
+            .env("DISPLAY", &self.display)
+            .stdout(Stdio::null())
+            .status()
+            .unwrap()
+            .success()
+    }
+
+    /// Returns once the game has drawn a frame after this input.
+    fn send(&mut self, script: &str) -> RgbaImage {
+        assert!(self.try_xdotool(&format!("{script} key F12")), "xdotool {script}");
+        let path = self.wait_for_file("screenshots");
+        let picture = image::open(&path).unwrap().to_rgba8();
+        std::fs::remove_file(path).unwrap();
+        picture
+    }
+
+    fn wait_for_file(&mut self, kind: &str) -> PathBuf {
+        let folder = self.folder.path("data/ensen").join(kind);
+        wait_for(kind, || {
+            let mut paths =
+                folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
+            let found = paths.find(|path| {
+                path.extension().is_some_and(|extension| extension == "png" || extension == "ensen")
+            });
+            found.or_else(|| {
+                self.check_running();
+                None
+            })
+        })
+    }
+
+    /// The window, with the mouse out of the way.
+    pub fn look(&mut self) -> RgbaImage {
+        self.hover(RESTING_PLACE);
+        self.hover(RESTING_PLACE)
+    }
+
+    pub fn hover(&mut self, (x, y): (i32, i32)) -> RgbaImage {
+        self.send(&format!("mousemove {x} {y}"))
+    }
+
+    pub fn key(&mut self, key: &str) {
+        self.actions += 1;
+        self.send(&format!("key {key}"));
+    }
+
+    /// Buttons 4 and 5 are the wheel.
+    pub fn click(&mut self, at: (i32, i32), button: u8) {
+        self.actions += 1;
+        self.hover(at);
+        self.send(&format!("click {button}"));
+    }
+
+    pub fn press(&mut self, at: (i32, i32), button: u8) {
+        self.actions += 1;
+        self.hover(at);
+        self.send(&format!("mousedown {button}"));
+    }
+
+    pub fn release(&mut self, at: (i32, i32), button: u8) {
+        self.hover(at);
+        self.send(&format!("mouseup {button}"));
+    }
+
+    pub fn drag(&mut self, from: (i32, i32), to: (i32, i32), button: u8) {
+        self.press(from, button);
+        self.release(to, button);
+    }
+
+    /// Saves the game, and moves the save to `name` in the folder.
+    pub fn save_as(&mut self, name: &str) {
+        self.send("key ctrl+s");
+        self.take_save(name);
+    }
+
+    pub fn take_save(&mut self, name: &str) {
+        std::fs::rename(self.wait_for_file("saves"), self.folder.path(name)).unwrap();
+    }
+
+    /// Clicks something that ends the game.
+    pub fn click_to_quit(mut self, at: (i32, i32)) -> Self {
+        self.hover(at);
+        assert!(self.try_xdotool("click 1"));
+        assert!(wait_for("the game to end", || self.game.0.try_wait().unwrap()).success());
+        self
+    }
+}

@@ -1,0 +1,54 @@
+//! The program as a user runs it.
+
+mod commands;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod desktop;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod window;
+
+use std::path::PathBuf;
+
+use assert_cmd::Command;
+use image::RgbaImage;
+use serde_json::Value;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_ensen");
+
+/// A folder to run the program in.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn run(&self, arguments: &str) -> assert_cmd::assert::Assert {
+        Command::new(PROGRAM)
+            .current_dir(&self.0)
+            .args(arguments.split(' '))
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY")
+            .assert()
+    }
+
+    fn json(&self, arguments: &str) -> Value {
+        serde_json::from_slice(
+            &self.run(&format!("{arguments} --json")).success().get_output().stdout,
+        )
+        .unwrap()
+    }
+
+    /// What it says on standard error as it exits with `status`.
+    fn failure(&self, arguments: &str, status: i32) -> String {
+        String::from_utf8(self.run(arguments).code(status).stdout("").get_output().stderr.clone())
+            .unwrap()
+    }
+
+    fn picture(&self, name: &str) -> RgbaImage {
+        image::open(self.path(name)).unwrap().to_rgba8()
+    }
+}

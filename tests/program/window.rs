@@ -1,0 +1,132 @@
+//! The game in its real window.
+
+use std::ops::Range;
+
+use image::RgbaImage;
+
+use crate::Folder;
+use crate::desktop::{Desktop, SIZE};
+
+type Part = (Range<u32>, Range<u32>);
+
+/// Clear of the bars, the notices and the minimap.
+const MAP: Part = (0..850, 100..560);
+const MINIMAP: Part = (862..1085, 490..625);
+const IN_MINIMAP: (i32, i32) = (975, 565);
+const TRACK_TOOL: (i32, i32) = (326, 602);
+const STATION_TOOL: (i32, i32) = (388, 602);
+const LINE_TOOL: (i32, i32) = (636, 602);
+const START_LINE: (i32, i32) = (640, 546);
+
+/// The share of a part's pixels that differ by more than rounding.
+fn difference(a: &RgbaImage, b: &RgbaImage, (columns, rows): Part) -> f64 {
+    let pixels = rows.flat_map(|y| columns.clone().map(move |x| (x, y)));
+    let differs =
+        |&at: &(u32, u32)| (0..3).any(|channel| a[at][channel].abs_diff(b[at][channel]) > 2);
+    pixels.clone().filter(differs).count() as f64 / pixels.count() as f64
+}
+
+/// Where the middle of a tile is in the window, on a flat map of 64 by 64 as it opens.
+fn tile(x: i32, y: i32) -> (i32, i32) {
+    let (east, south) = (x - 32, y - 32);
+    (SIZE.0 / 2 + 32 * (east + south + 1), SIZE.1 / 2 + 16 * (south - east))
+}
+
+fn flat_map() -> Folder {
+    let folder = Folder::new();
+    folder.run("new -o flat.ron --size 64x64 --preset flat").success();
+    folder
+}
+
+#[test]
+fn both_painters_show_the_same_through_turning_zooming_panning_and_the_minimap() {
+    let folder = Folder::new();
+    let steps: [(&str, &dyn Fn(&mut Desktop), Part); 9] = [
+        ("turn", &|desktop| desktop.key("q"), MAP),
+        ("zoom", &|desktop| desktop.click((300, 400), 5), MAP),
+        ("pan", &|desktop| desktop.drag((500, 300), (363, 391), 3), MAP),
+        ("cut", &|desktop| desktop.key("Next"), MAP),
+        (
+            "orbit",
+            &|desktop| desktop.drag(IN_MINIMAP, (IN_MINIMAP.0 + 60, IN_MINIMAP.1 + 20), 1),
+            MINIMAP,
+        ),
+        ("close in", &|desktop| desktop.click(IN_MINIMAP, 4), MINIMAP),
+        ("go there", &|desktop| desktop.click(IN_MINIMAP, 1), MAP),
+        ("enlarge", &|desktop| desktop.key("shift+m"), MAP),
+        ("plan", &|desktop| desktop.key("Tab"), MAP),
+    ];
+    let [cpu, gpu] = ["cpu", "gpu"].map(|painter| {
+        let mut desktop = Desktop::play(&folder, &format!("showcase --paused --painter {painter}"));
+        let mut pictures = vec![desktop.look()];
+        for (name, step, part) in &steps {
+            step(&mut desktop);
+            pictures.push(desktop.look());
+            let changed = difference(
+                &pictures[pictures.len() - 2],
+                &pictures[pictures.len() - 1],
+                part.clone(),
+            );
+            assert!(changed > 0.1, "{painter}: {name} changed {changed} of the picture");
+        }
+        pictures
+    });
+    // The plan is left out: neither painter draws it.
+    for (step, (cpu, gpu)) in cpu.iter().zip(&gpu).enumerate().take(steps.len()) {
+        let differing = difference(cpu, gpu, MAP).max(difference(cpu, gpu, MINIMAP));
+        assert!(differing < 1e-4, "after {step} steps, {differing} of the pixels differ");
+    }
+
+    // But for the names of stations, the window shows what `render` does.
+    folder.run(&format!("render showcase -o render.png --size {}x{}", SIZE.0, SIZE.1)).success();
+    assert!(difference(&cpu[0], &folder.picture("render.png"), MAP) < 0.03);
+}
+
+#[test]
+fn a_first_line_takes_at_most_ten_actions_and_runs() {
+    let folder = flat_map();
+    let mut desktop = Desktop::play(&folder, "flat.ron");
+    desktop.click(TRACK_TOOL, 1);
+    desktop.drag(tile(21, 32), tile(42, 32), 1);
+    desktop.click(STATION_TOOL, 1);
+    desktop.click(tile(23, 32), 1);
+    desktop.click(tile(40, 32), 1);
+    desktop.click(LINE_TOOL, 1);
+    let beside_platform = |(x, y): (i32, i32)| (x, y - 2);
+    desktop.click(beside_platform(tile(23, 32)), 1);
+    desktop.click(beside_platform(tile(40, 32)), 1);
+    desktop.click(START_LINE, 1);
+    assert!(desktop.actions <= 10);
+    desktop.save_as("built.ensen");
+
+    let (info, run) =
+        (folder.json("info built.ensen"), folder.json("simulate built.ensen --seconds 300"));
+    assert_eq!([&info["stations"], &info["lines"], &info["trains"]], [2, 1, 1]);
+    assert!(run["train_tiles"].as_f64() > Some(4.0 * 17.0), "{run}");
+}
+
+#[test]
+fn undo_in_the_middle_of_a_drag_loses_nothing_and_quitting_saves() {
+    let folder = flat_map();
+    let mut desktop = Desktop::play(&folder, "flat.ron --paused");
+    let saved = |desktop: &mut Desktop| {
+        desktop.save_as("now.ensen");
+        folder.json("info now.ensen")
+    };
+    let first = saved(&mut desktop);
+    desktop.key("t");
+    desktop.drag(tile(26, 30), tile(36, 30), 1);
+    desktop.drag(tile(26, 33), tile(36, 33), 1);
+    desktop.press(tile(36, 33), 1);
+    desktop.hover(tile(38, 33));
+    desktop.key("ctrl+z");
+    desktop.release(tile(40, 33), 1);
+    let last = saved(&mut desktop);
+    assert_eq!(last["track_pieces"], 11 + 5);
+
+    ["ctrl+z"; 3].into_iter().for_each(|key| desktop.key(key));
+    assert_eq!(saved(&mut desktop), first);
+    ["ctrl+y", "ctrl+y", "ctrl+y", "Escape", "Escape"].into_iter().for_each(|key| desktop.key(key));
+    desktop.click_to_quit((520, 290)).take_save("left.ensen");
+    assert_eq!(folder.json("info left.ensen"), last);
+}
