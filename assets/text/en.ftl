@@ -34,7 +34,7 @@ tip-help = Help (F1)
 minimap-enlarge = Enlarge, to fly through it (Shift+M)
 minimap-shrink = Shrink (Esc)
 minimap-home = Show the whole map
-minimap-hint = Drag to orbit  ·  right drag to look around  ·  wheel to close in  ·  W A S D to fly  ·  R, F to climb and sink  ·  click to go there
+minimap-hint = Drag to orbit  ·  right drag to look  ·  wheel to close in  ·  W A S D R F to fly  ·  click to go there
 plan-hint = Drag to move  ·  wheel to zoom  ·  click to go there
 
 ## Menu and help

@@ -2,9 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{
-    self, Align2, ColorImage, Key, PointerButton, Sense, TextureHandle, TextureOptions,
-};
+use bevy_egui::egui::{self, Align2, ColorImage, Key, PointerButton, Sense, TextureHandle};
 use ensen_art::Rect;
 use ensen_view::wireframe::{Eye, Minimap, Sketch};
 use ensen_view::{Projection, Rotation};
@@ -129,10 +127,7 @@ impl MinimapState {
             [pixels.x as usize, pixels.y as usize],
             &minimap.draw(pixels.x, pixels.y),
         );
-        match &mut self.texture {
-            Some(texture) => texture.set(image, TextureOptions::LINEAR),
-            None => self.texture = Some(gui.load_texture("minimap", image, TextureOptions::LINEAR)),
-        }
+        widgets::update_texture(gui, &mut self.texture, image);
     }
 }
 

@@ -46,7 +46,7 @@ impl<'a> Desktop<'a> {
     pub fn play(folder: &'a Folder, arguments: &str) -> Self {
         let (width, height) = SIZE;
         let server = Command::new("Xvfb")
-            .args(["-displayfd", "1", "-screen", "0", &format!("{width}x{height}x24")])
+            .args(["-noreset", "-displayfd", "1", "-screen", "0", &format!("{width}x{height}x24")])
             .stdout(Stdio::piped())
             .spawn();
         let (mut server, mut number) =

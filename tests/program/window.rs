@@ -9,6 +9,9 @@ use crate::desktop::{Desktop, SIZE};
 
 type Part = (Range<u32>, Range<u32>);
 
+/// What to do, and the part of the window that it must change.
+type Step<'a> = (&'a str, &'a dyn Fn(&mut Desktop), Part);
+
 /// Clear of the bars, the notices and the minimap.
 const MAP: Part = (0..850, 100..560);
 const MINIMAP: Part = (862..1085, 490..625);
@@ -41,11 +44,11 @@ fn flat_map() -> Folder {
 #[test]
 fn both_painters_show_the_same_through_turning_zooming_panning_and_the_minimap() {
     let folder = Folder::new();
-    let steps: [(&str, &dyn Fn(&mut Desktop), Part); 9] = [
+    let steps: [Step; 9] = [
         ("turn", &|desktop| desktop.key("q"), MAP),
         ("zoom", &|desktop| desktop.click((300, 400), 5), MAP),
         ("pan", &|desktop| desktop.drag((500, 300), (363, 391), 3), MAP),
-        ("cut", &|desktop| desktop.key("Next"), MAP),
+        ("cut", &|desktop| desktop.key("Next Next"), MAP),
         (
             "orbit",
             &|desktop| desktop.drag(IN_MINIMAP, (IN_MINIMAP.0 + 60, IN_MINIMAP.1 + 20), 1),

@@ -1,6 +1,6 @@
 //! The sprites of each zoom, baked in parallel when they are first asked for.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use ensen_art::{Baked, DEPTH_PER_UNIT, Rect, Sprite, TILE, Zoom, bake, onto_floor};
 use glam::{Affine3A, DVec2, IVec2};
@@ -50,6 +50,8 @@ pub struct Atlas {
     looks: Vec<(Look, Outline)>,
     /// Those of the first `looks`; the rest are waiting.
     baked: Vec<Baked>,
+    /// Where later frames of animations are baked ahead of their turn, if that is wanted.
+    ahead: Option<Arc<Mutex<FxHashMap<Look, Baked>>>>,
     bytes: usize,
     generation: u32,
 }
@@ -64,6 +66,7 @@ impl Atlas {
             ids_by_key,
             looks: Vec::new(),
             baked: Vec::new(),
+            ahead: None,
             bytes: 0,
             generation: 0,
         }
@@ -120,11 +123,27 @@ impl Atlas {
                 };
             }
         }
+        self.bake_ahead(look);
         let id = SpriteId(self.looks.len() as u32);
         self.looks.push((look, outline));
         self.ids.insert(look, id);
         self.ids_by_key.extend(look.key().map(|key| (key, id)));
         id
+    }
+
+    /// On first sight of an animation, starts on its other frames in the background.
+    fn bake_ahead(&self, look: Look) {
+        let Some(ahead) = self.ahead.clone() else { return };
+        let frames = self.art.later_frames(look);
+        if !frames.is_empty() && !frames.iter().any(|frame| self.ids.contains_key(frame)) {
+            let (art, zoom) = (self.art.clone(), self.zoom);
+            std::thread::spawn(move || {
+                for frame in frames {
+                    let baked = bake_model(&art, frame, zoom);
+                    ahead.lock().map(|mut ahead| ahead.insert(frame, baked)).ok();
+                }
+            });
+        }
     }
 
     pub fn bake_waiting(&mut self) {
@@ -152,7 +171,10 @@ impl Atlas {
             Look::Land(land) => land.bake(self.zoom),
             Look::Wall(wall) => wall.bake(self.zoom),
             Look::Cover(_) => Sprite::default(),
-            _ => return bake(&self.art.figure(look, self.zoom), self.zoom, look.ground()),
+            _ => {
+                let ready = self.ahead.as_ref().and_then(|ahead| ahead.lock().ok()?.remove(&look));
+                return ready.unwrap_or_else(|| bake_model(&self.art, look, self.zoom));
+            }
         };
         Baked { body, ..Baked::default() }
     }
@@ -185,16 +207,27 @@ impl Atlas {
     }
 
     fn clear(&mut self) {
-        *self = Self { generation: self.generation + 1, ..Self::new(self.art.clone(), self.zoom) };
+        *self = Self {
+            generation: self.generation + 1,
+            ahead: self.ahead.as_ref().map(|_| Arc::default()),
+            ..Self::new(self.art.clone(), self.zoom)
+        };
     }
 }
 
-/// An atlas for each zoom.
+fn bake_model(art: &Art, look: Look, zoom: Zoom) -> Baked {
+    bake(&art.figure(look, zoom), zoom, look.ground())
+}
+
+/// An atlas for each zoom, for a picture that moves.
 pub struct Sprites([Atlas; 5]);
 
 impl Sprites {
     pub fn new(art: &Arc<Art>) -> Self {
-        Self(Zoom::ALL.map(|zoom| Atlas::new(art.clone(), zoom)))
+        Self(
+            Zoom::ALL
+                .map(|zoom| Atlas { ahead: Some(Arc::default()), ..Atlas::new(art.clone(), zoom) }),
+        )
     }
 
     pub fn at(&mut self, zoom: Zoom) -> &mut Atlas {

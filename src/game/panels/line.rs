@@ -21,7 +21,7 @@ pub fn list(ui: &mut Ui, desk: &mut Desk) {
     // Only the rows in view are laid out, however many lines there are.
     egui::ScrollArea::vertical().auto_shrink([false, true]).show_rows(
         ui,
-        22.0,
+        24.0,
         lines.len(),
         |ui, rows| {
             for &(id, line) in &lines[rows] {

@@ -56,7 +56,7 @@ fn yard(
 ) -> Result<Yard, Refusal> {
     let anchor = from.unwrap_or(to).anchor;
     let (start, length, tracks_there) =
-        match (from, world.yard_site(anchor.at, anchor.level, settings.length)) {
+        match (from, to.way.and_then(|way| world.yard_site(way, settings.length))) {
             (Some(_), _) => {
                 let offset = to.anchor.at - anchor.at;
                 let along = if offset.x.abs() >= offset.y.abs() {

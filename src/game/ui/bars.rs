@@ -73,6 +73,7 @@ pub fn view_bar(
     card(&gui, "view bar", Align2::RIGHT_TOP, egui::Vec2::ZERO, 5, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
+            ui.set_min_height(32.0);
             if let Some(cut) = view.cut {
                 let label = texts.fill("cut-at", [("height", cut.into())]);
                 if text_button(ui, &label, true).on_hover_text(texts.say("tip-cut-off")).clicked() {

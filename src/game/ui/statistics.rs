@@ -1,11 +1,11 @@
 //! F3: each stage's time and counts, and pictures of its work.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Color32, ColorImage, LayerId, TextureHandle, TextureOptions};
+use bevy_egui::egui::{self, Align2, Color32, ColorImage, LayerId, TextureHandle};
 use ensen_view::inspect::{self, Overlay};
 use ensen_view::{Pass, Role};
 
-use super::widgets::{card, choice};
+use super::widgets::{card, choice, update_texture};
 use super::{Sheets, Texts, theme};
 use crate::game::Gui;
 use crate::game::picture::{Painter, Pipeline};
@@ -13,8 +13,9 @@ use crate::game::picture::{Painter, Pipeline};
 /// An overlay costs far more than a frame, so a moving picture refreshes it only this often.
 const OVERLAY_SECONDS: f64 = 0.25;
 
+#[derive(Default)]
 pub struct Shown {
-    texture: TextureHandle,
+    texture: Option<TextureHandle>,
     frame: u64,
     time: f64,
 }
@@ -23,7 +24,7 @@ pub fn show(
     (gui, texts, sheets): (Res<Gui>, Res<Texts>, Res<Sheets>),
     (painter, time): (Res<Painter>, Res<Time<Real>>),
     mut pipeline: ResMut<Pipeline>,
-    mut shown: Local<Option<Shown>>,
+    mut shown: Local<Shown>,
 ) {
     pipeline.overlay.take_if(|_| !sheets.statistics);
     show_overlay(&gui, &mut pipeline, &mut shown);
@@ -128,17 +129,15 @@ pub fn show(
     );
 }
 
-fn show_overlay(gui: &Gui, pipeline: &mut Pipeline, shown: &mut Option<Shown>) {
+fn show_overlay(gui: &Gui, pipeline: &mut Pipeline, shown: &mut Shown) {
     let Pipeline { overlay: Some(overlay), frame, sprites, frames_drawn, .. } = pipeline else {
-        *shown = None;
+        *shown = Shown::default();
         return;
     };
     let time = gui.input(|input| input.time);
-    if shown.as_ref().is_none_or(|shown| shown.frame != *frames_drawn) {
+    if shown.frame != *frames_drawn {
         gui.request_repaint();
-        if let ([pass], true) =
-            (frame.passes(), shown.as_ref().is_none_or(|shown| time - shown.time > OVERLAY_SECONDS))
-        {
+        if let ([pass], true) = (frame.passes(), time - shown.time > OVERLAY_SECONDS) {
             let (pixels, size) = (
                 inspect::draw(*overlay, pass, sprites.at(frame.projection.zoom())),
                 pass.viewport.size(),
@@ -147,17 +146,14 @@ fn show_overlay(gui: &Gui, pipeline: &mut Pipeline, shown: &mut Option<Shown>) {
                 [size.x as usize, size.y as usize],
                 pixels.as_flattened(),
             );
-            *shown = Some(Shown {
-                texture: gui.load_texture("overlay", image, TextureOptions::NEAREST),
-                frame: *frames_drawn,
-                time,
-            });
+            update_texture(gui, &mut shown.texture, image);
+            (shown.frame, shown.time) = (*frames_drawn, time);
         }
     }
-    if let Some(shown) = shown {
+    if let Some(texture) = &shown.texture {
         let whole = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
         gui.layer_painter(LayerId::background()).image(
-            shown.texture.id(),
+            texture.id(),
             gui.content_rect(),
             whole,
             Color32::WHITE,

@@ -38,7 +38,7 @@ pub fn apply(context: &egui::Context) {
         style.interaction.selectable_labels = false;
         style.spacing.item_spacing = egui::vec2(6.0, 5.0);
         style.spacing.button_padding = egui::vec2(8.0, 3.0);
-        style.spacing.interact_size.y = 22.0;
+        style.spacing.interact_size.y = 24.0;
         style.spacing.scroll = egui::style::ScrollStyle::thin();
         let visuals = &mut style.visuals;
         (visuals.window_fill, visuals.panel_fill, visuals.extreme_bg_color) =

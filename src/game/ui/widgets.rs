@@ -4,7 +4,8 @@ use std::hash::Hash;
 use std::ops::RangeInclusive;
 
 use bevy_egui::egui::{
-    self, Align2, Color32, FontId, Painter, Pos2, Rect, Response, Sense, Ui, Vec2, vec2,
+    self, Align2, Color32, ColorImage, FontId, Painter, Pos2, Rect, Response, Sense, TextureHandle,
+    TextureOptions, Ui, Vec2, vec2,
 };
 
 use super::{Icon, theme};
@@ -52,7 +53,7 @@ pub fn icon_button(ui: &mut Ui, icon: Icon, is_on: bool) -> Response {
 pub fn text_button(ui: &mut Ui, text: &str, is_on: bool) -> Response {
     let width =
         ui.painter().layout_no_wrap(text.into(), FontId::proportional(14.0), theme::TEXT).size().x;
-    let (response, colour) = button_back(ui, vec2((width + 14.0).max(30.0), 26.0), is_on);
+    let (response, colour) = button_back(ui, vec2((width + 14.0).max(28.0), 24.0), is_on);
     ui.painter().text(
         response.rect.center(),
         Align2::CENTER_CENTER,
@@ -135,6 +136,20 @@ pub fn swatch(ui: &mut Ui, colour: [u8; 3]) -> Response {
     let response = ui.allocate_response(vec2(14.0, 18.0), Sense::CLICK);
     ui.painter().rect_filled(response.rect.shrink2(vec2(0.0, 2.0)), 4, theme::livery(colour));
     response
+}
+
+/// Changing a texture in place keeps it on the screen, where a new one would miss a frame.
+pub fn update_texture(
+    context: &egui::Context,
+    texture: &mut Option<TextureHandle>,
+    image: ColorImage,
+) {
+    match texture {
+        Some(texture) if texture.size() == image.size => {
+            texture.set_partial([0, 0], image, TextureOptions::LINEAR)
+        }
+        _ => *texture = Some(context.load_texture("picture", image, TextureOptions::LINEAR)),
+    }
 }
 
 /// Text on a rounded plate, standing on `foot`.

@@ -1,8 +1,8 @@
 //! Dragging track, and ready-made stations.
 
 use ensen_sim::{CommandError, Game};
-use ensen_world::track::{Bed, Piece};
-use ensen_world::{Anchor, Obstacle, Order, Refusal, TilePos, TileRect};
+use ensen_world::track::{Bed, Piece, Way};
+use ensen_world::{Anchor, Obstacle, Order, Platforms, Refusal, TilePos, TileRect, Yard};
 
 use crate::layouts::{Player, map, single_track, train};
 
@@ -84,6 +84,33 @@ fn it_climbs_hills_at_no_more_than_forty_per_mille() {
     game.lay((5, 10), (150, 50), true).unwrap();
     let steepest = pieces(&game).iter().map(|piece| piece.gradient().abs()).fold(0.0, f64::max);
     assert!(steepest > 0.0 && steepest <= 40.0 + 1e-9 && loose_ends(&game) == 4);
+}
+
+#[test]
+fn both_ends_of_a_long_drag_take_a_station_with_one_click_even_in_hills() {
+    for (seed, is_double) in (1..=12).zip([false, true].into_iter().cycle()) {
+        let mut game =
+            map(&format!("terrain: Generated(generator: 1, style: Hills), seed: {seed}"));
+        let ends = [(20, 8 + seed), (90 + 4 * seed, 55 - 3 * seed)];
+        game.lay(ends[0], ends[1], is_double).unwrap();
+        for (name, end) in ["A", "B"].into_iter().zip(ends) {
+            let way = Way::new(game.piece(end), false);
+            let (start, tracks) = game.world().yard_site(way, 4).unwrap();
+            let platforms =
+                Some(Platforms { name: name.into(), style: Default::default(), is_island: false });
+            game.build(Order::Yard(Yard {
+                start,
+                length: 4,
+                tracks,
+                is_terminus: false,
+                platforms,
+            }))
+            .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        }
+        game.open_line(&["A", "B"], 1 + u16::from(is_double));
+        let log = game.run(500);
+        assert!(game.train_ids().all(|id| log.arrivals(id).len() >= 2), "seed {seed}");
+    }
 }
 
 #[test]

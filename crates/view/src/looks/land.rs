@@ -9,8 +9,8 @@ use super::soil::{self, Grain};
 /// Water this many steps deep hides its bed.
 const DEEP: i16 = 5;
 /// Level land already has nearly all the sun, so slopes are also tinted as on a relief map: by
-/// this much for each unit that they rise along x and y.
-const RELIEF: Vec2 = Vec2::new(0.42, -0.3);
+/// their rise along x and y, and more so the steeper they are, or gentle hills would be striped.
+const RELIEF: Vec2 = Vec2::new(0.5, -0.35);
 
 /// Its origin is the cell's nearest corner, at the tile's base.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -88,8 +88,8 @@ impl LandLook {
         if self.water > 0 {
             paint.colour *= 1.0 - 0.14 * (1.0 + depth * 5.0).max(0.0);
         }
-        paint.colour *= (1.0 + gain.dot(RELIEF) - 0.2 * gain.length()).clamp(0.72, 1.14);
-        ((bump - gain).extend(1.0).normalize(), paint)
+        paint.colour *= (1.0 + (gain.dot(RELIEF) - 0.1) * gain.length()).clamp(0.74, 1.12);
+        ((bump - gain * 0.8).extend(1.0).normalize(), paint)
     }
 }
 

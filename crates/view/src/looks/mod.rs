@@ -124,6 +124,16 @@ impl Art {
         }
     }
 
+    /// The rest of a look's animation, in the order that it plays.
+    pub(crate) fn later_frames(&self, look: Look) -> Vec<Look> {
+        let Look::Model(now) = look else { return Vec::new() };
+        let frames = self.library.model(now.model).frames;
+        let later = (now.dress.frame + 1..frames).chain(0..now.dress.frame);
+        later
+            .map(|frame| Look::Model(ModelLook { dress: Dress { frame, ..now.dress }, ..now }))
+            .collect()
+    }
+
     fn plain(&self, model: ModelId) -> Figure {
         self.library.figure(model, Dress::default())
     }

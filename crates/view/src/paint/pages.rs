@@ -24,10 +24,18 @@ struct Page {
     bin: Bin,
 }
 
+/// Everything that the pages depend on.
+#[derive(Clone, Copy, PartialEq)]
+struct Source {
+    projection: Projection,
+    revision: u64,
+    cut: Option<Height>,
+    edition: (Zoom, u32),
+}
+
 #[derive(Default)]
 pub struct Pages {
-    /// Everything that the pages depend on.
-    source: Option<(Projection, u64, Option<Height>, (Zoom, u32))>,
+    source: Option<Source>,
     pages: FxHashMap<IVec2, Page>,
     spare: Vec<Page>,
     bins: Vec<Bin>,
@@ -51,7 +59,12 @@ impl Pages {
         view: (Projection, Rect),
     ) {
         let (projection, viewport) = view;
-        let source = Some((projection, scene.world.revision(), scene.cut, atlas.edition()));
+        let source = Some(Source {
+            projection,
+            revision: scene.world.revision(),
+            cut: scene.cut,
+            edition: atlas.edition(),
+        });
         let is_stale = std::mem::replace(&mut self.source, source) != source;
         let wanted = pages_of(viewport);
         let kept = Rect { min: wanted.min - KEPT, max: wanted.max + KEPT };

@@ -107,6 +107,16 @@ impl Network {
             .collect()
     }
 
+    /// The ways on from a node, keeping straight at switches. On a circle it never ends.
+    pub fn straight_on(&self, from: Node) -> impl Iterator<Item = Way> {
+        let straightest = |ways: &[Way]| {
+            ways.iter().copied().min_by_key(|way| self[way.piece()].radius_m().is_some())
+        };
+        std::iter::successors(straightest(self.leaving(from)), move |&way| {
+            straightest(self.after(way))
+        })
+    }
+
     /// The way that already runs the course of `piece`.
     pub fn find(&self, piece: &Piece) -> Option<Way> {
         self.leaving(piece.start).iter().copied().find(|&way| self.along(way).runs_like(piece))

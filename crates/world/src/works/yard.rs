@@ -8,11 +8,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Obstacle, Refusal, Works};
-use crate::track::{Node, Piece, PlatformStyle, Shape, Sides};
-use crate::{Direction, Height, StationId, TilePos, TileRect, World};
+use crate::track::{Node, Piece, PlatformStyle, Shape, Sides, Way};
+use crate::{Direction, StationId, TileRect, World};
 
 /// Tiles along the line that a switch to the next track takes.
 const TURNOUT: u8 = 4;
+/// A click finds room for a yard up to this many pieces away.
+const SITE_REACH: usize = 6;
+/// And crossovers are laid up to this many from a terminus.
+const CROSSOVER_REACH: usize = 40;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Yard {
@@ -57,28 +61,42 @@ impl Yard {
 }
 
 impl World {
-    /// Where a yard of `length` tiles goes for a click on `at`: along the plain track there, as
-    /// nearly centred as fits, and on its left-hand track if it is double. Gives the number of
-    /// tracks too.
-    pub fn yard_site(&self, at: TilePos, level: Height, length: u8) -> Option<(Node, u8)> {
+    /// Where a yard of `length` tiles goes for a click on `way`: on the nearest plain track that
+    /// has room, and on its left-hand track if that is double. Gives the number of tracks too.
+    pub fn yard_site(&self, way: Way, length: u8) -> Option<(Node, u8)> {
         let network = self.network();
-        let is_plain = |node: Node| network.find(&Piece::new(node, Shape::UNIT, 0)).is_some();
-        let headings =
-            [Direction::EAST, Direction::SOUTH].map(|heading| Node::entering(at, heading, level));
-        let clicked = headings.into_iter().find(|&node| is_plain(node))?;
-        let step = clicked.heading.step();
-        let is_free = |node: Node| {
-            let way = network.find(&Piece::new(node, Shape::UNIT, 0));
-            way.is_some_and(|way| network.fouling(way.piece()).is_empty())
+        let plain = |node: Node| {
+            network.find(&Piece::new(node, Shape::UNIT, 0)).filter(|_| !node.heading.is_diagonal())
         };
-        let free_tiles = |start: Node| {
-            (0..length).filter(|&tile| is_free(start.shifted(step * i32::from(tile)))).count()
+        let is_free =
+            |node: Node| plain(node).is_some_and(|way| network.fouling(way.piece()).is_empty());
+        let along = |from: Way| {
+            network.straight_on(network.along(from).start).take(usize::from(length) + SITE_REACH)
         };
-        let back = (0..i32::from(length)).max_by_key(|&back| {
-            (free_tiles(clicked.shifted(step * -back)), -(2 * back + 1 - i32::from(length)).abs())
+        let starts = along(way).chain(along(way.reversed())).map(|way| {
+            let piece = network.along(way);
+            if matches!(piece.start.heading, Direction::EAST | Direction::SOUTH) {
+                piece.start
+            } else {
+                piece.end().reversed()
+            }
         });
-        let (start, right) = (clicked.shifted(step * -back?), clicked.heading.turned(-2).step());
-        Some(match [-right, right].map(|side| is_plain(clicked.shifted(side))) {
+        let free_tiles = |start: Node| {
+            (0..length)
+                .take_while(|&tile| is_free(start.shifted(start.heading.step() * i32::from(tile))))
+                .count()
+        };
+        let clicked = network.along(way).end().point();
+        let nearness = |start: Node| {
+            -(clicked.distance(
+                start.point() + start.heading.step().as_dvec2() * f64::from(length) / 2.0,
+            ) * 4.0) as i32
+        };
+        let start = starts
+            .filter(|&start| is_free(start))
+            .max_by_key(|&start| (free_tiles(start), nearness(start)))?;
+        let right = start.heading.turned(-2).step();
+        Some(match [-right, right].map(|side| plain(start.shifted(side)).is_some()) {
             [true, _] => (start.shifted(-right), 2),
             [_, is_double] => (start, 1 + u8::from(is_double)),
         })
@@ -193,17 +211,27 @@ impl Works<'_> {
     /// Scissors at the first place outside a terminus where both tracks are plain, if there is one.
     fn crossovers(&mut self, exits: [Node; 2], clear_of: u8) {
         let network = self.world.network();
-        let fits = |from: &[Node; 2]| {
-            let steps = (0..TURNOUT).map(|step| from[0].heading.step() * i32::from(step));
-            let mut nodes = steps.flat_map(|step| from.map(|node| node.shifted(step)));
-            nodes.all(|node| {
-                let way = network.find(&Piece::new(node, Shape::UNIT, 0));
-                way.is_some_and(|way| network[way.piece()].platform.is_none())
+        let is_plain = |node: Node| {
+            let way = network
+                .find(&Piece::new(node, Shape::UNIT, 0))
+                .filter(|_| !node.heading.is_diagonal());
+            way.is_some_and(|way| network[way.piece()].platform.is_none())
+        };
+        let side =
+            if exits[0].shifted(exits[0].heading.turned(2).step()) == exits[1] { 2 } else { -2 };
+        let nodes = network
+            .straight_on(exits[0])
+            .skip(clear_of.into())
+            .take(CROSSOVER_REACH)
+            .map(|way| network.along(way).start);
+        let mut pairs = nodes.map(|node| [node, node.shifted(node.heading.turned(side).step())]);
+        let fits = |pair: &[Node; 2]| {
+            (0..TURNOUT).all(|tile| {
+                pair.iter()
+                    .all(|node| is_plain(node.shifted(node.heading.step() * i32::from(tile))))
             })
         };
-        let mut places = (clear_of..clear_of + 10)
-            .map(|tiles| exits.map(|exit| exit.shifted(exit.heading.step() * i32::from(tiles))));
-        if let Some([first, second]) = places.find(fits) {
+        if let Some([first, second]) = pairs.find(fits) {
             let mut trial = self.clone();
             if trial
                 .shift_over(first, second, 1)

@@ -44,6 +44,12 @@ fn moves(heading: Direction) -> Vec<Move> {
     made.collect()
 }
 
+impl Ends {
+    fn past_aprons(&self) -> impl Iterator<Item = Node> {
+        self.nodes.iter().map(|node| node.shifted(node.heading.step() * self.apron).at_level(0))
+    }
+}
+
 /// Level pieces from one of `starts` to one of `goals`. They keep the levels of neither.
 pub(super) fn find(
     world: &World,
@@ -51,7 +57,7 @@ pub(super) fn find(
     goals: &Ends,
     avoids_obstacles: bool,
 ) -> Option<Vec<Piece>> {
-    let arrivals: Vec<Node> = goals.nodes.iter().map(|node| node.reversed().at_level(0)).collect();
+    let arrivals: Vec<Node> = goals.past_aprons().map(Node::reversed).collect();
     let highest = starts.nodes[0].level.max(goals.nodes[0].level);
     let estimate = |node: &Option<Node>| {
         let Some(node) = node else { return 0 };
@@ -71,7 +77,7 @@ pub(super) fn find(
     let successors = |node: &Option<Node>| -> Vec<(Option<Node>, u32)> {
         visits += 1;
         let Some(node) = *node else {
-            return starts.nodes.iter().map(|start| (Some(start.at_level(0)), 0)).collect();
+            return starts.past_aprons().map(|start| (Some(start), 0)).collect();
         };
         let moves =
             MOVES[usize::from(node.heading.eighths())].iter().filter(|_| visits < MAX_VISITS);
@@ -97,6 +103,12 @@ pub(super) fn find(
         let shapes = MOVES[usize::from(pair[0].heading.eighths())].iter();
         shapes.map(|step| Piece::new(pair[0], step.shape, 0)).find(|piece| piece.end() == pair[1])
     });
+    let apron = |from: Node, tiles: std::ops::Range<i32>| {
+        tiles.map(move |tile| Piece::new(from.shifted(from.heading.step() * tile), Shape::UNIT, 0))
+    };
+    let pieces = apron(nodes[0], -starts.apron..0)
+        .chain(pieces)
+        .chain(apron(nodes[nodes.len() - 1], 0..goals.apron));
     Some(pieces.collect()).filter(|pieces: &Vec<Piece>| !pieces.is_empty())
 }
 

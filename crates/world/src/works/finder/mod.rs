@@ -13,6 +13,10 @@ use crate::{Direction, Height, TilePos, World};
 /// The longest drag, in tiles.
 const LONGEST: i32 = 1000;
 
+/// An end on open land is level and along the grid for this many tiles, to take a station and
+/// its switches.
+const APRON: i32 = 8;
+
 /// One end of a drag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Anchor {
@@ -27,6 +31,21 @@ struct Ends {
     is_fixed: bool,
     /// Above or below the land by the player's choice.
     is_aloof: bool,
+    /// Tiles of level, straight track that must lead from each node.
+    apron: i32,
+}
+
+impl Ends {
+    fn with_apron(&self, tiles: i32) -> Self {
+        let apron = if self.is_fixed { 0 } else { tiles };
+        let nodes = self
+            .nodes
+            .iter()
+            .copied()
+            .filter(|node| apron == 0 || !node.heading.is_diagonal())
+            .collect();
+        Self { nodes, apron, ..*self }
+    }
 }
 
 impl World {
@@ -53,13 +72,22 @@ impl World {
         }
         let mut works = Works::on(self);
         let mut refusal = Obstacle::NoWay.at(to.at);
+        let offset = to.at - from.at;
+        let is_diagonal = Direction::of(offset).is_some_and(|(heading, _)| heading.is_diagonal());
+        let apron = APRON.min(offset.abs().max_element() / 3);
+        let with_apron = (apron >= 4 && !is_diagonal).then_some((apron, true));
         // Round obstacles if possible. Else straight through, to go under them or to name them.
-        let first = [true, false].into_iter().find_map(|avoids| {
-            let course = alignment::find(self, &starts, &goals, avoids)?;
-            let graded =
-                profile::grade(&works, &course, profile::Wish::between(&course, &starts, &goals));
-            graded.map_err(|why| refusal = why).ok()
-        });
+        let first =
+            with_apron.into_iter().chain([(0, true), (0, false)]).find_map(|(apron, avoids)| {
+                let (starts, goals) = (starts.with_apron(apron), goals.with_apron(apron));
+                let course = alignment::find(self, &starts, &goals, avoids)?;
+                let graded = profile::grade(
+                    &works,
+                    &course,
+                    profile::Wish::between(&course, &starts, &goals),
+                );
+                graded.map_err(|why| refusal = why).ok()
+            });
         let mut pieces = first.ok_or(refusal)?;
         if is_double {
             pieces.iter().try_for_each(|piece| works.lay(*piece).map(drop))?;
@@ -111,7 +139,7 @@ impl World {
         } else {
             level != ground
         };
-        Ok(Ends { nodes, is_fixed, is_aloof: is_aloof && level != ground })
+        Ok(Ends { nodes, is_fixed, is_aloof: is_aloof && level != ground, apron: 0 })
     }
 }
 

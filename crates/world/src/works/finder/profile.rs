@@ -5,7 +5,7 @@ use crate::track::{Bed, HEADROOM, Piece, Shape, TILES_PER_STEP};
 use crate::works::{Obstacle, Refusal, Works};
 use crate::{Height, TilePos};
 
-const RAMP: i64 = 700;
+const RAMP: i64 = 2_200;
 /// For each tile, times the square of the steps that the land must be cut or filled.
 const EARTHWORKS: i64 = 260;
 /// For each tile and step away from the level that was asked for.
@@ -19,6 +19,8 @@ pub(super) struct Wish {
     follows_land: bool,
     leeway: Height,
     is_end_fixed: bool,
+    /// Pieces at the start and at the end that must be level.
+    aprons: [usize; 2],
 }
 
 impl Wish {
@@ -30,7 +32,13 @@ impl Wish {
             chosen.unwrap_or(&ends.nodes[0]).level
         });
         let follows_land = !starts.is_aloof && !goals.is_aloof;
-        Self { levels: levels.into(), follows_land, leeway: LEEWAY, is_end_fixed: goals.is_fixed }
+        Self {
+            levels: levels.into(),
+            follows_land,
+            leeway: LEEWAY,
+            is_end_fixed: goals.is_fixed,
+            aprons: [starts.apron as usize, goals.apron as usize],
+        }
     }
 
     pub fn beside(first: &[Piece]) -> Self {
@@ -39,7 +47,7 @@ impl Wish {
             (0..count).map(|_| piece.start.level)
         });
         let levels = levels.chain(first.last().map(|last| last.end().level)).collect();
-        Self { levels, follows_land: false, leeway: 1, is_end_fixed: true }
+        Self { levels, follows_land: false, leeway: 1, is_end_fixed: true, aprons: [0; 2] }
     }
 
     /// At the start of piece `index` of `count`.
@@ -88,6 +96,9 @@ pub(super) fn grade(works: &Works, course: &[Piece], wish: Wish) -> Result<Vec<P
             }
             _ => (flat.centreline().length() >= TILES_PER_STEP.into()).then_some((flat.shape, 1)),
         };
+        let ramp = ramp.filter(|(_, taken)| {
+            index >= wish.aprons[0] && index + taken + wish.aprons[1] <= count
+        });
         let mut nearest_refusal = i64::MAX;
         for ((shape, taken), rises) in
             [((flat.shape, 1), &[0][..])].into_iter().chain(ramp.map(|ramp| (ramp, &[-1, 1][..])))
