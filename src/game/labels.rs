@@ -92,7 +92,7 @@ fn mark_trains(
         let pieces = game.reservation(train).map(|way| game.world().network().along(way));
         pieces
             .filter(|piece| area.grown(8).contains(piece.start.tile()))
-            .for_each(|piece| ghost.ribbon(&piece, colour.gamma_multiply(0.6)));
+            .for_each(|piece| ghost.ribbon(&piece, colour.gamma_multiply(0.8)));
     }
 
     let point_at = |painter: &Painter, train: TrainId, text: String, fill: Color32| {

@@ -99,7 +99,7 @@ pub fn show(ui: &mut Ui, texts: &Texts, line: &mut Line, round: Option<ClockTime
 /// A field that keeps its value unless what is typed is a new one.
 fn parsed<T: ToString + std::str::FromStr>(ui: &mut Ui, id: (u32, &str), value: &mut T) {
     if let Some(typed) =
-        entry(ui, id, &value.to_string(), 42.0).and_then(|text| text.trim().parse().ok())
+        entry(ui, id, &value.to_string(), 48.0).and_then(|text| text.trim().parse().ok())
     {
         *value = typed;
     }

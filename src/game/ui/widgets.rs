@@ -99,7 +99,7 @@ where
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let less = text_button(ui, "−", false).clicked();
-        let typed = entry(ui, ui.next_auto_id(), &now.to_string(), 34.0)
+        let typed = entry(ui, ui.next_auto_id(), &now.to_string(), 38.0)
             .and_then(|text| text.trim().parse().ok());
         let more = text_button(ui, "+", false).clicked();
         let stepped = now + step.into() * (i32::from(more) - i32::from(less));
@@ -119,11 +119,9 @@ pub fn entry(
     let id = ui.make_persistent_id(id);
     let mut text =
         ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
-    let response = ui.add(
-        egui::TextEdit::singleline(&mut text)
-            .id(id.with("field"))
-            .desired_width(width)
-            .char_limit(60),
+    let response = ui.add_sized(
+        [width, 22.0],
+        egui::TextEdit::singleline(&mut text).id(id.with("field")).char_limit(60),
     );
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, text.clone()));

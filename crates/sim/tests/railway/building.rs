@@ -54,6 +54,31 @@ fn any_drag_on_open_land_gives_unbroken_track_from_end_to_end() {
 }
 
 #[test]
+fn a_long_drag_on_open_land_has_wide_curves_few_of_them_and_square_ends() {
+    let world = map("").world().clone();
+    for to in TileRect::new(TilePos::new(0, 0), (160, 64).into()).tiles().step_by(7) {
+        let offset = (to - TilePos::new(80, 32)).abs();
+        if offset.max_element() < 45
+            || offset.x == offset.y
+            || (1..7).contains(&offset.min_element())
+        {
+            continue;
+        }
+        let [from, to] = [TilePos::new(80, 32), to].map(|at| Anchor { at, level: 1 });
+        let pieces = world.find_track(from, to, false).unwrap();
+        let radii: Vec<f64> = pieces.iter().filter_map(Piece::radius_m).collect();
+        assert!(
+            radii.len() <= 2 && radii.iter().all(|&radius| radius > 160.0),
+            "to {to:?}: {radii:?}"
+        );
+        assert!(
+            pieces[..8].iter().chain(&pieces[pieces.len() - 8..]).all(Piece::is_plain_tile),
+            "to {to:?}"
+        );
+    }
+}
+
+#[test]
 fn curves_are_wide_where_there_is_room_and_tight_where_there_is_not() {
     let radius = |to| {
         let mut game = map("");
@@ -75,6 +100,15 @@ fn it_tunnels_through_a_mountain_bridges_a_river_and_spans_a_gorge() {
         ));
         game.lay((20, 20), (70, 20), false).unwrap();
         assert!(has(&game, bed) && has(&game, Bed::Ground) && loose_ends(&game) == 2, "{bed:?}");
+    }
+}
+
+#[test]
+fn a_diagonal_goes_through_a_hill_in_a_tunnel_and_not_in_a_slot() {
+    for is_double in [false, true] {
+        let mut game = map("shaping: [Level(area: Box((30, 0), (45, 63)), height: 12, blend: 4)]");
+        game.lay((15, 10), (60, 55), is_double).unwrap();
+        assert!((32..44).all(|x| game.world().tile(TilePos::new(x, x - 5)).unwrap().base == 12));
     }
 }
 

@@ -83,11 +83,17 @@ impl Works<'_> {
                 checked.push(id);
             }
         }
+        // The cutting that leads up to a curve or a diagonal takes some of its tiles. Counting those
+        // would dig each next piece out too, all the way through the hill.
+        let is_approach = |at: TilePos| {
+            self.pieces_on(at).any(|(_, other)| other.bed != Bed::Tunnel && other.adjoins(piece))
+        };
+        let is_deep = |&(at, tile): &(TilePos, Tile)| {
+            tile.base - high >= HEADROOM || (at != piece.start.tile() && is_approach(at))
+        };
         let is_over_water = tiles.iter().any(|(_, tile)| tile.is_wet());
         let bed = match () {
-            () if passes_under || tiles.iter().all(|(_, t)| t.base - high >= HEADROOM) => {
-                Bed::Tunnel
-            }
+            () if passes_under || tiles.iter().all(is_deep) => Bed::Tunnel,
             () if is_over_water && piece.is_plain_tile() => Bed::Bridge,
             () if is_over_water || passes_over => Bed::Viaduct,
             () if tiles.iter().any(|(_, tile)| low - tile.top() >= VIADUCT_FROM) => Bed::Viaduct,

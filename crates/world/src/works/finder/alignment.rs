@@ -1,48 +1,23 @@
 //! The course of new track as seen from above: as straight as can be, on the widest curves.
 
-use std::sync::LazyLock;
-
 use glam::IVec2;
 use pathfinding::directed::astar::astar;
 
 use super::Ends;
+use super::direct::Direct;
+use super::moves::{CURVES, Move, TILE};
 use crate::track::{HEADROOM, Node, Piece, Shape};
 use crate::{Cover, Direction, Height, Tile, TilePos, World};
 
-/// Costs are hundredths of a tile.
-const TILE: u32 = 100;
-/// Tiles along a square heading and along a diagonal, and the price of slowing for it.
-const CURVES: [(u8, u8, u32); 3] = [(3, 2, 2 * TILE), (1, 1, 4 * TILE), (1, 0, 8 * TILE)];
 /// Trusting the estimate this much, in per cent, keeps a long drag quick.
-const HASTE: u32 = 125;
-const MAX_VISITS: usize = 6000;
-
-struct Move {
-    shape: Shape,
-    cost: u32,
-    /// Its end and its footprint, for a start on tile (0, 0).
-    end: Node,
-    footprint: Vec<IVec2>,
-}
-
-static MOVES: LazyLock<Vec<Vec<Move>>> = LazyLock::new(|| Direction::all().map(moves).collect());
-
-fn moves(heading: Direction) -> Vec<Move> {
-    let curves = [1, -1].into_iter().flat_map(|turn| {
-        CURVES.map(|(square, diagonal, price)| {
-            let (before, after) =
-                if heading.is_diagonal() { (diagonal, square) } else { (square, diagonal) };
-            (Shape::Curve { turn, before, after }, price)
-        })
-    });
-    let made = [(Shape::UNIT, 0)].into_iter().chain(curves).map(|(shape, price)| {
-        let piece = Piece::new(Node::entering(TilePos::default(), heading, 0), shape, 0);
-        let footprint = piece.footprint().iter().map(|&at| at - TilePos::default()).collect();
-        let cost = (piece.centreline().length() * f64::from(TILE)) as u32 + price;
-        Move { shape, cost, end: piece.end(), footprint }
-    });
-    made.collect()
-}
+const HASTE: u32 = 150;
+const MAX_VISITS: usize = 800;
+/// Within this many tiles of the end, the search tries to finish with a direct course.
+const HOME_STRETCH: i32 = 32;
+/// A toll this high is an obstacle, which a direct course may not cross.
+const OBSTACLE: u32 = 6 * TILE;
+const MAX_FINISHES: usize = 150;
+const DIRECT_TRIES: usize = 3;
 
 impl Ends {
     fn past_aprons(&self) -> impl Iterator<Item = Node> {
@@ -50,17 +25,88 @@ impl Ends {
     }
 }
 
+/// Which obstacles a course keeps clear of.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Care {
+    None,
+    OneTrack,
+    /// Leaves room for a second track on the right.
+    TwoTracks,
+}
+
 /// Level pieces from one of `starts` to one of `goals`. They keep the levels of neither.
-pub(super) fn find(
-    world: &World,
-    starts: &Ends,
-    goals: &Ends,
-    avoids_obstacles: bool,
-) -> Option<Vec<Piece>> {
-    let arrivals: Vec<Node> = goals.past_aprons().map(Node::reversed).collect();
-    let highest = starts.nodes[0].level.max(goals.nodes[0].level);
-    let estimate = |node: &Option<Node>| {
-        let Some(node) = node else { return 0 };
+pub(super) fn find(world: &World, starts: &Ends, goals: &Ends, care: Care) -> Option<Vec<Piece>> {
+    let arrivals = goals.past_aprons().map(Node::reversed).collect();
+    let search =
+        Search { world, care, level: starts.nodes[0].level.max(goals.nodes[0].level), arrivals };
+    let course = search.direct(starts.past_aprons()).or_else(|| search.round_obstacles(starts))?;
+    let apron = |from: Node, tiles: std::ops::Range<i32>| {
+        tiles.map(move |tile| Piece::new(from.shifted(from.heading.step() * tile), Shape::UNIT, 0))
+    };
+    let (first, last) = (course.first()?.start, course.last()?.end());
+    Some(apron(first, -starts.apron..0).chain(course).chain(apron(last, 0..goals.apron)).collect())
+}
+
+struct Search<'a> {
+    world: &'a World,
+    care: Care,
+    /// What obstacles are judged from.
+    level: Height,
+    arrivals: Vec<Node>,
+}
+
+impl Search<'_> {
+    fn direct(&self, starts: impl Iterator<Item = Node>) -> Option<Vec<Piece>> {
+        let courses = starts.flat_map(|start| {
+            self.arrivals.iter().flat_map(move |&end| Direct::between(start, end))
+        });
+        let mut courses: Vec<Direct> = courses.collect();
+        courses.sort_by_key(|course| course.cost);
+        let is_clear = |course: &&Direct| {
+            course
+                .moves()
+                .all(|(node, step)| self.toll(node, step).is_some_and(|toll| toll < OBSTACLE))
+        };
+        let clear = courses.iter().take(DIRECT_TRIES).find(is_clear)?;
+        Some(clear.moves().map(|(node, step)| Piece::new(node, step.shape, 0)).collect())
+    }
+
+    fn round_obstacles(&self, starts: &Ends) -> Option<Vec<Piece>> {
+        let (mut visits, mut finish, mut tries) = (0, None, 0..MAX_FINISHES);
+        let successors = |node: &Option<Node>| -> Vec<(Option<Node>, u32)> {
+            visits += 1;
+            let Some(node) = *node else {
+                return starts.past_aprons().map(|start| (Some(start), 0)).collect();
+            };
+            let moves = Move::all(node.heading).iter().filter(|_| visits < MAX_VISITS);
+            moves
+                .filter_map(|step| {
+                    Some((Some(step.after(node)), step.cost + self.toll(node, step)?))
+                })
+                .collect()
+        };
+        let is_home = |node: &Option<Node>| {
+            let is_near = |node: &Node| {
+                (self.arrivals[0].tile() - node.tile()).abs().max_element() <= HOME_STRETCH
+            };
+            finish = node
+                .filter(|node| is_near(node) && tries.next().is_some())
+                .and_then(|node| self.direct([node].into_iter()));
+            finish.is_some()
+        };
+        let (nodes, _) =
+            astar(&None, successors, |node| node.map_or(0, |node| self.estimate(node)), is_home)?;
+        let pieces = nodes[1..].windows(2).filter_map(|pair| {
+            let (from, to) = pair[0].zip(pair[1])?;
+            Move::all(from.heading)
+                .iter()
+                .find(|step| step.after(from) == to)
+                .map(|step| Piece::new(from, step.shape, 0))
+        });
+        Some(pieces.chain(finish?).collect())
+    }
+
+    fn estimate(&self, node: Node) -> u32 {
         let to = |arrival: &Node| {
             let offset = ((arrival.point() - node.point()) * 2.0).as_ivec2();
             let (far, near) =
@@ -71,45 +117,29 @@ pub(super) fn find(
             let turns = if turns == 0 && !is_ahead { 2 } else { turns };
             (far * TILE + near * 41) / 2 * HASTE / 100 + turns * CURVES[0].2
         };
-        arrivals.iter().map(to).min().unwrap_or(0)
-    };
-    let mut visits = 0;
-    let successors = |node: &Option<Node>| -> Vec<(Option<Node>, u32)> {
-        visits += 1;
-        let Some(node) = *node else {
-            return starts.past_aprons().map(|start| (Some(start), 0)).collect();
-        };
-        let moves =
-            MOVES[usize::from(node.heading.eighths())].iter().filter(|_| visits < MAX_VISITS);
-        let priced = moves.filter_map(|step| {
-            let mut tolls = step.footprint.iter().map(|&offset| {
-                let tile = world.tile(node.tile() + offset)?;
-                if avoids_obstacles {
-                    toll(world, (node.tile() + offset, tile), (node, step.shape), highest)
-                } else {
-                    Some(0)
-                }
-            });
-            let cost = tolls.try_fold(step.cost, |sum, toll| Some(sum + toll?))?;
-            Some((Some(step.end.shifted(node.tile() - TilePos::default())), cost))
+        self.arrivals.iter().map(to).min().unwrap_or(0)
+    }
+
+    /// For all the tiles of one move; `None` if it cannot be made.
+    fn toll(&self, node: Node, step: &Move) -> Option<u32> {
+        let square =
+            if node.heading.is_diagonal() { step.after(node).heading } else { node.heading };
+        let beside = (self.care == Care::TwoTracks)
+            .then(|| square.turned(if square.is_diagonal() { -1 } else { -2 }).step());
+        let tiles = step
+            .footprint
+            .iter()
+            .flat_map(|&offset| [Some(offset), beside.map(|beside| offset + beside)]);
+        let tolls = tiles.flatten().map(|offset| {
+            let (at, tile) = (node.tile() + offset, self.world.tile(node.tile() + offset)?);
+            if self.care == Care::None {
+                Some(0)
+            } else {
+                toll(self.world, (at, tile), (node, step.shape), self.level)
+            }
         });
-        priced.collect()
-    };
-    let (nodes, _) = astar(&None, successors, estimate, |node| {
-        node.is_some_and(|node| arrivals.contains(&node))
-    })?;
-    let nodes: Vec<Node> = nodes.into_iter().flatten().collect();
-    let pieces = nodes.windows(2).filter_map(|pair| {
-        let shapes = MOVES[usize::from(pair[0].heading.eighths())].iter();
-        shapes.map(|step| Piece::new(pair[0], step.shape, 0)).find(|piece| piece.end() == pair[1])
-    });
-    let apron = |from: Node, tiles: std::ops::Range<i32>| {
-        tiles.map(move |tile| Piece::new(from.shifted(from.heading.step() * tile), Shape::UNIT, 0))
-    };
-    let pieces = apron(nodes[0], -starts.apron..0)
-        .chain(pieces)
-        .chain(apron(nodes[nodes.len() - 1], 0..goals.apron));
-    Some(pieces.collect()).filter(|pieces: &Vec<Piece>| !pieces.is_empty())
+        tolls.sum()
+    }
 }
 
 /// What it costs to run over what is on a tile; `None` where that cannot be done.
@@ -126,17 +156,14 @@ fn toll(
         return None;
     } else if tile.ground.is_road() && level - tile.top() < 2 {
         let is_across = is_square && tile.ground.with_road(start.heading) != tile.ground;
-        return Some(if is_across { TILE / 2 } else { 6 * TILE });
+        return Some(if is_across { TILE / 2 } else { OBSTACLE });
     }
     let network = world.network();
     let others = network.on_tile(at).iter().map(|&id| &network[id]);
     let tolls = others.filter(|other| (other.start.level - level).abs() < HEADROOM).map(|other| {
         let is_along = shape == other.shape && other.start.heading.turn_to(start.heading) % 4 == 0;
-        match () {
-            () if is_along && other.rise == 0 => 0,
-            () if other.platform.is_some() || other.rise != 0 => 8 * TILE,
-            () => TILE / 8,
-        }
+        let is_barrier = other.rise != 0 || (other.platform.is_some() && !is_along);
+        if is_barrier { OBSTACLE } else { 0 }
     });
     Some(tolls.sum())
 }

@@ -1,11 +1,14 @@
 //! Finds track from one point to another: first its course on the map, then its levels.
 
 mod alignment;
+mod direct;
+mod moves;
 mod profile;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use self::alignment::Care;
 use super::{Obstacle, Refusal, Works};
 use crate::track::{Bed, HEADROOM, Node, Piece, Shape};
 use crate::{Direction, Height, TilePos, World};
@@ -70,47 +73,51 @@ impl World {
             LONGEST.. => return Err(Obstacle::TooLong.at(to.at)),
             _ => {}
         }
-        let mut works = Works::on(self);
-        let mut refusal = Obstacle::NoWay.at(to.at);
         let offset = to.at - from.at;
         let is_diagonal = Direction::of(offset).is_some_and(|(heading, _)| heading.is_diagonal());
         let apron = APRON.min(offset.abs().max_element() / 3);
-        let with_apron = (apron >= 4 && !is_diagonal).then_some((apron, true));
+        let care = if is_double { Care::TwoTracks } else { Care::OneTrack };
+        let with_apron = (apron >= 4 && !is_diagonal).then_some((apron, care));
+        let (mut refusal, mut tried) = (Obstacle::NoWay.at(to.at), Vec::new());
         // Round obstacles if possible. Else straight through, to go under them or to name them.
-        let first =
-            with_apron.into_iter().chain([(0, true), (0, false)]).find_map(|(apron, avoids)| {
+        let found =
+            with_apron.into_iter().chain([(0, care), (0, Care::None)]).find_map(|(apron, care)| {
                 let (starts, goals) = (starts.with_apron(apron), goals.with_apron(apron));
-                let course = alignment::find(self, &starts, &goals, avoids)?;
-                let graded = profile::grade(
-                    &works,
-                    &course,
-                    profile::Wish::between(&course, &starts, &goals),
-                );
-                graded.map_err(|why| refusal = why).ok()
+                let course = alignment::find(self, &starts, &goals, care)?;
+                let is_repeat =
+                    apron == 0 && std::mem::replace(&mut tried, course.clone()) == course;
+                let wish = profile::Wish::between(&course, &starts, &goals);
+                let graded =
+                    (!is_repeat).then(|| profile::grade(&Works::on(self), &course, wish))?;
+                let laid = graded
+                    .and_then(|first| if is_double { self.doubled(first) } else { Ok(first) });
+                laid.map_err(|why| refusal = why).ok()
             });
-        let mut pieces = first.ok_or(refusal)?;
-        if is_double {
-            pieces.iter().try_for_each(|piece| works.lay(*piece).map(drop))?;
-            let joins = |course: &Vec<Piece>| {
-                let outwards = [course[0].start.reversed(), course[course.len() - 1].end()];
-                let levels = [pieces[0].start.level, pieces[pieces.len() - 1].end().level];
-                let is_met = |(node, level): &(Node, Height)| {
-                    !self.network().leaving(node.at_level(*level)).is_empty()
-                };
-                outwards.into_iter().zip(levels).filter(is_met).count()
-            };
-            let mut sides: Vec<Vec<Piece>> =
-                [-2, 2].into_iter().filter_map(|side| beside(&pieces, side)).collect();
-            sides.sort_by_key(|course| std::cmp::Reverse(joins(course)));
-            let mut graded = sides
-                .iter()
-                .map(|course| profile::grade(&works, course, profile::Wish::beside(&pieces)));
-            let preferred = graded.next().unwrap_or(Err(Obstacle::NoWay.at(to.at)));
-            let second =
-                preferred.or_else(|why| graded.next().unwrap_or(Err(why)).map_err(|_| why))?;
-            pieces.extend(second);
-        }
-        Ok(pieces)
+        found.ok_or(refusal)
+    }
+
+    /// With a second track: on the side where it meets track that is there, or else on the right.
+    fn doubled(&self, first: Vec<Piece>) -> Result<Vec<Piece>, Refusal> {
+        let mut works = Works::on(self);
+        first.iter().try_for_each(|piece| works.lay(*piece).map(drop))?;
+        let outwards =
+            |course: &[Piece]| [course[0].start.reversed(), course[course.len() - 1].end()];
+        let joins = |course: &Vec<Piece>| {
+            let ends = outwards(course).into_iter().zip(outwards(&first));
+            ends.filter(|(end, first)| {
+                !self.network().leaving(end.at_level(first.level)).is_empty()
+            })
+            .count()
+        };
+        let mut sides: Vec<Vec<Piece>> =
+            [-2, 2].into_iter().filter_map(|side| beside(&first, side)).collect();
+        sides.sort_by_key(|course| std::cmp::Reverse(joins(course)));
+        let mut graded = sides
+            .iter()
+            .map(|course| profile::grade(&works, course, profile::Wish::beside(&first)));
+        let preferred = graded.next().unwrap_or(Err(Obstacle::NoWay.at(first[0].start.tile())));
+        let second = preferred.or_else(|why| graded.next().and_then(Result::ok).ok_or(why))?;
+        Ok([first, second].concat())
     }
 
     fn ends(&self, anchor: Anchor) -> Result<Ends, Refusal> {
