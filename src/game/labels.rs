@@ -23,7 +23,7 @@ const TOWN_NAME_ZOOM: i32 = 32;
 pub fn plugin(app: &mut App) {
     app.init_resource::<StationNames>().add_systems(
         EguiPrimaryContextPass,
-        (mark_trains, name_places).chain().run_if(is_in_front).in_set(Interface::DrawOnMap),
+        (name_places, mark_trains).chain().run_if(is_in_front).in_set(Interface::DrawOnMap),
     );
 }
 

@@ -11,7 +11,7 @@ use crate::FileError;
 use crate::scenario::Terrain;
 
 /// Unless told otherwise, the land is scaled to climb this many steps a tile on average.
-const MEAN_SLOPE: f32 = 0.55;
+const MEAN_SLOPE: f32 = 0.7;
 const MAX_NATURAL_RELIEF: f32 = 240.0;
 /// The sea bed falls a step with each tile from the shore, down to this.
 const SEA_BED: Height = -6;

@@ -55,28 +55,29 @@ fn yard(
     (from, to): (Option<Spot>, Spot),
 ) -> Result<Yard, Refusal> {
     let anchor = from.unwrap_or(to).anchor;
-    let (start, length, tracks_there) =
-        match (from, to.way.and_then(|way| world.yard_site(way, settings.length))) {
-            (Some(_), _) => {
-                let offset = to.anchor.at - anchor.at;
-                let along = if offset.x.abs() >= offset.y.abs() {
-                    offset.with_y(0)
-                } else {
-                    offset.with_x(0)
-                };
-                let (heading, steps) = Direction::of(along).unwrap_or_default();
-                (
-                    Node::entering(anchor.at, heading, anchor.level),
-                    u8::try_from(steps + 1).map_err(|_| Obstacle::TooLong.at(to.anchor.at))?,
-                    1,
-                )
-            }
-            (None, Some((start, tracks))) => (start, settings.length, tracks),
-            (None, None) if to.way.is_some() => return Err(Obstacle::NeedsPlainTrack.at(anchor.at)),
-            (None, None) => {
-                (Node::entering(anchor.at, Direction::EAST, anchor.level), settings.length, 1)
-            }
-        };
+    let (start, length, tracks_there) = match (
+        from,
+        to.way.and_then(|way| {
+            world.yard_site(way, settings.length, tool == Tool::Loop || settings.tracks > 1)
+        }),
+    ) {
+        (Some(_), _) => {
+            let offset = to.anchor.at - anchor.at;
+            let along =
+                if offset.x.abs() >= offset.y.abs() { offset.with_y(0) } else { offset.with_x(0) };
+            let (heading, steps) = Direction::of(along).unwrap_or_default();
+            (
+                Node::entering(anchor.at, heading, anchor.level),
+                u8::try_from(steps + 1).map_err(|_| Obstacle::TooLong.at(to.anchor.at))?,
+                1,
+            )
+        }
+        (None, Some((start, tracks))) => (start, settings.length, tracks),
+        (None, None) if to.way.is_some() => return Err(Obstacle::NeedsPlainTrack.at(anchor.at)),
+        (None, None) => {
+            (Node::entering(anchor.at, Direction::EAST, anchor.level), settings.length, 1)
+        }
+    };
     let platforms = (tool == Tool::Station).then(|| Platforms {
         name: world.name_for_station(anchor.at),
         style: settings.style,

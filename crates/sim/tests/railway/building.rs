@@ -129,7 +129,7 @@ fn both_ends_of_a_long_drag_take_a_station_with_one_click_even_in_hills() {
         game.lay(ends[0], ends[1], is_double).unwrap();
         for (name, end) in ["A", "B"].into_iter().zip(ends) {
             let way = Way::new(game.piece(end), false);
-            let (start, tracks) = game.world().yard_site(way, 4).unwrap();
+            let (start, tracks) = game.world().yard_site(way, 4, false).unwrap();
             let platforms =
                 Some(Platforms { name: name.into(), style: Default::default(), is_island: false });
             game.build(Order::Yard(Yard {
@@ -215,6 +215,22 @@ fn a_station_of_any_size_has_all_its_platforms_reachable() {
             "{tracks} tracks"
         );
     }
+}
+
+#[test]
+fn a_loop_that_is_asked_for_next_to_a_curve_moves_along_to_where_its_switches_fit() {
+    let mut game = map("tracks: [(through: [(4, 20), (60, 20), (80, 40)])]");
+    let way = Way::new(game.piece((55, 20)), false);
+    let (start, _) = game.world().yard_site(way, 4, true).unwrap();
+    game.build(Order::Yard(Yard {
+        start,
+        length: 4,
+        tracks: 2,
+        is_terminus: false,
+        platforms: None,
+    }))
+    .unwrap();
+    assert_eq!((start.tile(), loose_ends(&game)), (TilePos::new(49, 20), 2));
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::{Direction, StationId, TileRect, World};
 /// Tiles along the line that a switch to the next track takes.
 const TURNOUT: u8 = 4;
 /// A click finds room for a yard up to this many pieces away.
-const SITE_REACH: usize = 6;
+const SITE_REACH: usize = 12;
 /// And crossovers are laid up to this many from a terminus.
 const CROSSOVER_REACH: usize = 40;
 
@@ -63,7 +63,7 @@ impl Yard {
 impl World {
     /// Where a yard of `length` tiles goes for a click on `way`: on the nearest plain track that
     /// has room, and on its left-hand track if that is double. Gives the number of tracks too.
-    pub fn yard_site(&self, way: Way, length: u8) -> Option<(Node, u8)> {
+    pub fn yard_site(&self, way: Way, length: u8, has_switches: bool) -> Option<(Node, u8)> {
         let network = self.network();
         let plain = |node: Node| {
             network.find(&Piece::new(node, Shape::UNIT, 0)).filter(|_| !node.heading.is_diagonal())
@@ -86,15 +86,22 @@ impl World {
                 .take_while(|&tile| is_free(start.shifted(start.heading.step() * i32::from(tile))))
                 .count()
         };
+        let has_throats = |start: Node| {
+            let exits = [start.reversed(), start.shifted(start.heading.step() * i32::from(length))];
+            let mut nodes = exits.into_iter().flat_map(|exit| {
+                (0..TURNOUT).map(move |tile| exit.shifted(exit.heading.step() * i32::from(tile)))
+            });
+            nodes.all(|node| is_free(node) || network.leaving(node).is_empty())
+        };
         let clicked = network.along(way).end().point();
         let nearness = |start: Node| {
             -(clicked.distance(
                 start.point() + start.heading.step().as_dvec2() * f64::from(length) / 2.0,
             ) * 4.0) as i32
         };
-        let start = starts
-            .filter(|&start| is_free(start))
-            .max_by_key(|&start| (free_tiles(start), nearness(start)))?;
+        let start = starts.filter(|&start| is_free(start)).max_by_key(|&start| {
+            (free_tiles(start), !has_switches || has_throats(start), nearness(start))
+        })?;
         let right = start.heading.turned(-2).step();
         Some(match [-right, right].map(|side| plain(start.shifted(side)).is_some()) {
             [true, _] => (start.shifted(-right), 2),
