@@ -35,7 +35,17 @@ def new_map(ensen: Path, folder: Path, preset: str, side: int, *more: object) ->
 
 def frame_ms(ensen: Path, path: Path, mode: str, zoom: int) -> float:
     frames = 200 if mode == "pan" else 40
-    options = ("--mode", mode, "--zoom", zoom, "--frames", frames, "--json")
+    options: tuple[object, ...] = (
+        "--mode",
+        mode,
+        "--zoom",
+        zoom,
+        "--frames",
+        frames,
+        "--json",
+    )
+    # The same place on any size of map, so that the pictures hold the same.
+    options += ("--center", "512,512")
     return float(run(ensen, "bench", path, *options)["ms_per_frame"])
 
 

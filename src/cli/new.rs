@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ensen_files::scenario::Scenario;
 use ensen_files::{Preset, Recipe, import_heightmap};
 use glam::IVec2;
@@ -10,14 +11,11 @@ use serde_json::{Value, json};
 
 use super::values;
 
-#[derive(Clone, Copy, ValueEnum)]
-enum PresetName {
-    Flat,
-    Hills,
-    Islands,
-    Mountains,
-    City,
-    Loops,
+fn preset() -> impl TypedValueParser<Value = Preset> {
+    let named = |name: String| {
+        Preset::ALL.into_iter().find(|preset| preset.name() == name).ok_or("no such preset")
+    };
+    PossibleValuesParser::new(Preset::ALL.map(Preset::name)).try_map(named)
 }
 
 #[derive(Args)]
@@ -32,11 +30,11 @@ pub struct New {
     #[arg(
         long,
         value_name = "NAME",
-        value_enum,
+        value_parser = preset(),
         default_value = "hills",
         conflicts_with = "heightmap"
     )]
-    preset: PresetName,
+    preset: Preset,
     /// Leave out trees and towns
     #[arg(long)]
     bare: bool,
@@ -53,7 +51,7 @@ pub struct New {
 
 impl New {
     pub fn run(self) -> anyhow::Result<Value> {
-        let is_loops = matches!(self.preset, PresetName::Loops);
+        let is_loops = self.preset == Preset::Loops;
         if self.trains.is_some() && !is_loops {
             clap::Error::raw(
                 clap::error::ErrorKind::ArgumentConflict,
@@ -69,17 +67,9 @@ impl New {
                 Scenario { title, seed: self.seed, woods, terrain, ..Scenario::new(size.into()) }
             }
             None => {
-                let preset = match self.preset {
-                    PresetName::Flat => Preset::Flat,
-                    PresetName::Hills => Preset::Hills,
-                    PresetName::Islands => Preset::Islands,
-                    PresetName::Mountains => Preset::Mountains,
-                    PresetName::City => Preset::City,
-                    PresetName::Loops => Preset::Loops,
-                };
                 let size = self.size.unwrap_or(IVec2::splat(if is_loops { 1024 } else { 256 }));
                 let recipe = Recipe {
-                    preset,
+                    preset: self.preset,
                     size,
                     seed: self.seed,
                     is_bare: self.bare,

@@ -31,6 +31,15 @@ pub enum Preset {
     Loops,
 }
 
+impl Preset {
+    pub const ALL: [Self; 6] =
+        [Self::Flat, Self::Hills, Self::Islands, Self::Mountains, Self::City, Self::Loops];
+
+    pub fn name(self) -> &'static str {
+        ["flat", "hills", "islands", "mountains", "city", "loops"][self as usize]
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Recipe {
     pub preset: Preset,

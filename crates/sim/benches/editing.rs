@@ -57,17 +57,18 @@ fn previews(preset: Preset, is_double: bool) {
 fn edits(trains: u32) {
     let mut game = open(Preset::Loops, trains);
     (0..2000).for_each(|_| game.tick());
-    let plain_tick = time(|| game.tick());
     let mut milliseconds = Vec::new();
     for x in 20..110 {
         let piece = game.world().network().on_tile(TilePos::new(x, 16))[0];
+        let command = Command::Build(Order::Signal(Way::new(piece, false), SignalRule::Always));
         let started = Instant::now();
-        if game
-            .apply(&Command::Build(Order::Signal(Way::new(piece, false), SignalRule::Always)))
-            .is_ok()
-        {
+        if game.apply(&command).is_ok() {
             game.tick();
-            milliseconds.push((started.elapsed().as_secs_f64() * 1000.0 - plain_tick).max(0.0));
+            // Less a tick with no edit before it.
+            let with_edit = started.elapsed();
+            game.tick();
+            milliseconds
+                .push((2.0 * with_edit.as_secs_f64() - started.elapsed().as_secs_f64()) * 1000.0);
         }
     }
     report(

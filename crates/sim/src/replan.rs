@@ -163,8 +163,8 @@ impl Game {
         let whole =
             routes.into_iter().find(|route| route.ways.ends_with(berths[route.goal].berth()));
         let Some(route) = whole else {
-            // With no way back to its line, it starts afresh rather than block others for ever.
-            if motion.speed == 0.0 && self.blocks_a_line(id) {
+            // With no way back to its line, it starts afresh from a platform.
+            if motion.speed == 0.0 {
                 self.stable(id);
             }
             return false;
@@ -199,12 +199,6 @@ impl Game {
             Arc::new(Leg { call, station: line.call(call).station, ..Leg::clone(&run.cursor.leg) });
         (train.slot, train.asleep_until) = (None, 0);
         self.state.jams.retain(|jam| !jam.trains.contains(&id));
-    }
-
-    /// Whether a train stands on track that any line uses.
-    fn blocks_a_line(&self, id: TrainId) -> bool {
-        let mut sections = self.run(id).into_iter().flat_map(|run| run.motion.sections());
-        sections.any(|section| !self.layout.lines_on(section.tag.piece()).is_empty())
     }
 }
 

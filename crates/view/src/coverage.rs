@@ -46,6 +46,20 @@ impl Coverage {
         }
         let (rows, skipped) = ((bottom - top) as usize, (top - rect.min.y) as usize);
         let (stride, shift) = ((rect.max.y - rect.min.y) as usize, rect.min.x & 63);
+        // Most sprites of a far view are a few pixels within one strip.
+        if COVER
+            && shift + rect.max.x - rect.min.x <= 64
+            && (0..self.strips - 2).contains(&(rect.min.x >> 6))
+        {
+            let words =
+                &mut self.words[(((rect.min.x >> 6) + 1) * height + top) as usize..][..rows];
+            let mut open = 0;
+            for (word, bits) in words.iter_mut().zip(&sprite.mask()[skipped..]) {
+                open |= bits << shift & !*word;
+                *word |= bits << shift;
+            }
+            return open != 0;
+        }
         let (mut open, mut left, mut first) = (0, rect.min.x, skipped);
         while left < rect.max.x {
             let strip = (left >> 6) + 1;

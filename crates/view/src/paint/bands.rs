@@ -1,5 +1,7 @@
 //! Paints a whole stack, in bands of rows that each fit a core's cache.
 
+use std::cell::RefCell;
+
 use ensen_art::texel::Daylight;
 use ensen_art::{Rect, Sprite};
 use glam::IVec2;
@@ -8,7 +10,12 @@ use rayon::prelude::*;
 use super::Canvas;
 use crate::{Atlas, Pass, Quad, Stack};
 
-const BAND_ROWS: i32 = 32;
+const BAND_ROWS: i32 = 16;
+
+thread_local! {
+    /// Each thread paints all its bands on one canvas, which so stays in its cache.
+    static SCRATCH: RefCell<Canvas> = RefCell::default();
+}
 
 /// The part of a stack that touches one rectangle, each list in the order of the stack.
 #[derive(Clone, Default)]
@@ -114,11 +121,13 @@ impl Bands {
         sort_into_bins(&pass.stack, atlas, viewport, bin, &mut self.bins);
         let bands =
             picture.par_chunks_mut((width * BAND_ROWS) as usize).zip(&self.bins).enumerate();
-        bands.with_min_len(8).for_each_init(Canvas::default, |canvas, (index, (rows, bin))| {
+        bands.for_each(|(index, (rows, bin))| {
             let corner = viewport.min + IVec2::Y * BAND_ROWS * index as i32;
             let band = Rect::new(corner, IVec2::new(width, BAND_ROWS)).intersection(viewport);
-            canvas.paint(band, [&bin.solids, &bin.shadows, &bin.glass], atlas);
-            canvas.develop(daylight, band, rows);
+            SCRATCH.with_borrow_mut(|canvas| {
+                canvas.paint(band, [&bin.solids, &bin.shadows, &bin.glass], atlas);
+                canvas.develop(daylight, band, rows);
+            });
         });
     }
 }
