@@ -95,14 +95,12 @@ impl View {
         self.camera.zoom_towards(self.camera.zoom.closer(steps), from_centre.as_dvec2(), world);
     }
 
-    /// The first step down cuts just under the ground in focus. Above the highest land it ends.
+    /// The first step down cuts at the ground in focus, and a step up from there ends the cut.
     pub fn move_cut(&mut self, steps: Height, world: &World) {
-        let extent = world.relief().whole();
         let ground = world.surface_at(self.camera.focus.truncate()).ceil() as Height;
         let from = self.cut.or((steps < 0).then_some(ground + 1));
-        self.cut = from
-            .map(|cut| (cut + steps).max(extent.low - 1))
-            .filter(|&cut| cut < extent.high.max(ground + 1));
+        let cut = from.map(|cut| (cut + steps).max(world.relief().whole().low - 1));
+        self.cut = cut.filter(|&cut| steps < 0 || cut <= ground);
     }
 }
 

@@ -64,7 +64,9 @@ fn name_places(
     names.0.clear();
     let mut tags = widgets::Tags::default();
     for (id, station) in world.stations() {
-        let at = world.station_position(id).map(|at| view.locate(at + DVec3::Z * NAME_HEIGHT));
+        let at =
+            world.station_position(id).filter(|at| view.cut.is_none_or(|cut| at.z <= cut.into()));
+        let at = at.map(|at| view.locate(at + DVec3::Z * NAME_HEIGHT));
         if let Some(at) = at.filter(|&at| window.expand(100.0).contains(at)) {
             let fill =
                 if *selection == Selection::Station(id) { theme::SELECTED } else { theme::STATION };
@@ -92,7 +94,7 @@ fn mark_trains(
         let pieces = game.reservation(train).map(|way| game.world().network().along(way));
         pieces
             .filter(|piece| area.grown(8).contains(piece.start.tile()))
-            .for_each(|piece| ghost.ribbon(&piece, colour.gamma_multiply(0.8)));
+            .for_each(|piece| ghost.verges(&piece, colour));
     }
 
     let point_at = |painter: &Painter, train: TrainId, text: String, fill: Color32| {

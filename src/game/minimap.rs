@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{self, Align2, ColorImage, Key, PointerButton, Sense, TextureHandle};
+use bevy_egui::egui::{self, Align2, Key, PointerButton, Sense};
 use ensen_art::Rect;
 use ensen_view::wireframe::{Eye, Minimap, Sketch};
 use ensen_view::{Projection, Rotation};
@@ -13,10 +13,11 @@ use super::pace::Pace;
 use super::plan_view::PlanView;
 use super::play::Play;
 use super::pointer::wheel_notches;
-use super::ui::{Icon, Texts, theme, widgets};
+use super::ui::{Icon, Texts, Texture, theme, widgets};
 use super::{Gui, Interface};
 use crate::stage::front_cars;
 
+const NARROWEST: f32 = 160.0;
 const RADIANS_PER_POINT: f32 = 0.007;
 /// While only the trains move, it is drawn no more often than this.
 const REDRAW_SECONDS: f64 = 0.1;
@@ -46,9 +47,10 @@ pub struct MinimapState {
     pub size: MinimapSize,
     pub sketch: Sketch,
     eye: Eye,
+    /// The small minimap's, while the enlarged one flies about.
+    parked: Option<Eye>,
     /// The main view's, when the eye last turned with it.
     rotation: Rotation,
-    texture: Option<TextureHandle>,
     drawn: Option<Drawn>,
     /// The game's tick and the wall's time at the last picture.
     drawn_at: (u64, f64),
@@ -62,8 +64,8 @@ impl MinimapState {
             size: MinimapSize::Small,
             sketch: Sketch::default(),
             eye,
+            parked: None,
             rotation,
-            texture: None,
             drawn: None,
             drawn_at: (0, 0.0),
         }
@@ -104,7 +106,13 @@ impl MinimapState {
         self.eye.keep_above_ground(world);
     }
 
-    fn redraw(&mut self, gui: &Gui, (play, view, pace): (&Play, &View, &Pace), pixels: UVec2) {
+    fn redraw(
+        &mut self,
+        gui: &Gui,
+        (play, view, pace): (&Play, &View, &Pace),
+        pixels: UVec2,
+        texture: &mut Texture,
+    ) {
         let (game, outlined) = (&play.game, (view.camera.projection(), view.viewport()));
         let drawn = Some(Drawn { eye: self.eye, pixels, view: outlined, changes: play.changes });
         let now = (game.clock().tick, gui.input(|input| input.time));
@@ -123,11 +131,7 @@ impl MinimapState {
             trains: &front_cars(game, pace.share),
             seconds: game.clock().seconds(),
         };
-        let image = ColorImage::from_rgba_premultiplied(
-            [pixels.x as usize, pixels.y as usize],
-            &minimap.draw(pixels.x, pixels.y),
-        );
-        widgets::update_texture(gui, &mut self.texture, image);
+        texture.set(pixels, minimap.draw(pixels.x, pixels.y));
     }
 }
 
@@ -136,23 +140,38 @@ fn show(
     (play, pace, plan): (Res<Play>, Res<Pace>, Res<PlanView>),
     mut view: ResMut<View>,
     mut state: ResMut<MinimapState>,
+    mut texture: Texture,
 ) {
     let (window, world) = (gui.content_rect().size(), play.game.world());
     let turned = i32::from(view.camera.rotation.quarters()) - i32::from(state.rotation.quarters());
     if turned != 0 {
-        state.eye.orbit(turned as f32 * std::f32::consts::FRAC_PI_2, 0.0);
-        state.rotation = view.camera.rotation;
+        let MinimapState { eye, parked, rotation, .. } = &mut *state;
+        parked
+            .iter_mut()
+            .chain([eye])
+            .for_each(|eye| eye.orbit(turned as f32 * std::f32::consts::FRAC_PI_2, 0.0));
+        *rotation = view.camera.rotation;
     }
+    if state.is_enlarged() {
+        state.parked = state.parked.or(Some(state.eye));
+    } else {
+        state.eye = state.parked.take().unwrap_or(state.eye);
+    }
+    let beside_tools = (window.x - theme::TOOLBAR.x) / 2.0 - 3.0 * theme::MARGIN;
+    let lift =
+        if beside_tools < NARROWEST && !state.is_enlarged() { theme::TOOLBAR.y } else { 0.0 };
     let size = match state.size {
         _ if plan.is_open => return,
         MinimapSize::Hidden => return,
-        MinimapSize::Small => egui::vec2(1.0, 0.62) * (window.x * 0.21).clamp(160.0, 460.0),
+        MinimapSize::Small => {
+            egui::vec2(1.0, 0.62) * (window.x * 0.21).min(beside_tools).clamp(NARROWEST, 460.0)
+        }
         MinimapSize::Enlarged => {
             window - egui::vec2(2.0 * theme::MARGIN + 8.0, theme::TOP_BAR + theme::MARGIN + 8.0)
         }
     };
     let size = size.round().max(egui::Vec2::splat(16.0));
-    widgets::card(&gui, "minimap", Align2::RIGHT_BOTTOM, egui::Vec2::ZERO, 3, |ui| {
+    widgets::card(&gui, "minimap", Align2::RIGHT_BOTTOM, egui::vec2(0.0, lift), 3, |ui| {
         let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
         state.steer(&gui, &response, world);
         let clicked =
@@ -167,11 +186,10 @@ fn show(
             &gui,
             (&play, &view, &pace),
             (Vec2::new(size.x, size.y) * view.scale).as_uvec2(),
+            &mut texture,
         );
-        if let Some(texture) = &state.texture {
-            egui::Image::new((texture.id(), size))
-                .corner_radius(theme::ROUNDING - 2)
-                .paint_at(ui, rect);
+        if let Some(texture) = texture.id() {
+            egui::Image::new((texture, size)).corner_radius(theme::ROUNDING - 2).paint_at(ui, rect);
         }
 
         let corner = egui::UiBuilder::new()

@@ -1,6 +1,5 @@
 //! The flat plan of the map, north up, on a tilemap that has entities only for the cells in view.
 
-use bevy::asset::RenderAssetUsages;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::{
@@ -12,14 +11,13 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Color32, LayerId, Pos2, Shape, Stroke};
 use ensen_view::plan::swatch;
 use ensen_world::{TilePos, World};
-use wgpu::{Extent3d, TextureDimension, TextureFormat};
 
 use super::camera::View;
 use super::minimap::MinimapState;
 use super::pace::Pace;
 use super::play::Play;
 use super::pointer::Pointer;
-use super::ui::{Texts, theme, widgets};
+use super::ui::{Texts, image_of, theme, widgets};
 use super::{Gui, Interface};
 use crate::stage::front_cars;
 
@@ -221,15 +219,7 @@ fn symbols() -> Image {
         };
         [grey, grey, grey, 255]
     });
-    let extent =
-        Extent3d { width: 3 * SYMBOL_PIXELS, height: SYMBOL_PIXELS, depth_or_array_layers: 1 };
-    Image::new(
-        extent,
-        TextureDimension::D2,
-        pixels.collect(),
-        TextureFormat::Rgba8UnormSrgb,
-        RenderAssetUsages::default(),
-    )
+    image_of(UVec2::new(3, 1) * SYMBOL_PIXELS, pixels.collect())
 }
 
 fn draw_railway(

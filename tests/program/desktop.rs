@@ -42,6 +42,10 @@ fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+fn has_bars(picture: &RgbaImage) -> bool {
+    picture[(11, 28)].0[..3].iter().zip([22, 31, 45]).all(|(found, card)| found.abs_diff(card) <= 1)
+}
+
 impl<'a> Desktop<'a> {
     pub fn play(folder: &'a Folder, arguments: &str) -> Self {
         let (width, height) = SIZE;
@@ -68,14 +72,11 @@ impl<'a> Desktop<'a> {
                 .try_xdotool("search --onlyvisible --name ^Ensen$ windowfocus --sync")
                 .then_some(())
         });
-        // Pipelines compile in the background, and until then nothing is drawn.
+        // Pipelines compile in the background, and until then the map or the bars are missing.
         wait_for("the first picture", || {
-            let picture = desktop.look();
-            let differs = |a: (u32, u32), b: (u32, u32)| picture[a] != picture[b];
-            (differs((12, 28), (300, 300))
-                && differs((1, 300), (300, 301))
-                && differs((27, 28), (12, 28)))
-            .then_some(())
+            let picture = desktop.hover(RESTING_PLACE);
+            (has_bars(&picture) && (0..50).any(|x| picture[(x, 300)] != picture[(0, 300)]))
+                .then_some(())
         });
         desktop
     }
@@ -118,10 +119,13 @@ impl<'a> Desktop<'a> {
         })
     }
 
-    /// The window, with the mouse out of the way.
+    /// The window of a paused game once it has come to rest, with the mouse out of the way.
     pub fn look(&mut self) -> RgbaImage {
-        self.hover(RESTING_PLACE);
-        self.hover(RESTING_PLACE)
+        let mut before = self.hover(RESTING_PLACE);
+        wait_for("a still picture", || {
+            let earlier = std::mem::replace(&mut before, self.hover(RESTING_PLACE));
+            (earlier == before && has_bars(&earlier)).then_some(earlier)
+        })
     }
 
     pub fn hover(&mut self, (x, y): (i32, i32)) -> RgbaImage {

@@ -14,8 +14,8 @@ type Step<'a> = (&'a str, &'a dyn Fn(&mut Desktop), Part);
 
 /// Clear of the bars, the notices and the minimap.
 const MAP: Part = (0..850, 100..560);
-const MINIMAP: Part = (862..1085, 490..625);
-const IN_MINIMAP: (i32, i32) = (975, 565);
+const MINIMAP: Part = (887..1085, 505..625);
+const IN_MINIMAP: (i32, i32) = (985, 570);
 const TRACK_TOOL: (i32, i32) = (326, 602);
 const STATION_TOOL: (i32, i32) = (388, 602);
 const LINE_TOOL: (i32, i32) = (636, 602);

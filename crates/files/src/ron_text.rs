@@ -81,6 +81,7 @@ impl Source {
                         expected.join(", ")
                     )
                 }
+                _ if self.text.trim().is_empty() => "the file is empty".to_owned(),
                 other => other.to_string(),
             };
             // The span starts where the last good token ended.

@@ -32,13 +32,13 @@ impl<'a> Scene<'a> {
         Some(self.cut.map_or(tile, |cut| self.sliced(at, tile, cut)))
     }
 
-    /// Tunnels under the cut are opened to the sky, so their course shows before the cut reaches them.
+    /// Tunnels under sliced land are opened to the sky, so their course shows before the cut reaches them.
     #[cold]
     fn sliced(&self, at: TilePos, tile: Tile, cut: Height) -> Tile {
         let network = self.world.network();
         let pieces = network.on_tile(at).iter().map(|&id| &network[id]);
         let tunnels = pieces.filter(|piece| piece.bed == Bed::Tunnel).map(|piece| piece.levels().0);
-        let tunnel = tunnels.filter(|&level| level <= cut).min();
+        let tunnel = tunnels.filter(|&level| level <= cut && cut < tile.top()).min();
         let level = tunnel.unwrap_or(cut);
         let tile = Tile { water: tile.water.min(level), ..tile };
         if tile.top() <= level {

@@ -22,7 +22,6 @@ const TOOLS: [(Tool, Icon, &str, Key); 7] = [
     (Tool::Line, Icon::NewLine, "tool-line", Key::N),
 ];
 const MAX_LIFT: i16 = 30;
-const BAR_HEIGHT: f32 = 64.0;
 
 pub fn tools(
     (gui, texts, play): (Res<Gui>, Res<Texts>, Res<Play>),
@@ -85,7 +84,7 @@ pub fn options(
         Tool::Line => "hint-line",
     };
     // An id for each tool, so that one's card does not start at the size of another's.
-    card(&gui, hint, Align2::CENTER_BOTTOM, egui::vec2(0.0, BAR_HEIGHT), 8, |ui| {
+    card(&gui, hint, Align2::CENTER_BOTTOM, egui::vec2(0.0, theme::TOOLBAR.y), 8, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         ui.weak(texts.say(hint));
         let Toolbox { tool, settings, stops, .. } = &mut *toolbox;

@@ -77,6 +77,13 @@ impl Ghost<'_> {
         self.band(piece, [-HALF_BED, HALF_BED], colour);
     }
 
+    /// Along both sides, so that a train on it still shows.
+    pub fn verges(&self, piece: &Piece, colour: Color32) {
+        for side in [-1.0, 1.0] {
+            self.band(piece, [side * HALF_BED, side * 1.5 * HALF_BED], colour);
+        }
+    }
+
     fn track(&self, piece: &Piece) {
         let middle = piece.position(0.5);
         let colour = match piece.bed {

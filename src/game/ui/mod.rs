@@ -7,6 +7,7 @@ mod menu;
 mod notices;
 mod statistics;
 mod texts;
+mod texture;
 pub mod theme;
 pub mod widgets;
 
@@ -15,6 +16,7 @@ use bevy_egui::EguiPrimaryContextPass;
 pub use icons::Icon;
 pub use notices::Notices;
 pub use texts::{Texts, money};
+pub use texture::{Texture, image_of};
 
 use super::Interface;
 

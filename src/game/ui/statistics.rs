@@ -1,12 +1,12 @@
 //! F3: each stage's time and counts, and pictures of its work.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Color32, ColorImage, LayerId, TextureHandle};
+use bevy_egui::egui::{self, Align2, Color32, LayerId};
 use ensen_view::inspect::{self, Overlay};
 use ensen_view::{Pass, Role};
 
-use super::widgets::{card, choice, update_texture};
-use super::{Sheets, Texts, theme};
+use super::widgets::{card, choice};
+use super::{Sheets, Texts, Texture, theme};
 use crate::game::Gui;
 use crate::game::picture::{Painter, Pipeline};
 
@@ -15,7 +15,6 @@ const OVERLAY_SECONDS: f64 = 0.25;
 
 #[derive(Default)]
 pub struct Shown {
-    texture: Option<TextureHandle>,
     frame: u64,
     time: f64,
 }
@@ -25,9 +24,10 @@ pub fn show(
     (painter, time): (Res<Painter>, Res<Time<Real>>),
     mut pipeline: ResMut<Pipeline>,
     mut shown: Local<Shown>,
+    mut texture: Texture,
 ) {
     pipeline.overlay.take_if(|_| !sheets.statistics);
-    show_overlay(&gui, &mut pipeline, &mut shown);
+    show_overlay(&gui, &mut pipeline, &mut shown, &mut texture);
     if !sheets.statistics {
         return;
     }
@@ -129,7 +129,7 @@ pub fn show(
     );
 }
 
-fn show_overlay(gui: &Gui, pipeline: &mut Pipeline, shown: &mut Shown) {
+fn show_overlay(gui: &Gui, pipeline: &mut Pipeline, shown: &mut Shown, texture: &mut Texture) {
     let Pipeline { overlay: Some(overlay), frame, sprites, frames_drawn, .. } = pipeline else {
         *shown = Shown::default();
         return;
@@ -142,18 +142,14 @@ fn show_overlay(gui: &Gui, pipeline: &mut Pipeline, shown: &mut Shown) {
                 inspect::draw(*overlay, pass, sprites.at(frame.projection.zoom())),
                 pass.viewport.size(),
             );
-            let image = ColorImage::from_rgba_unmultiplied(
-                [size.x as usize, size.y as usize],
-                pixels.as_flattened(),
-            );
-            update_texture(gui, &mut shown.texture, image);
+            texture.set(size.as_uvec2(), pixels.into_flattened());
             (shown.frame, shown.time) = (*frames_drawn, time);
         }
     }
-    if let Some(texture) = &shown.texture {
+    if let Some(texture) = texture.id().filter(|_| shown.frame > 0) {
         let whole = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
         gui.layer_painter(LayerId::background()).image(
-            texture.id(),
+            texture,
             gui.content_rect(),
             whole,
             Color32::WHITE,

@@ -17,6 +17,9 @@ pub const ROUNDING: u8 = 8;
 /// From the top of the window to just under its bars.
 pub const TOP_BAR: f32 = 60.0;
 
+/// The room that the toolbar takes at the bottom.
+pub const TOOLBAR: egui::Vec2 = egui::vec2(640.0, 64.0);
+
 pub fn livery([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }

@@ -4,8 +4,7 @@ use std::hash::Hash;
 use std::ops::RangeInclusive;
 
 use bevy_egui::egui::{
-    self, Align2, Color32, ColorImage, FontId, Painter, Pos2, Rect, Response, Sense, TextureHandle,
-    TextureOptions, Ui, Vec2, vec2,
+    self, Align2, Color32, FontId, Painter, Pos2, Rect, Response, Sense, Ui, Vec2, vec2,
 };
 
 use super::{Icon, theme};
@@ -134,20 +133,6 @@ pub fn swatch(ui: &mut Ui, colour: [u8; 3]) -> Response {
     let response = ui.allocate_response(vec2(14.0, 18.0), Sense::CLICK);
     ui.painter().rect_filled(response.rect.shrink2(vec2(0.0, 2.0)), 4, theme::livery(colour));
     response
-}
-
-/// Changing a texture in place keeps it on the screen, where a new one would miss a frame.
-pub fn update_texture(
-    context: &egui::Context,
-    texture: &mut Option<TextureHandle>,
-    image: ColorImage,
-) {
-    match texture {
-        Some(texture) if texture.size() == image.size => {
-            texture.set_partial([0, 0], image, TextureOptions::LINEAR)
-        }
-        _ => *texture = Some(context.load_texture("picture", image, TextureOptions::LINEAR)),
-    }
 }
 
 /// Text on a rounded plate, standing on `foot`.
