@@ -9,12 +9,10 @@ use ensen_files::{Content, Opened, Outlook};
 use ensen_sim::{DAY, Game, TICK_SECONDS};
 use ensen_view::looks::Art;
 use ensen_view::{Camera, Rotation, Scene};
-use ensen_world::{Car, Signal};
+use ensen_world::{Car, Crowd, Signal};
 use glam::IVec2;
 
 pub struct Stage {
-    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window shows it"))]
-    pub title: String,
     pub game: Game,
     pub camera: Camera,
     pub art: Arc<Art>,
@@ -22,14 +20,13 @@ pub struct Stage {
 
 impl Stage {
     pub fn open(file: &Path) -> anyhow::Result<Self> {
-        let content = Content::built_in()?;
-        let opened = ensen_files::open(file, &content.catalogue)?;
-        Self::new(opened, content)
-    }
-
-    pub fn new(Opened { title, outlook, game }: Opened, content: Content) -> anyhow::Result<Self> {
-        let art = Arc::new(Art::new(content.library, &content.catalogue)?);
-        Ok(Self { title, camera: camera_for(outlook, &game), game, art })
+        let Content { library, catalogue } = Content::built_in()?;
+        let Opened { outlook, game, .. } = ensen_files::open(file, &catalogue)?;
+        Ok(Self {
+            camera: camera_for(outlook, &game),
+            game,
+            art: Arc::new(Art::new(library, &catalogue)?),
+        })
     }
 }
 
@@ -43,11 +40,12 @@ pub fn camera_for(outlook: Outlook, game: &Game) -> Camera {
     )
 }
 
-/// The cars and signals that a picture may show.
+/// The cars, signals and crowds that a picture may show.
 #[derive(Default)]
 pub struct Traffic {
     cars: Vec<Car>,
     signals: Vec<Signal>,
+    crowds: Vec<Crowd>,
     seconds: f64,
 }
 
@@ -55,11 +53,14 @@ impl Traffic {
     /// `share` is how far the picture is from the tick before to the latest one.
     pub fn in_view(game: &Game, camera: &Camera, size: IVec2, share: f64) -> Self {
         let area = camera.tiles_in_view(size, game.world());
-        // At the smallest zoom a signal is less than a pixel.
-        let signals = if camera.zoom > Zoom::ALL[0] { game.signals(area) } else { Vec::new() };
+        // At the smallest zoom a signal or a person is less than a pixel.
+        let (signals, crowds) = (camera.zoom > Zoom::ALL[0])
+            .then(|| (game.signals(area), game.crowds(area)))
+            .unwrap_or_default();
         Self {
             cars: game.cars(area, share),
             signals,
+            crowds,
             seconds: game.clock().seconds() + share * TICK_SECONDS,
         }
     }
@@ -68,6 +69,7 @@ impl Traffic {
         Scene {
             cars: &self.cars,
             signals: &self.signals,
+            crowds: &self.crowds,
             seconds: self.seconds,
             ..Scene::of(game.world())
         }

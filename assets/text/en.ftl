@@ -42,33 +42,34 @@ plan-hint = Drag to move  ·  wheel to zoom  ·  click to go there
 menu-resume = Resume
 menu-save = Save
 menu-quit = Quit
-menu-saves-on-leaving = What you have built is saved when you leave.
-menu-new = New game
-menu-open = Saved games
+menu-saves-on-leaving = Your game is saved when you leave it.
+menu-open = Open a file…
 preset-hills = Hills
 preset-islands = Islands
 preset-mountains = Mountains
 preset-flat = Flat
 saved-as = Saved as { $path }
-leave-unsaved = The game could not be saved. Try again to leave without saving
 help-title = Your first railway
 help-first-railway =
     1. Take Track, and drag from one place to another.
     2. Take Station, and click the track near each end.
     3. Take New line, click both stations, and start the line.
     Signals look after themselves. For more trains, add a Loop.
+    People walk to a station, and its town grows with all that they can reach from it. Click any plot to learn what it is waiting for.
 help-keys =
     W A S D, arrows, right drag | Move the view
     Q, E | Turn the view
     Wheel, +, − | Zoom
     Page Up, Page Down | Cut the land, to see underground
-    R, F | Raise or lower the working level
+    R, F | Raise or lower the working level; turn or mirror
     M, Shift+M | Minimap, and flying through it
     Tab | Plan view
-    V | Reservations
+    U, V | Maps of towns and passengers; reservations
     Space, 1 to 5 | Pause, game speed
     Ctrl+Z, Ctrl+Y | Undo, redo
+    Ctrl+C, Ctrl+X, Ctrl+V | Copy, move and paste a selected area
     Ctrl+S, F12 | Save, screenshot
+    F5 | Between the editor and the game
     Esc, F1, F3 | Cancel or menu, help, drawing statistics
 
 ## Drawing statistics
@@ -127,17 +128,16 @@ option-canopy = Canopy
 option-shed = Glass roof
 option-signals = Add or remove signals
 option-one-way = One-way track
-preview-track = { $price }  ·  { $metres } m  ·  { $limit ->
+preview-track = { $metres } m  ·  { $limit ->
     [0] no speed limit
    *[other] { $limit } km/h
 }  ·  { $gradient ->
     [0] level
    *[other] { $gradient }‰
 }
-preview-station = { $station }, for { $cars } cars  ·  { $price }
-preview-extension = Extend { $station }  ·  { $price }
-preview-loop = Passing loop  ·  { $price }
-preview-demolish = Demolish  ·  { $price }
+preview-station = { $station }, for { $cars } cars  ·  { $homes } residents and { $places } places within a walk
+preview-extension = Extend { $station }
+preview-loop = Passing loop
 preview-signal-add = Add a signal
 preview-signal-remove = Remove this signal
 preview-signal-automatic = Leave this place to automatic signalling
@@ -252,7 +252,7 @@ line-name = Line { $number }
 line-needs-station = Click a station, or its name
 line-out-and-back = Out and back
 line-circular = Circular
-line-start = Start the line  ·  { $price }
+line-start = Start the line
 line-round = A round takes { $minutes } min.
 line-not-started = It starts when the clock runs.
 line-trains = Trains
@@ -260,7 +260,7 @@ line-cars = Cars
 line-timetable = Timetable
 line-stops = Stops
 line-close = Close the line and sell its trains for { $refund }
-stock-summary = { $name }  ·  { $speed } km/h  ·  { $price } a car
+stock-summary = { $name }  ·  { $speed } km/h  ·  { $people } people  ·  { $price }
 stop-heading = { $station }   +{ $minutes } min
 stop-dwell = Seconds at the platform
 stop-platforms = Platforms
@@ -292,9 +292,353 @@ days-daily = Daily
 days-weekdays = Weekdays
 days-holidays = Holidays
 
+## Title screen, menu and settings
+
+title-motto = Towns grow along the line
+title-continue = Continue
+title-tutorial = Tutorial
+title-scenarios = Scenarios
+title-sandbox = Sandbox
+title-editor = Editor
+title-load = Load
+title-settings = Settings
+menu-quick-save = Quick save
+menu-save-as = Save as…
+menu-save-scenario = Save scenario as…
+menu-new-map = New map…
+menu-export = Export heightmap…
+menu-edit = Edit this map
+menu-briefing = Briefing
+menu-title = Title screen
+menu-recent = Recent:
+settings-autosave = Autosave
+settings-interval = { $minutes ->
+    [0] Off
+   *[other] { $minutes } min
+}
+settings-scale = Interface size
+settings-window = Window
+settings-windowed = Windowed
+settings-fullscreen = Full screen
+settings-light = Light
+settings-day-and-night = Day and night
+settings-always-day = Always day
+
+## Files and questions
+
+saves-name = { $title }, day { $day }
+saves-none = There are no saved games yet.
+saved-unfinished = Saved, but it cannot be played yet: { $why }
+browse-up = Up
+browse-home = Home
+browse-here = Working folder
+browse-open = Open
+ask-unsaved = This map has changes that are not saved.
+ask-could-not-save = The game could not be saved.
+ask-try-again = Try again
+ask-discard = Discard
+ask-cancel = Cancel
+ask-later = Later
+ask-overwrite = There is another file called “{ $name }”. Replace it?
+ask-replace = Replace
+ask-reload = Another program has changed this map's file, and you have changes that are not saved.
+ask-keep-mine = Keep my changes
+ask-take-theirs = Reload the file
+ask-delete = Delete “{ $name }” for good?
+ask-delete-yes = Delete
+ask-recover = The editor stopped with changes that were not saved.
+ask-recover-yes = Recover them
+error-title = That did not work
+error-nothing-lost = What you have open is as it was.
+
+## New maps
+
+preset-plains = Plains
+preset-coast = Coast
+maker-size = Size
+maker-woods = Woods
+maker-towns = Towns
+maker-rivers = Rivers and lakes
+maker-seed = Seed
+maker-another = Another
+maker-relief = Relief
+maker-sea = Sea level
+maker-import = Import a heightmap…
+maker-generate = Generate
+maker-working = Making the map…
+maker-edit = Edit this map
+maker-play = Play this map
+maker-summary = { $towns ->
+    [0] No towns
+    [one] 1 town, { $people } people
+   *[other] { $towns } towns, { $people } people
+}
+
+## Editor
+
+editor-try = Play-test
+editor-back = Back to the editor
+editor-leave = Back to the game
+editor-save-changes = Save •
+editor-reloaded = The file changed, and was reloaded.
+help-editor-title = Making a scenario
+help-editor =
+    1. Shape the land with Land, and found towns with Build.
+    2. Lay any railway that the player starts with. Nothing costs money here.
+    3. Open Scenario to set the title, the money and the goals.
+    4. Play-test with F5, and come back to the map as you left it.
+    Save in the suggested folder, and it is listed under Scenarios.
+brief-description = Description
+brief-start = At the start
+brief-day = Day and time
+brief-money = Money
+brief-credit = Loan limit
+brief-rate = Clock rate
+brief-camera = Camera
+brief-this-view = Use this view
+brief-stock = Trains on offer
+brief-add-goal = Add a goal
+brief-sandbox = Without goals, it is a sandbox.
+brief-deadline = By the end of day
+step-start = As opened
+step-renaming = Name
+step-structure = Building
+step-sale = Sale
+
+## Land, palette and areas
+
+tool-land = Land
+tool-build = Build
+tool-select = Select
+tool-company = Company
+tool-scenario = Scenario
+tool-history = History
+hint-land = Hold the button and paint. Level, Ramp, Cliff and Water go by the height where you start.
+hint-build = Choose from the palette, then click, or drag to repeat.
+hint-select = Drag over an area.
+hint-put-down = Click to put it down. Esc lets go of it.
+option-size = Size
+option-strength = Strength
+option-turn = Turn
+option-pick-up = Pick from the map
+brush-raise = Raise
+brush-lower = Lower
+brush-level = Level
+brush-smooth = Smooth
+brush-ramp = Ramp
+brush-cliff = Cliff
+brush-corner = Corner
+brush-water = Water
+brush-ground = Ground
+brush-forest = Forest
+ground-grass = Grass
+ground-meadow = Meadow
+ground-woodland = Woodland
+ground-heath = Heath
+ground-dirt = Dirt
+ground-sand = Sand
+ground-rock = Rock
+ground-snow = Snow
+ground-paving = Paving
+ground-paddy = Paddy
+ground-farmland = Farmland
+palette-search = Search
+palette-trees = Trees
+palette-town = Town
+palette-buy = Buy land
+palette-sell = Sell land
+area-copy = Copy
+area-copied = Copied. It can be pasted on any map.
+area-paste = Paste
+area-move = Move
+area-mirror = Mirror
+area-with-land = With its land
+area-blueprints = Blueprints
+area-no-blueprints = None yet. Select an area, name it and keep it.
+area-name = Name for a blueprint
+area-keep = Keep
+preview-buy = Buy { $tiles ->
+    [one] 1 tile
+   *[other] { $tiles } tiles
+}
+preview-sell = Sell { $tiles ->
+    [one] 1 tile
+   *[other] { $tiles } tiles
+}
+preview-business = { $name }  ·  { $profit } a day at today's footfall
+refused-name-taken = That name is taken
+refused-editor-only = Only the editor can do that
+refused-out-of-range = Land cannot be that high or that low
+refused-not-offered = This scenario does not offer those trains
+refused-deadline = The deadline cannot be before the first day
+refused-no-credit = The bank will lend no more
+
+## Passengers and towns
+
+uses-homes = { $count } residents
+uses-jobs = { $count } jobs
+uses-shops = { $count } shoppers
+uses-school = { $count } pupils
+uses-sights = { $count } visitors
+so-many-minutes = { $minutes } min
+tip-load = How full it is
+train-load = { $load } of { $capacity } places taken
+station-people = People
+station-departures = Departures
+station-nobody-near = Nobody lives or works within a walk.
+station-within-walk = Nearest station for { $uses }.
+station-footfall = On and off in a day
+station-rail-share = Residents' trips made by train
+station-content = Get on the train they want
+station-waiting = Waiting now
+station-travel-times = Show travel times from here
+zone-farm = farms
+zone-houses = houses
+zone-shops = shops
+zone-blocks = flats and offices
+zone-towers = towers
+plot-walk = { $minutes } min on foot from { $station }
+plot-access = Its trains put { $count } people and places within easy reach. More stations, and quicker or more frequent trains, raise that.
+plot-crowded = People are left behind there, which lowers the value.
+plot-buy = Buy for { $price }
+plot-sell = Sell for { $price }
+plot-unname = Remove town
+plot-business = Your business
+plot-fullness = How full it is
+plot-custom = Its customers are the nearest station's passengers, shared with your other businesses there.
+prospect-water = Nobody builds on water.
+prospect-road = Streets carry the value further from a station.
+prospect-railway = Kept free, so that the railway can be widened.
+prospect-steep = Too steep to build on. Level it.
+prospect-owned = It is yours, so nobody else builds here.
+prospect-landmark = The town will never replace this.
+prospect-declining = Declining: too little can be reached from here.
+prospect-no-station = It will not grow: no station is within a walk.
+prospect-no-service = It will not grow: no train goes anywhere from its station.
+prospect-needs-street = It will grow once a street reaches it.
+prospect-grown = It has grown as far as it can.
+prospect-site = Being built: { $building }.
+prospect-ripe = Ripe for { $zone }. Builders come sooner to a busy station.
+prospect-waiting = Waiting for a value of { $value }, which brings { $zone }.
+tip-maps = Maps of towns and passengers (U)
+map-catchment = Catchment
+map-value = Land value
+map-population = Population
+map-unserved = Not served
+map-crowding = Crowding
+map-time = Travel time
+scale-catchment = { $minutes } min on foot | At a station
+scale-value = Fields | Towers
+scale-population = Few | { $people } residents a tile
+scale-unserved = Few | Many people whom the railway does not carry
+scale-crowding = Room for all | Packed, or left behind
+scale-time = At { $station } | { $minutes } min or more. Click any station.
+
+## Money
+
+account-title = Account
+account-today = Today
+account-yesterday = Yesterday
+account-people = Passengers
+account-income = Income
+account-costs = Costs
+account-profit = Profit
+books-fares = Fares
+books-takings = Businesses
+books-running = Running trains
+books-upkeep = Upkeep
+books-staff = Business costs
+books-interest = Interest
+books-building = Building
+books-trains = New trains
+books-land = Land
+company-books = Books
+company-charts = Charts
+company-earners = Profits
+company-news = News
+company-stations = Stations
+company-businesses = Businesses
+company-bank = Bank
+company-worth = Cash less loan
+company-loan = Loan, up to { $credit } at { $percent }% a day
+company-borrow = Borrow { $sum }
+company-repay = Repay { $sum }
+company-fares = Fares, in per cent of the usual
+company-set-out = Set out
+company-arrived = Arrived
+company-travelling = Travelling
+company-gave-up = Gave up
+tip-fares = Dearer fares turn people away, and so slow the towns' growth.
+chart-profit = Profit by day
+chart-passengers = Passengers an hour
+trouble-debt = { $nights ->
+    [0] The company is bankrupt.
+    [one] You are in the red, and will be bankrupt at midnight. Borrow, or sell trains.
+   *[other] You are in the red, and will be bankrupt in { $nights } midnights. Borrow, or sell trains.
+}
+
+## Goals and news
+
+goals-title = Goals
+goal-population = { $people } residents in all
+goal-town = { $people } residents in { $town }
+goal-passengers = { $people } passengers in 24 hours
+goal-money = { $sum } in cash, less the loan
+goal-profit = { $sum } profit in 24 hours
+goal-link = { $from } to { $to } in { $minutes } min
+goal-carried = { $percent }% of passengers get there
+goal-deadline = { $left ->
+    [-1] The deadline was day { $day }.
+    [0] All at once, by midnight.
+   *[other] All at once, by the end of day { $day }.
+}
+briefing-means = You have { $money }, and can borrow { $credit }.
+briefing-begin = Begin
+verdict-won = Well run!
+verdict-won-on = You met every goal on day { $day }.
+verdict-late = Out of time
+verdict-late-why = The deadline has passed before all the goals were met.
+verdict-bankrupt = Bankrupt
+verdict-bankrupt-why = The company was in the red for three midnights in a row.
+verdict-next = Another scenario
+verdict-again = Try again
+verdict-go-on = Play on
+news-none = Nothing has happened yet.
+news-first-passengers = Your first passengers have arrived at { $station }.
+news-crowded = { $people } people could not get a train at { $station }. Run more or longer ones.
+news-landmark = New near { $station }: { $building }.
+news-population = The population has passed { $people }.
+news-decline = { $town } is running down for want of trains.
+news-solvent = You are out of the red.
+news-goal = Goal met: { $goal }.
+news-days-left = { $days ->
+    [one] This is the last day.
+   *[other] { $days } days are left.
+}
+
+## Tutorial
+
+lesson-step = Step { $step } of { $steps }
+lesson-next = Next
+lesson-skip = Skip
+lesson-from-here = Drag from here
+lesson-to-here = to here
+lesson-station-here = Click here
+lesson-welcome = These two towns want a railway. Look around: drag with the right button, zoom with the wheel, and turn with Q and E.
+lesson-track = Take Track, and drag from one mark to the other. Ctrl+Z undoes a mistake, and gives the money back.
+lesson-stations = Take Station, and click the track at each end. The blue shows who can walk there.
+lesson-line = Take New line, click both stations, and then Start the line. That buys a train.
+lesson-speed = Your train is running. Let time pass faster: click 16×.
+lesson-passengers = People set out by the clock, most of all in the rush hours. The number beside a station is its crowd. Wait for the first to arrive.
+lesson-board = They pay as they get off. Click a station's name to see who is waiting, and for where.
+lesson-sites = Now that people can get somewhere, land near your stations is worth more. Watch for building sites.
+lesson-plot = The town is growing. Click any house or field near a station to learn what it is worth and what it is waiting for.
+lesson-maps = Open the maps to see land value, and who is still not served. Close them again with Esc.
+lesson-money = Open Company to see what your line earns and costs. The bank is there too.
+lesson-goals = That is all you need. Meet the goals below at 64×. Towns grow further with a second train and a Loop to pass it, or with more stations.
+
 ## Names of content
 
-name-showcase = Showcase
 name-commuter = Commuter
 name-railcar = Railcar
 name-suburban = Suburban
@@ -356,3 +700,48 @@ name-station_hall = Station hall
 name-station_house = Station house
 name-temple = Temple
 name-warehouse = Warehouse
+name-farmhouse_thatched = Thatched farm
+name-greenhouse = Greenhouse
+name-rice_store = Rice store
+name-farm_silo = Silo
+name-house_bungalow = Bungalow
+name-house_narrow = Narrow house
+name-house_terrace = Terraced houses
+name-house_garden = House and garden
+name-house_shed_roof = Studio house
+name-house_machiya = Town house
+name-house_western = Villa
+name-apartment_wooden = Lodging house
+name-shop_ramen = Noodle bar
+name-shop_florist = Florist
+name-post_office = Post office
+name-petrol_station = Petrol station
+name-pachinko = Pachinko hall
+name-clinic = Clinic
+name-police_box = Police box
+name-shop_arcade = Arcade
+name-cafe_terrace = Café
+name-workshop = Workshop
+name-school_small = Primary school
+name-supermarket = Supermarket
+name-flats_corner = Corner flats
+name-flats_courtyard = Courtyard flats
+name-office_ribbon = Modern offices
+name-bank = Bank
+name-cinema = Cinema
+name-hospital = Hospital
+name-town_hall = Town hall
+name-tower_twin = Twin towers
+name-tower_needle = Needle tower
+name-tower_terrace = Terraced tower
+name-tower_slab = Slab tower
+name-tower_crown = Crown tower
+name-factory_chimney = Works
+name-hotel_grand = Grand hotel
+name-onsen = Hot-spring inn
+name-pagoda = Pagoda
+name-stadium = Stadium
+name-building_site = Building site
+name-building_frame = Steel frame
+name-building_crane = Tower crane
+name-vacant_lot = Vacant lot

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ensen_files::{Content, Opened, open};
+use ensen_files::{Content, Opened, export_heightmap, open};
 use ensen_world::{Cover, Height, Tile};
 use serde_json::{Value, json};
 
@@ -14,8 +14,15 @@ pub fn check(files: &[PathBuf]) -> anyhow::Result<Value> {
     Ok(json!({ "valid_files": files.len() }))
 }
 
+pub fn heightmap(file: &Path, output: &Path) -> anyhow::Result<Value> {
+    let game = open(file, &Content::built_in()?.catalogue)?.game;
+    let [black, white] = export_heightmap(game.world(), output)?;
+    let sea_level = (100.0 * (-0.2 - black) / (white - black)).clamp(0.0, 100.0);
+    Ok(json!({ "black_height": black, "white_height": white, "sea_level": sea_level }))
+}
+
 pub fn info(file: &Path) -> anyhow::Result<Value> {
-    let Opened { title, game, .. } = open(file, &Content::built_in()?.catalogue)?;
+    let Opened { game, .. } = open(file, &Content::built_in()?.catalogue)?;
     let world = game.world();
     let tiles = || world.area().tiles().filter_map(|at| world.tile(at));
     let count = |is_counted: fn(&Tile) -> bool| tiles().filter(is_counted).count();
@@ -23,7 +30,7 @@ pub fn info(file: &Path) -> anyhow::Result<Value> {
     let kinds: std::collections::BTreeSet<u16> =
         world.structures().map(|structure| structure.kind.0).collect();
     Ok(json!({
-        "title": title,
+        "title": game.brief().title,
         "width": world.area().size().x,
         "height": world.area().size().y,
         "min_height": tiles().map(|tile| tile.base).fold(Height::MAX, Height::min),
@@ -39,6 +46,8 @@ pub fn info(file: &Path) -> anyhow::Result<Value> {
         "station_names": names,
         "lines": game.lines().count(),
         "trains": game.train_ids().count(),
+    "towns": world.towns().len(),
+    "population": game.population(),
         "state_hash": super::report::hash(&game),
     }))
 }

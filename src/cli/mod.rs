@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use glam::IVec2;
 
-/// An isometric railway game. With no command, it opens the showcase.
+/// An isometric railway game. With no command, it opens on its title screen.
 ///
 /// FILE is a scenario, a save, or the name of a built-in scenario such as `showcase`.
 #[derive(Parser)]
@@ -23,6 +23,8 @@ use glam::IVec2;
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    window: WindowOptions,
     /// Print the result as one JSON object
     #[arg(long, global = true)]
     json: bool,
@@ -31,7 +33,20 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Play a scenario or a save
-    Play(Play),
+    Play {
+        file: PathBuf,
+        /// Start with the clock stopped
+        #[arg(long)]
+        paused: bool,
+        #[command(flatten)]
+        window: WindowOptions,
+    },
+    /// Open the map editor
+    Edit {
+        file: Option<PathBuf>,
+        #[command(flatten)]
+        window: WindowOptions,
+    },
     /// Write a new scenario
     New(new::New),
     /// Validate files
@@ -45,6 +60,12 @@ enum Command {
     Render(render::Render),
     /// Run the trains as fast as possible
     Simulate(simulate::Simulate),
+    /// Write the land's heights as a 16-bit grey picture, north up
+    ExportHeightmap {
+        file: PathBuf,
+        #[arg(short, long, value_name = "PNG")]
+        output: PathBuf,
+    },
     /// Work out a train's shortest time over a line
     RunningTime { file: PathBuf },
     /// Time the drawing of frames
@@ -53,12 +74,16 @@ enum Command {
     Model(model::Sheet),
 }
 
-#[derive(Args)]
-pub struct Play {
-    pub file: PathBuf,
-    /// Start with the clock stopped
-    #[arg(long)]
-    pub paused: bool,
+/// What the window opens on.
+#[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window reads it"))]
+pub enum Opening {
+    Title,
+    Play { file: PathBuf, is_paused: bool },
+    Editor(Option<PathBuf>),
+}
+
+#[derive(Args, Default)]
+pub struct WindowOptions {
     /// The window's size
     #[arg(long, value_name = "WxH", value_parser = values::picture_size)]
     pub size: Option<IVec2>,
@@ -76,20 +101,25 @@ pub enum PainterChoice {
 }
 
 pub fn run() -> ExitCode {
-    let Cli { command, json } = Cli::parse();
-    let showcase =
-        Play { file: "showcase".into(), paused: false, size: None, painter: PainterChoice::Auto };
-    let outcome = match command.unwrap_or(Command::Play(showcase)) {
-        Command::Play(options) => play(&options),
-        Command::New(new) => new.run(),
-        Command::Check { files } => describe::check(&files),
-        Command::Info { file } => describe::info(&file),
-        Command::Render(render) => render.run(),
-        Command::Simulate(simulate) => simulate.run(),
-        Command::RunningTime { file } => simulate::running_time(&file),
-        Command::Bench(bench) => bench.run(),
-        Command::Model(sheet) => sheet.run(),
-    };
+    let Cli { command, window, json } = Cli::parse();
+    let outcome = command.map_or_else(
+        || open_window(Opening::Title, &window),
+        |command| match command {
+            Command::Play { file, paused, window } => {
+                open_window(Opening::Play { file, is_paused: paused }, &window)
+            }
+            Command::Edit { file, window } => open_window(Opening::Editor(file), &window),
+            Command::ExportHeightmap { file, output } => describe::heightmap(&file, &output),
+            Command::New(new) => new.run(),
+            Command::Check { files } => describe::check(&files),
+            Command::Info { file } => describe::info(&file),
+            Command::Render(render) => render.run(),
+            Command::Simulate(simulate) => simulate.run(),
+            Command::RunningTime { file } => simulate::running_time(&file),
+            Command::Bench(bench) => bench.run(),
+            Command::Model(sheet) => sheet.run(),
+        },
+    );
     match outcome.and_then(|result| report::print(&result, json)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -100,11 +130,11 @@ pub fn run() -> ExitCode {
 }
 
 #[cfg(feature = "window")]
-fn play(options: &Play) -> anyhow::Result<serde_json::Value> {
-    crate::game::play(options).map(|()| serde_json::json!({}))
+fn open_window(opening: Opening, options: &WindowOptions) -> anyhow::Result<serde_json::Value> {
+    crate::game::run(opening, options).map(|()| serde_json::json!({}))
 }
 
 #[cfg(not(feature = "window"))]
-fn play(_: &Play) -> anyhow::Result<serde_json::Value> {
+fn open_window(_: Opening, _: &WindowOptions) -> anyhow::Result<serde_json::Value> {
     anyhow::bail!("this Ensen was built without its window; build it with the `window` feature")
 }

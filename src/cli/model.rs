@@ -10,7 +10,7 @@ use ensen_files::{Content, read_model, write_png};
 use ensen_view::looks::Art;
 use ensen_view::paint::Bands;
 use ensen_view::{Atlas, Cull, Frame, Projection, Rotation, Scene};
-use ensen_world::{Facing, Tile, TilePos, TileRect, World};
+use ensen_world::{Facing, Structure, Tile, TilePos, TileRect, World};
 use glam::IVec2;
 use serde_json::{Value, json};
 
@@ -42,7 +42,7 @@ impl Sheet {
         let (mut pixels, mut picture) = (vec![0; panel.area()], vec![0_u32; sheet.area()]);
         for (column, facing) in (0..).zip(Facing::ALL) {
             let mut world = World::new(catalogue.clone(), IVec2::splat(240), |_| ground);
-            world.build(|works| works.raise(id, plot.min, facing, column as u8))?;
+            world.build(|works| works.raise(Structure::new(id, plot.min, facing, column as u8)))?;
             let mut frame = Frame::whole(projection, panel);
             frame.stack(
                 &Scene { seconds: column.into(), ..Scene::of(&world) },

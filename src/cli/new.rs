@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ensen_files::scenario::Scenario;
-use ensen_files::{Preset, Recipe, import_heightmap};
+use ensen_files::{Heightmap, Import, Preset, Recipe};
 use glam::IVec2;
 use serde_json::{Value, json};
 
@@ -44,6 +44,21 @@ pub struct New {
     /// Steps from a heightmap's lowest land to its highest [default: to suit its slopes]
     #[arg(long, value_name = "STEPS", requires = "heightmap", value_parser = clap::value_parser!(i16).range(1..=2000))]
     relief: Option<i16>,
+    /// Quarter turns of a heightmap, clockwise
+    #[arg(long, value_name = "0..3", requires = "heightmap", value_parser = clap::value_parser!(u8).range(..4))]
+    rotation: Option<u8>,
+    /// Drown a heightmap up to this per cent of the way from its darkest to its brightest
+    #[arg(long, value_name = "PERCENT", requires = "heightmap", value_parser = values::percent)]
+    sea_level: Option<f32>,
+    /// How much is wooded [default: the preset's]
+    #[arg(long, value_name = "PERCENT", conflicts_with = "bare", value_parser = values::percent)]
+    woods: Option<f32>,
+    /// How common rivers are [default: the preset's]
+    #[arg(long, value_name = "PERCENT", conflicts_with = "heightmap", value_parser = values::percent)]
+    rivers: Option<f32>,
+    /// How common towns are [default: the preset's]
+    #[arg(long, value_name = "PERCENT", conflicts_with_all = ["bare", "heightmap"], value_parser = values::percent)]
+    towns: Option<f32>,
     /// For the loops preset [default: 1000]
     #[arg(long, value_name = "N")]
     trains: Option<u32>,
@@ -59,21 +74,30 @@ impl New {
             )
             .exit();
         }
+        let share =
+            |percent: Option<f32>, usual: f32| percent.map_or(usual, |percent| percent / 100.0);
+        let unless_bare = |usual: f32| if self.bare { 0.0 } else { usual };
         let scenario = match &self.heightmap {
             Some(picture) => {
-                let (size, terrain) = import_heightmap(picture, self.size, self.relief)?;
-                let title = picture.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-                let woods = if self.bare { 0.0 } else { 0.25 };
-                Scenario { title, seed: self.seed, woods, terrain, ..Scenario::new(size.into()) }
+                let (quarters, sea_level) =
+                    (self.rotation.unwrap_or(0), self.sea_level.unwrap_or(0.0));
+                let land = Heightmap::read(picture)?.scenario(&Import {
+                    size: self.size,
+                    quarters,
+                    relief: self.relief,
+                    sea_level,
+                })?;
+                Scenario { seed: self.seed, woods: share(self.woods, unless_bare(0.25)), ..land }
             }
             None => {
                 let size = self.size.unwrap_or(IVec2::splat(if is_loops { 1024 } else { 256 }));
+                let usual = Recipe::new(self.preset, size, self.seed);
                 let recipe = Recipe {
-                    preset: self.preset,
-                    size,
-                    seed: self.seed,
-                    is_bare: self.bare,
+                    woods: share(self.woods, unless_bare(usual.woods)),
+                    rivers: share(self.rivers, usual.rivers),
+                    towns: share(self.towns, unless_bare(usual.towns)),
                     trains: self.trains.unwrap_or(1000),
+                    ..usual
                 };
                 recipe.scenario().map_err(anyhow::Error::msg)?
             }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use cpu_time::ProcessTime;
-use ensen_files::{Content, Opened, open, running_time_of, write_save};
-use ensen_sim::{DAY, Event, Game, TICKS_PER_SECOND, TimeOfDay};
+use ensen_files::{Content, Script, open, running_time_of, write_save};
+use ensen_sim::{DAY, Event, Game, Outcome, TICKS_PER_SECOND, TimeOfDay};
 use ensen_world::TILE_METRES;
 use indicatif::ProgressIterator;
 use serde_json::{Value, json};
@@ -22,20 +22,33 @@ pub struct Simulate {
     /// List each arrival and departure on standard error
     #[arg(long)]
     log: bool,
+    /// Sum up each day on standard error
+    #[arg(long)]
+    daily: bool,
+    /// Make the moves that a file lists, each at its time
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
 }
 
 impl Simulate {
     pub fn run(self) -> anyhow::Result<Value> {
         const SECONDS_PER_UPDATE: u32 = 60;
-        let Opened { title, outlook, mut game } =
-            open(&self.file, &Content::built_in()?.catalogue)?;
+        let mut opened = open(&self.file, &Content::built_in()?.catalogue)?;
+        let (game, mut script) =
+            (&mut opened.game, self.script.as_deref().map(Script::read).transpose()?);
+        let arrived_before = game.census().arrived;
         let started = ProcessTime::now();
         for done in (0..self.seconds).step_by(SECONDS_PER_UPDATE as usize).progress() {
             let ticks = u64::from((self.seconds - done).min(SECONDS_PER_UPDATE)) * TICKS_PER_SECOND;
             for _ in 0..ticks {
+                script.as_mut().map_or(Ok(()), |script| script.play(game))?;
+                let day = game.clock().day();
                 game.tick();
+                if self.daily && game.clock().day() != day {
+                    eprintln!("day {day}: {}", sum_up(game));
+                }
                 if self.log {
-                    game.events().iter().for_each(|&event| eprintln!("{}", describe(&game, event)));
+                    game.events().iter().for_each(|&event| eprintln!("{}", describe(game, event)));
                 }
             }
         }
@@ -45,23 +58,52 @@ impl Simulate {
                 jam.trains.iter().map(|&train| game.train_name(train)).collect();
             eprintln!("{:?}: {}", jam.kind, names.join(" waits for "));
         }
-        if let Some(output) = &self.output {
-            write_save(output, &title, outlook, &game)?;
-        }
-        Ok(json!({
+        let census = game.census();
+        let result = json!({
             "trains": game.train_ids().count(),
             "trains_on_track": game.train_ids().filter(|&id| game.reservation(id).next().is_some()).count(),
             "train_tiles": tally.metres / TILE_METRES,
             "share_in_motion": tally.ticks_moving as f64 / tally.ticks_on_track.max(1) as f64,
             "deadlocks": tally.deadlocks,
-            // Towns have no inhabitants, so nobody travels.
-            "passengers_delivered": 0,
-            "population": 0,
+            "passengers_delivered": census.arrived - arrived_before,
+"set_out": census.set_out,
+"arrived": census.arrived,
+"travelling": game.travelling(),
+"gave_up": census.gave_up,
+"population": game.population(),
+"outcome": match game.outcome() {
+    None => "undecided".to_owned(),
+    Some(Outcome::Won { day }) => format!("won on day {day}"),
+    Some(Outcome::TooLate) => "too late".to_owned(),
+    Some(Outcome::Bankrupt) => "bankrupt".to_owned(),
+},
             "money": game.money(),
             "cpu_seconds": cpu_seconds,
-            "state_hash": super::report::hash(&game),
-        }))
+            "state_hash": super::report::hash(game), });
+        self.output
+            .iter()
+            .try_for_each(|output| write_save(output, &opened, Default::default()))?;
+        Ok(result)
     }
+}
+
+fn sum_up(game: &Game) -> String {
+    let (day, company) = (game.last_day(), game.company());
+    let goals = game.brief().goals.iter().map(|goal| {
+        let standing = game.standing(goal);
+        let value = standing.value.map_or("none".to_owned(), |value| value.to_string());
+        format!("; {goal:?} is at {value}{}", if standing.is_met { ", met" } else { "" })
+    });
+    format!(
+        "population {}, arrived {}, gave up {}, profit {}, cash {}, loan {}{}",
+        day.population,
+        day.arrived,
+        day.gave_up,
+        day.profit,
+        game.money(),
+        company.loan,
+        goals.collect::<String>()
+    )
 }
 
 fn describe(game: &Game, event: Event) -> String {

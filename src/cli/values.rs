@@ -36,3 +36,9 @@ pub fn zoom(text: &str) -> Result<Zoom, String> {
     let zoom = text.parse().ok().and_then(Zoom::from_tile_width);
     zoom.ok_or_else(|| "a tile is 8, 16, 32, 64 or 128 pixels wide".to_owned())
 }
+
+pub fn percent(text: &str) -> Result<f32, String> {
+    let percent =
+        text.trim_end_matches('%').parse().ok().filter(|percent| (0.0..=100.0).contains(percent));
+    percent.ok_or_else(|| "write a number from 0 to 100".to_owned())
+}

@@ -7,7 +7,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Pos2};
 use ensen_art::Rect;
 use ensen_sim::TrainId;
-use ensen_world::{Height, World};
+use ensen_world::{Height, Structure, World};
 
 use super::minimap::MinimapState;
 use super::pace::Pace;
@@ -23,7 +23,7 @@ const PAN_SPEED: f32 = 900.0;
 const PAN_INERTIA: f32 = 1e-6;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, measure_window).add_systems(
+    app.add_systems(Update, measure_window.after(super::errands::run)).add_systems(
         EguiPrimaryContextPass,
         (steer.run_if(is_in_front), follow).chain().in_set(Interface::Steer),
     );
@@ -40,9 +40,13 @@ pub struct View {
     pub cut: Option<Height>,
     pub following: Option<TrainId>,
     pub shows_reservations: bool,
+    /// What the tool in hand would build.
+    pub planned: Vec<Structure>,
     /// The window in pixels, and how many of them make a point of the interface.
     pub size: IVec2,
     pub scale: f32,
+    /// And how many make a unit of Bevy's world.
+    pub window_scale: f32,
     velocity: Vec2,
 }
 
@@ -53,8 +57,10 @@ impl View {
             cut: None,
             following: None,
             shows_reservations: false,
+            planned: Vec::new(),
             size: IVec2::ONE,
             scale: 1.0,
+            window_scale: 1.0,
             velocity: Vec2::ZERO,
         }
     }
@@ -84,6 +90,10 @@ impl View {
         (self.camera.focus, self.following) = (point, None);
     }
 
+    pub fn go_to_tile(&mut self, at: ensen_world::TilePos, world: &World) {
+        self.go_to(at.centre().extend(world.surface_at(at.centre())));
+    }
+
     pub fn turn(&mut self, quarters: i32) {
         self.camera.rotation = self.camera.rotation.turned(quarters);
     }
@@ -104,9 +114,14 @@ impl View {
     }
 }
 
-fn measure_window(window: Single<&Window, With<PrimaryWindow>>, mut view: ResMut<View>) {
-    (view.size, view.scale) =
-        (window.physical_size().as_ivec2().max(IVec2::ONE), window.scale_factor());
+pub fn measure_window(
+    gui: Res<Gui>,
+    window: Single<&Window, With<PrimaryWindow>>,
+    mut view: ResMut<View>,
+) {
+    view.size = window.physical_size().as_ivec2().max(IVec2::ONE);
+    (view.scale, view.window_scale) =
+        (window.scale_factor() * gui.zoom_factor(), window.scale_factor());
 }
 
 fn steer(

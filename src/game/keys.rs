@@ -38,7 +38,9 @@ fn read(
 impl Gui {
     /// How often a key was struck in this frame, unless the player is typing.
     pub fn strikes(&self, modifiers: Modifiers, key: Key) -> usize {
-        if self.egui_wants_keyboard_input() {
+        let is_for_game =
+            !self.egui_wants_keyboard_input() && (!self.is_shut_out || key == Key::Escape);
+        if !is_for_game && key != Key::F12 {
             return 0;
         }
         // On most keyboards, plus needs shift.
@@ -60,7 +62,7 @@ impl Gui {
                     && keys.iter().any(|&key| input.key_down(key) || input.key_pressed(key))
             })
         };
-        if self.egui_wants_keyboard_input() {
+        if self.egui_wants_keyboard_input() || self.is_shut_out {
             0.0
         } else {
             f32::from(is_held(more)) - f32::from(is_held(less))

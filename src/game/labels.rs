@@ -19,6 +19,8 @@ use super::{Gui, Interface};
 const NAME_HEIGHT: f64 = 4.5;
 /// With tiles wider than this many pixels, a town needs no name.
 const TOWN_NAME_ZOOM: i32 = 32;
+/// With narrower tiles than this, the number of people at a station is left out.
+const CROWD_ZOOM: i32 = 16;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<StationNames>().add_systems(
@@ -46,9 +48,13 @@ fn name_places(
 ) {
     let (painter, world, window) =
         (gui.layer_painter(LayerId::background()), play.game.world(), gui.content_rect());
-    for town in world.towns.iter().filter(|_| view.camera.zoom.tile_width() <= TOWN_NAME_ZOOM) {
+    for town in world
+        .towns()
+        .iter()
+        .filter(|_| view.camera.zoom.tile_width() <= TOWN_NAME_ZOOM || play.game.is_editing)
+    {
         let at = view.locate(town.at.centre().extend(world.surface_at(town.at.centre())))
-            + egui::vec2(0.0, 26.0);
+            - egui::vec2(0.0, 58.0);
         if window.expand(100.0).contains(at) {
             for (offset, colour) in [(1.0, Color32::BLACK), (0.0, Color32::WHITE)] {
                 painter.text(
@@ -70,9 +76,15 @@ fn name_places(
         if let Some(at) = at.filter(|&at| window.expand(100.0).contains(at)) {
             let fill =
                 if *selection == Selection::Station(id) { theme::SELECTED } else { theme::STATION };
-            names.0.extend(
-                tags.place(&painter, at, station.name.clone(), fill).map(|rect| (rect, id)),
-            );
+            let Some(plate) = tags.place(&painter, at, station.name.clone(), fill) else {
+                continue;
+            };
+            names.0.push((plate, id));
+            let crowd = play.game.crowd(id);
+            if crowd > 0 && view.camera.zoom.tile_width() >= CROWD_ZOOM {
+                let fill = if play.game.crowding(id) > 1.0 { theme::REFUSED } else { theme::CARD };
+                widgets::badge(&painter, plate.right_center(), crowd, fill);
+            }
         }
     }
 }

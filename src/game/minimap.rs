@@ -21,6 +21,7 @@ const NARROWEST: f32 = 160.0;
 const RADIANS_PER_POINT: f32 = 0.007;
 /// While only the trains move, it is drawn no more often than this.
 const REDRAW_SECONDS: f64 = 0.1;
+const RESKETCH_SECONDS: f64 = 0.7;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, show.in_set(Interface::ShowPanels));
@@ -39,13 +40,14 @@ struct Drawn {
     eye: Eye,
     pixels: UVec2,
     view: (Projection, Rect),
-    changes: u64,
+    sketched_at: f64,
 }
 
 #[derive(Resource)]
 pub struct MinimapState {
     pub size: MinimapSize,
     pub sketch: Sketch,
+    sketched_at: f64,
     eye: Eye,
     /// The small minimap's, while the enlarged one flies about.
     parked: Option<Eye>,
@@ -63,11 +65,26 @@ impl MinimapState {
         Self {
             size: MinimapSize::Small,
             sketch: Sketch::default(),
+            sketched_at: f64::MIN,
             eye,
             parked: None,
             rotation,
             drawn: None,
             drawn_at: (0, 0.0),
+        }
+    }
+
+    /// A brush or a growing town changes the world far more often than that is worth.
+    pub fn refresh_sketch(&mut self, gui: &Gui, world: &World) {
+        let now = gui.input(|input| input.time);
+        if self.sketch.is_of(world) {
+            return;
+        }
+        if now - self.sketched_at >= RESKETCH_SECONDS {
+            self.sketch.update(world);
+            self.sketched_at = now;
+        } else {
+            gui.request_repaint();
         }
     }
 
@@ -114,15 +131,17 @@ impl MinimapState {
         texture: &mut Texture,
     ) {
         let (game, outlined) = (&play.game, (view.camera.projection(), view.viewport()));
-        let drawn = Some(Drawn { eye: self.eye, pixels, view: outlined, changes: play.changes });
+        self.refresh_sketch(gui, game.world());
+        let drawn =
+            Some(Drawn { eye: self.eye, pixels, view: outlined, sketched_at: self.sketched_at });
         let now = (game.clock().tick, gui.input(|input| input.time));
-        let have_trains_moved = (now.0 != self.drawn_at.0 || !pace.is_paused)
+        let have_trains_moved = (now.0 != self.drawn_at.0 || !pace.is_still())
             && now.1 - self.drawn_at.1 >= REDRAW_SECONDS;
         if self.drawn == drawn && !have_trains_moved {
             return;
         }
         (self.drawn, self.drawn_at) = (drawn, now);
-        self.sketch.update(game.world());
+
         let minimap = Minimap {
             world: game.world(),
             sketch: &self.sketch,

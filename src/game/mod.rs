@@ -2,10 +2,14 @@
 //! drawn, so that it agrees with the labels and ghosts that the interface has put on it.
 
 mod camera;
+mod dialogs;
+mod errands;
+mod job;
 mod keys;
 mod labels;
 mod machine;
 mod minimap;
+mod overlay;
 mod pace;
 mod panels;
 mod picture;
@@ -14,16 +18,23 @@ mod play;
 mod pointer;
 mod storage;
 mod tools;
+mod tutorial;
 mod ui;
+
+use std::sync::Arc;
 
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::window::WindowResolution;
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
+use ensen_files::Content;
+use ensen_view::looks::Art;
+use ensen_world::Catalogue;
 
-use crate::cli;
-use crate::stage::Stage;
+use self::dialogs::{Dialog, Dialogs};
+use self::play::{Play, Role};
+use crate::cli::{Opening, WindowOptions};
 
 const DEFAULT_SIZE: IVec2 = IVec2::new(1600, 900);
 
@@ -35,6 +46,7 @@ enum Interface {
     UseTools,
     DrawOnMap,
     ShowPanels,
+    ShowDialogs,
     CarryOut,
 }
 
@@ -46,10 +58,28 @@ struct Gui {
     /// This frame's keys, each with the modifiers that were down at that very moment. Those that
     /// egui gives are as at the end of the frame, which loses a quick Ctrl+Z.
     strokes: Vec<(egui::Modifiers, egui::Key)>,
+    /// While a dialog is up, only Escape and F12 reach the game.
+    is_shut_out: bool,
 }
 
-pub fn play(options: &cli::Play) -> anyhow::Result<()> {
-    let stage = Stage::open(&options.file)?;
+/// What every map is made of.
+#[derive(Resource, Clone)]
+struct Library {
+    catalogue: Arc<Catalogue>,
+    art: Arc<Art>,
+}
+
+pub fn run(opening: Opening, options: &WindowOptions) -> anyhow::Result<()> {
+    let Content { library, catalogue } = Content::built_in()?;
+    let library = Library { art: Arc::new(Art::new(library, &catalogue)?), catalogue };
+    let (file, role, is_paused) = match &opening {
+        Opening::Title | Opening::Editor(None) => {
+            (errands::BACKDROP.as_ref(), Role::Backdrop, false)
+        }
+        Opening::Play { file, is_paused } => (file.as_path(), Role::Game, *is_paused),
+        Opening::Editor(Some(file)) => (file.as_path(), Role::Draft, false),
+    };
+    let first = Play::open(file, role, &library.catalogue, &Default::default())?;
     let painter = machine::choose_painter(options.painter)?;
     let size = options.size.unwrap_or(DEFAULT_SIZE).as_uvec2();
     let window = Window {
@@ -71,47 +101,59 @@ pub fn play(options: &cli::Play) -> anyhow::Result<()> {
     app.add_plugins((defaults, EguiPlugin::default()))
         .init_resource::<Gui>()
         .insert_resource(painter)
-        .insert_resource(pace::Pace::new(options.paused))
+        .insert_resource(picture::Pipeline::new(&library.art))
+        .insert_resource(library)
         .add_systems(Startup, |mut commands: Commands| {
             commands.spawn((Camera2d, Msaa::Off, Tonemapping::None));
         })
         .configure_sets(EguiPrimaryContextPass, {
             use Interface::*;
-            (ReadInput, Steer, UseTools, DrawOnMap, ShowPanels, CarryOut).chain()
+            let is_in_game = |play: Res<Play>| play.role != Role::Backdrop;
+            let in_game = (Steer, UseTools, DrawOnMap, ShowPanels).chain().run_if(is_in_game);
+            (ReadInput, in_game, ShowDialogs, CarryOut).chain()
         })
         .add_systems(EguiPrimaryContextPass, share_context.before(Interface::ReadInput))
         .add_plugins((
             camera::plugin,
+            dialogs::plugin,
+            errands::plugin,
             keys::plugin,
             labels::plugin,
+        ))
+        .add_plugins((
             minimap::plugin,
+            overlay::plugin,
             pace::plugin,
             panels::plugin,
+            picture::plugin,
         ))
-        .add_plugins((picture::plugin, plan_view::plugin, play::plugin, pointer::plugin))
-        .add_plugins((storage::plugin, tools::plugin, ui::plugin));
-    install(app.world_mut(), stage);
+        .add_plugins((plan_view::plugin, play::plugin, pointer::plugin, storage::plugin))
+        .add_plugins((tools::plugin, tutorial::plugin, ui::plugin));
+    errands::install(app.world_mut(), first);
+    app.world_mut().resource_mut::<pace::Pace>().is_paused = is_paused;
+    let mut dialogs = app.world_mut().resource_mut::<Dialogs>();
+    if matches!(opening, Opening::Editor(None)) {
+        dialogs.open(Dialog::NewMap(Role::Draft));
+    }
+    if role != Role::Game
+        && let Some(rescue) = storage::recovery::find()
+    {
+        dialogs.open(Dialog::Recover(rescue));
+    }
     anyhow::ensure!(app.run().is_success(), "the window closed with an error");
     Ok(())
 }
 
-/// Makes `stage` the game in play, and forgets all that belonged to the one before.
-fn install(app: &mut World, stage: Stage) {
-    app.insert_resource(camera::View::new(stage.camera));
-    app.insert_resource(picture::Pipeline::new(&stage.art, stage.camera));
-    app.insert_resource(picture::Feed::default());
-    app.insert_resource(minimap::MinimapState::new(stage.game.world(), stage.camera));
-    app.insert_resource(plan_view::PlanView::default());
-    app.insert_resource(panels::Selection::default());
-    app.insert_resource(tools::Toolbox::default());
-    app.insert_resource(play::Play::new(stage.title, stage.game));
-}
-
-fn share_context(mut contexts: EguiContexts, mut gui: ResMut<Gui>) -> Result {
+fn share_context(
+    mut contexts: EguiContexts,
+    mut gui: ResMut<Gui>,
+    dialogs: Res<Dialogs>,
+) -> Result {
     let context = contexts.ctx_mut()?;
     if gui.context != *context {
         gui.context = context.clone();
         ui::theme::apply(context);
     }
+    gui.is_shut_out = dialogs.is_open();
     Ok(())
 }

@@ -6,7 +6,8 @@ use bevy::prelude::*;
 use bevy::winit::WinitSettings;
 use ensen_sim::TICKS_PER_SECOND;
 
-use super::play::Play;
+use super::dialogs::Dialogs;
+use super::play::{Play, Role};
 
 /// Times as fast as life. The last is as fast as the machine goes.
 pub const SPEEDS: [f64; 5] = [1.0, 4.0, 16.0, 64.0, f64::INFINITY];
@@ -20,6 +21,8 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource)]
 pub struct Pace {
     pub is_paused: bool,
+    /// By the editor or a dialog, whatever the player has chosen.
+    is_held: bool,
     /// Into [`SPEEDS`].
     pub speed: usize,
     /// How far the picture is from the tick before to the latest one.
@@ -28,19 +31,31 @@ pub struct Pace {
 
 impl Pace {
     pub fn new(is_paused: bool) -> Self {
-        Self { is_paused, speed: 0, share: 1.0 }
+        Self { is_paused, is_held: false, speed: 0, share: 1.0 }
+    }
+
+    pub fn is_still(&self) -> bool {
+        self.is_paused || self.is_held
     }
 }
 
-pub fn run_clock(time: Res<Time>, mut pace: ResMut<Pace>, mut play: ResMut<Play>) {
-    if pace.is_paused {
+pub fn run_clock(
+    time: Res<Time>,
+    dialogs: Res<Dialogs>,
+    mut pace: ResMut<Pace>,
+    mut play: ResMut<Play>,
+) {
+    pace.is_held = play.game.is_editing || (dialogs.is_open() && play.role != Role::Backdrop);
+    if pace.is_still() {
         return;
     }
     let started = Instant::now();
     pace.share += time.delta_secs_f64().max(1e-9) * SPEEDS[pace.speed] * TICKS_PER_SECOND as f64;
     while pace.share > 1.0 {
+        let outcome = play.game.outcome();
         play.game.tick();
-        pace.share = if started.elapsed() < BUDGET { pace.share - 1.0 } else { 1.0 };
+        let goes_on = started.elapsed() < BUDGET && play.game.outcome() == outcome;
+        pace.share = if goes_on { pace.share - 1.0 } else { 1.0 };
     }
 }
 
@@ -49,9 +64,9 @@ fn rest_while_paused(
     mut settings: ResMut<WinitSettings>,
     mut was_paused: Local<bool>,
 ) {
-    if std::mem::replace(&mut *was_paused, pace.is_paused) != pace.is_paused {
+    if std::mem::replace(&mut *was_paused, pace.is_still()) != pace.is_still() {
         let resting = bevy::winit::UpdateMode::reactive_low_power(Duration::from_millis(500));
         let resting = WinitSettings { focused_mode: resting, unfocused_mode: resting };
-        *settings = if pace.is_paused { resting } else { WinitSettings::game() };
+        *settings = if pace.is_still() { resting } else { WinitSettings::game() };
     }
 }

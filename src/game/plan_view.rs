@@ -10,7 +10,7 @@ use bevy_ecs_tilemap::prelude::{
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Color32, LayerId, Pos2, Shape, Stroke};
 use ensen_view::plan::swatch;
-use ensen_world::{TilePos, World};
+use ensen_world::{TilePos, TileRect, World};
 
 use super::camera::View;
 use super::minimap::MinimapState;
@@ -29,10 +29,13 @@ const MAX_NAMES: usize = 80;
 
 pub fn plugin(app: &mut App) {
     let is_open = |plan: Res<PlanView>| plan.is_open;
-    app.add_plugins(TilemapPlugin).add_systems(Update, lay_cells).add_systems(
-        EguiPrimaryContextPass,
-        (steer.in_set(Interface::Steer), draw_railway.in_set(Interface::DrawOnMap)).run_if(is_open),
-    );
+    app.add_plugins(TilemapPlugin)
+        .add_systems(Update, lay_cells.after(super::camera::measure_window))
+        .add_systems(
+            EguiPrimaryContextPass,
+            (steer.in_set(Interface::Steer), draw_railway.in_set(Interface::DrawOnMap))
+                .run_if(is_open),
+        );
 }
 
 /// Which part of the map the window shows.
@@ -97,6 +100,21 @@ impl PlanView {
         self.shown = self.wanted;
     }
 
+    /// Where a point of the map is in the window.
+    pub fn locate(&self, view: &View, point: DVec2) -> Pos2 {
+        self.shown.locate(view, point)
+    }
+
+    /// The tiles in the window, and the width of one in points.
+    pub fn in_view(&self, view: &View) -> (TileRect, f32) {
+        let corners = [Vec2::ZERO, view.size.as_vec2() / view.scale]
+            .map(|at| TilePos::containing(self.shown.point(view, Pos2::new(at.x, at.y))));
+        (
+            TileRect::spanning(corners[0], corners[1]),
+            self.shown.pixels_per_tile(view.size) as f32 / view.scale,
+        )
+    }
+
     pub fn zoom(&mut self, steps: i32, towards: Option<Pos2>, view: &View) {
         let before = self.wanted;
         self.wanted.zoom = (before.zoom + steps).clamp(-6, 3);
@@ -152,8 +170,11 @@ fn lay_cells(
     };
     let places = (0..count.y).flat_map(|y| (0..count.x).map(move |x| CellPos { x, y }));
     let offset = (first * side - corner).as_vec2() - view.size.as_vec2() / 2.0;
-    let transform = Transform::from_xyz(offset.x / view.scale, -offset.y / view.scale, 0.0)
-        .with_scale(Vec2::splat(side as f32 / SYMBOL_PIXELS as f32 / view.scale).extend(1.0));
+    let transform =
+        Transform::from_xyz(offset.x / view.window_scale, -offset.y / view.window_scale, 0.0)
+            .with_scale(
+                Vec2::splat(side as f32 / SYMBOL_PIXELS as f32 / view.window_scale).extend(1.0),
+            );
     let is_stale = plan.coloured.replace((first, stride, world.revision()))
         != Some((first, stride, world.revision()));
 
@@ -231,7 +252,7 @@ fn draw_railway(
         (gui.layer_painter(LayerId::background()), play.game.world(), gui.content_rect());
     let locate = |point: DVec2| plan.shown.locate(&view, point);
     let width = (plan.shown.pixels_per_tile(view.size) as f32 / view.scale * 0.4).clamp(1.2, 5.0);
-    minimap.sketch.update(world);
+    minimap.refresh_sketch(&gui, world);
     for (ends, is_tunnel) in minimap.sketch.track_lines() {
         let ends = ends.map(locate);
         if egui::Rect::from_two_pos(ends[0], ends[1]).intersects(window) {

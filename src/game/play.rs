@@ -1,8 +1,16 @@
 //! The game in play. Tools and panels only ask for changes; this alone makes them.
 
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use ensen_sim::{Command, CommandError, Game, History};
+use ensen_files::scenario::Origin;
+use ensen_files::{FileError, Opened, Outlook, Progress, open_draft, read_label};
+use ensen_sim::{ClockTime, Command, CommandError, Game, History};
+use ensen_view::Camera;
+use ensen_world::Catalogue;
 
 use super::Interface;
 use super::ui::{Notices, Texts};
@@ -12,19 +20,109 @@ pub fn plugin(app: &mut App) {
         .add_systems(EguiPrimaryContextPass, carry_out.in_set(Interface::CarryOut));
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Behind the title screen.
+    Backdrop,
+    Game,
+    /// A scenario in the editor.
+    Draft,
+    /// A draft being played, which leaves it as it was.
+    Trial,
+}
+
+/// The scenario file that the editor saves to.
+#[derive(Clone)]
+pub struct Document {
+    pub path: PathBuf,
+    /// When it was changed, as the editor last read or wrote it.
+    pub modified: Option<SystemTime>,
+}
+
+impl Document {
+    pub fn at(path: PathBuf) -> Self {
+        Self { modified: path.metadata().and_then(|data| data.modified()).ok(), path }
+    }
+
+    pub fn is_outdated(&self) -> bool {
+        Self::at(self.path.clone()).modified.is_some_and(|now| Some(now) != self.modified)
+    }
+}
+
 #[derive(Resource)]
 pub struct Play {
-    pub title: String,
     pub game: Game,
+    pub origin: Arc<Origin>,
+    pub role: Role,
+    /// Where the camera is when it is taken up.
+    pub outlook: Outlook,
+    /// Whether it had no goals as it was opened, and so may go in and out of the editor.
+    pub is_sandbox: bool,
     pub history: History,
-    /// Commands carried out so far, and how many of them had been at the last save.
+    pub document: Option<Document>,
+    /// This game's own file, for quick saves. It is never the one that was loaded.
+    pub slot: Option<PathBuf>,
+    /// Commands carried out so far.
     pub changes: u64,
-    pub saved_changes: u64,
+    /// The changes and the clock at the last save.
+    pub saved: (u64, ClockTime),
 }
 
 impl Play {
-    pub fn new(title: String, game: Game) -> Self {
-        Self { title, game, history: History::default(), changes: 0, saved_changes: 0 }
+    pub fn new(Opened { outlook, mut game, origin }: Opened, role: Role) -> Self {
+        game.is_editing = role == Role::Draft;
+        let (is_sandbox, saved) =
+            (role == Role::Game && game.brief().goals.is_empty(), (0, game.clock().now()));
+        Self {
+            game,
+            origin,
+            role,
+            outlook,
+            is_sandbox,
+            history: default(),
+            document: None,
+            slot: None,
+            changes: 0,
+            saved,
+        }
+    }
+
+    pub fn open(
+        path: &Path,
+        role: Role,
+        catalogue: &Arc<Catalogue>,
+        progress: &Progress,
+    ) -> Result<Self, FileError> {
+        if role != Role::Draft {
+            return Ok(Self::new(ensen_files::open(path, catalogue)?, role));
+        }
+        // A save or a built-in scenario is never written over.
+        let document = Some(Document::at(path.to_owned()))
+            .filter(|_| path.is_file() && read_label(path).is_err());
+        let opened = open_draft(path, catalogue, progress)?;
+        let game = if document.is_some() { opened.game } else { opened.game.afresh() };
+        Ok(Self { document, ..Self::new(Opened { game, ..opened }, role) })
+    }
+
+    pub fn moment(&self) -> (u64, ClockTime) {
+        (self.changes, self.game.clock().now())
+    }
+
+    /// Commands, or an hour on the clock.
+    pub fn has_unsaved_work(&self) -> bool {
+        let (changes, now) = self.moment();
+        matches!(self.role, Role::Game | Role::Draft)
+            && (changes != self.saved.0 || now >= self.saved.1 + 3600)
+    }
+
+    /// A copy for another thread to save.
+    pub fn snapshot(&self, camera: Camera) -> Opened {
+        let (at, zoom) = (camera.focus.truncate().into(), camera.zoom.tile_width() as u32);
+        Opened {
+            outlook: Outlook { at, rotation: camera.rotation.quarters(), zoom },
+            game: self.game.clone(),
+            origin: self.origin.clone(),
+        }
     }
 }
 

@@ -5,7 +5,9 @@ use crate::Folder;
 #[test]
 fn every_preset_gives_a_valid_scenario_and_the_same_one_twice() {
     let folder = Folder::new();
-    for preset in ["flat", "hills", "islands", "mountains", "city", "loops --trains 15"] {
+    for preset in
+        ["flat", "plains", "hills", "coast", "islands", "mountains", "city", "loops --trains 15"]
+    {
         let [first, second] = ["a.ron", "b.ron"].map(|name| {
             folder
                 .run(&format!("new -o {name} --size 160x96 --seed 9 --preset {preset}"))
@@ -130,5 +132,38 @@ fn running_time_reads_a_train_and_a_line() {
         folder
             .failure("running-time run.ron", 1)
             .starts_with("run.ron:3:60: this must be a number above 0")
+    );
+}
+
+#[test]
+fn an_exported_heightmap_comes_back_with_its_coast() {
+    let folder = Folder::new();
+    folder.run("new -o a.ron --size 96x64 --preset coast --rivers 0 --bare").success();
+    let sea_level = &folder.json("export-heightmap a.ron -o a.png")["sea_level"];
+    folder
+        .run(&format!("new -o b.ron --heightmap a.png --sea-level {sea_level} --rotation 1"))
+        .success();
+    let [before, after] = ["a.ron", "b.ron"].map(|file| folder.json(&format!("info {file}")));
+    assert_eq!(
+        [&after["width"], &after["height"], &after["water_tiles"]],
+        [&before["height"], &before["width"], &before["water_tiles"]]
+    );
+}
+
+#[test]
+fn a_script_is_played_and_a_move_that_is_refused_is_named() {
+    let folder = Folder::new();
+    let script = include_str!("../../crates/files/tests/wins/tutorial.ron");
+    std::fs::write(folder.path("win.ron"), script).unwrap();
+    let run = folder.json("simulate tutorial --script win.ron --seconds 14400");
+    assert!(
+        run["outcome"] == "won on day 1" && run["passengers_delivered"].as_u64() > Some(400),
+        "{run}"
+    );
+    std::fs::write(folder.path("win.ron"), script.replace("cars: 4", "cars: 9")).unwrap();
+    assert!(
+        folder
+            .failure("simulate tutorial --script win.ron --seconds 1", 1)
+            .starts_with("win.ron:8:9: \"Sakurano\" has no platform")
     );
 }

@@ -31,7 +31,7 @@ pub struct Desktop<'a> {
     pub actions: usize,
 }
 
-fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+pub fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     let started = Instant::now();
     loop {
         if let Some(found) = attempt() {
@@ -42,12 +42,40 @@ fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+pub const CARD: [u8; 3] = [22, 31, 45];
+pub const ACCENT: [u8; 3] = [255, 196, 74];
+
+pub fn is_coloured(picture: &RgbaImage, (x, y): (i32, i32), colour: [u8; 3]) -> bool {
+    picture[(x as u32, y as u32)]
+        .0
+        .iter()
+        .zip(colour)
+        .all(|(found, wanted)| found.abs_diff(wanted) <= 1)
+}
+
 fn has_bars(picture: &RgbaImage) -> bool {
-    picture[(11, 28)].0[..3].iter().zip([22, 31, 45]).all(|(found, card)| found.abs_diff(card) <= 1)
+    is_coloured(picture, (11, 28), CARD)
+}
+
+pub fn has_dialog(picture: &RgbaImage) -> bool {
+    !has_bars(picture) && (450..650).any(|x| is_coloured(picture, (x, 320), CARD))
 }
 
 impl<'a> Desktop<'a> {
     pub fn play(folder: &'a Folder, arguments: &str) -> Self {
+        let mut desktop = Self::start(folder, &format!("play {arguments}"));
+        desktop.wait_for_map();
+        desktop
+    }
+
+    /// Returns once it shows a dialog.
+    pub fn start_with_dialog(folder: &'a Folder, command: &str) -> Self {
+        let mut desktop = Self::start(folder, command);
+        desktop.wait_until("a dialog", has_dialog);
+        desktop
+    }
+
+    pub fn start(folder: &'a Folder, command: &str) -> Self {
         let (width, height) = SIZE;
         let server = Command::new("Xvfb")
             .args(["-noreset", "-displayfd", "1", "-screen", "0", &format!("{width}x{height}x24")])
@@ -58,9 +86,10 @@ impl<'a> Desktop<'a> {
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
         let display = format!(":{}", number.trim());
         let game = Command::new(PROGRAM)
-            .args(format!("play {arguments} --size {width}x{height}").split(' '))
+            .args(format!("{command} --size {width}x{height}").split(' '))
             .current_dir(&folder.0)
             .envs([("XDG_DATA_HOME", folder.path("data")), ("XDG_RUNTIME_DIR", folder.path(""))])
+            .env("XDG_CONFIG_HOME", folder.path("config"))
             .envs([("DISPLAY", display.as_str()), ("WINIT_X11_SCALE_FACTOR", "1")])
             .env_remove("WAYLAND_DISPLAY")
             .spawn();
@@ -72,13 +101,18 @@ impl<'a> Desktop<'a> {
                 .try_xdotool("search --onlyvisible --name ^Ensen$ windowfocus --sync")
                 .then_some(())
         });
-        // Pipelines compile in the background, and until then the map or the bars are missing.
-        wait_for("the first picture", || {
-            let picture = desktop.hover(RESTING_PLACE);
-            (has_bars(&picture) && (0..50).any(|x| picture[(x, 300)] != picture[(0, 300)]))
-                .then_some(())
-        });
         desktop
+    }
+
+    pub fn wait_until(&mut self, what: &str, is_shown: impl Fn(&RgbaImage) -> bool) {
+        wait_for(what, || is_shown(&self.hover(RESTING_PLACE)).then_some(()));
+    }
+
+    /// Pipelines compile in the background, and until then the map or the bars are missing.
+    pub fn wait_for_map(&mut self) {
+        self.wait_until("the map", |picture| {
+            has_bars(picture) && (0..50).any(|x| picture[(x, 300)] != picture[(0, 300)])
+        });
     }
 
     fn check_running(&mut self) {
@@ -104,13 +138,15 @@ impl<'a> Desktop<'a> {
         picture
     }
 
-    fn wait_for_file(&mut self, kind: &str) -> PathBuf {
+    pub fn wait_for_file(&mut self, kind: &str) -> PathBuf {
         let folder = self.folder.path("data/ensen").join(kind);
         wait_for(kind, || {
             let mut paths =
                 folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
             let found = paths.find(|path| {
-                path.extension().is_some_and(|extension| extension == "png" || extension == "ensen")
+                path.extension().is_some_and(|extension| {
+                    ["png", "ensen", "ron"].map(Some).contains(&extension.to_str())
+                })
             });
             found.or_else(|| {
                 self.check_running();

@@ -5,6 +5,8 @@ mod commands;
 mod desktop;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod workshop;
 
 use std::path::PathBuf;
 

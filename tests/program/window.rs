@@ -13,16 +13,16 @@ type Part = (Range<u32>, Range<u32>);
 type Step<'a> = (&'a str, &'a dyn Fn(&mut Desktop), Part);
 
 /// Clear of the bars, the notices and the minimap.
-const MAP: Part = (0..850, 100..560);
-const MINIMAP: Part = (887..1085, 505..625);
-const IN_MINIMAP: (i32, i32) = (985, 570);
-const TRACK_TOOL: (i32, i32) = (326, 602);
-const STATION_TOOL: (i32, i32) = (388, 602);
-const LINE_TOOL: (i32, i32) = (636, 602);
-const START_LINE: (i32, i32) = (640, 546);
+pub const MAP: Part = (0..850, 100..560);
+const MINIMAP: Part = (931..1087, 468..562);
+const IN_MINIMAP: (i32, i32) = (1005, 525);
+const TRACK_TOOL: (i32, i32) = (198, 602);
+const STATION_TOOL: (i32, i32) = (256, 602);
+const LINE_TOOL: (i32, i32) = (487, 602);
+const START_LINE: (i32, i32) = (627, 546);
 
 /// The share of a part's pixels that differ by more than rounding.
-fn difference(a: &RgbaImage, b: &RgbaImage, (columns, rows): Part) -> f64 {
+pub fn difference(a: &RgbaImage, b: &RgbaImage, (columns, rows): Part) -> f64 {
     let pixels = rows.flat_map(|y| columns.clone().map(move |x| (x, y)));
     let differs =
         |&at: &(u32, u32)| (0..3).any(|channel| a[at][channel].abs_diff(b[at][channel]) > 2);
@@ -30,12 +30,12 @@ fn difference(a: &RgbaImage, b: &RgbaImage, (columns, rows): Part) -> f64 {
 }
 
 /// Where the middle of a tile is in the window, on a flat map of 64 by 64 as it opens.
-fn tile(x: i32, y: i32) -> (i32, i32) {
+pub fn tile(x: i32, y: i32) -> (i32, i32) {
     let (east, south) = (x - 32, y - 32);
     (SIZE.0 / 2 + 32 * (east + south + 1), SIZE.1 / 2 + 16 * (south - east))
 }
 
-fn flat_map() -> Folder {
+pub fn flat_map() -> Folder {
     let folder = Folder::new();
     folder.run("new -o flat.ron --size 64x64 --preset flat").success();
     folder
@@ -89,6 +89,13 @@ fn both_painters_show_the_same_through_turning_zooming_panning_and_the_minimap()
 fn a_first_line_takes_at_most_ten_actions_and_runs() {
     let folder = flat_map();
     let mut desktop = Desktop::play(&folder, "flat.ron");
+    build_a_line(&mut desktop);
+    assert!(desktop.actions <= 10);
+    desktop.save_as("built.ensen");
+    assert_has_a_running_line(&folder, "built.ensen");
+}
+
+pub fn build_a_line(desktop: &mut Desktop) {
     desktop.click(TRACK_TOOL, 1);
     desktop.drag(tile(21, 32), tile(42, 32), 1);
     desktop.click(STATION_TOOL, 1);
@@ -99,11 +106,13 @@ fn a_first_line_takes_at_most_ten_actions_and_runs() {
     desktop.click(beside_platform(tile(23, 32)), 1);
     desktop.click(beside_platform(tile(40, 32)), 1);
     desktop.click(START_LINE, 1);
-    assert!(desktop.actions <= 10);
-    desktop.save_as("built.ensen");
+}
 
-    let (info, run) =
-        (folder.json("info built.ensen"), folder.json("simulate built.ensen --seconds 300"));
+pub fn assert_has_a_running_line(folder: &Folder, file: &str) {
+    let (info, run) = (
+        folder.json(&format!("info {file}")),
+        folder.json(&format!("simulate {file} --seconds 300")),
+    );
     assert_eq!([&info["stations"], &info["lines"], &info["trains"]], [2, 1, 1]);
     assert!(run["train_tiles"].as_f64() > Some(4.0 * 17.0), "{run}");
 }
@@ -130,6 +139,6 @@ fn undo_in_the_middle_of_a_drag_loses_nothing_and_quitting_saves() {
     ["ctrl+z"; 3].into_iter().for_each(|key| desktop.key(key));
     assert_eq!(saved(&mut desktop), first);
     ["ctrl+y", "ctrl+y", "ctrl+y", "Escape", "Escape"].into_iter().for_each(|key| desktop.key(key));
-    desktop.click_to_quit((520, 290)).take_save("left.ensen");
+    desktop.click_to_quit((550, 443)).take_save("left.ensen");
     assert_eq!(folder.json("info left.ensen"), last);
 }

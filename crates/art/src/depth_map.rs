@@ -25,8 +25,8 @@ impl DepthMap {
         for (index, solid) in solids.iter().enumerate() {
             let bounds = solid.bounds_through(lens);
             let pixels = Rect {
-                min: (bounds.min.truncate() - sample).ceil().as_ivec2(),
-                max: (bounds.max.truncate() - sample).floor().as_ivec2() + 1,
+                min: (bounds.min.truncate() - sample - 1e-4).ceil().as_ivec2(),
+                max: (bounds.max.truncate() - sample + 1e-4).floor().as_ivec2() + 1,
             };
             let pixels = pixels.intersection(rect);
             if pixels.is_empty() {
@@ -107,7 +107,8 @@ fn block_entry(min: Vec2, max: Vec2, rays: Affine3A) -> impl Fn(f32, f32) -> f32
             entry = if is_front && limit < entry { limit } else { entry };
             exit = if !is_front && limit > exit { limit } else { exit };
         }
-        if entry >= exit { entry } else { NOTHING }
+        // The slack keeps a ray from slipping between two blocks that touch along an edge.
+        if entry >= exit - 1e-4 { entry } else { NOTHING }
     }
 }
 

@@ -22,6 +22,9 @@ pub struct Model {
     /// Pictures in its animation; 0 for a model that stands still.
     #[serde(default)]
     pub frames: u8,
+    /// Pictures a second, if not the usual six.
+    #[serde(default)]
+    pub pace: Option<f32>,
     pub parts: Vec<Part>,
 }
 

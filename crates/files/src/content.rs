@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use ensen_art::{Dress, Library, Material, Model, STEP, TILE};
-use ensen_world::{Catalogue, Habitat, Height, Stock, StructureKind, TreeKind, Zone};
+use ensen_world::{Catalogue, Habitat, Height, Stock, StructureKind, TreeKind, Uses, Zone};
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
@@ -25,14 +25,14 @@ struct CatalogueFile {
     stock: Vec<Stock>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct StructureEntry {
     name: String,
-    #[serde(default)]
     zone: Option<Zone>,
-    #[serde(default)]
     floats: bool,
+    uses: Uses,
+    price: Option<i64>,
 }
 
 #[derive(Deserialize)]
@@ -73,11 +73,7 @@ impl Content {
             .collect::<Result<_, _>>()?;
         for (name, model) in extra {
             if file.structures.iter().all(|entry| entry.name != name) {
-                file.structures.push(StructureEntry {
-                    name: name.clone(),
-                    zone: None,
-                    floats: false,
-                });
+                file.structures.push(StructureEntry { name: name.clone(), ..Default::default() });
             }
             models.insert(name, model);
         }
@@ -103,13 +99,15 @@ impl Content {
             Ok((size, (bounds.max.z / STEP).ceil() as Height))
         };
         let structures = file.structures.into_iter().enumerate().map(
-            |(index, StructureEntry { name, zone, floats })| {
+            |(index, StructureEntry { name, zone, floats, uses, price })| {
                 measure(&name, "structures", index).map(|(size, height)| StructureKind {
                     name,
                     size,
                     height,
                     zone,
                     floats,
+                    uses,
+                    price,
                 })
             },
         );

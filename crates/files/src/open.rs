@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use ensen_sim::Game;
-use ensen_world::Catalogue;
+use ensen_sim::{Game, Outset};
+use ensen_world::{Catalogue, TilePos};
 use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 
-use crate::{FileError, disk, save, scenario};
+use crate::scenario::Origin;
+use crate::{FileError, Progress, disk, save, scenario};
 
 static MAPS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../maps");
 
@@ -22,10 +23,20 @@ pub struct Outlook {
     pub zoom: u32,
 }
 
+impl Outlook {
+    /// As a game's brief has it.
+    pub fn at_start_of(game: &Game) -> Self {
+        let Outset { at, rotation, zoom } = game.brief().camera;
+        Self { at: at.map_or(game.world().area().centre(), TilePos::centre).into(), rotation, zoom }
+    }
+}
+
+#[derive(Clone)]
 pub struct Opened {
-    pub title: String,
     pub outlook: Outlook,
     pub game: Game,
+    /// The scenario that it began as.
+    pub origin: Arc<Origin>,
 }
 
 pub fn built_in_names() -> impl Iterator<Item = &'static str> {
@@ -34,6 +45,25 @@ pub fn built_in_names() -> impl Iterator<Item = &'static str> {
 
 /// Opens a scenario or a save. If there is no such file, `path` may name a built-in scenario.
 pub fn open(path: &Path, catalogue: &Arc<Catalogue>) -> Result<Opened, FileError> {
+    open_as(path, catalogue, |bytes| scenario::read(path.display(), bytes, catalogue))
+}
+
+/// The same for the editor, where a scenario may be unfinished and has no train out.
+pub fn open_draft(
+    path: &Path,
+    catalogue: &Arc<Catalogue>,
+    progress: &Progress,
+) -> Result<Opened, FileError> {
+    open_as(path, catalogue, |bytes| {
+        scenario::read_draft(path.display(), bytes, catalogue, progress)
+    })
+}
+
+fn open_as(
+    path: &Path,
+    catalogue: &Arc<Catalogue>,
+    read_scenario: impl Fn(&[u8]) -> Result<Opened, FileError>,
+) -> Result<Opened, FileError> {
     let is_bare_name =
         path.components().count() == 1 && path.extension().is_none() && !path.is_file();
     if is_bare_name {
@@ -44,14 +74,15 @@ pub fn open(path: &Path, catalogue: &Arc<Catalogue>) -> Result<Opened, FileError
                 format!("there is no such file; the built-in scenarios are: {names}"),
             )
         };
-        let file = MAPS.get_file(path.with_extension("ron")).ok_or_else(missing)?;
-        return scenario::read(path.display(), file.contents(), catalogue);
+        return read_scenario(
+            MAPS.get_file(path.with_extension("ron")).ok_or_else(missing)?.contents(),
+        );
     }
     let bytes = disk::read(path)?;
-    match bytes.strip_prefix(save::MAGIC) {
-        Some(save) => {
-            save::read(save, catalogue).map_err(|cause| FileError::new(path.display(), cause))
+    match bytes.starts_with(save::MAGIC) {
+        true => {
+            save::read(&bytes, catalogue).map_err(|cause| FileError::new(path.display(), cause))
         }
-        None => scenario::read(path.display(), &bytes, catalogue),
+        false => read_scenario(&bytes),
     }
 }

@@ -13,8 +13,8 @@ use crate::scenario::{
 };
 
 const CITY_TILES: i32 = 32;
-/// One town to a square of this many tiles, where the land allows.
-const COUNTRY_TILES: i32 = 80;
+/// One town to a square of this many tiles, where the land allows and towns are as common as can be.
+const COUNTRY_TILES: f32 = 48.0;
 /// A loop is the outline of this many tiles, 200 in all, and the next one starts this far on.
 const LOOP: IVec2 = IVec2::new(98, 4);
 const LOOP_PITCH: IVec2 = IVec2::new(100, 5);
@@ -24,7 +24,9 @@ const TRAINS_PER_LOOP: u32 = 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Preset {
     Flat,
+    Plains,
     Hills,
+    Coast,
     Islands,
     Mountains,
     City,
@@ -32,53 +34,77 @@ pub enum Preset {
 }
 
 impl Preset {
-    pub const ALL: [Self; 6] =
-        [Self::Flat, Self::Hills, Self::Islands, Self::Mountains, Self::City, Self::Loops];
+    pub const ALL: [Self; 8] = [
+        Self::Flat,
+        Self::Plains,
+        Self::Hills,
+        Self::Coast,
+        Self::Islands,
+        Self::Mountains,
+        Self::City,
+        Self::Loops,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["flat", "hills", "islands", "mountains", "city", "loops"][self as usize]
+        ["flat", "plains", "hills", "coast", "islands", "mountains", "city", "loops"][self as usize]
+    }
+
+    fn style(self) -> Option<LandStyle> {
+        match self {
+            Self::Plains => Some(LandStyle::Plains),
+            Self::Hills => Some(LandStyle::Hills),
+            Self::Coast => Some(LandStyle::Coast),
+            Self::Islands => Some(LandStyle::Islands),
+            Self::Mountains => Some(LandStyle::Mountains),
+            Self::Flat | Self::City | Self::Loops => None,
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Recipe {
     pub preset: Preset,
     pub size: IVec2,
     pub seed: u64,
-    /// Without trees and towns.
-    pub is_bare: bool,
+    /// How much there is of each, from 0 to 1.
+    pub woods: f32,
+    pub rivers: f32,
+    pub towns: f32,
     /// For [`Preset::Loops`].
     pub trains: u32,
 }
 
 impl Recipe {
+    /// With as much of everything as is usual for the preset.
+    pub fn new(preset: Preset, size: IVec2, seed: u64) -> Self {
+        let [woods, rivers, towns] = match preset {
+            Preset::Flat | Preset::Loops => [0.0; 3],
+            Preset::Plains => [0.2, 0.3, 0.6],
+            Preset::Hills | Preset::Coast | Preset::Islands => [0.35, 0.4, 0.5],
+            Preset::Mountains => [0.72, 0.0, 0.0],
+            Preset::City => [0.0, 0.0, 1.0],
+        };
+        Self { preset, size, seed, woods, rivers, towns, trains: 0 }
+    }
+
     pub fn scenario(&self) -> Result<Scenario, String> {
+        let (title, style) = (format!("{:?}", self.preset), self.preset.style());
         let mut scenario = Scenario {
-            title: format!("{:?}", self.preset),
+            title,
             seed: self.seed,
+            woods: self.woods,
             ..Scenario::new(self.size.into())
         };
-        let generated = |style| Terrain::Generated { generator: GENERATOR_VERSION, style };
-        match self.preset {
-            Preset::Flat => {}
-            Preset::Hills | Preset::Islands => {
-                let style = if self.preset == Preset::Hills {
-                    LandStyle::Hills
-                } else {
-                    LandStyle::Islands
-                };
-                (scenario.terrain, scenario.woods) = (generated(style), 0.35);
-                self.settle(&mut scenario, style);
-            }
-            Preset::Mountains => {
-                (scenario.terrain, scenario.woods) = (generated(LandStyle::Mountains), 0.72);
-                scenario.snow_line = Some(44);
-            }
-            Preset::City => scenario.towns = self.city(),
-            Preset::Loops => self.loops(&mut scenario)?,
+        if let Some(style) = style {
+            scenario.terrain =
+                Terrain::Generated { generator: GENERATOR_VERSION, style, rivers: self.rivers };
         }
-        if self.is_bare {
-            (scenario.woods, scenario.towns, scenario.planting) = (0.0, Vec::new(), Vec::new());
+        scenario.snow_line = (self.preset == Preset::Mountains).then_some(44);
+        match self.preset {
+            Preset::Loops => self.loops(&mut scenario)?,
+            _ if self.towns < 0.01 => {}
+            Preset::City => scenario.towns = self.city(),
+            _ => self.settle(&mut scenario, style),
         }
         Ok(scenario)
     }
@@ -93,11 +119,16 @@ impl Recipe {
     }
 
     /// Puts a town, with fields around it, on the most level of a few sites in each square.
-    fn settle(&self, scenario: &mut Scenario, style: LandStyle) {
+    fn settle(&self, scenario: &mut Scenario, style: Option<LandStyle>) {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(self.seed);
-        let height = Landform::sampler(style, self.seed);
-        for corner in self.squares(COUNTRY_TILES) {
-            let last = self.last_tile(corner, COUNTRY_TILES);
+        let sampler = style.map(|style| Landform::sampler(self.size, style, self.seed));
+        let height = |at: TilePos| sampler.as_ref().map_or(1.0, |height| height(at));
+        let side = (COUNTRY_TILES / self.towns.sqrt()) as i32;
+        for corner in self.squares(side) {
+            let last = self.last_tile(corner, side);
+            if (last - corner + 1).cmplt(self.size.min(IVec2::splat(side)) / 2).any() {
+                continue;
+            }
             let inland = |from: i32, to: i32| from + (to - from) / 6..=to - (to - from) / 6;
             let sites = (0..24).map(|_| {
                 TilePos::new(

@@ -1,6 +1,7 @@
 //! RON as people write it, and the line and column of any value in it.
 
 use std::fmt;
+use std::ops::Range;
 
 use ron::extensions::Extensions;
 use ron::value::RawValue;
@@ -68,6 +69,10 @@ impl Source {
         }
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, FileError> {
         options().from_str(&self.text).map_err(|error| {
             let cause = match &error.code {
@@ -120,7 +125,8 @@ impl Source {
     /// Each fault gets the place of its value, or of the nearest value around it that was written.
     pub fn locate(&self, faults: Vec<Fault>) -> FileError {
         let problems = faults.into_iter().take(MAX_PROBLEMS).map(|(path, cause)| {
-            let offset = (0..=path.len()).rev().find_map(|depth| self.offset_of(&path[..depth]));
+            let offset =
+                (0..=path.len()).rev().find_map(|depth| Some(self.span_of(&path[..depth])?.start));
             Problem { place: offset.map(|offset| self.line_and_column(offset)), cause }
         });
         let mut problems: Vec<Problem> = problems.collect();
@@ -128,12 +134,18 @@ impl Source {
         FileError { file: self.name.clone(), problems }
     }
 
-    fn offset_of(&self, path: &[Step]) -> Option<usize> {
+    /// Of a value, without the spaces and comments around it.
+    pub fn span_of(&self, path: &[Step]) -> Option<Range<usize>> {
         let mut found = None;
         let mut reader = ron::Deserializer::from_str_with_options(&self.text, &options()).ok()?;
         // The search breaks off with an error as soon as it has its value.
         Seek { path, found: &mut found }.deserialize(&mut reader).ok();
-        Some(found?.trim().get_ron().as_ptr().addr() - self.text.as_ptr().addr())
+        Some(self.span(found?.trim()))
+    }
+
+    pub fn span(&self, value: &RawValue) -> Range<usize> {
+        let start = value.get_ron().as_ptr().addr() - self.text.as_ptr().addr();
+        start..start + value.get_ron().len()
     }
 
     fn line_and_column(&self, offset: usize) -> (usize, usize) {

@@ -1,23 +1,39 @@
-//! A save: its mark and version, then the whole state and all tiles, compressed with a checksum.
+//! A save: its mark and version, a label for lists of saves, and then the whole state and all tiles.
+//! The label and the rest are each compressed, with a checksum.
 
-use std::io::{self, Read, Write};
-use std::path::Path;
+use std::io::{self, BufRead, Read, Write};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ensen_sim::{Game, State};
-use ensen_world::{Catalogue, Cover, MAP_SIDES, Tile, TilePos, World, WorldParts};
+use ensen_sim::{ClockTime, Game, State};
+use ensen_world::{Catalogue, Cover, MAP_SIDES, StructureId, Tile, TilePos, World, WorldParts};
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
+use crate::scenario::Origin;
 use crate::{FileError, Opened, Outlook, write_atomically};
 
 pub(crate) const MAGIC: &[u8] = b"ENSEN-SAVE\0";
 const VERSION: u32 = 1;
 const MAX_UNPACKED: u64 = 1 << 30;
 
+const AUTOSAVES: u32 = 5;
+const MAX_LABEL: u64 = 4 << 20;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Label {
+    pub title: String,
+    pub time: ClockTime,
+    pub population: u64,
+    pub money: i64,
+    /// Its width, and RGBA bytes row by row. It may be empty.
+    pub picture: (u32, Vec<u8>),
+}
+
 #[derive(Serialize, Deserialize)]
 struct SaveFile {
-    title: String,
+    /// The text of the scenario that it began as.
+    origin: String,
     outlook: Outlook,
     size: IVec2,
     /// The catalogue that the numbers below count in: structures, trees and stock.
@@ -34,17 +50,26 @@ fn names(catalogue: &Catalogue) -> [Vec<String>; 3] {
     ]
 }
 
-pub fn write_save(
-    path: &Path,
-    title: &str,
-    outlook: Outlook,
-    game: &Game,
-) -> Result<(), FileError> {
-    let world = game.world();
+fn packer<W: Write>(out: W) -> io::Result<zstd::Encoder<'static, W>> {
+    let mut packer = zstd::Encoder::new(out, 3)?;
+    packer.include_checksum(true)?;
+    Ok(packer)
+}
+
+pub fn write_save(path: &Path, opened: &Opened, picture: (u32, Vec<u8>)) -> Result<(), FileError> {
+    let Opened { outlook, game, origin } = opened;
+    let (world, title) = (game.world(), game.brief().title.clone());
+    let label = Label {
+        title,
+        time: game.clock().now(),
+        population: game.population(),
+        money: game.money(),
+        picture,
+    };
     let (size, names) = (world.area().size(), names(world.catalogue()));
     let file = SaveFile {
-        title: title.to_owned(),
-        outlook,
+        origin: origin.text().to_owned(),
+        outlook: *outlook,
         size,
         names,
         parts: world.parts(),
@@ -53,8 +78,9 @@ pub fn write_save(
     write_atomically(path, |out| {
         out.write_all(MAGIC)?;
         out.write_all(&VERSION.to_le_bytes())?;
-        let mut packed = zstd::Encoder::new(out, 3)?;
-        packed.include_checksum(true)?;
+        let mut packed = packer(out)?;
+        packed.write_all(&postcard::to_stdvec(&label).map_err(io::Error::other)?)?;
+        let mut packed = packer(packed.finish()?)?;
         packed.write_all(&postcard::to_stdvec(&file).map_err(io::Error::other)?)?;
         for y in 0..size.y {
             let row: Vec<Tile> =
@@ -65,24 +91,55 @@ pub fn write_save(
     })
 }
 
-/// `bytes` follow the mark.
-pub(crate) fn read(bytes: &[u8], catalogue: &Arc<Catalogue>) -> Result<Opened, String> {
-    let damaged = |cause: &dyn std::fmt::Display| format!("this save is damaged: {cause}");
-    let (version, packed) = bytes.split_first_chunk().ok_or_else(|| damaged(&"it is cut short"))?;
-    let version = u32::from_le_bytes(*version);
-    if version != VERSION {
-        return Err(format!(
-            "this save is version {version}, but this Ensen reads version {VERSION}"
-        ));
-    }
+/// The slot in a folder that is empty, or else the oldest.
+pub fn next_autosave(folder: &Path) -> PathBuf {
+    let slots = (1..=AUTOSAVES).map(|slot| folder.join(format!("Autosave {slot}.ensen")));
+    slots
+        .min_by_key(|path| path.metadata().and_then(|data| data.modified()).ok())
+        .unwrap_or_default()
+}
+
+fn damaged(cause: &dyn std::fmt::Display) -> String {
+    format!("this save is damaged: {cause}")
+}
+
+/// Unpacks the next part of a save.
+fn unpack(save: &mut impl BufRead, most: u64) -> Result<Vec<u8>, String> {
     let mut unpacked = Vec::new();
-    let decoder = zstd::Decoder::with_buffer(packed);
+    let decoder = zstd::Decoder::with_buffer(save).map(zstd::Decoder::single_frame);
     decoder
-        .and_then(|decoder| decoder.take(MAX_UNPACKED).read_to_end(&mut unpacked))
+        .and_then(|decoder| decoder.take(most).read_to_end(&mut unpacked))
         .map_err(|e| damaged(&e))?;
+    Ok(unpacked)
+}
+
+fn label(save: &mut impl BufRead) -> Result<Label, String> {
+    let (mut mark, mut version) = ([0; MAGIC.len()], [0; 4]);
+    save.read_exact(&mut mark)
+        .and_then(|()| save.read_exact(&mut version))
+        .map_err(|_| damaged(&"it is cut short"))?;
+    match u32::from_le_bytes(version) {
+        _ if mark != MAGIC => Err("this is not a save".to_owned()),
+        VERSION => postcard::from_bytes(&unpack(save, MAX_LABEL)?).map_err(|e| damaged(&e)),
+        version => {
+            Err(format!("this save is version {version}, but this Ensen reads version {VERSION}"))
+        }
+    }
+}
+
+/// Reads no more of the file than that.
+pub fn read_label(path: &Path) -> Result<Label, FileError> {
+    let file = std::fs::File::open(path).map_err(|error| format!("cannot read it: {error}"));
+    file.and_then(|file| label(&mut io::BufReader::new(file)))
+        .map_err(|cause| FileError::new(path.display(), cause))
+}
+
+pub(crate) fn read(mut save: &[u8], catalogue: &Arc<Catalogue>) -> Result<Opened, String> {
+    label(&mut save)?;
+    let unpacked = unpack(&mut save, MAX_UNPACKED)?;
     let (file, tiles) =
         postcard::take_from_bytes::<SaveFile>(&unpacked).map_err(|e| damaged(&e))?;
-    let SaveFile { title, outlook, size, names: saved_names, mut parts, mut state } = file;
+    let SaveFile { origin, outlook, size, names: saved_names, mut parts, mut state } = file;
     let is_map = MAP_SIDES.contains(&size.x) && MAP_SIDES.contains(&size.y);
     if !is_map || tiles.len() != size.element_product() as usize * size_of::<Tile>() {
         return Err(damaged(&"its map has the wrong size"));
@@ -98,11 +155,9 @@ pub(crate) fn read(bytes: &[u8], catalogue: &Arc<Catalogue>) -> Result<Opened, S
     let numbers: Vec<Vec<usize>> =
         saved_names.iter().zip(names(catalogue)).map(renumber).collect::<Result<_, _>>()?;
     let now = |list: usize, saved: usize| numbers[list].get(saved).copied().unwrap_or(0);
-    parts
-        .structures
-        .iter_mut()
-        .for_each(|structure| structure.kind.0 = now(0, structure.kind.0.into()) as u16);
-    state.restock(|stock| now(2, stock.into()) as u8);
+    let kind_now = |saved: StructureId| StructureId(now(0, saved.0.into()) as u16);
+    parts.structures.iter_mut().for_each(|structure| structure.kind = kind_now(structure.kind));
+    state.restock(kind_now, |stock| now(2, stock.into()) as u8);
     let world = World::new(catalogue.clone(), size, |at| {
         let start = (at.y * size.x + at.x) as usize * size_of::<Tile>();
         let tile: Tile = bytemuck::pod_read_unaligned(&tiles[start..start + size_of::<Tile>()]);
@@ -112,5 +167,9 @@ pub(crate) fn read(bytes: &[u8], catalogue: &Arc<Catalogue>) -> Result<Opened, S
             .map(|(species, count)| Cover::trees(now(1, species.into()) as u8, count));
         Tile { cover: trees.unwrap_or(tile.cover), ..tile }
     });
-    Ok(Opened { title, outlook, game: Game::resume(world.with_parts(parts), state) })
+    Ok(Opened {
+        outlook,
+        game: Game::resume(world.with_parts(parts), state),
+        origin: Origin::of(origin),
+    })
 }

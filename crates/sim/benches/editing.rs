@@ -1,15 +1,15 @@
-//! Times the preview of a long drag, and an edit on a small and a large network.
+//! Times the preview of a long drag, an edit on a small and a large network, and brush strokes.
 
 use std::time::Instant;
 
 use ensen_files::{Content, Preset, Recipe};
-use ensen_sim::{Command, Game};
+use ensen_sim::{Command, Game, History};
 use ensen_world::track::{SignalRule, Way};
-use ensen_world::{Anchor, Direction, Order, TilePos};
+use ensen_world::{Anchor, Brush, Dab, Direction, Order, TilePos};
 use glam::DVec2;
 
 fn open(preset: Preset, trains: u32) -> Game {
-    let recipe = Recipe { preset, size: (1024, 1024).into(), seed: 11, is_bare: false, trains };
+    let recipe = Recipe { trains, ..Recipe::new(preset, (1024, 1024).into(), 11) };
     let catalogue = Content::built_in().expect("the content loads").catalogue;
     recipe.scenario().expect("it fits").open(&catalogue).expect("presets are valid").game
 }
@@ -80,7 +80,56 @@ fn edits(trains: u32) {
     );
 }
 
+/// Of sixty dabs each, through a town of a populated 4096 x 4096 map.
+fn strokes() {
+    let catalogue = Content::built_in().expect("the content loads").catalogue;
+    let scenario = Recipe::new(Preset::Hills, (4096, 4096).into(), 11).scenario().expect("it fits");
+    let (mut game, mut history) =
+        (scenario.open(&catalogue).expect("presets are valid").game, History::default());
+    game.is_editing = true;
+    let start = game.world().towns()[1000].at + glam::IVec2::new(-30, 0);
+    for (brush, size) in [
+        (Brush::Raise, 2),
+        (Brush::Raise, 8),
+        (Brush::Raise, 32),
+        (Brush::Smooth, 32),
+        (Brush::Water, 32),
+        (Brush::Forest(0), 32),
+    ] {
+        let anchor = |at: TilePos| Anchor { at, level: game.world().ground_level(at).unwrap_or(0) };
+        let dab = |count: u32| Dab {
+            brush,
+            from: anchor(start),
+            at: anchor(start + glam::IVec2::X * count as i32),
+            size,
+            strength: 2,
+            count,
+        };
+        let (dabs, before): (Vec<Dab>, _) = ((0..60).map(dab).collect(), game.world().clone());
+        let milliseconds = dabs.into_iter().map(|dab| {
+            let started = Instant::now();
+            history.apply(&mut game, &Command::Build(Order::Brush(dab))).ok();
+            started.elapsed().as_secs_f64() * 1000.0
+        });
+        let milliseconds = milliseconds.collect();
+        let changed = ensen_world::TileRect::spanning(start, start)
+            .grown(100)
+            .tiles()
+            .filter(|&at| before.tile(at) != game.world().tile(at))
+            .count();
+        let kilobytes = history.bytes_of_last_step() / 1024;
+        report(
+            &format!(
+                "a dab of {brush:?}, size {size} (the stroke changed {changed} tiles, and its undo takes {kilobytes} KiB)"
+            ),
+            milliseconds,
+        );
+        history.undo(&mut game).expect("a stroke can be undone");
+    }
+}
+
 fn main() {
+    strokes();
     for preset in [Preset::Flat, Preset::Hills, Preset::Mountains, Preset::City, Preset::Loops] {
         [false, true].into_iter().for_each(|is_double| previews(preset, is_double));
     }

@@ -9,6 +9,10 @@ pub const TICKS_PER_SECOND: u64 = 4;
 pub const TICK_SECONDS: f64 = 1.0 / TICKS_PER_SECOND as f64;
 pub const DAY: ClockTime = 24 * 3600;
 
+/// Train time in a day at the default clock rate. Travel, growth and costs are all set for this long,
+/// so that a railway pays the same at any rate.
+pub(crate) const USUAL_DAY_SECONDS: f64 = 14_400.0;
+
 /// Seconds on the clock face since the first Monday began.
 pub type ClockTime = i64;
 
@@ -23,6 +27,11 @@ pub struct Clock {
 impl Clock {
     pub fn now(&self) -> ClockTime {
         self.start + (self.tick * u64::from(self.rate) / TICKS_PER_SECOND) as ClockTime
+    }
+
+    /// Day 1 is the first Monday.
+    pub fn day(&self) -> u32 {
+        (self.now().div_euclid(DAY) + 1) as u32
     }
 
     /// Train time since the start.

@@ -2,13 +2,15 @@
 //! the reason why not; previews show that same plan.
 
 use ensen_world::track::{Piece, PieceId, Rules};
-use ensen_world::{Change, Edit, Order, Refusal, StationId, TilePos, Works, set_slot};
+use ensen_world::{Change, Edit, Order, Refusal, StationId, TilePos, TileRect, Works, set_slot};
 use serde::{Deserialize, Serialize};
 
 use crate::dynamics::HAIR_M;
 use crate::game::digest;
 use crate::replan::Disturbance;
-use crate::{Game, Line, LineError, LineId, Plan, PlanError, TrainId};
+use crate::{
+    Brief, BriefError, Company, Game, Heading, Line, LineError, LineId, Plan, PlanError, TrainId,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Command {
@@ -20,6 +22,15 @@ pub enum Command {
     Reverse(TrainId),
     /// Takes a train off the track. It starts again from a platform as soon as there is room.
     Withdraw(TrainId),
+    /// In the editor only.
+    SetBrief(Box<Brief>),
+    /// All the open land in an area. Towns do not build on the company's land.
+    BuyLand(TileRect),
+    SellLand(TileRect),
+    /// A negative sum is repaid.
+    Borrow(i64),
+    /// In per cent of the usual fare.
+    SetFares(u16),
     /// Puts back what another command changed.
     Revert(Box<Planned>),
 }
@@ -29,6 +40,10 @@ pub enum Command {
 pub enum Planned {
     Edit(Edit),
     Line { id: LineId, old: Option<Line>, new: Option<Line>, price: i64 },
+    Brief { old: Box<Brief>, new: Box<Brief> },
+    Deeds { tiles: Vec<TilePos>, is_purchase: bool, price: i64 },
+    Loan(i64),
+    Fares { old: u16, new: u16 },
     Hold(TrainId, bool),
     Reverse(TrainId),
     Withdraw(TrainId),
@@ -37,8 +52,20 @@ pub enum Planned {
 impl Planned {
     pub fn price(&self) -> i64 {
         match self {
-            Self::Edit(Edit { price, .. }) | Self::Line { price, .. } => *price,
+            Self::Edit(Edit { price, .. })
+            | Self::Line { price, .. }
+            | Self::Deeds { price, .. } => *price,
+            Self::Loan(sum) => sum.saturating_neg(),
             _ => 0,
+        }
+    }
+
+    fn heading(&self) -> Option<Heading> {
+        match self {
+            Self::Edit(_) => Some(Heading::Building),
+            Self::Line { .. } => Some(Heading::Trains),
+            Self::Deeds { .. } => Some(Heading::Land),
+            _ => None,
         }
     }
 
@@ -55,6 +82,12 @@ impl Planned {
             Self::Line { id, old, new, price } => {
                 Some(Self::Line { id, old: new, new: old, price: -price })
             }
+            Self::Brief { old, new } => Some(Self::Brief { old: new, new: old }),
+            Self::Deeds { tiles, is_purchase, price } => {
+                Some(Self::Deeds { tiles, is_purchase: !is_purchase, price: -price })
+            }
+            Self::Loan(sum) => Some(Self::Loan(sum.saturating_neg())),
+            Self::Fares { old, new } => Some(Self::Fares { old: new, new: old }),
             _ => None,
         }
     }
@@ -66,6 +99,8 @@ pub enum CommandError {
     Refused(#[from] Refusal),
     #[error(transparent)]
     Line(#[from] LineError),
+    #[error(transparent)]
+    Brief(#[from] BriefError),
     #[error("the line cannot run")]
     Route(PlanError),
     #[error("a train is on the track at {1}, or too near to stop")]
@@ -74,6 +109,10 @@ pub enum CommandError {
     StationInUse(StationId, LineId),
     #[error("that costs {0} more than there is")]
     TooDear(i64),
+    #[error("the bank will lend no more")]
+    NoCredit,
+    #[error("only the editor can do that")]
+    EditorOnly,
     #[error("the train must be standing on the track")]
     NotStanding,
     #[error("there is nothing to change")]
@@ -99,9 +138,13 @@ impl Game {
     }
 
     pub fn prepare(&self, command: &Command) -> Result<Planned, CommandError> {
-        let planned = match command {
+        let mut planned = match command {
             Command::Build(order) => {
-                let mut works = Works::on(&self.world);
+                let mut works = if self.is_editing {
+                    Works::on(&self.world)
+                } else {
+                    Works::for_company(&self.world)
+                };
                 works.carry_out(order)?;
                 Planned::Edit(works.finish())
             }
@@ -109,8 +152,26 @@ impl Game {
             Command::Hold(id, is_held) => Planned::Hold(*id, *is_held),
             Command::Reverse(id) => Planned::Reverse(*id),
             Command::Withdraw(id) => Planned::Withdraw(*id),
+            Command::SetBrief(_) if !self.is_editing => return Err(CommandError::EditorOnly),
+            Command::SetBrief(new) => {
+                Planned::Brief { old: Box::new(self.state.brief.clone()), new: new.clone() }
+            }
+            Command::BuyLand(area) => self.prepare_deeds(*area, true),
+            Command::SellLand(area) => self.prepare_deeds(*area, false),
+            Command::Borrow(sum) => Planned::Loan((*sum).max(-self.state.company.loan)),
+            Command::SetFares(percent) => {
+                let new = (*percent).clamp(*Company::FARES.start(), *Company::FARES.end());
+                Planned::Fares { old: self.state.company.fares, new }
+            }
             Command::Revert(planned) => Planned::clone(planned),
         };
+        // An undo gives back what was paid, wherever it is asked for.
+        if let Planned::Edit(Edit { price, .. }) | Planned::Line { price, .. } = &mut planned
+            && self.is_editing
+            && !matches!(command, Command::Revert(_))
+        {
+            *price = 0;
+        }
         self.check(&planned)?;
         Ok(planned)
     }
@@ -119,6 +180,13 @@ impl Game {
         let old = self.line(id).cloned();
         if let Some(line) = new {
             line.check(&self.world)?;
+            let is_new_stock =
+                old.as_ref().is_none_or(|old| old.formation.stock != line.formation.stock);
+            if is_new_stock && !self.is_editing && !self.state.brief.offers(line.formation.stock) {
+                return Err(LineError::NotOffered.into());
+            } else if self.lines().any(|(other, its)| other != id && its.name == line.name) {
+                return Err(LineError::NameTaken.into());
+            }
             // A line that is broken already may be changed in any way, to mend it.
             if self.plan(id).is_none_or(|plan| plan.is_ok()) {
                 Plan::check(line, &self.world, &self.layout).map_err(CommandError::Route)?;
@@ -143,6 +211,23 @@ impl Game {
                 return Err(CommandError::Outdated);
             }
             Planned::Line { new, .. } => new.iter().try_for_each(|line| line.check(&self.world))?,
+            Planned::Brief { old, new } if old == new => return Err(CommandError::Nothing),
+            Planned::Brief { new, .. } => new.faults().next().map_or(Ok(()), Err)?,
+            Planned::Deeds { tiles, .. } if tiles.is_empty() => return Err(CommandError::Nothing),
+            Planned::Deeds { tiles, is_purchase, .. }
+                if tiles.iter().any(|&at| self.owns_land(at) == *is_purchase) =>
+            {
+                return Err(CommandError::Outdated);
+            }
+            Planned::Loan(0) => return Err(CommandError::Nothing),
+            Planned::Loan(sum)
+                if *sum
+                    > self.state.brief.credit.saturating_sub(self.state.company.loan).max(0) =>
+            {
+                return Err(CommandError::NoCredit);
+            }
+            Planned::Fares { old, new } if old == new => return Err(CommandError::Nothing),
+            Planned::Deeds { .. } | Planned::Loan(_) | Planned::Fares { .. } => {}
             Planned::Hold(id, _) => drop(self.train(*id).ok_or(CommandError::Nothing)?),
             Planned::Withdraw(id) => drop(self.run(*id).ok_or(CommandError::Nothing)?),
             Planned::Reverse(id) => {
@@ -151,7 +236,7 @@ impl Game {
                     .ok_or(CommandError::NotStanding)?;
             }
         }
-        let short = planned.price().saturating_sub(self.state.money);
+        let short = planned.price().saturating_sub(self.money());
         if planned.price() > 0 && short > 0 { Err(CommandError::TooDear(short)) } else { Ok(()) }
     }
 
@@ -192,28 +277,37 @@ impl Game {
     pub fn apply(&mut self, command: &Command) -> Result<Option<Command>, CommandError> {
         let planned = self.prepare(command)?;
         let inverse = planned.inverse();
-        let digests = [digest(&Some(&planned), 0), digest(&inverse, 0)];
-        self.state.money = self.state.money.saturating_sub(planned.price());
-        match planned {
+        let digests = || [digest(&Some(&planned), 0), digest(&inverse, 0)];
+        if let Some(heading) = planned.heading() {
+            self.state.company.book(heading, -planned.price());
+        }
+        match &planned {
+            Planned::Edit(edit) if edit.pieces().next().is_none() => self.world.apply(edit),
             Planned::Edit(edit) => {
-                self.world.apply(&edit);
+                self.world.apply(edit);
                 edit.pieces().for_each(|(id, ..)| self.layout.update(self.world.network(), id));
                 let ends = |(id, old, new): (PieceId, Option<Piece>, Option<Piece>)| {
                     new.or(old).map(|piece| (id, [piece.end(), piece.start.reversed()]))
                 };
                 let pieces = edit.pieces().filter_map(ends).collect();
-                self.disturb(Disturbance::Track(pieces), digests);
+                self.disturb(Disturbance::Track(pieces), digests());
             }
             Planned::Line { id, new, .. } => {
-                set_slot(&mut self.state.lines, usize::from(id.0), new);
-                self.disturb(Disturbance::Line(id), digests);
+                set_slot(&mut self.state.lines, usize::from(id.0), new.clone());
+                self.disturb(Disturbance::Line(*id), digests());
             }
-            Planned::Hold(id, is_held) => {
+            Planned::Brief { new, .. } => self.state.brief = Brief::clone(new),
+            Planned::Deeds { tiles, is_purchase, .. } => {
+                self.state.company.convey(tiles, *is_purchase)
+            }
+            Planned::Loan(sum) => self.state.company.borrow(*sum),
+            Planned::Fares { new, .. } => self.state.company.fares = *new,
+            &Planned::Hold(id, is_held) => {
                 let train = self.state.train_mut(id);
                 (train.is_held, train.asleep_until) = (is_held, 0);
             }
-            Planned::Withdraw(id) => self.withdraw(id),
-            Planned::Reverse(id) => self.turn_back(id),
+            Planned::Withdraw(id) => self.withdraw(*id),
+            Planned::Reverse(id) => self.turn_back(*id),
         }
         Ok(inverse.map(|inverse| Command::Revert(Box::new(inverse))))
     }
@@ -235,48 +329,4 @@ impl Game {
             (None, Some(crate::Wait::Spacing), tick + 20 * crate::TICKS_PER_SECOND);
         self.state.jams.retain(|jam| !jam.trains.contains(&id));
     }
-}
-
-/// Undo and redo, of any number of steps.
-#[derive(Default)]
-pub struct History {
-    done: Vec<Command>,
-    undone: Vec<Command>,
-}
-
-impl History {
-    pub fn apply(&mut self, game: &mut Game, command: &Command) -> Result<(), CommandError> {
-        if let Some(inverse) = game.apply(command)? {
-            self.done.push(inverse);
-            self.undone.clear();
-        }
-        Ok(())
-    }
-
-    /// A step that is refused stays, to be tried again.
-    pub fn undo(&mut self, game: &mut Game) -> Result<(), CommandError> {
-        step(game, &mut self.done, &mut self.undone)
-    }
-
-    pub fn redo(&mut self, game: &mut Game) -> Result<(), CommandError> {
-        step(game, &mut self.undone, &mut self.done)
-    }
-
-    pub fn can_undo(&self) -> bool {
-        !self.done.is_empty()
-    }
-
-    pub fn can_redo(&self) -> bool {
-        !self.undone.is_empty()
-    }
-}
-
-fn step(
-    game: &mut Game,
-    from: &mut Vec<Command>,
-    to: &mut Vec<Command>,
-) -> Result<(), CommandError> {
-    to.extend(game.apply(from.last().ok_or(CommandError::Nothing)?)?);
-    from.pop();
-    Ok(())
 }

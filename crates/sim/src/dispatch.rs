@@ -51,9 +51,12 @@ impl Game {
                 platform: halt.platform,
             });
             train.wait = Some(Wait::Boarding);
-            if halt.call == 0 {
+            let call = halt.call;
+            if call == 0 {
                 train.slot = None;
             }
+            self.state.service_mut(id.line).time(id.number, (call, 0), clock.tick);
+            self.let_off(id);
         }
     }
 
@@ -118,14 +121,18 @@ impl Game {
         }
         let service = self.state.service_mut(id.line);
         service.last_departures[halt.call] = Some(clock.now());
+        service.time(id.number, (halt.call, 1), clock.tick);
+        let times = service.plan.as_ref().map(|plan| &plan.running_seconds);
+        service.running_seconds += times.map_or(0.0, |times| times[(halt.call + 1) % times.len()]);
         service.trains[usize::from(id.number)].run.as_mut().and_then(|run| run.halts.pop_front());
         self.set_wait(id, None, 0);
+        self.take_on(id, &halt);
         self.events.push(Event::Departed { train: id, station: halt.station });
         true
     }
 
     /// Whether a train on the track has been waiting for it for more than `ticks`.
-    fn is_awaited(&self, id: TrainId, ticks: u64) -> bool {
+    pub(crate) fn is_awaited(&self, id: TrainId, ticks: u64) -> bool {
         let berth = self.run(id).map(|run| run.cursor.leg.last().piece());
         let sharing = self.trains_using(berth.into_iter()).filter(|(_, train)| train.run.is_some());
         let mut blockers =

@@ -99,8 +99,9 @@ impl Game {
 
     /// Takes a train off the track.
     pub(crate) fn stable(&mut self, id: TrainId) {
+        self.turn_out(id);
         let train = self.state.train_mut(id);
-        train.blocked_since = None;
+        (train.blocked_since, train.timed_from) = (None, None);
         let sections = train.run.take().into_iter().flat_map(|run| run.motion.sections().clone());
         sections.for_each(|section| self.layout.release(section.tag.piece()));
     }

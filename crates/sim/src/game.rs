@@ -1,13 +1,20 @@
 //! The whole game as one value, and its tick.
 
-use ensen_world::{StationId, World};
+use std::collections::VecDeque;
+
+use ensen_world::{StationId, StructureId, World};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::layout::Layout;
+use crate::people::People;
 use crate::replan::Disturbance;
+use crate::towns::Growth;
 use crate::train::{Run, Train};
-use crate::{Clock, ClockTime, Jam, Line, LineId, Plan, PlanError, TICKS_PER_SECOND, TrainId};
+use crate::{
+    Brief, Clock, ClockTime, Company, Hold, Jam, Line, LineId, News, Outcome, Plan, PlanError,
+    TICKS_PER_SECOND, TrainId,
+};
 
 const TICKS_BETWEEN_JAM_CHECKS: u64 = 10 * TICKS_PER_SECOND;
 
@@ -26,13 +33,22 @@ pub(crate) struct Service {
     pub last_slot: ClockTime,
     /// By call.
     pub last_departures: Vec<Option<ClockTime>>,
+    /// That its trains have run since their costs were last charged.
+    pub running_seconds: f64,
+    /// By call: the train time lately taken to get there, and lately spent there.
+    pub timings: Vec<[f32; 2]>,
 }
 
 /// All of a game but its world.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct State {
+    pub(crate) brief: Brief,
     pub(crate) clock: Clock,
-    pub(crate) money: i64,
+    pub(crate) company: Company,
+    pub(crate) people: People,
+    pub(crate) growth: Growth,
+    pub(crate) news: VecDeque<News>,
+    pub(crate) outcome: Option<Outcome>,
     pub(crate) lines: Vec<Option<Line>>,
     pub(crate) services: Vec<Option<Service>>,
     /// What commands have changed since the last tick. Trains adapt at the next one, so that an
@@ -43,8 +59,14 @@ pub struct State {
 }
 
 impl State {
-    /// Renumbers the rolling stock, for a state that was saved with another catalogue.
-    pub fn restock(&mut self, renumber: impl Fn(u8) -> u8) {
+    /// Renumbers structures and stock, for a state that was saved with another catalogue.
+    pub fn restock(
+        &mut self,
+        structure: impl Fn(StructureId) -> StructureId,
+        renumber: impl Fn(u8) -> u8,
+    ) {
+        self.growth.sites.iter_mut().for_each(|site| site.plan.kind = structure(site.plan.kind));
+        self.brief.stock.iter_mut().for_each(|stock| *stock = renumber(*stock));
         for line in self.lines.iter_mut().flatten() {
             line.formation.stock = renumber(line.formation.stock);
         }
@@ -79,20 +101,53 @@ pub struct Game {
     pub(crate) layout: Layout,
     pub(crate) events: Vec<Event>,
     pub(crate) tally: Tally,
+    /// In the editor, money is switched off and anything can be built. Not part of the state.
+    pub is_editing: bool,
 }
 
 impl Game {
-    /// Starts a game, with its trains at their platforms. The lines must pass [`Line::check`].
-    pub fn new(world: World, clock: Clock, money: i64, lines: Vec<Line>) -> Self {
-        let disturbances =
-            (0..lines.len()).map(|line| (Disturbance::Line(LineId(line as u16)), 0)).collect();
-        let lines = lines.into_iter().map(Some).collect();
-        let state =
-            State { clock, money, lines, services: Vec::new(), disturbances, jams: Vec::new() };
+    /// A game with no train out yet, as the editor has it. The lines must pass [`Line::check`].
+    pub fn draft(world: World, brief: Brief, lines: Vec<Line>) -> Self {
+        let disturbances = (0..lines.len()).map(|line| (Disturbance::Line(LineId(line as u16)), 0));
+        let state = State {
+            clock: brief.clock(),
+            company: Company::new(brief.money),
+            people: People::new(brief.seed),
+            growth: Growth::new(brief.seed),
+            news: VecDeque::new(),
+            outcome: None,
+            brief,
+            lines: lines.into_iter().map(Some).collect(),
+            services: Vec::new(),
+            disturbances: disturbances.collect(),
+            jams: Vec::new(),
+        };
         let mut game = Self::resume(world, state);
         game.adapt();
-        game.train_ids().collect::<Vec<_>>().into_iter().for_each(|id| game.enter_service(id));
         game
+    }
+
+    /// Puts a draft's trains at their platforms, and opens the books.
+    pub fn started(mut self) -> Self {
+        self.train_ids().collect::<Vec<_>>().into_iter().for_each(|id| self.enter_service(id));
+        self.take_sample();
+        self
+    }
+
+    /// The draft of a new game on this map, with these lines: what a saved scenario holds.
+    pub fn afresh(&self) -> Self {
+        let (world, stations) = self.world.renumbered();
+        let ids: Vec<LineId> = self.lines().map(|(id, _)| id).collect();
+        let line_id = |old: LineId| ids.binary_search(&old).ok().map(|index| LineId(index as u16));
+        let mut lines: Vec<Line> = self.lines().map(|(_, line)| line.clone()).collect();
+        for stop in lines.iter_mut().flat_map(|line| &mut line.stops) {
+            stop.station = stations[stop.station.0 as usize].unwrap_or(stop.station);
+            stop.hold = stop.hold.and_then(|hold| match hold {
+                Hold::ToBeOvertakenBy(other) => line_id(other).map(Hold::ToBeOvertakenBy),
+                Hold::ToConnectWith(other) => line_id(other).map(Hold::ToConnectWith),
+            });
+        }
+        Self::draft(world, self.state.brief.clone(), lines)
     }
 
     pub fn resume(world: World, state: State) -> Self {
@@ -108,7 +163,14 @@ impl Game {
                 });
             }
         }
-        Self { world, state, layout, events: Vec::new(), tally: Tally::default() }
+        Self {
+            world,
+            state,
+            layout,
+            events: Vec::new(),
+            tally: Tally::default(),
+            is_editing: false,
+        }
     }
 
     pub fn world(&self) -> &World {
@@ -119,12 +181,20 @@ impl Game {
         &self.state
     }
 
+    pub fn brief(&self) -> &Brief {
+        &self.state.brief
+    }
+
     pub fn clock(&self) -> Clock {
         self.state.clock
     }
 
     pub fn money(&self) -> i64 {
-        self.state.money
+        self.state.company.cash
+    }
+
+    pub fn company(&self) -> &Company {
+        &self.state.company
     }
 
     /// Those of the last tick.
@@ -168,6 +238,7 @@ impl Game {
     pub fn tick(&mut self) {
         self.events.clear();
         self.adapt();
+        let hour = self.state.clock.now().div_euclid(3600);
         self.state.clock.tick += 1;
         for line in (0..self.state.services.len()).map(|line| LineId(line as u16)) {
             let count = self.service(line).map_or(0, |service| service.trains.len() as u16);
@@ -175,6 +246,12 @@ impl Game {
         }
         if self.state.clock.tick.is_multiple_of(TICKS_BETWEEN_JAM_CHECKS) {
             self.clear_jams();
+        }
+        self.move_people();
+        self.change_towns();
+        if self.state.clock.now().div_euclid(3600) != hour {
+            self.settle_accounts();
+            self.judge();
         }
     }
 

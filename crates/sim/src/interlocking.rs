@@ -207,6 +207,7 @@ impl Halt {
             at: end - leg.stop_short(train_length),
             berth_from: end - leg.berth_ways as f64 * TILE_METRES,
             arrived: None,
+            crush: 0,
         }
     }
 }

@@ -107,6 +107,10 @@ impl Layout {
         ways.iter().map(|way| self.track(way.piece()).stretch.length).sum()
     }
 
+    pub fn tiles(&self, id: PieceId) -> f64 {
+        self.track(id).stretch.length / ensen_world::TILE_METRES
+    }
+
     pub fn is_platform(&self, way: Way) -> bool {
         self.track(way.piece()).is_platform
     }

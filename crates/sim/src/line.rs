@@ -65,6 +65,10 @@ impl Formation {
         self.stock(catalogue).car_price * i64::from(self.cars)
     }
 
+    pub fn capacity(self, catalogue: &Catalogue) -> u32 {
+        self.stock(catalogue).car_capacity * u32::from(self.cars)
+    }
+
     pub fn traction(self, catalogue: &Catalogue) -> Traction {
         let (stock, cars) = (self.stock(catalogue), f64::from(self.cars));
         let (mass, length) = (stock.car_mass_t * 1000.0 * cars, stock.car_length_m * cars);
@@ -98,6 +102,10 @@ pub enum LineError {
     Trains,
     #[error("an interval is at least one minute")]
     Interval,
+    #[error("another line has that name")]
+    NameTaken,
+    #[error("this scenario does not offer those trains")]
+    NotOffered,
 }
 
 impl Line {

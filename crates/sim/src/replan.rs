@@ -12,7 +12,7 @@ use crate::game::Service;
 use crate::plan::Leg;
 use crate::routing::Router;
 use crate::train::{Cursor, Train};
-use crate::{Game, Line, LineId, Plan, TrainId};
+use crate::{Clock, Game, Line, LineId, Plan, TrainId};
 
 /// New track is followed for this many pieces, to find the lines that it could serve.
 const IDLE_TRACK_SEARCHED: usize = 2000;
@@ -29,6 +29,7 @@ impl Game {
         if self.state.disturbances.is_empty() {
             return;
         }
+        self.state.people.start_over();
         let mut lines = BTreeSet::new();
         for (disturbance, _) in std::mem::take(&mut self.state.disturbances) {
             match disturbance {
@@ -109,10 +110,13 @@ impl Game {
             trains: Vec::new(),
             last_slot: now - 1,
             last_departures: vec![None; line.call_count()],
+            running_seconds: 0.0,
+            timings: Vec::new(),
             line,
         };
+        service.timings = service.expected_timings(&self.state.clock);
         if let Some(old) = old {
-            service.take_over(old);
+            service.take_over(old, &self.state.clock);
         }
 
         service.trains.resize(service.line.trains.into(), Train::default());
@@ -204,13 +208,26 @@ impl Game {
 
 impl Service {
     /// Keeps what still makes sense of the trains and times of the line as it was.
-    fn take_over(&mut self, old: Self) {
+    fn take_over(&mut self, old: Self, clock: &Clock) {
         let keeps_calls = |a: &Line, b: &Line| {
             a.is_circular == b.is_circular
                 && a.stops.iter().map(|s| s.station).eq(b.stops.iter().map(|s| s.station))
         };
-        self.trains = old.trains;
+        let expected = old.expected_timings(clock);
+        (self.trains, self.running_seconds) = (old.trains, old.running_seconds);
         if keeps_calls(&self.line, &old.line) {
+            // Its delays are remembered, or any small change would wipe its record clean.
+            let delays = old
+                .timings
+                .as_flattened()
+                .iter()
+                .zip(expected.as_flattened())
+                .map(|(kept, expected)| (kept - expected).max(0.0));
+            self.timings
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(delays)
+                .for_each(|(timing, delay)| *timing += delay);
             self.last_departures = old.last_departures;
         }
         if self.line.timetable == old.line.timetable {
@@ -222,6 +239,7 @@ impl Service {
         }
         let (line, last_slot) = (&self.line, self.last_slot);
         for train in &mut self.trains {
+            train.timed_from = None;
             train.slot = train.slot.filter(|&slot| slot <= last_slot && line.timetable.is_some());
             let Some(run) = &mut train.run else { continue };
             let renumber = |call: usize, station| {
@@ -233,6 +251,11 @@ impl Service {
             let call = renumber(run.cursor.leg.call, run.cursor.leg.station);
             if call != run.cursor.leg.call {
                 run.cursor.leg = Arc::new(Leg { call, ..Leg::clone(&run.cursor.leg) });
+            }
+            for rider in &mut train.riders {
+                if line.stops.iter().all(|stop| stop.station != rider.until) {
+                    rider.until = line.call(run.call()).station;
+                }
             }
         }
     }

@@ -58,7 +58,7 @@ impl Game {
     pub(crate) fn reason_to_stay(&self, id: TrainId, halt: &Halt) -> Option<(Wait, ClockTime)> {
         let (clock, service, train) = (self.state.clock, self.service(id.line)?, self.train(id)?);
         let (now, line) = (clock.now(), &service.line);
-        let boarded = halt.arrived? + line.dwell(halt.call, &clock);
+        let boarded = halt.arrived? + line.dwell(halt.call, &clock) + ClockTime::from(halt.crush);
         let Ok(plan) = &service.plan else { return Some((Wait::NoRoute, now)) };
         let is_end = line.is_circular || line.turns_back_at(halt.call);
         let due = match (train.slot, service.last_departures[halt.call]) {
@@ -95,6 +95,8 @@ impl Game {
                 Some((Wait::Spacing, now))
             }
             () if now >= ready + clock.on_face(PATIENCE_SECONDS) => None,
+            // The train that it would wait for may well be behind the one that waits for it.
+            () if line.call(halt.call).hold.is_some() && self.is_awaited(id, 0) => None,
             () => self
                 .other_train_awaited(train.run.as_ref()?, plan, line.call(halt.call).hold?, halt)
                 .map(|wait| (wait, now)),

@@ -1,7 +1,7 @@
-//! What can be seen of the railway: cars, signals and reservations. Made only when drawn.
+//! What can be seen of the railway: cars, crowds, signals and reservations. Made only when drawn.
 
-use ensen_world::track::{PieceId, SignalRule, Way};
-use ensen_world::{CHUNK, Car, Signal, TILE_METRES, TilePos, TileRect};
+use ensen_world::track::{PieceId, Sides, SignalRule, Way};
+use ensen_world::{CHUNK, Car, Crowd, Signal, TILE_METRES, TilePos, TileRect};
 use glam::DVec3;
 
 use crate::train::Run;
@@ -71,6 +71,37 @@ impl Game {
         let section = &sections[index];
         let piece = self.world.network().along(section.tag);
         piece.position((position - section.start()) / section.stretch.length)
+    }
+
+    /// Each station's, spread over its platforms from their middles outwards.
+    pub fn crowds(&self, area: TileRect) -> Vec<Crowd> {
+        /// People to a tile of platform at which each thickness begins.
+        const THICKNESSES: [u32; 4] = [1, 5, 14, 36];
+        let (network, mut crowds) = (self.world.network(), Vec::new());
+        for (station, hub) in
+            self.state.people.hubs().filter(|(_, hub)| area.grown(16).contains(hub.at))
+        {
+            let faces = network.at_station(station).iter().flat_map(|&id| {
+                let sides = network[id].platform.map(|platform| platform.sides);
+                let is_there = [sides != Some(Sides::Right), sides != Some(Sides::Left)];
+                [false, true]
+                    .into_iter()
+                    .zip(is_there)
+                    .filter(|side| side.1)
+                    .map(move |side| Way::new(id, side.0))
+            });
+            let mut faces: Vec<Way> = faces.collect();
+            faces.sort_by_key(|way| {
+                std::cmp::Reverse((network[way.piece()].start.tile() - hub.at).length_squared())
+            });
+            let (people, count) = (self.crowd(station), faces.len() as u32);
+            crowds.extend((0..).zip(faces).filter_map(|(index, way)| {
+                let thickness =
+                    THICKNESSES.iter().rposition(|&least| least <= (people + index) / count)?;
+                Some(Crowd { way, thickness: thickness as u8 })
+            }));
+        }
+        crowds
     }
 
     pub fn signals(&self, area: TileRect) -> Vec<Signal> {

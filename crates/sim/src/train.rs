@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use crate::dynamics::Motion;
 use crate::layout::Layout;
+use crate::people::Riders;
 use crate::plan::Leg;
 use crate::{ClockTime, Formation, LineId, TICK_SECONDS};
 
@@ -78,6 +79,9 @@ pub(crate) struct Train {
     /// The call at which it stepped aside.
     pub returns_at: Option<usize>,
     pub is_held: bool,
+    pub riders: Vec<Riders>,
+    /// The tick at which it last arrived or left.
+    pub timed_from: Option<u64>,
 }
 
 /// How far along a leg a train's reservation reaches.
@@ -103,6 +107,8 @@ pub(crate) struct Halt {
     pub at: f64,
     pub berth_from: f64,
     pub arrived: Option<ClockTime>,
+    /// The time that crowds add to its stop.
+    pub crush: u16,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -94,6 +94,14 @@ impl Projection {
         }
     }
 
+    /// All that something within a box, or its shadow, may cover.
+    #[inline]
+    pub fn box_and_shadow_on_screen(&self, tiles: TileRect, low: i32, high: i32) -> Rect {
+        let mut seen = self.box_on_screen(self.cells(tiles), low - 2, high);
+        seen.max.x += (high - low + 3) * 9 / 8 * self.zoom().tile_width() / 8;
+        seen
+    }
+
     /// The rows of a column whose cells lie between a viewport's left and right edges.
     pub(crate) fn rows_abreast(&self, column: i32, viewport: Rect) -> std::ops::Range<i32> {
         let half_tiles = |x: i32| x.div_euclid(4 * self.step);

@@ -141,10 +141,7 @@ impl Search<'_> {
     /// Whether anything within a box, or its shadow, may be in view.
     #[inline]
     fn may_show(&self, tiles: TileRect, low: i32, high: i32) -> bool {
-        let projection = self.things.projection;
-        let mut seen = projection.box_on_screen(projection.cells(tiles), low - 2, high);
-        seen.max.x += (high - low + 3) * 9 / 8 * projection.zoom().tile_width() / 8;
-        seen.overlaps(self.viewport)
+        self.things.projection.box_and_shadow_on_screen(tiles, low, high).overlaps(self.viewport)
     }
 
     /// Narrows each column from whole blocks to the cells that are in view.
@@ -199,9 +196,7 @@ impl Search<'_> {
                 self.add(placement, true);
             }
         }
-        let things = self.things;
-        let signals = things.scene.signals.iter().filter_map(|signal| things.signal(signal));
-        signals.for_each(|placement| self.add(placement, true));
+        self.things.bystanders().for_each(|placement| self.add(placement, true));
     }
 
     #[inline(always)]

@@ -2,7 +2,9 @@
 
 use ensen_art::Rect;
 use ensen_world::track::Bed;
-use ensen_world::{Car, Cover, Extent, Height, Signal, Surface, Tile, TilePos, World};
+use ensen_world::{
+    Car, Cover, Crowd, Extent, Height, Signal, Structure, Surface, Tile, TilePos, World,
+};
 
 use crate::Projection;
 
@@ -14,6 +16,9 @@ pub struct Scene<'a> {
     pub world: &'a World,
     pub cars: &'a [Car],
     pub signals: &'a [Signal],
+    pub crowds: &'a [Crowd],
+    /// Drawn where they would stand, though they are not in the world.
+    pub planned: &'a [Structure],
     /// Land is sliced off at this height, and whatever stands higher is left out.
     pub cut: Option<Height>,
     /// Of play, for animations.
@@ -22,7 +27,7 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     pub fn of(world: &'a World) -> Self {
-        Self { world, cars: &[], signals: &[], cut: None, seconds: 0.0 }
+        Self { world, cars: &[], signals: &[], crowds: &[], planned: &[], cut: None, seconds: 0.0 }
     }
 
     /// A tile as it is drawn.

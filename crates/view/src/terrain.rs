@@ -50,12 +50,7 @@ impl<'a> Terrain<'a> {
     #[inline(always)]
     pub fn tile(&self, cell: IVec2) -> Option<Tile> {
         let tile = self.scene.tile(self.projection.tile(cell))?;
-        let quarters = self.projection.rotation().quarters();
-        Some(Tile {
-            slope: tile.slope.turned(quarters),
-            ground: tile.ground.turned(quarters),
-            ..tile
-        })
+        Some(tile.turned(self.projection.rotation().quarters()))
     }
 
     /// Whether anything of a cell's tile may be in view.

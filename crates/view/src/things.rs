@@ -4,13 +4,12 @@ use std::f64::consts::TAU;
 
 use ensen_art::{Colour, Dress};
 use ensen_world::track::{Bed, Node, Piece, PieceId};
-use ensen_world::{Car, Signal, Structure, TilePos};
+use ensen_world::{Car, Crowd, Signal, Structure, TilePos};
 use glam::{DVec2, DVec3};
 
 use crate::looks::{Art, HEADINGS, Look, ModelLook, PITCHES_PER_STEP, TrackLook};
 use crate::{Projection, Scene};
 
-const FRAMES_PER_SECOND: f64 = 6.0;
 /// In steps above the track's level.
 const RAIL_TOP: f64 = 0.2;
 const UNDER_DECK: f64 = -0.4;
@@ -49,7 +48,7 @@ pub fn placements(scene: &Scene, art: &Art, projection: &Projection) -> Vec<Plac
         things.track(id, piece, |placement| all.push(placement));
     }
     all.extend(scene.cars.iter().filter_map(|car| things.car(car)));
-    all.extend(scene.signals.iter().filter_map(|signal| things.signal(signal)));
+    all.extend(things.bystanders());
     all
 }
 
@@ -60,7 +59,7 @@ pub(crate) struct Things<'a> {
     pub projection: &'a Projection,
 }
 
-impl Things<'_> {
+impl<'a> Things<'a> {
     #[inline]
     pub fn is_animated(&self, structure: &Structure) -> bool {
         self.art.structures[usize::from(structure.kind.0)].frames > 1
@@ -72,7 +71,9 @@ impl Things<'_> {
         let quarters = structure.facing as u8 + self.projection.rotation().quarters();
         let frame = match kind.frames {
             0 | 1 => 0,
-            frames => ((self.scene.seconds * FRAMES_PER_SECOND) as u64 % u64::from(frames)) as u8,
+            frames => {
+                ((self.scene.seconds * f64::from(kind.pace)) as u64 % u64::from(frames)) as u8
+            }
         };
         let dress = Dress { variant: structure.variant % kind.colourings, frame, livery: None };
         let catalogue = self.scene.world.catalogue();
@@ -104,7 +105,30 @@ impl Things<'_> {
         })
     }
 
-    pub fn signal(&self, signal: &Signal) -> Option<Placement> {
+    /// All that moves or changes but cars and animations: signals, crowds, and what is only planned.
+    pub fn bystanders(self) -> impl Iterator<Item = Placement> {
+        let Scene { signals, crowds, planned, .. } = self.scene;
+        let signals = signals.iter().filter_map(move |signal| self.signal(signal));
+        let crowds = crowds.iter().filter_map(move |crowd| self.crowd(crowd));
+        signals
+            .chain(crowds)
+            .chain(planned.iter().filter_map(move |structure| self.structure(structure)))
+    }
+
+    fn crowd(&self, crowd: &Crowd) -> Option<Placement> {
+        let piece = self.scene.world.network().along(crowd.way);
+        let model = *self.art.railway.crowds.get(usize::from(crowd.thickness))?;
+        self.scene.shows(piece.start.level).then(|| Placement {
+            look: Look::Model(ModelLook::new(
+                model,
+                self.heading(piece.start.heading.step().as_dvec2()),
+            )),
+            position: piece.position(0.5),
+            owner: Owner::Track(crowd.way.piece()),
+        })
+    }
+
+    fn signal(&self, signal: &Signal) -> Option<Placement> {
         let end = self.scene.world.network().along(signal.way).end();
         let ahead = end.heading.step().as_dvec2().normalize();
         let model = self.art.railway.signals[usize::from(signal.is_clear)];

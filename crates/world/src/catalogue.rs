@@ -3,13 +3,13 @@
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
-use crate::Height;
+use crate::{Height, Uses};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct StructureId(pub u16);
 
 /// The part of a town where a building belongs, from its edge to its centre.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Zone {
     Farm,
     Houses,
@@ -18,7 +18,11 @@ pub enum Zone {
     Towers,
 }
 
-#[derive(Clone, Debug)]
+impl Zone {
+    pub const ALL: [Self; 5] = [Self::Farm, Self::Houses, Self::Shops, Self::Blocks, Self::Towers];
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct StructureKind {
     pub name: String,
     /// In tiles, when it faces south.
@@ -27,6 +31,9 @@ pub struct StructureKind {
     /// Towns build only what has a zone.
     pub zone: Option<Zone>,
     pub floats: bool,
+    pub uses: Uses,
+    /// The company can build only what has a price, and then runs it as a business.
+    pub price: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -62,6 +69,8 @@ pub struct Stock {
     #[serde(default)]
     pub hauled: bool,
     pub car_price: i64,
+    /// Passengers in a full car.
+    pub car_capacity: u32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -82,6 +91,10 @@ impl Catalogue {
 
     pub fn structure_kinds(&self) -> impl Iterator<Item = (StructureId, &StructureKind)> {
         (0..).map(StructureId).zip(&self.structures)
+    }
+
+    pub fn zoned(&self, zone: Zone) -> impl Iterator<Item = (StructureId, &StructureKind)> {
+        self.structure_kinds().filter(move |(_, kind)| kind.zone == Some(zone))
     }
 
     pub fn find_structure(&self, name: &str) -> Option<StructureId> {

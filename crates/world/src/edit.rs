@@ -1,9 +1,11 @@
 //! Reversible changes to a world.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use crate::track::{Piece, PieceId};
-use crate::{Station, StationId, Structure, Tile, TilePos, World};
+use crate::track::{Bed, Piece, PieceId};
+use crate::{Cover, Station, StationId, Structure, Tile, TilePos, Town, World};
 
 /// Each holds the old value and the new one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,6 +14,7 @@ pub enum Change {
     Structure(Option<Structure>, Option<Structure>),
     Piece(PieceId, Option<Piece>, Option<Piece>),
     Station(StationId, Option<Station>, Option<Station>),
+    Town(Option<Town>, Option<Town>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -36,22 +39,77 @@ impl Edit {
             Change::Structure(old, new) => Change::Structure(new, old),
             Change::Piece(id, old, new) => Change::Piece(id, new, old),
             Change::Station(id, old, new) => Change::Station(id, new, old),
+            Change::Town(old, new) => Change::Town(new, old),
         });
         Self { changes: changes.collect(), price: -self.price }
     }
 }
 
+/// Many edits of land in a row, gathered into one that holds each tile once.
+#[derive(Default)]
+pub struct Stroke {
+    tiles: BTreeMap<TilePos, (Tile, Tile)>,
+    structures: BTreeMap<TilePos, (Option<Structure>, Option<Structure>)>,
+    price: i64,
+}
+
+impl Stroke {
+    /// A brush changes only tiles and structures.
+    pub fn add(&mut self, edit: Edit) {
+        self.price = self.price.saturating_add(edit.price);
+        for change in edit.changes {
+            if let Change::Tile(at, old, new) = change {
+                self.tiles.entry(at).or_insert((old, new)).1 = new;
+            } else if let Change::Structure(old, new) = change {
+                old.iter().for_each(|old| {
+                    self.structures.entry(old.at).or_insert((Some(*old), None)).1 = None
+                });
+                new.iter()
+                    .for_each(|new| self.structures.entry(new.at).or_default().1 = Some(*new));
+            }
+        }
+    }
+
+    pub fn finish(self) -> Edit {
+        let tiles = self.tiles.into_iter().map(|(at, (old, new))| Change::Tile(at, old, new));
+        let structures =
+            self.structures.into_values().map(|(old, new)| Change::Structure(old, new));
+        Edit { changes: tiles.chain(structures).collect(), price: self.price }
+    }
+}
+
 impl World {
-    /// Whether everything that an edit replaces is still as it was.
+    /// Whether everything that an edit replaces is still as it was, and its track still has room.
     pub fn suits(&self, edit: &Edit) -> bool {
         edit.changes.iter().all(|change| match change {
             Change::Tile(at, old, _) => self.tile(*at) == Some(*old),
             Change::Structure(old, _) => {
                 old.is_none_or(|old| self.structure_at(old.at) == Some(old))
             }
-            Change::Piece(id, old, _) => self.network().get(*id) == old.as_ref(),
+            Change::Piece(id, old, new) => {
+                self.network().get(*id) == old.as_ref()
+                    && (old.is_some() || new.is_none_or(|new| self.has_room_for(&new, edit)))
+            }
+            Change::Town(old, new) => {
+                old.iter().chain(new).take(1).all(|town| self.town_at(town.at) == old.as_ref())
+            }
             Change::Station(id, old, _) => self.station(*id) == old.as_ref(),
         })
+    }
+
+    /// A town may have built where track was lifted, on tiles that the lifting did not change.
+    fn has_room_for(&self, piece: &Piece, edit: &Edit) -> bool {
+        let is_taken = |tile: Tile| {
+            tile.cover == Cover::BUILT || (tile.ground.is_road() && !piece.admits_road(tile))
+        };
+        let is_cleared = |at: TilePos| {
+            edit.changes.iter().any(|change| matches!(change, Change::Tile(own, ..) if *own == at))
+        };
+        piece.bed == Bed::Tunnel
+            || piece
+                .footprint()
+                .iter()
+                .all(|&at| !self.tile(at).is_some_and(is_taken) || is_cleared(at))
     }
 
     /// Applies an edit that was planned on this very state.
@@ -66,6 +124,13 @@ impl World {
                 Change::Piece(id, _, new) => self.set_piece(*id, *new),
                 Change::Station(id, _, new) => {
                     set_slot(&mut self.stations, id.0 as usize, new.clone());
+                }
+                Change::Town(old, new) => {
+                    self.towns.retain(|town| Some(town) != old.as_ref());
+                    if let Some(new) = new {
+                        let place = self.towns.partition_point(|town| town.at < new.at);
+                        self.towns.insert(place, new.clone());
+                    }
                 }
             }
         }

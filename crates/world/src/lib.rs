@@ -2,6 +2,7 @@
 //!
 //! World space has x to the east and y to the south, in tiles, and heights in steps.
 
+mod blueprint;
 mod catalogue;
 mod chunk;
 mod edit;
@@ -13,17 +14,20 @@ mod tile;
 pub mod track;
 mod traffic;
 mod units;
+mod uses;
 mod works;
 mod world;
 
+pub use blueprint::Blueprint;
 pub use catalogue::{Catalogue, Habitat, Stock, StructureId, StructureKind, TreeKind, Zone};
 pub use chunk::{CHUNK, Chunk};
-pub use edit::{Change, Edit, set_slot};
+pub use edit::{Change, Edit, Stroke, set_slot};
 pub use names::place_name;
 pub use relief::{BLOCK, CHUNK_LEVEL, Extent, Relief};
 pub use structure::{Facing, Structure};
 pub use tile::{Cover, Ground, MAX_RISE, Slope, Soil, Surface, Tile};
-pub use traffic::{Car, Signal};
+pub use traffic::{Car, Crowd, Signal};
 pub use units::*;
-pub use works::{Anchor, Obstacle, Order, Platforms, Refusal, Works, Yard};
-pub use world::{Station, StationId, Town, World, WorldParts};
+pub use uses::{Use, Uses};
+pub use works::{Anchor, Brush, Dab, Obstacle, Order, Paste, Platforms, Refusal, Works, Yard};
+pub use world::{Alteration, Station, StationId, Town, World, WorldParts};

@@ -20,14 +20,15 @@ pub fn place_name(index: usize) -> String {
 }
 
 impl World {
+    /// A name that no town has.
+    pub fn name_for_town(&self) -> String {
+        let is_free = |name: &String| self.towns.iter().all(|town| town.name != *name);
+        (self.towns.len()..).map(place_name).find(is_free).unwrap_or_default()
+    }
+
     /// A name that no station has.
     pub fn name_for_station(&self, at: TilePos) -> String {
-        let distance = |town: &&crate::Town| (town.at - at).length_squared();
-        let town = self
-            .towns
-            .iter()
-            .min_by_key(distance)
-            .filter(|town| distance(town) <= TOWN_REACH * TOWN_REACH);
+        let town = self.town_near(at, TOWN_REACH);
         let after_town = town.into_iter().flat_map(|town| {
             let offset = at - town.at;
             let quarter = match offset.x.abs() > offset.y.abs() {

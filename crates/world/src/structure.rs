@@ -18,6 +18,11 @@ pub enum Facing {
 impl Facing {
     pub const ALL: [Self; 4] = [Self::South, Self::East, Self::North, Self::West];
 
+    /// Anticlockwise by a quarter.
+    pub fn turned(self) -> Self {
+        Self::ALL[(self as usize + 1) % 4]
+    }
+
     pub fn direction(self) -> Direction {
         Direction::SOUTH.turned(2 * self as i8)
     }
@@ -32,9 +37,16 @@ pub struct Structure {
     pub facing: Facing,
     /// Chooses among its model's colourings, wrapping around.
     pub variant: u8,
+    /// By the company, as a business.
+    pub is_owned: bool,
 }
 
 impl Structure {
+    /// Not the company's, and yet to be given its level.
+    pub fn new(kind: StructureId, at: TilePos, facing: Facing, variant: u8) -> Self {
+        Self { at, level: 0, kind, facing, variant, is_owned: false }
+    }
+
     #[inline]
     pub fn footprint(&self, catalogue: &Catalogue) -> TileRect {
         let size = catalogue.structure(self.kind).size;

@@ -73,6 +73,13 @@ pub enum Soil {
     Snow,
 }
 
+impl Soil {
+    pub const ALL: [Self; 8] = {
+        use Soil::*;
+        [Grass, Meadow, Woodland, Heath, Dirt, Sand, Rock, Snow]
+    };
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Surface {
     Natural([Soil; 4]),
@@ -110,12 +117,10 @@ impl From<Surface> for Ground {
 impl Ground {
     #[inline]
     pub fn surface(self) -> Surface {
-        use Soil::*;
-        const SOILS: [Soil; 8] = [Grass, Meadow, Woodland, Heath, Dirt, Sand, Rock, Snow];
         match self.0 >> 12 {
-            0 => {
-                Surface::Natural([0, 3, 6, 9].map(|shift| SOILS[usize::from(self.0 >> shift & 7)]))
-            }
+            0 => Surface::Natural(
+                [0, 3, 6, 9].map(|shift| Soil::ALL[usize::from(self.0 >> shift & 7)]),
+            ),
             1 => Surface::Road(self.0 as u8 & 15),
             2 => Surface::Paving,
             3 => Surface::Paddy,
@@ -132,6 +137,10 @@ impl Ground {
     #[inline]
     pub fn is_road(self) -> bool {
         self.0 >> 12 == 1
+    }
+
+    pub fn has_road_to(self, side: Direction) -> bool {
+        self.with_road(side) == self
     }
 
     /// With a road that also leaves by `side`.
@@ -232,6 +241,36 @@ impl Tile {
     #[inline]
     pub fn is_wet(self) -> bool {
         self.water > self.base
+    }
+
+    /// Turned anticlockwise by quarters.
+    #[inline]
+    pub fn turned(self, quarters: u8) -> Self {
+        Self { slope: self.slope.turned(quarters), ground: self.ground.turned(quarters), ..self }
+    }
+
+    /// With east and west swapped.
+    pub fn mirrored(self) -> Self {
+        let ground = match self.ground.surface() {
+            Surface::Natural([a, b, c, d]) => Surface::Natural([b, a, d, c]),
+            Surface::Road(links) => Surface::Road(links & 10 | links >> 2 & 1 | links << 2 & 4),
+            other => other,
+        };
+        let [a, b, c, d] = self.corners();
+        Self { ground: ground.into(), ..self.with_corners([b, a, d, c]) }
+    }
+
+    /// With its land and its water higher by some steps.
+    pub fn lifted(self, steps: Height) -> Self {
+        let water = if self.water == Self::DRY { Self::DRY } else { self.water + steps };
+        Self { base: self.base + steps, water, ..self }
+    }
+
+    /// Whether it meets the tile on one `side` of it without a cliff.
+    pub fn meets(self, next: Self, side: Direction) -> bool {
+        let first = usize::from(side.eighths() / 2) + 1;
+        let (here, there) = (self.corners(), next.corners());
+        here[first % 4] == there[(first + 3) % 4] && here[(first + 1) % 4] == there[(first + 2) % 4]
     }
 
     /// The height of land or water at a point within the tile.

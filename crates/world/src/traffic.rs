@@ -1,4 +1,4 @@
-//! Cars and signals at one moment: what the simulation hands to whatever draws them.
+//! Cars, signals and crowds at one moment: what the simulation hands to whatever draws them.
 
 use glam::{DVec2, DVec3};
 
@@ -26,4 +26,12 @@ pub struct Car {
 pub struct Signal {
     pub way: Way,
     pub is_clear: bool,
+}
+
+/// People on the platform to the left of a way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Crowd {
+    pub way: Way,
+    /// From 0 for a few to 3 for a packed platform.
+    pub thickness: u8,
 }

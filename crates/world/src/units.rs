@@ -118,6 +118,10 @@ impl TileRect {
         at.x >= self.min.x && at.y >= self.min.y && at.x < self.max.x && at.y < self.max.y
     }
 
+    pub fn encloses(self, other: Self) -> bool {
+        self.intersection(other) == other
+    }
+
     /// Row by row.
     pub fn tiles(self) -> impl Iterator<Item = TilePos> + Clone {
         (self.min.y..self.max.y)
@@ -184,6 +188,11 @@ impl Direction {
     /// The turn from this heading to `other`, from -3 to 4.
     pub fn turn_to(self, other: Self) -> i8 {
         (other.0 as i8 - self.0 as i8 + 3).rem_euclid(8) - 3
+    }
+
+    /// With east and west swapped.
+    pub fn mirrored(self) -> Self {
+        Self((12 - self.0) % 8)
     }
 
     pub fn is_diagonal(self) -> bool {

@@ -1,10 +1,10 @@
 //! The list of lines, and one line with its trains and its stops.
 
 use bevy_egui::egui::{self, CollapsingHeader, ComboBox, Ui};
-use ensen_sim::{Command, Formation, Hold, Line, LineId, Stop, TrainId};
+use ensen_sim::{Command, Formation, Hold, Holder, Line, LineId, Stop, TrainId};
 use ensen_world::StationId;
 
-use super::{Desk, Selection, timetable};
+use super::{Desk, Selection, section, timetable};
 use crate::game::ui::widgets::{choice, stepper, swatch, text_button};
 use crate::game::ui::{money, theme};
 
@@ -67,6 +67,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, id: LineId) {
     section(ui, texts.say("line-trains"), |ui| trains(ui, desk, id, &mut line));
     section(ui, texts.say("line-timetable"), |ui| timetable::show(ui, texts, &mut line, round));
     section(ui, texts.say("line-stops"), |ui| stops(ui, desk, id, &mut line));
+    if !game.is_editing {
+        section(ui, texts.say("account-title"), |ui| desk.account(ui, Holder::Line(id)));
+    }
     ui.separator();
     let refund = before.formation.price(game.world().catalogue()) * i64::from(before.trains);
     if ui.button(texts.fill("line-close", [("refund", money(refund).into())])).clicked() {
@@ -77,20 +80,18 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, id: LineId) {
     }
 }
 
-fn section(ui: &mut Ui, title: String, contents: impl FnOnce(&mut Ui)) {
-    ui.separator();
-    CollapsingHeader::new(egui::RichText::new(title).size(16.0))
-        .default_open(true)
-        .show_unindented(ui, contents);
-}
-
 fn trains(ui: &mut Ui, desk: &mut Desk, id: LineId, line: &mut Line) {
     let (game, texts, catalogue) = (desk.game, desk.texts, desk.game.world().catalogue());
     let describe = |stock: &ensen_world::Stock| {
         let (name, price) = (texts.name_of(&stock.name).into(), money(stock.car_price).into());
         texts.fill(
             "stock-summary",
-            [("name", name), ("speed", stock.top_speed_kmh.into()), ("price", price)],
+            [
+                ("name", name),
+                ("speed", stock.top_speed_kmh.into()),
+                ("price", price),
+                ("people", stock.car_capacity.into()),
+            ],
         )
     };
     ComboBox::from_id_salt("stock")
@@ -98,7 +99,10 @@ fn trains(ui: &mut Ui, desk: &mut Desk, id: LineId, line: &mut Line) {
         .height(400.0)
         .selected_text(describe(line.formation.stock(catalogue)))
         .show_ui(ui, |ui| {
-            for (index, stock) in (0..).zip(&catalogue.stock) {
+            for (index, stock) in (0..)
+                .zip(&catalogue.stock)
+                .filter(|(index, _)| game.is_editing || game.brief().offers(*index))
+            {
                 ui.selectable_value(&mut line.formation.stock, index, describe(stock));
             }
         });
@@ -112,6 +116,11 @@ fn trains(ui: &mut Ui, desk: &mut Desk, id: LineId, line: &mut Line) {
         let Some(status) = game.status(train) else { continue };
         ui.horizontal(|ui| {
             desk.link(ui, &format!("#{}", train.number + 1), Selection::Train(train));
+            ui.label(format!(
+                "{}%",
+                100 * game.load(train) / line.formation.capacity(catalogue).max(1)
+            ))
+            .on_hover_text(texts.say("tip-load"));
             ui.add(
                 egui::Label::new(egui::RichText::new(texts.status(game, &status)).weak())
                     .truncate(),

@@ -1,7 +1,11 @@
 //! The side panel, which shows whatever is selected. Panels read the game and ask for changes.
 
+mod company;
+mod history;
 mod line;
 mod place;
+mod plot;
+mod scenario;
 mod station;
 mod timetable;
 mod train;
@@ -9,14 +13,15 @@ mod train;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align2, Ui};
-use ensen_sim::{Command, Game, LineId, TrainId};
+use ensen_sim::{Command, Figures, Game, Holder, LineId, TrainId};
 use ensen_view::Picked;
 use ensen_world::StationId;
 
 use super::camera::{View, is_in_front};
+use super::overlay::Overlays;
 use super::play::{Play, Request};
 use super::ui::widgets::{card, entry, icon_button, swatch};
-use super::ui::{Icon, Texts, theme};
+use super::ui::{Icon, Texts, charts, grouped, money, theme};
 use super::{Gui, Interface};
 
 const WIDTH: f32 = 330.0;
@@ -32,6 +37,9 @@ pub enum Selection {
     #[default]
     Nothing,
     Lines,
+    Company,
+    Scenario,
+    History,
     Line(LineId),
     Station(StationId),
     Train(TrainId),
@@ -44,6 +52,7 @@ struct Desk<'a> {
     texts: &'a Texts,
     view: &'a mut View,
     selection: &'a mut Selection,
+    overlays: &'a mut Overlays,
     commands: Vec<Command>,
 }
 
@@ -80,6 +89,23 @@ impl Desk<'_> {
         }
     }
 
+    /// An account's figures for today and yesterday, and its chart.
+    fn account(&self, ui: &mut Ui, holder: Holder) {
+        let Some(account) = self.game.company().accounts.get(&holder) else { return };
+        let days = [account.today, account.days.back().copied().unwrap_or_default()];
+        let rows = [
+            ("account-people", days.map(|day| grouped(day.people).into())),
+            ("account-income", days.map(|day| money(day.income).into())),
+            ("account-costs", days.map(|day| money(-day.costs).into())),
+            ("account-profit", days.map(|day| company::signed(day.profit()))),
+        ];
+        company::table(ui, self.texts, rows);
+        if !account.days.is_empty() {
+            let profits = account.days.iter().chain([&account.today]).map(Figures::profit);
+            charts::days(ui, &self.texts.say("chart-profit"), self.game.clock().day(), profits);
+        }
+    }
+
     fn line_link(&mut self, ui: &mut Ui, id: LineId) {
         if let Some(line) = self.game.line(id) {
             swatch(ui, line.colour);
@@ -88,10 +114,18 @@ impl Desk<'_> {
     }
 }
 
+fn section(ui: &mut Ui, title: String, contents: impl FnOnce(&mut Ui)) {
+    ui.separator();
+    egui::CollapsingHeader::new(egui::RichText::new(title).size(16.0))
+        .default_open(true)
+        .show_unindented(ui, contents);
+}
+
 fn show(
     (gui, texts, play): (Res<Gui>, Res<Texts>, Res<Play>),
     mut view: ResMut<View>,
     mut selection: ResMut<Selection>,
+    mut overlays: ResMut<Overlays>,
     mut requests: MessageWriter<Request>,
 ) {
     let (game, selected) = (&play.game, *selection);
@@ -100,7 +134,11 @@ fn show(
         Selection::Line(id) => game.line(id).is_some(),
         Selection::Station(id) => game.world().station(id).is_some(),
         Selection::Train(id) => game.status(id).is_some(),
-        Selection::Lines | Selection::Place(_) => true,
+        Selection::Lines
+        | Selection::Company
+        | Selection::Scenario
+        | Selection::History
+        | Selection::Place(_) => true,
     };
     if !is_there {
         return;
@@ -110,6 +148,7 @@ fn show(
         texts: &texts,
         view: &mut view,
         selection: &mut selection,
+        overlays: &mut overlays,
         commands: Vec::new(),
     };
     card(
@@ -126,6 +165,11 @@ fn show(
                 ui,
                 |ui| match selected {
                     Selection::Lines => line::list(ui, &mut desk),
+                    Selection::Company => company::show(ui, &mut desk),
+                    Selection::Scenario => scenario::show(ui, &mut desk),
+                    Selection::History => {
+                        drop(requests.write_batch(history::show(ui, &mut desk, &play.history)))
+                    }
                     Selection::Line(id) => line::show(ui, &mut desk, id),
                     Selection::Station(id) => station::show(ui, &mut desk, id),
                     Selection::Train(id) => train::show(ui, &mut desk, id),

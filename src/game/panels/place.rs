@@ -2,8 +2,8 @@
 
 use bevy_egui::egui::{LayerId, Ui};
 use ensen_view::{Owner, Picked};
-use ensen_world::TileRect;
 use ensen_world::track::Bed;
+use ensen_world::{TileRect, World};
 
 use super::{Desk, Selection};
 use crate::game::tools::ghost::Ghost;
@@ -45,7 +45,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, picked: Picked) {
     let Some((id, piece)) = piece else {
         let area = structure
             .map_or(TileRect::spanning(at, at), |structure| structure.footprint(catalogue));
-        return ghost.outline(area, None, theme::ACCENT);
+        ghost.outline(area, None, theme::ACCENT);
+        return super::plot::show(ui, desk, structure.map_or(at, |_| World::middle_of(area)));
     };
     ghost.ribbon(piece, theme::ACCENT.gamma_multiply(0.6));
     let limit = piece.radius_m().map_or(0, |_| (piece.speed_limit() * 3.6).round() as i32);

@@ -5,6 +5,7 @@ use ensen_sim::{Command, TrainId, Wait};
 
 use super::{Desk, Selection};
 use crate::game::ui::theme;
+use crate::game::ui::widgets::meter;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, id: TrainId) {
     let (game, texts) = (desk.game, desk.texts);
@@ -19,6 +20,13 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, id: TrainId) {
         ));
     });
     ui.label(texts.status(game, &status));
+    let (load, capacity) = (game.load(id), line.formation.capacity(game.world().catalogue()));
+    ui.weak(texts.fill("train-load", [("load", load.into()), ("capacity", capacity.into())]));
+    meter(
+        ui,
+        load as f32 / capacity as f32,
+        if load < capacity { theme::GAIN } else { theme::LOSS },
+    );
     if let Some(other) = status.wait.as_ref().and_then(Wait::other_train) {
         desk.link(ui, &game.train_name(other), Selection::Train(other));
     }

@@ -1,6 +1,7 @@
 //! The four stages of drawing, as chained systems.
 
 mod gpu;
+pub mod portrait;
 mod screen;
 mod store;
 
@@ -11,18 +12,20 @@ use bevy::prelude::*;
 use bevy_egui::egui::Pos2;
 use ensen_art::Rect;
 use ensen_art::texel::Daylight;
+use ensen_sim::DAY;
 use ensen_view::inspect::Overlay;
 use ensen_view::looks::Art;
 use ensen_view::paint::{Bands, Pages};
 use ensen_view::{Cull, Frame, Layers, Owner, Picked, Projection, Scene, Sprites, pick};
-use ensen_world::Height;
+use ensen_world::{Height, Structure};
 
 use self::screen::{Job, Screen};
-pub use self::store::Feed;
+use self::store::Feed;
 use super::camera::View;
 use super::pace::Pace;
 use super::plan_view::PlanView;
 use super::play::Play;
+use super::storage::preferences::Settings;
 use crate::stage::Traffic;
 
 /// What shows beyond the map's edge, as RGBA with red in the low byte.
@@ -30,7 +33,7 @@ pub const BACKDROP: u32 = 0xff2a_1e16;
 
 pub fn plugin(app: &mut App) {
     let stages = (find_visible_region, build_occupancy_map, cull_front_to_back, draw_back_to_front);
-    app.add_plugins(screen::plugin).add_systems(
+    app.init_resource::<Feed>().add_plugins(screen::plugin).add_systems(
         Last,
         (look_for_changes, stages.chain().run_if(|pipeline: Res<Pipeline>| pipeline.is_due))
             .chain(),
@@ -44,8 +47,10 @@ pub enum Painter {
 }
 
 /// All that a picture depends on.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(PartialEq)]
 struct Moment {
+    planned: Vec<Structure>,
+    hour: Option<i64>,
     projection: Projection,
     viewport: Rect,
     cut: Option<Height>,
@@ -71,10 +76,10 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    pub fn new(art: &Arc<Art>, camera: ensen_view::Camera) -> Self {
+    pub fn new(art: &Arc<Art>) -> Self {
         Self {
             sprites: Sprites::new(art),
-            frame: Frame::whole(camera.projection(), Rect::default()),
+            frame: Frame::whole(ensen_view::Camera::default().projection(), Rect::default()),
             milliseconds: [0.0; 4],
             overlay: None,
             frames_drawn: 0,
@@ -86,6 +91,20 @@ impl Pipeline {
         }
     }
 
+    /// Drops all that was painted of a world, but keeps the sprites.
+    pub fn forget(&mut self) {
+        (self.pages, self.traffic, self.drawn) = default();
+    }
+
+    /// A small picture of the middle of the view.
+    pub fn snapshot(
+        &mut self,
+        game: &ensen_sim::Game,
+        camera: ensen_view::Camera,
+    ) -> portrait::Portrait {
+        portrait::of_game(self.sprites.at(camera.zoom), game, camera)
+    }
+
     /// What the picture shows at a point of the window, of the things that `is_wanted` accepts.
     pub fn pick(
         &mut self,
@@ -93,8 +112,9 @@ impl Pipeline {
         at: Pos2,
         is_wanted: impl Fn(Owner) -> bool,
     ) -> Option<Picked> {
-        // Cars are as they were drawn. Signals are left out, since their track may be gone by now.
-        let scene = Scene { cut: view.cut, signals: &[], ..self.traffic.scene(&play.game) };
+        // Cars are as they were drawn. Signals and crowds are left out, since their track may be gone by now.
+        let scene =
+            Scene { cut: view.cut, signals: &[], crowds: &[], ..self.traffic.scene(&play.game) };
         pick(
             &scene,
             self.sprites.at(view.camera.zoom),
@@ -121,9 +141,12 @@ fn look_for_changes(
     view: Res<View>,
     pace: Res<Pace>,
     plan: Res<PlanView>,
+    settings: Res<Settings>,
     mut pipeline: ResMut<Pipeline>,
 ) {
     let moment = Some(Moment {
+        planned: view.planned.clone(),
+        hour: (settings.always_day || play.game.is_editing).then_some(DAY / 2),
         projection: view.camera.projection(),
         viewport: view.viewport(),
         cut: view.cut,
@@ -149,8 +172,10 @@ fn find_visible_region(
 ) {
     let keeps_pages = pipeline.keeps_pages(*painter);
     pipeline.timed(0, |Pipeline { sprites, frame, traffic, pages, .. }| {
-        let (scene, atlas) =
-            (Scene { cut: view.cut, ..traffic.scene(&play.game) }, sprites.at(view.camera.zoom));
+        let (scene, atlas) = (
+            Scene { cut: view.cut, planned: &view.planned, ..traffic.scene(&play.game) },
+            sprites.at(view.camera.zoom),
+        );
         let (projection, viewport) = (view.camera.projection(), view.viewport());
         if keeps_pages {
             pages.begin(frame, &scene, atlas, (projection, viewport));
@@ -189,9 +214,12 @@ fn draw_back_to_front(
     mut screen: ResMut<Screen>,
 ) {
     let keeps_pages = pipeline.keeps_pages(*painter);
-    pipeline.timed(3, |Pipeline { sprites, frame, traffic, pages, bands, .. }| {
+    pipeline.timed(3, |Pipeline { sprites, frame, traffic, pages, bands, drawn, .. }| {
         let atlas = &*sprites.at(view.camera.zoom);
-        let daylight = Daylight { backdrop: BACKDROP, ..traffic.daylight(&play.game, None) };
+        let daylight = Daylight {
+            backdrop: BACKDROP,
+            ..traffic.daylight(&play.game, drawn.as_ref().and_then(|moment| moment.hour))
+        };
         let pass = &frame.passes()[0];
         // A frame whose sprites do not fit on the GPU is painted here instead.
         let quads = (*painter == Painter::Gpu)

@@ -21,7 +21,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Screen>()
         .insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
         .add_systems(Startup, spawn)
-        .add_systems(Update, fit_window);
+        .add_systems(Update, fit_window.after(crate::game::camera::measure_window));
     app.sub_app_mut(RenderApp)
         .init_resource::<Delivery>()
         .add_systems(ExtractSchedule, hand_over)
@@ -91,7 +91,7 @@ fn fit_window(
         (screen.image, screen.size) = (images.add(image), view.size);
         sprite.image = screen.image.clone();
     }
-    sprite.custom_size = Some(view.size.as_vec2() / view.scale);
+    sprite.custom_size = Some(view.size.as_vec2() / view.window_scale);
     visibility.set_if_neq(if plan.is_open { Visibility::Hidden } else { Visibility::Visible });
 }
 

@@ -5,14 +5,14 @@ use bevy_egui::egui::{self, Align2, Key, Modifiers, Ui};
 use ensen_world::track::PlatformStyle;
 
 use super::line::new_line;
-use super::{Settings, Tool, Toolbox};
+use super::{Settings, Tool, Toolbox, brush, palette};
 use crate::game::Gui;
 use crate::game::panels::Selection;
 use crate::game::play::{Play, Request};
-use crate::game::ui::widgets::{card, choice, stepper, text_button, tool_button};
+use crate::game::ui::widgets::{card, choice, name_button, stepper, text_button, tool_button};
 use crate::game::ui::{Icon, Texts, money, theme};
 
-const TOOLS: [(Tool, Icon, &str, Key); 7] = [
+const TOOLS: [(Tool, Icon, &str, Key); 10] = [
     (Tool::Inspect, Icon::Inspect, "tool-inspect", Key::I),
     (Tool::Track, Icon::Track, "tool-track", Key::T),
     (Tool::Station, Icon::Station, "tool-station", Key::P),
@@ -20,6 +20,9 @@ const TOOLS: [(Tool, Icon, &str, Key); 7] = [
     (Tool::Signal, Icon::Signal, "tool-signal", Key::G),
     (Tool::Demolish, Icon::Demolish, "tool-demolish", Key::X),
     (Tool::Line, Icon::NewLine, "tool-line", Key::N),
+    (Tool::Land, Icon::Land, "tool-land", Key::H),
+    (Tool::Build, Icon::Build, "tool-build", Key::B),
+    (Tool::Select, Icon::Select, "tool-select", Key::K),
 ];
 const MAX_LIFT: i16 = 30;
 
@@ -29,30 +32,45 @@ pub fn tools(
     mut selection: ResMut<Selection>,
     mut requests: MessageWriter<Request>,
 ) {
-    let button = |ui: &mut Ui,
-                  icon: Icon,
-                  text: &str,
-                  (modifiers, key): (Modifiers, Key),
-                  is_on: bool| {
-        let (text, keys) =
-            (texts.say(text), gui.format_shortcut(&egui::KeyboardShortcut::new(modifiers, key)));
-        let is_clicked =
-            tool_button(ui, icon, &text, is_on).on_hover_text(format!("{text} ({keys})")).clicked();
-        usize::from(is_clicked) + gui.strikes(modifiers, key)
-    };
+    let button =
+        |ui: &mut Ui, icon: Icon, text: &str, (modifiers, key): (Modifiers, Key), is_on: bool| {
+            let (name, keys) = (
+                texts.say(text),
+                gui.format_shortcut(&egui::KeyboardShortcut::new(modifiers, key)),
+            );
+            let response =
+                tool_button(ui, icon, &name, is_on).on_hover_text(format!("{name} ({keys})"));
+            name_button(&response, text);
+            usize::from(response.clicked()) + gui.strikes(modifiers, key)
+        };
     card(&gui, "tools", Align2::CENTER_BOTTOM, egui::Vec2::ZERO, 5, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for (tool, icon, text, key) in TOOLS {
                 if button(ui, icon, text, (Modifiers::NONE, key), toolbox.tool == tool) > 0 {
                     toolbox.take_up(tool);
+                    if tool == Tool::Build {
+                        *selection = Selection::Nothing;
+                    }
                 }
             }
-            let is_listing = *selection == Selection::Lines;
-            if button(ui, Icon::Lines, "tool-lines", (Modifiers::NONE, Key::L), is_listing) > 0 {
-                *selection = if is_listing { Selection::Nothing } else { Selection::Lines };
-            }
             ui.separator();
+            let office = match play.game.is_editing {
+                true => (Selection::Scenario, Icon::Scenario, "tool-scenario", Key::C),
+                false => (Selection::Company, Icon::Company, "tool-company", Key::C),
+            };
+            for (panel, icon, text, key) in [
+                (Selection::Lines, Icon::Lines, "tool-lines", Key::L),
+                office,
+                (Selection::History, Icon::History, "tool-history", Key::Y),
+            ] {
+                if button(ui, icon, text, (Modifiers::NONE, key), *selection == panel) > 0 {
+                    *selection = if *selection == panel { Selection::Nothing } else { panel };
+                    if toolbox.tool == Tool::Build {
+                        toolbox.take_up(Tool::Inspect);
+                    }
+                }
+            }
             let undos = ui.add_enabled_ui(play.history.can_undo(), |ui| {
                 button(ui, Icon::Undo, "tool-undo", (Modifiers::COMMAND, Key::Z), false)
             });
@@ -75,7 +93,9 @@ pub fn options(
     mut requests: MessageWriter<Request>,
 ) {
     let hint = match toolbox.tool {
-        Tool::Inspect => return,
+        Tool::Inspect | Tool::Select => return,
+        Tool::Land => "hint-land",
+        Tool::Build => "hint-build",
         Tool::Track => "hint-track",
         Tool::Station => "hint-station",
         Tool::Loop => "hint-loop",
@@ -87,6 +107,18 @@ pub fn options(
     card(&gui, hint, Align2::CENTER_BOTTOM, egui::vec2(0.0, theme::TOOLBAR.y), 8, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         ui.weak(texts.say(hint));
+        match toolbox.tool {
+            Tool::Land => {
+                return brush::options(
+                    ui,
+                    &texts,
+                    play.game.world().catalogue(),
+                    &mut toolbox.settings,
+                );
+            }
+            Tool::Build => return palette::options(ui, (&gui, &texts), &play.game, &mut toolbox),
+            _ => {}
+        }
         let Toolbox { tool, settings, stops, .. } = &mut *toolbox;
         if *tool != Tool::Line {
             return build_options(ui, (&gui, &texts), *tool, settings);
@@ -104,7 +136,10 @@ pub fn options(
             match &outcome {
                 Some(Ok(planned)) => {
                     ui.separator();
-                    let text = texts.fill("line-start", [("price", money(planned.price()).into())]);
+                    let price = Some(planned.price())
+                        .filter(|&price| price > 0)
+                        .map(|price| format!("  ·  {}", money(price)));
+                    let text = texts.say("line-start") + &price.unwrap_or_default();
                     return text_button(ui, &text, true).clicked() || gui.struck(Key::Enter);
                 }
                 Some(Err(error)) => {

@@ -2,14 +2,17 @@
 
 use bevy::math::{DVec2, DVec3, IVec2};
 use bevy_egui::egui::{Color32, Painter, Shape, Stroke};
-use ensen_sim::Planned;
+use ensen_sim::{Command, Planned};
 use ensen_world::track::{Bed, Piece, Way};
-use ensen_world::{Anchor, CHUNK, Height, Order, Tile, TilePos, TileRect, World};
+use ensen_world::{Anchor, CHUNK, Change, Height, Order, Tile, TilePos, TileRect, World, Yard};
 
 use crate::game::camera::View;
+use crate::game::overlay;
 use crate::game::ui::theme;
 
 const REMOVED: Color32 = Color32::from_rgb(255, 70, 60);
+const TREES: Color32 = Color32::from_rgba_premultiplied(10, 70, 25, 140);
+const WALK: Color32 = Color32::from_rgb(60, 150, 255);
 /// Half the width of a ribbon and of the gauge, in tiles.
 const HALF_BED: f64 = 0.24;
 const HALF_GAUGE: f64 = 0.1;
@@ -21,7 +24,64 @@ pub struct Ghost<'a> {
 }
 
 impl Ghost<'_> {
-    pub fn order(&self, order: &Order, planned: &Planned) {
+    pub fn command(&self, command: &Command, planned: &Planned) {
+        match (command, planned) {
+            (Command::Build(order), _) => self.order(order, planned),
+            (_, Planned::Deeds { tiles, .. }) => {
+                self.wash(tiles.iter().map(|&at| (at, theme::ACCENT.gamma_multiply(0.5))))
+            }
+            _ => {}
+        }
+    }
+
+    /// Colours tiles of the land.
+    pub fn wash(&self, tiles: impl Iterator<Item = (TilePos, Color32)>) {
+        self.painter.add(overlay::mesh(tiles, 1, |point| {
+            self.view.locate(point.extend(self.world.surface_at(point)))
+        }));
+    }
+
+    /// Round a point of the land.
+    pub fn ring(&self, centre: DVec2, radius: f64, colour: Color32) {
+        let points = (0..=64).map(|part| {
+            centre + DVec2::from_angle(f64::from(part) * std::f64::consts::TAU / 64.0) * radius
+        });
+        self.line(points.map(|point| point.extend(self.world.surface_at(point))), 2.0, colour);
+    }
+
+    /// The roads and trees that an edit brings.
+    fn surfaces(&self, planned: &Planned) {
+        let Planned::Edit(edit) = planned else { return };
+        self.wash(edit.changes.iter().filter_map(|change| match *change {
+            Change::Tile(at, _, new) if new.ground.is_road() => {
+                Some((at, Color32::from_gray(90).gamma_multiply(0.85)))
+            }
+            Change::Tile(at, old, new)
+                if old.cover != new.cover && new.cover.as_trees().is_some() =>
+            {
+                Some((at, TREES))
+            }
+            _ => None,
+        }));
+    }
+
+    fn order(&self, order: &Order, planned: &Planned) {
+        match order {
+            Order::Yard(Yard { platforms: Some(_), .. }) => {
+                let catchment = super::words::catchment(self.world, planned);
+                self.wash(catchment.area.tiles().filter_map(|at| {
+                    Some((at, WALK.gamma_multiply(0.55 - f32::from(catchment.walk(at)?) / 400.0)))
+                }));
+            }
+            Order::Paste(paste) => self.outline(paste.area(), None, theme::ACCENT),
+            _ => {}
+        }
+        if matches!(
+            order,
+            Order::Plant { .. } | Order::Road { .. } | Order::FoundTown(_) | Order::Paste(_)
+        ) {
+            self.surfaces(planned);
+        }
         match order {
             Order::Signal(way, _) => self.arrow(*way, theme::ACCENT),
             Order::OneWay(way, _) => self

@@ -58,14 +58,19 @@ pub fn new_line(game: &Game, texts: &Texts, stops: &[StationId], is_circular: bo
         world.network().platforms(station).iter().map(Vec::len).max().unwrap_or(1)
     };
     let metres = stops.iter().map(longest).fold(USUAL_CARS, usize::min) as f64 * TILE_METRES;
+    let mut names = (id.0..=u16::MAX)
+        .map(|index| texts.fill("line-name", [("number", (u32::from(index) + 1).into())]));
+    let stock = game.brief().stock.first().copied().unwrap_or(0);
     let line = Line {
-        name: texts.fill("line-name", [("number", (id.0 + 1).into())]),
+        name: names
+            .find(|name| game.lines().all(|(_, line)| line.name != *name))
+            .unwrap_or_default(),
         colour: Line::colour_for(id),
         stops: stops.iter().map(|&station| Stop::at(station)).collect(),
         is_circular,
         formation: Formation {
-            stock: 0,
-            cars: (metres / world.catalogue().stock[0].car_length_m) as u8,
+            stock,
+            cars: (metres / world.catalogue().stock[usize::from(stock)].car_length_m) as u8,
         },
         trains: 1,
         timetable: None,

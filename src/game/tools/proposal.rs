@@ -1,23 +1,22 @@
-//! What each tool would build for a click or a drag, and how that is put into words.
+//! What each tool would build for a click or a drag.
 
-use ensen_sim::{Game, Planned};
+use ensen_sim::{Command, Game};
 use ensen_world::track::{Node, SignalRule};
 use ensen_world::{Direction, Obstacle, Order, Platforms, Refusal, TileRect, World, Yard};
 
 use super::spot::Spot;
-use super::{Settings, Tool};
-use crate::game::ui::{Texts, money};
+use super::{Settings, Tool, Toolbox};
 
 /// A drag has a first spot; a click or a hover has only the second.
 pub fn propose(
     game: &Game,
-    (tool, settings): (Tool, Settings),
+    toolbox: &Toolbox,
     (from, to): (Option<Spot>, Spot),
     is_cut: bool,
-) -> Option<Result<Order, Refusal>> {
-    let world = game.world();
+) -> Option<Result<Command, Refusal>> {
+    let (world, tool, settings) = (game.world(), toolbox.tool, toolbox.settings);
     let dragged_from = from.filter(|from| from.anchor.at != to.anchor.at);
-    Some(match tool {
+    let order = match tool {
         Tool::Track => {
             world.find_track(dragged_from?.anchor, to.anchor, settings.is_double).map(Order::Track)
         }
@@ -44,8 +43,19 @@ pub fn propose(
                 underground: is_cut,
             },
         }),
-        Tool::Inspect | Tool::Line => return None,
-    })
+        Tool::Select => {
+            Ok(Order::Paste(toolbox.holding.as_ref()?.paste(to.anchor, settings.with_land)))
+        }
+        Tool::Build => {
+            return Some(Ok(settings.item?.command(
+                game,
+                toolbox,
+                [from.unwrap_or(to), to].map(|spot| spot.anchor.at),
+            )));
+        }
+        Tool::Inspect | Tool::Line | Tool::Land => return None,
+    };
+    Some(order.map(Command::Build))
 }
 
 fn yard(
@@ -92,43 +102,4 @@ fn yard(
         is_terminus: settings.is_terminus && tool == Tool::Station,
         platforms,
     })
-}
-
-pub fn describe(texts: &Texts, game: &Game, order: &Order, planned: &Planned) -> String {
-    let price = ("price", money(planned.price()).into());
-    match order {
-        Order::Track(pieces) => {
-            let limit =
-                pieces.iter().map(|piece| piece.speed_limit() * 3.6).fold(f64::INFINITY, f64::min);
-            let gradient = pieces.iter().map(|piece| piece.gradient().abs()).fold(0.0, f64::max);
-            let metres: f64 = pieces.iter().map(|piece| piece.length_m()).sum();
-            let [limit, gradient, metres] =
-                [if limit.is_finite() { limit } else { 0.0 }, gradient, metres]
-                    .map(|value| (value.round() as i64).into());
-            texts.fill(
-                "preview-track",
-                [price, ("limit", limit), ("gradient", gradient), ("metres", metres)],
-            )
-        }
-        Order::Yard(Yard { platforms: Some(platforms), length, .. }) => {
-            let station = planned.pieces().find_map(|(_, _, new)| Some(new?.platform?.station));
-            match station.and_then(|station| game.world().station(station)) {
-                Some(station) => texts
-                    .fill("preview-extension", [price, ("station", station.name.as_str().into())]),
-                None => texts.fill(
-                    "preview-station",
-                    [price, ("station", platforms.name.as_str().into()), ("cars", length.into())],
-                ),
-            }
-        }
-        Order::Yard(_) => texts.fill("preview-loop", [price]),
-        Order::Signal(_, SignalRule::Always) => texts.say("preview-signal-add"),
-        Order::Signal(_, SignalRule::Never) => texts.say("preview-signal-remove"),
-        Order::Signal(_, SignalRule::Automatic) => texts.say("preview-signal-automatic"),
-        Order::OneWay(_, true) => texts.say("preview-one-way"),
-        Order::OneWay(_, false) => texts.say("preview-two-way"),
-        Order::Lift(_) | Order::Demolish { .. } | Order::Rename(..) => {
-            texts.fill("preview-demolish", [price])
-        }
-    }
 }

@@ -18,12 +18,14 @@ pub struct Spot {
     pub anchor: Anchor,
     /// The track there, heading for its nearer end.
     pub way: Option<Way>,
+    /// The nearest of its tile's corners, for the tool that needs it.
+    pub corner: u8,
 }
 
 #[derive(SystemParam)]
 pub struct Eyes<'w> {
     pub play: Res<'w, Play>,
-    pub view: Res<'w, View>,
+    pub view: ResMut<'w, View>,
     pipeline: ResMut<'w, Pipeline>,
     names: Res<'w, StationNames>,
 }
@@ -47,8 +49,10 @@ impl Eyes<'_> {
 
     /// Building looks through trees, trains and houses. Demolition takes what it sees.
     pub fn spot(&mut self, at: Pos2, tool: Tool, lift: Height) -> Option<Spot> {
+        let is_on_land = matches!(tool, Tool::Land | Tool::Build | Tool::Select);
         let picked = self.pick(at, |owner| match owner {
-            Owner::Land(_) | Owner::Track(_) => true,
+            Owner::Land(_) => true,
+            Owner::Track(_) => !is_on_land,
             Owner::Structure(_) | Owner::Trees(_) => tool == Tool::Demolish,
             Owner::Car { .. } => false,
         })?;
@@ -57,6 +61,7 @@ impl Eyes<'_> {
         let piece =
             match picked.owner {
                 Owner::Track(piece) => Some(piece),
+                _ if is_on_land => None,
                 // Rails are thin, so the rest of their tile counts too.
                 Owner::Land(_)
                     if lift == 0 || !matches!(tool, Tool::Track | Tool::Station | Tool::Loop) =>
@@ -71,6 +76,7 @@ impl Eyes<'_> {
             return Some(Spot {
                 anchor: Anchor { at: tile, level: world.ground_level(tile)? + lift },
                 way: None,
+                corner: if tool == Tool::Land { picked.corner() as u8 } else { 0 },
             });
         };
         let shares = (0..16).map(|part| (f64::from(part) + 0.5) / 16.0);
@@ -81,6 +87,6 @@ impl Eyes<'_> {
         let point = network[piece].position(share);
         let anchor =
             Anchor { at: TilePos::containing(point.truncate()), level: point.z.round() as Height };
-        Some(Spot { anchor, way: Some(Way::new(piece, share < 0.5)) })
+        Some(Spot { anchor, way: Some(Way::new(piece, share < 0.5)), corner: 0 })
     }
 }

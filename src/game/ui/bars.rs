@@ -2,58 +2,109 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Key, Modifiers, RichText, Ui};
-use ensen_sim::TimeOfDay;
+use ensen_sim::{ClockTime, Game, TimeOfDay};
 
-use super::widgets::{card, icon_button, text_button};
-use super::{Icon, Sheets, Texts, money, theme};
+use super::widgets::{card, icon_button, name_button, text_button};
+use super::{Icon, Sheets, Texts, grouped, money, theme};
 use crate::game::Gui;
 use crate::game::camera::View;
+use crate::game::dialogs::{Dialog, Dialogs};
+use crate::game::errands::Errand;
 use crate::game::minimap::{MinimapSize, MinimapState};
+use crate::game::overlay::Overlays;
 use crate::game::pace::{Pace, SPEEDS};
+use crate::game::panels::Selection;
 use crate::game::plan_view::PlanView;
-use crate::game::play::Play;
+use crate::game::play::{Play, Role};
+use crate::game::storage::stem;
 
 pub fn game_bar(
-    gui: Res<Gui>,
-    texts: Res<Texts>,
-    play: Res<Play>,
-    mut pace: ResMut<Pace>,
-    mut sheets: ResMut<Sheets>,
+    (gui, texts, play): (Res<Gui>, Res<Texts>, Res<Play>),
+    (mut pace, mut dialogs, mut selection): (ResMut<Pace>, ResMut<Dialogs>, ResMut<Selection>),
+    mut errands: MessageWriter<Errand>,
 ) {
-    let now = play.game.clock().now();
     card(&gui, "game bar", Align2::LEFT_TOP, egui::Vec2::ZERO, 5, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            sheets.menu ^= icon_button(ui, Icon::Menu, sheets.menu)
-                .on_hover_text(texts.say("tip-menu"))
-                .clicked();
-            ui.add_sized(
-                [62.0, 32.0],
-                egui::Label::new(RichText::new(TimeOfDay::of(now).to_string()).size(21.0)),
-            );
-            ui.add_sized([92.0, 32.0], egui::Label::new(RichText::new(texts.date(now)).weak()));
-            let is_pause_clicked = icon_button(ui, Icon::Pause, pace.is_paused)
-                .on_hover_text(texts.say("tip-pause"))
-                .clicked();
-            pace.is_paused ^= is_pause_clicked || gui.struck(Key::Space);
-            let keys = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5];
-            for (index, (speed, key)) in SPEEDS.into_iter().zip(keys).enumerate() {
-                let label =
-                    if speed.is_finite() { format!("{speed}×") } else { texts.say("speed-top") };
-                let button = text_button(ui, &label, pace.speed == index && !pace.is_paused);
-                if button
-                    .on_hover_text(texts.fill("tip-speed", [("key", (index + 1).into())]))
-                    .clicked()
-                    || gui.struck(key)
-                {
-                    (pace.speed, pace.is_paused) = (index, false);
-                }
+            if icon_button(ui, Icon::Menu, false).on_hover_text(texts.say("tip-menu")).clicked() {
+                dialogs.open(Dialog::Menu);
             }
-            ui.add_space(10.0);
-            ui.label(RichText::new(money(play.game.money())).color(theme::ACCENT).size(16.0));
-            ui.add_space(6.0);
+            if play.game.is_editing {
+                document(ui, &texts, &play, &mut errands);
+            } else {
+                clock(ui, (&gui, &texts), play.game.clock().now(), &mut pace);
+                figures(ui, &texts, &play.game, &mut selection);
+            }
+            let switch = match play.role {
+                Role::Draft => "editor-try",
+                Role::Trial => "editor-back",
+                _ if play.game.is_editing => "editor-leave",
+                _ => "",
+            };
+            let is_clicked = !switch.is_empty()
+                && text_button(ui, &texts.say(switch), true).on_hover_text("F5").clicked();
+            errands.write_batch((is_clicked || gui.struck(Key::F5)).then_some(Errand::Switch));
+            ui.add_space(3.0);
         });
     });
+}
+
+fn document(ui: &mut Ui, texts: &Texts, play: &Play, errands: &mut MessageWriter<Errand>) {
+    let name = play
+        .document
+        .as_ref()
+        .map_or(play.game.brief().title.clone(), |document| stem(&document.path));
+    ui.label(RichText::new(texts.say("title-editor")).color(theme::ACCENT).size(16.0));
+    ui.add_space(6.0);
+    ui.label(name.chars().take(28).collect::<String>());
+    ui.add_space(6.0);
+    let save = if play.has_unsaved_work() { "editor-save-changes" } else { "menu-save" };
+    errands.write_batch(
+        text_button(ui, &texts.say(save), false)
+            .on_hover_text("Ctrl+S")
+            .clicked()
+            .then_some(Errand::Save),
+    );
+}
+
+fn figures(ui: &mut Ui, texts: &Texts, game: &Game, selection: &mut Selection) {
+    ui.add_space(8.0);
+    let colour = if game.money() < 0 { theme::LOSS } else { theme::ACCENT };
+    let cash = egui::Label::new(RichText::new(money(game.money())).color(colour).size(16.0))
+        .sense(egui::Sense::CLICK);
+    if ui.add(cash).on_hover_text(texts.say("tool-company")).clicked() {
+        *selection = Selection::Company;
+    }
+    ui.add_space(8.0);
+    let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(20.0), egui::Sense::hover());
+    Icon::People.paint(ui.painter(), rect.center(), theme::FAINT);
+    ui.label(grouped(game.population())).on_hover_text(texts.say("map-population"));
+    ui.add_space(4.0);
+}
+
+fn clock(ui: &mut Ui, (gui, texts): (&Gui, &Texts), now: ClockTime, pace: &mut Pace) {
+    ui.add_sized(
+        [62.0, 32.0],
+        egui::Label::new(RichText::new(TimeOfDay::of(now).to_string()).size(21.0)),
+    );
+    ui.add_sized([92.0, 32.0], egui::Label::new(RichText::new(texts.date(now)).weak()));
+    let is_pause_clicked = icon_button(ui, Icon::Pause, pace.is_paused)
+        .on_hover_text(texts.say("tip-pause"))
+        .clicked();
+    pace.is_paused ^= is_pause_clicked || gui.struck(Key::Space);
+    let keys = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5];
+    for (index, (speed, key)) in SPEEDS.into_iter().zip(keys).enumerate() {
+        let label = if speed.is_finite() { format!("{speed}×") } else { texts.say("speed-top") };
+        let button = text_button(ui, &label, pace.speed == index && !pace.is_paused);
+        if index == 2 {
+            name_button(&button, "tip-speed");
+        }
+        if button.on_hover_text(texts.fill("tip-speed", [("key", (index + 1).into())])).clicked()
+            || gui.struck(key)
+        {
+            (pace.speed, pace.is_paused) = (index, false);
+        }
+    }
 }
 
 pub fn view_bar(
@@ -61,14 +112,15 @@ pub fn view_bar(
     mut view: ResMut<View>,
     mut minimap: ResMut<MinimapState>,
     mut plan: ResMut<PlanView>,
-    mut sheets: ResMut<Sheets>,
+    (mut sheets, mut dialogs, mut overlays): (ResMut<Sheets>, ResMut<Dialogs>, ResMut<Overlays>),
 ) {
     let world = play.game.world();
     // How often a button was clicked or one of its keys struck.
     let button = |ui: &mut Ui, icon: Icon, tip: &str, keys: &[Key], is_on: bool| {
         let strikes: usize = keys.iter().map(|&key| gui.strikes(Modifiers::NONE, key)).sum();
-        strikes as i32
-            + i32::from(icon_button(ui, icon, is_on).on_hover_text(texts.say(tip)).clicked())
+        let response = icon_button(ui, icon, is_on).on_hover_text(texts.say(tip));
+        name_button(&response, tip);
+        strikes as i32 + i32::from(response.clicked())
     };
     card(&gui, "view bar", Align2::RIGHT_TOP, egui::Vec2::ZERO, 5, |ui| {
         ui.horizontal(|ui| {
@@ -112,6 +164,7 @@ pub fn view_bar(
             if button(ui, Icon::Plan, "tip-plan", &[Key::Tab], plan.is_open) > 0 {
                 plan.toggle(&view, world);
             }
+            overlays.is_open ^= button(ui, Icon::Maps, "tip-maps", &[Key::U], overlays.is_open) > 0;
             view.shows_reservations ^= button(
                 ui,
                 Icon::Reservations,
@@ -121,7 +174,9 @@ pub fn view_bar(
             ) > 0;
             sheets.statistics ^=
                 button(ui, Icon::Statistics, "tip-statistics", &[Key::F3], sheets.statistics) > 0;
-            sheets.help ^= button(ui, Icon::Help, "tip-help", &[Key::F1], sheets.help) > 0;
+            if button(ui, Icon::Help, "tip-help", &[Key::F1], false) > 0 {
+                dialogs.open(Dialog::Help);
+            }
         });
     });
 }

@@ -31,6 +31,15 @@ pub enum Icon {
     Lines,
     Undo,
     Redo,
+    History,
+    Land,
+    Build,
+    Select,
+    Company,
+    Scenario,
+    Maps,
+    People,
+    Folder,
 }
 
 /// Each stroke lists x and y in turn. One of just three numbers is a circle and its radius.
@@ -43,6 +52,15 @@ impl Icon {
         let strokes: Strokes = match self {
             Self::TurnRight => return (Self::TurnLeft.strokes().0, true),
             Self::Redo => return (Self::Undo.strokes().0, true),
+            Self::History => &[&[10,10,8], &[10,5, 10,10, 14,12]],
+            Self::Land => &[&[0,17, 7,4, 11,11, 14,8, 20,17, 0,17], &[5,8, 7,10, 9,8]],
+            Self::Build => &[&[2,18, 2,9, 8,9], &[8,18, 8,2, 18,2, 18,18], &[0,18, 20,18], &[11,6, 15,6], &[11,10, 15,10], &[11,14, 15,14]],
+            Self::Select => &[&[2,7, 2,2, 7,2], &[13,2, 18,2, 18,7], &[18,13, 18,18, 13,18], &[7,18, 2,18, 2,13], &[10,7, 10,13], &[7,10, 13,10]],
+            Self::Company => &[&[10,10,9], &[7,5, 10,10, 13,5], &[10,10, 10,16], &[7,10, 13,10], &[7,13, 13,13]],
+            Self::Scenario => &[&[4,19, 4,2, 17,2, 14,6, 17,10, 4,10]],
+            Self::Maps => &[&[1,7, 10,2, 19,7, 10,12, 1,7], &[1,12, 10,17, 19,12]],
+            Self::People => &[&[10,6,3], &[4,17, 5,13, 8,11, 12,11, 15,13, 16,17]],
+            Self::Folder => &[&[2,16, 2,4, 8,4, 10,7, 18,7, 18,16, 2,16]],
             Self::Menu => &[&[3,5, 17,5], &[3,10, 17,10], &[3,15, 17,15]],
             Self::Pause => &[&[7,4, 7,16], &[13,4, 13,16]],
             Self::TurnLeft => &[&[4,7, 7,4, 11,3, 15,5, 17,9, 16,14, 12,17, 8,17, 5,15], &[3,2, 3,8, 9,8]],

@@ -1,38 +1,43 @@
-//! The furniture of the window: its theme, its words, its bars and its menu.
+//! The furniture of the window: its theme, its words, its bars and its notices.
 
 mod bars;
-mod help;
+pub mod charts;
+pub mod goals;
 mod icons;
-mod menu;
+mod news;
 mod notices;
 mod statistics;
 mod texts;
 mod texture;
 pub mod theme;
 pub mod widgets;
+mod wording;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 pub use icons::Icon;
+pub use news::Ticker;
 pub use notices::Notices;
-pub use texts::{Texts, money};
+pub use texts::{Texts, grouped, money};
 pub use texture::{Texture, image_of};
 
 use super::Interface;
+use super::camera::is_in_front;
 
 pub fn plugin(app: &mut App) {
-    let systems =
-        (bars::game_bar, bars::view_bar, notices::show, statistics::show, help::show, menu::show);
-    app.init_resource::<Texts>()
-        .init_resource::<Notices>()
-        .init_resource::<Sheets>()
-        .add_systems(EguiPrimaryContextPass, systems.chain().in_set(Interface::ShowPanels));
+    let over_map = (goals::card, news::ticker).run_if(is_in_front);
+    let systems = (bars::game_bar, bars::view_bar, notices::troubles, statistics::show, over_map);
+    app.init_resource::<Texts>().init_resource::<Sheets>().add_systems(
+        EguiPrimaryContextPass,
+        (
+            systems.chain().in_set(Interface::ShowPanels),
+            notices::show.in_set(Interface::ShowDialogs),
+        ),
+    );
 }
 
 /// Which of the window's own sheets are up.
 #[derive(Resource, Default)]
 pub struct Sheets {
-    pub menu: bool,
-    pub help: bool,
     pub statistics: bool,
 }

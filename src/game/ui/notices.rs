@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, LayerId};
-use ensen_sim::{Command, Jam, JamKind, Line};
+use ensen_sim::{Command, Company, Jam, JamKind, Line};
 use ensen_world::TilePos;
 
 use super::widgets::{card, tag};
@@ -63,11 +63,9 @@ impl Notices {
 }
 
 pub fn show(
-    (gui, texts, play, time): (Res<Gui>, Res<Texts>, Res<Play>, Res<Time<Real>>),
+    (gui, play, time): (Res<Gui>, Res<Play>, Res<Time<Real>>),
+    view: Res<View>,
     mut notices: ResMut<Notices>,
-    mut view: ResMut<View>,
-    mut selection: ResMut<Selection>,
-    mut requests: MessageWriter<Request>,
 ) {
     let (game, window) = (&play.game, gui.content_rect());
     if let Some(notice) = &mut notices.0 {
@@ -86,17 +84,32 @@ pub fn show(
         notice.seconds_left -= time.delta_secs().min(0.5);
     }
     notices.0.take_if(|notice| notice.seconds_left <= 0.0);
+}
 
+pub fn troubles(
+    (gui, texts, play): (Res<Gui>, Res<Texts>, Res<Play>),
+    mut view: ResMut<View>,
+    mut selection: ResMut<Selection>,
+    mut requests: MessageWriter<Request>,
+) {
+    let game = &play.game;
     let broken: Vec<_> = game
         .lines()
         .filter_map(|(id, line)| Some((id, line, game.plan(id)?.err()?)))
         .take(MAX_TROUBLES)
         .collect();
-    if broken.is_empty() && game.jams().is_empty() {
+    let nights_left =
+        game.company().nights_in_debt.map(|nights| Company::NIGHTS_OF_GRACE.saturating_sub(nights));
+    if game.is_editing || (broken.is_empty() && game.jams().is_empty() && nights_left.is_none()) {
         return;
     }
-    card(&gui, "troubles", Align2::CENTER_TOP, egui::vec2(0.0, theme::TOP_BAR + 24.0), 10, |ui| {
+    card(&gui, "troubles", Align2::CENTER_TOP, egui::vec2(0.0, theme::TOP_BAR + 76.0), 10, |ui| {
         ui.set_max_width(460.0);
+        if let Some(nights) = nights_left
+            && ui.link(texts.fill("trouble-debt", [("nights", nights.into())])).clicked()
+        {
+            *selection = Selection::Company;
+        }
         for Jam { kind, trains } in game.jams().iter().take(MAX_TROUBLES) {
             let names: Vec<String> = trains.iter().map(|&train| game.train_name(train)).collect();
             let (first, last) = (names[0].as_str(), names[names.len() - 1].as_str());

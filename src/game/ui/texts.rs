@@ -1,10 +1,7 @@
 //! Every word that a player sees comes from a translation file, by its key.
 
 use bevy::prelude::*;
-use ensen_sim::{
-    ClockTime, CommandError, DAY, Game, LineError, PlanError, TimeOfDay, TrainStatus, Wait,
-};
-use ensen_world::Obstacle;
+use ensen_sim::{ClockTime, DAY};
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentResource, FluentValue};
 
@@ -25,10 +22,14 @@ impl Default for Texts {
 }
 
 /// With a comma between thousands.
-pub fn money(amount: i64) -> String {
-    let digits = amount.unsigned_abs().to_string();
+pub fn grouped(count: u64) -> String {
+    let digits = count.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    format!("{}¥{}", if amount < 0 { "−" } else { "" }, groups.join(","))
+    groups.join(",")
+}
+
+pub fn money(amount: i64) -> String {
+    format!("{}¥{}", if amount < 0 { "−" } else { "" }, grouped(amount.unsigned_abs()))
 }
 
 impl Texts {
@@ -56,93 +57,6 @@ impl Texts {
     pub fn date(&self, time: ClockTime) -> String {
         let day = time.div_euclid(DAY);
         self.fill("clock-date", [("weekday", (day % 7).into()), ("day", (day + 1).into())])
-    }
-
-    pub fn refusal(&self, game: &Game, error: CommandError) -> String {
-        match error {
-            CommandError::Refused(refusal) => self.say(match refusal.why {
-                Obstacle::OffMap => "refused-off-map",
-                Obstacle::Building => "refused-building",
-                Obstacle::Road | Obstacle::NoCrossing => "refused-road",
-                Obstacle::Track => "refused-track",
-                Obstacle::Water => "refused-water",
-                Obstacle::NeedsWater => "refused-needs-water",
-                Obstacle::NoHeadroom => "refused-headroom",
-                Obstacle::NeedsPlainTrack => "refused-needs-plain-track",
-                Obstacle::AtPlatform => "refused-at-platform",
-                Obstacle::TooSteep => "refused-too-steep",
-                Obstacle::NoWay => "refused-no-way",
-                Obstacle::TooShort => "refused-too-short",
-                Obstacle::TooLong => "refused-too-long",
-            }),
-            CommandError::Line(error) => self.say(match error {
-                LineError::Stops => "refused-stops",
-                LineError::RepeatedStop => "refused-repeated-stop",
-                LineError::MissingStation => "refused-missing-station",
-                LineError::Cars => "refused-cars",
-                LineError::Trains => "refused-trains",
-                LineError::Interval => "refused-interval",
-            }),
-            CommandError::Route(error) => self.plan_error(game, error),
-            CommandError::TrainTooNear(train, _) => {
-                self.fill("refused-train-near", [("train", game.train_name(train).into())])
-            }
-            CommandError::StationInUse(station, line) => {
-                let line = game.line(line).map_or("", |line| &line.name);
-                self.fill(
-                    "refused-station-in-use",
-                    [("station", game.world().station_name(station).into()), ("line", line.into())],
-                )
-            }
-            CommandError::TooDear(short) => {
-                self.fill("refused-too-dear", [("short", money(short).into())])
-            }
-            CommandError::NotStanding => self.say("refused-not-standing"),
-            CommandError::Nothing => self.say("refused-nothing"),
-            CommandError::Outdated => self.say("refused-outdated"),
-        }
-    }
-
-    pub fn plan_error(&self, game: &Game, error: PlanError) -> String {
-        let name = |station| game.world().station_name(station).into();
-        match error {
-            PlanError::NoPlatform { station, tiles } => {
-                self.fill("no-platform", [("station", name(station)), ("tiles", tiles.into())])
-            }
-            PlanError::NoRoute { from, to } => {
-                self.fill("no-route", [("from", name(from)), ("to", name(to))])
-            }
-        }
-    }
-
-    /// What a train is doing, or what it waits for.
-    pub fn status(&self, game: &Game, status: &TrainStatus) -> String {
-        let key = match &status.wait {
-            None => "train-running",
-            Some(Wait::Boarding) => "wait-boarding",
-            Some(Wait::Departure(_)) if status.is_on_track => "wait-departure",
-            Some(Wait::Departure(_)) => "wait-stabled",
-            Some(Wait::Spacing) => "wait-spacing",
-            Some(Wait::Track(_)) if status.is_on_track => "wait-track",
-            Some(Wait::Track(_)) => "wait-room",
-            Some(Wait::Overtaking(_)) => "wait-overtaking",
-            Some(Wait::Connection(_)) => "wait-connection",
-            Some(Wait::NoRoute) => "wait-no-route",
-            Some(Wait::Held) => "wait-held",
-            Some(Wait::NoService) => "wait-no-service",
-        };
-        let other =
-            status.wait.as_ref().and_then(Wait::other_train).map(|train| game.train_name(train));
-        let time = if let Some(Wait::Departure(time)) = status.wait { time } else { 0 };
-        self.fill(
-            key,
-            [
-                ("station", game.world().station_name(status.station).into()),
-                ("speed", (status.speed_kmh.round() as i32).into()),
-                ("train", other.unwrap_or_default().into()),
-                ("time", TimeOfDay::of(time).to_string().into()),
-            ],
-        )
     }
 }
 

@@ -12,13 +12,16 @@ pub const STATION: Color32 = Color32::from_rgb(24, 62, 104);
 pub const SELECTED: Color32 = Color32::from_rgb(150, 92, 12);
 pub const REFUSED: Color32 = Color32::from_rgb(176, 44, 40);
 
+pub const GAIN: Color32 = Color32::from_rgb(110, 214, 190);
+pub const LOSS: Color32 = Color32::from_rgb(255, 140, 110);
+
 pub const MARGIN: f32 = 8.0;
 pub const ROUNDING: u8 = 8;
 /// From the top of the window to just under its bars.
 pub const TOP_BAR: f32 = 60.0;
 
 /// The room that the toolbar takes at the bottom.
-pub const TOOLBAR: egui::Vec2 = egui::vec2(640.0, 64.0);
+pub const TOOLBAR: egui::Vec2 = egui::vec2(880.0, 64.0);
 
 pub fn livery([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
@@ -47,6 +50,7 @@ pub fn apply(context: &egui::Context) {
         (visuals.window_fill, visuals.panel_fill, visuals.extreme_bg_color) =
             (CARD, CARD, Color32::from_rgb(12, 18, 28));
         (visuals.weak_text_color, visuals.hyperlink_color) = (Some(FAINT), ACCENT);
+        visuals.slider_trailing_fill = true;
         visuals.window_stroke = Stroke::new(1.0, HOVERED);
         visuals.selection =
             egui::style::Selection { bg_fill: SELECTED, stroke: Stroke::new(1.0, TEXT) };

@@ -20,14 +20,71 @@ pub fn card<R>(
 ) -> R {
     let inwards = -anchor.to_sign() * (offset + Vec2::splat(theme::MARGIN));
     let area = egui::Area::new(egui::Id::new(id)).anchor(anchor, inwards).fade_in(false);
+    area.show(context, |ui| card_frame(padding).show(ui, contents).inner).inner
+}
+
+pub fn card_frame(padding: i8) -> egui::Frame {
     let shadow =
         egui::Shadow { offset: [0, 2], blur: 8, spread: 0, color: Color32::from_black_alpha(70) };
-    let frame = egui::Frame::new()
+    egui::Frame::new()
         .fill(theme::CARD)
         .corner_radius(theme::ROUNDING)
         .inner_margin(padding)
-        .shadow(shadow);
-    area.show(context, |ui| frame.show(ui, contents).inner).inner
+        .shadow(shadow)
+}
+
+/// Lets [`point_out`] find a button.
+pub fn name_button(button: &Response, name: &str) {
+    button.ctx.data_mut(|data| data.insert_temp(egui::Id::new(("button", name)), button.rect));
+}
+
+/// Draws a pulsing ring round a button.
+pub fn point_out(context: &egui::Context, name: &str) {
+    if let Some(rect) = context.data(|data| data.get_temp::<Rect>(egui::Id::new(("button", name))))
+    {
+        let swell = 2.5 + 2.0 * (context.input(|input| input.time) * 5.0).sin() as f32;
+        let painter = context
+            .layer_painter(egui::LayerId::new(egui::Order::Foreground, egui::Id::new("ring")));
+        painter.rect_stroke(
+            rect.expand(swell),
+            8,
+            egui::Stroke::new(2.5, theme::ACCENT),
+            egui::StrokeKind::Outside,
+        );
+    }
+}
+
+/// The button that a dialog suggests.
+pub fn main_button(ui: &mut Ui, text: String) -> Response {
+    ui.add(egui::Button::new(egui::RichText::new(text).color(theme::CARD)).fill(theme::ACCENT))
+}
+
+/// A thin bar, filled to a share from 0 to 1.
+pub fn meter(ui: &mut Ui, share: f32, colour: Color32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 6.0), Sense::hover());
+    ui.painter().rect_filled(rect, 3, theme::FIELD);
+    ui.painter().rect_filled(
+        rect.with_max_x(rect.left() + rect.width() * share.clamp(0.0, 1.0)),
+        3,
+        colour,
+    );
+}
+
+/// A name on the left and its figure on the right.
+pub fn figure(ui: &mut Ui, name: String, value: impl Into<egui::WidgetText>) {
+    egui::Sides::new().height(17.0).shrink_left().truncate().show(
+        ui,
+        |ui| ui.weak(name),
+        |ui| ui.label(value),
+    );
+}
+
+/// A number that is typed. It changes once, when the player is done with it.
+pub fn amount(ui: &mut Ui, value: &mut i64, range: RangeInclusive<i64>) {
+    let typed = entry(ui, ui.next_auto_id(), &value.to_string(), 96.0);
+    if let Some(typed) = typed.and_then(|text| text.replace([',', ' '], "").parse::<i64>().ok()) {
+        *value = typed.clamp(*range.start(), *range.end());
+    }
 }
 
 /// Draws a button's background, and gives the colour for its face.
@@ -64,7 +121,7 @@ pub fn text_button(ui: &mut Ui, text: &str, is_on: bool) -> Response {
 }
 
 pub fn tool_button(ui: &mut Ui, icon: Icon, text: &str, is_on: bool) -> Response {
-    let (response, colour) = button_back(ui, vec2(60.0, 48.0), is_on);
+    let (response, colour) = button_back(ui, vec2(56.0, 48.0), is_on);
     icon.paint(ui.painter(), response.rect.center() - vec2(0.0, 8.0), colour);
     ui.painter().text(
         response.rect.center_bottom() - vec2(0.0, 3.0),
@@ -115,13 +172,34 @@ pub fn entry(
     current: &str,
     width: f32,
 ) -> Option<String> {
+    edited(ui, id, current, |ui, text, id| {
+        ui.add_sized([width, 22.0], egui::TextEdit::singleline(text).id(id).char_limit(60))
+    })
+}
+
+/// The same, for some lines of text.
+pub fn paragraph(ui: &mut Ui, id: &str, current: &str) -> Option<String> {
+    edited(ui, id, current, |ui, text, id| {
+        ui.add(
+            egui::TextEdit::multiline(text)
+                .id(id)
+                .desired_rows(3)
+                .desired_width(f32::INFINITY)
+                .char_limit(1000),
+        )
+    })
+}
+
+fn edited(
+    ui: &mut Ui,
+    id: impl Hash + std::fmt::Debug,
+    current: &str,
+    field: impl FnOnce(&mut Ui, &mut String, egui::Id) -> Response,
+) -> Option<String> {
     let id = ui.make_persistent_id(id);
     let mut text =
         ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
-    let response = ui.add_sized(
-        [width, 22.0],
-        egui::TextEdit::singleline(&mut text).id(id.with("field")).char_limit(60),
-    );
+    let response = field(ui, &mut text, id.with("field"));
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, text.clone()));
     }
@@ -138,6 +216,16 @@ pub fn swatch(ui: &mut Ui, colour: [u8; 3]) -> Response {
 /// Text on a rounded plate, standing on `foot`.
 pub fn tag(painter: &Painter, foot: Pos2, text: String, fill: Color32) {
     Tags::default().place(painter, foot, text, fill);
+}
+
+/// A count on a small plate, to the right of `left`.
+pub fn badge(painter: &Painter, left: Pos2, count: u32, fill: Color32) {
+    let galley =
+        painter.layout_no_wrap(count.to_string(), FontId::proportional(11.5), Color32::WHITE);
+    let plate =
+        Align2::LEFT_CENTER.anchor_size(left + vec2(2.0, 0.0), galley.size() + vec2(9.0, 3.0));
+    painter.rect_filled(plate, 8, fill.gamma_multiply(0.92));
+    painter.galley(plate.center() - galley.size() / 2.0, galley, Color32::WHITE);
 }
 
 /// Tags that give way to those placed before them.

@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use ensen_art::Colour;
-use ensen_sim::{TimeOfDay, Timetable};
+use ensen_sim::{Brief, Goal, Outset, TimeOfDay, Timetable};
 use ensen_world::generate::{Area, GroundKind, LandStyle, Shaping, Waterworks};
 use ensen_world::track::{PlatformStyle, Sides};
 use ensen_world::{Facing, Height, TilePos};
 use serde::de::{Error, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::Edits;
 use crate::ron_text::VERSION;
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -23,17 +24,31 @@ pub struct Scenario {
     pub version: u32,
     #[serde(default = "Scenario::title")]
     pub title: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub description: String,
     pub size: (i32, i32),
     #[serde(default)]
     pub seed: u64,
+    #[serde(default = "Scenario::day")]
+    pub day: u32,
     #[serde(default = "Scenario::start")]
     pub start: TimeOfDay,
     #[serde(default = "Scenario::clock_rate")]
     pub clock_rate: u16,
     #[serde(default = "Scenario::money")]
     pub money: i64,
+    #[serde(default = "Scenario::credit")]
+    pub credit: i64,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub camera: CameraSpec,
+    pub camera: Outset,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stock: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub goals: Vec<Goal>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tutorial: bool,
     #[serde(default)]
     pub woods: f32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -60,6 +75,8 @@ pub struct Scenario {
     pub towns: Vec<TownSpec>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lines: Vec<LineSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub edits: Edits,
 }
 
 impl Scenario {
@@ -70,33 +87,27 @@ impl Scenario {
     }
 
     fn title() -> String {
-        "Untitled".to_owned()
+        Brief::default().title
     }
 
     fn start() -> TimeOfDay {
-        TimeOfDay(9 * 60)
+        Brief::default().start
     }
 
     fn clock_rate() -> u16 {
-        6
+        Brief::default().clock_rate
     }
 
     fn money() -> i64 {
-        20_000_000
+        Brief::default().money
     }
-}
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct CameraSpec {
-    pub at: Option<TilePos>,
-    pub rotation: u8,
-    pub zoom: u32,
-}
+    fn credit() -> i64 {
+        Brief::default().credit
+    }
 
-impl Default for CameraSpec {
-    fn default() -> Self {
-        Self { at: None, rotation: 0, zoom: 64 }
+    fn day() -> u32 {
+        Brief::default().day
     }
 }
 
@@ -109,6 +120,8 @@ pub enum Terrain {
     Generated {
         generator: u32,
         style: LandStyle,
+        #[serde(default, skip_serializing_if = "is_default")]
+        rivers: f32,
     },
     /// A height for each tile, north first. `3*12` is twelve tiles of height 3.
     Rows(Vec<String>),
@@ -248,18 +261,22 @@ pub struct LineSpec {
     pub trains: Option<u16>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dwell: Option<u16>,
-    /// By the station's name.
+    /// By the station's name, or by `"Name #2"` for just the second stop there.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub at: BTreeMap<String, StopSpec>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub timetable: Option<Timetable>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct StopSpec {
+    #[serde(skip_serializing_if = "is_default")]
     pub dwell: Option<u16>,
+    #[serde(skip_serializing_if = "is_default")]
     pub platforms: Vec<u8>,
+    #[serde(skip_serializing_if = "is_default")]
     pub overtaken_by: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
     pub connects_with: Option<String>,
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use ensen_world::generate::{
     Area, GENERATOR_VERSION, Landform, Nature, Planting, Shaping, TownPlan, Waterworks,
 };
-use ensen_world::{Catalogue, Direction, HEIGHTS, Height, World};
+use ensen_world::{Catalogue, Direction, HEIGHTS, Height, Structure, World};
 use glam::IVec2;
 
 use super::{PlantingSpec, Scenario, Site, Terrain, rows};
+use crate::Progress;
 use crate::error::unknown;
 use crate::ron_text::{Fault, place};
 
@@ -29,8 +30,13 @@ fn check_area(area: &Area) -> Result<(), &'static str> {
 }
 
 impl Scenario {
-    pub(super) fn grow(&self, catalogue: &Arc<Catalogue>) -> Result<World, Vec<Fault>> {
-        let mut land = self.landform()?;
+    pub(super) fn grow(
+        &self,
+        catalogue: &Arc<Catalogue>,
+        progress: &Progress,
+    ) -> Result<World, Vec<Fault>> {
+        let mut land = self.landform(progress)?;
+        progress.reach(30)?;
         for (index, shaping) in self.shaping.iter().enumerate() {
             let (area, figures) = match shaping {
                 Shaping::Level { area, height, blend, rough } => {
@@ -58,7 +64,7 @@ impl Scenario {
         Ok(nature.grow(&land, &self.waters, catalogue.clone()))
     }
 
-    fn landform(&self) -> Result<Landform, Vec<Fault>> {
+    fn landform(&self, progress: &Progress) -> Result<Landform, Vec<Fault>> {
         let size = IVec2::from(self.size);
         let fault = |place, cause: String| Err(vec![(place, cause)]);
         match &self.terrain {
@@ -69,8 +75,16 @@ impl Scenario {
                 place!["terrain", "height"],
                 format!("heights run from {} to {}", HEIGHTS.start(), HEIGHTS.end()),
             ),
-            Terrain::Generated { generator: GENERATOR_VERSION, style } => {
-                Ok(Landform::generate(size, *style, self.seed))
+            Terrain::Generated { generator: GENERATOR_VERSION, rivers, .. }
+                if !(0.0..=1.0).contains(rivers) =>
+            {
+                fault(place!["terrain", "rivers"], "this is a share, from 0 to 1".to_owned())
+            }
+            Terrain::Generated { generator: GENERATOR_VERSION, style, rivers } => {
+                let mut land = Landform::generate(size, *style, self.seed);
+                progress.reach(20)?;
+                land.cut_rivers(*rivers, self.seed);
+                Ok(land)
             }
             Terrain::Generated { generator, .. } => fault(
                 place!["terrain", "generator"],
@@ -137,8 +151,9 @@ impl Site<'_> {
                 .find_structure(&spec.kind)
                 .ok_or_else(|| unknown("structure", &spec.kind, names));
             if let Some(kind) = self.note(place!["structures", index, "kind"], kind) {
-                let outcome =
-                    self.world.build(|works| works.raise(kind, spec.at, spec.facing, spec.variant));
+                let outcome = self.world.build(|works| {
+                    works.raise(Structure::new(kind, spec.at, spec.facing, spec.variant))
+                });
                 self.note(place!["structures", index, "at"], outcome);
             }
         }
@@ -166,13 +181,14 @@ impl Site<'_> {
                 }
             };
             if self.note(place!["planting", index, "area"], check_area(area)).is_some() {
-                planting.apply(&mut self.world, area, self.scenario.seed);
+                self.world.change(|works| planting.plan(works, area, self.scenario.seed));
             }
         }
     }
 
-    pub(super) fn found_towns(&mut self) {
+    pub(super) fn found_towns(&mut self, progress: &Progress) -> Result<(), Vec<Fault>> {
         for (index, spec) in self.scenario.towns.iter().enumerate() {
+            progress.reach(80 + 20 * index / self.scenario.towns.len())?;
             let block = spec.block.unwrap_or((3, 2));
             let checked = match () {
                 () if !(1.0..=MAX_TOWN_RADIUS).contains(&spec.radius) => {
@@ -195,8 +211,9 @@ impl Site<'_> {
                     density: spec.density,
                     block,
                 };
-                plan.build(&mut self.world, self.scenario.seed);
+                self.world.change(|works| plan.lay_out(works, self.scenario.seed));
             }
         }
+        Ok(())
     }
 }

@@ -1,112 +1,195 @@
-//! A scenario's lines, with their names turned into ids.
+//! Lines as they are written, with names for ids, and back.
 
 use std::collections::BTreeMap;
 
+use ensen_art::Colour;
 use ensen_sim::{Formation, Game, Hold, Line, LineId, PlanError, Stop};
-use ensen_world::StationId;
+use ensen_world::{Catalogue, StationId, World};
 
-use super::{LineSpec, Site};
+use super::{LineSpec, Site, StopSpec};
 use crate::error::unknown;
-use crate::ron_text::{Fault, place};
+use crate::ron_text::{Fault, Step, place};
 
-impl Site<'_> {
-    pub(super) fn lines(&mut self) -> Vec<Line> {
-        let scenario = self.scenario;
-        let stations = (0..)
-            .map(StationId)
-            .zip(&scenario.stations)
-            .map(|(id, spec)| (spec.name.as_str(), id))
-            .collect();
-        if scenario.lines.len() > usize::from(u16::MAX) {
-            self.faults.push((place!["lines"], format!("there are at most {} lines", u16::MAX)));
-        }
-        scenario
-            .lines
-            .iter()
-            .enumerate()
-            .filter_map(|(index, spec)| self.line(index, spec, &stations))
-            .collect()
+pub(crate) fn find_stock(catalogue: &Catalogue, name: &str) -> Result<u8, String> {
+    catalogue.find_stock(name).ok_or_else(|| {
+        unknown("stock", name, catalogue.stock.iter().map(|stock| stock.name.as_str()))
+    })
+}
+
+/// What the names in a line may stand for.
+pub(crate) struct Directory<'a> {
+    world: &'a World,
+    stations: BTreeMap<&'a str, StationId>,
+    lines: Vec<(LineId, &'a str)>,
+}
+
+impl<'a> Directory<'a> {
+    pub fn new(world: &'a World, lines: impl Iterator<Item = (LineId, &'a str)>) -> Self {
+        let stations = world.stations().map(|(id, station)| (station.name.as_str(), id)).collect();
+        Self { world, stations, lines: lines.collect() }
     }
 
-    fn line(
-        &mut self,
-        index: usize,
-        spec: &LineSpec,
-        stations: &BTreeMap<&str, StationId>,
-    ) -> Option<Line> {
-        for name in spec.at.keys().filter(|name| !spec.stops.contains(name)) {
-            let cause = unknown("stop of this line", name, spec.stops.iter().map(String::as_str));
-            self.faults.push((place!["lines", index, "at", name.as_str()], cause));
+    pub fn line(&self, name: &str) -> Result<LineId, String> {
+        let found = self.lines.iter().find(|(_, other)| *other == name).map(|(id, _)| *id);
+        found.ok_or_else(|| unknown("line", name, self.lines.iter().map(|(_, name)| *name)))
+    }
+
+    fn hold(&self, options: &StopSpec) -> Result<Option<Hold>, String> {
+        match (&options.overtaken_by, &options.connects_with) {
+            (Some(_), Some(_)) => {
+                Err("a stop waits to be overtaken or for a connection, not both".to_owned())
+            }
+            (Some(other), _) => self.line(other).map(|other| Some(Hold::ToBeOvertakenBy(other))),
+            (_, Some(other)) => self.line(other).map(|other| Some(Hold::ToConnectWith(other))),
+            _ => Ok(None),
         }
-        let stops = spec.stops.iter().enumerate().map(|(number, name)| {
-            let station = stations
-                .get(name.as_str())
-                .ok_or_else(|| unknown("station", name, stations.keys().copied()));
-            let station = *self.note(place!["lines", index, "stops", number], station)?;
-            let options = spec.at.get(name).cloned().unwrap_or_default();
-            let hold = match (&options.overtaken_by, &options.connects_with) {
-                (Some(_), Some(_)) => {
-                    Err("a stop waits to be overtaken or for a connection, not both".to_owned())
-                }
-                (Some(other), _) => {
-                    self.find_line(other).map(|other| Some(Hold::ToBeOvertakenBy(other)))
-                }
-                (_, Some(other)) => {
-                    self.find_line(other).map(|other| Some(Hold::ToConnectWith(other)))
-                }
-                _ => Ok(None),
-            };
-            let hold = self.note(place!["lines", index, "at", name.as_str()], hold)?;
-            Some(Stop {
-                station,
-                dwell: options.dwell.or(spec.dwell),
-                platforms: options.platforms,
-                hold,
-            })
-        });
-        let stops: Vec<Option<Stop>> = stops.collect();
-        let catalogue = self.world.catalogue().clone();
-        let names = catalogue.stock.iter().map(|stock| stock.name.as_str());
-        let stock =
-            catalogue.find_stock(&spec.stock).ok_or_else(|| unknown("stock", &spec.stock, names));
+    }
+
+    /// The places of its faults count from the line itself.
+    pub fn resolve(&self, id: LineId, spec: &LineSpec) -> Result<Line, Vec<Fault>> {
+        let visits = visits(&spec.stops);
+        let strangers =
+            spec.at.keys().filter(|key| !spec.stops.contains(key) && !visits.contains(key));
+        let stranger = |key: &String| {
+            (
+                place!["at", key.as_str()],
+                unknown("stop of this line", key, spec.stops.iter().map(String::as_str)),
+            )
+        };
+        let mut faults: Vec<Fault> = strangers.map(stranger).collect();
+        let mut stops = Vec::new();
+        for (number, (name, visit)) in spec.stops.iter().zip(&visits).enumerate() {
+            let options = spec.at.get(visit).or(spec.at.get(name)).cloned().unwrap_or_default();
+            match (self.stations.get(name.as_str()), self.hold(&options)) {
+                (None, _) => faults.push((
+                    place!["stops", number],
+                    unknown("station", name, self.stations.keys().copied()),
+                )),
+                (_, Err(cause)) => faults.push((place!["at", name.as_str()], cause)),
+                (Some(&station), Ok(hold)) => stops.push(Stop {
+                    station,
+                    dwell: options.dwell.or(spec.dwell),
+                    platforms: options.platforms,
+                    hold,
+                }),
+            }
+        }
+        let stock = find_stock(self.world.catalogue(), &spec.stock)
+            .map_err(|cause| faults.push((place!["stock"], cause)));
+        let (Ok(stock), true) = (stock, faults.is_empty()) else { return Err(faults) };
         let line = Line {
-            formation: Formation {
-                stock: self.note(place!["lines", index, "stock"], stock)?,
-                cars: spec.cars,
-            },
             name: spec.name.clone(),
-            colour: spec.colour.map_or(Line::colour_for(LineId(index as u16)), |colour| colour.0),
-            stops: stops.into_iter().collect::<Option<_>>()?,
+            colour: spec.colour.map_or(Line::colour_for(id), |colour| colour.0),
+            stops,
             is_circular: spec.circular,
+            formation: Formation { stock, cars: spec.cars },
             trains: spec.trains.unwrap_or(1),
             timetable: spec.timetable.clone(),
         };
-        let checked = line.check(&self.world);
-        self.note(place!["lines", index], checked).map(|()| line)
+        line.check(self.world).map(|()| line).map_err(|error| vec![(Vec::new(), error.to_string())])
+    }
+}
+
+/// `"Name #n"` for the nth stop at each station.
+fn visits(stops: &[String]) -> Vec<String> {
+    let visit = |(index, name): (usize, &String)| {
+        format!("{name} #{}", stops[..=index].iter().filter(|other| *other == name).count())
+    };
+    stops.iter().take(Line::MAX_STOPS + 1).enumerate().map(visit).collect()
+}
+
+impl Site<'_> {
+    pub(super) fn lines(&mut self) -> Vec<Line> {
+        let specs = || (0..=u16::MAX).map(LineId).zip(&self.scenario.lines);
+        if self.scenario.lines.len() > usize::from(u16::MAX) {
+            self.faults.push((place!["lines"], format!("there are at most {} lines", u16::MAX)));
+        }
+        let directory =
+            Directory::new(&self.world, specs().map(|(id, spec)| (id, spec.name.as_str())));
+        let (mut lines, mut names) = (Vec::new(), std::collections::BTreeSet::new());
+        for (id, spec) in specs() {
+            let within = |path: Vec<Step>| [place!["lines", usize::from(id.0)], path].concat();
+            if !names.insert(&spec.name) {
+                self.faults.push((
+                    within(place!["name"]),
+                    format!("there is already a line called {:?}", spec.name),
+                ));
+            }
+            match directory.resolve(id, spec) {
+                Ok(line) => lines.push(line),
+                Err(faults) => self
+                    .faults
+                    .extend(faults.into_iter().map(|(path, cause)| (within(path), cause))),
+            }
+        }
+        lines
+    }
+}
+
+impl LineSpec {
+    pub(super) fn all_of(game: &Game) -> Vec<Self> {
+        game.lines().map(|(_, line)| Self::of(game, line)).collect()
     }
 
-    fn find_line(&self, name: &str) -> Result<LineId, String> {
-        let names = self.scenario.lines.iter().map(|line| line.name.as_str());
-        let index = names.clone().position(|other| other == name);
-        index.map(|index| LineId(index as u16)).ok_or_else(|| unknown("line", name, names))
+    fn of(game: &Game, line: &Line) -> Self {
+        let stops: Vec<String> = line
+            .stops
+            .iter()
+            .map(|stop| game.world().station_name(stop.station).to_owned())
+            .collect();
+        let dwell = line.stops[0]
+            .dwell
+            .filter(|&first| line.stops.iter().all(|stop| stop.dwell == Some(first)));
+        let mut at = BTreeMap::new();
+        for ((stop, name), visit) in line.stops.iter().zip(&stops).zip(visits(&stops)) {
+            let mut options = StopSpec {
+                dwell: stop.dwell.filter(|_| dwell.is_none()),
+                platforms: stop.platforms.clone(),
+                ..StopSpec::default()
+            };
+            let name_of = |other: LineId| game.line(other).map(|line| line.name.clone());
+            match stop.hold {
+                Some(Hold::ToBeOvertakenBy(other)) => options.overtaken_by = name_of(other),
+                Some(Hold::ToConnectWith(other)) => options.connects_with = name_of(other),
+                None => {}
+            }
+            let is_only_visit = stops.iter().filter(|other| *other == name).count() == 1;
+            if options != StopSpec::default() {
+                at.insert(if is_only_visit { name.clone() } else { visit }, options);
+            }
+        }
+        Self {
+            name: line.name.clone(),
+            colour: Some(Colour(line.colour)),
+            stops,
+            circular: line.is_circular,
+            stock: line.formation.stock(game.world().catalogue()).name.clone(),
+            cars: line.formation.cars,
+            trains: Some(line.trains),
+            dwell,
+            at,
+            timetable: line.timetable.clone(),
+        }
+    }
+}
+
+pub(crate) fn describe(world: &World, error: PlanError) -> String {
+    let name = |id| world.station_name(id);
+    match error {
+        PlanError::NoPlatform { station, tiles } => format!(
+            "{:?} has no platform for this line's trains, which need {tiles} tiles",
+            name(station)
+        ),
+        PlanError::NoRoute { from, to } => {
+            format!("no track leads from {:?} on to {:?}", name(from), name(to))
+        }
     }
 }
 
 /// The lines that have no track to run on.
 pub(super) fn unworkable(game: &Game) -> impl Iterator<Item = Fault> {
-    let name = |id| game.world().station_name(id);
-    game.lines().filter_map(move |(id, _)| {
-        let cause = match game.plan(id)?.err()? {
-            PlanError::NoPlatform { station, tiles } => {
-                format!(
-                    "{:?} has no platform for this line's trains, which need {tiles} tiles",
-                    name(station)
-                )
-            }
-            PlanError::NoRoute { from, to } => {
-                format!("no track leads from {:?} on to {:?}", name(from), name(to))
-            }
-        };
-        Some((place!["lines", usize::from(id.0), "stops"], cause))
+    let broken = game.lines().filter_map(|(id, _)| Some((id, game.plan(id)?.err()?)));
+    broken.map(|(id, error)| {
+        (place!["lines", usize::from(id.0), "stops"], describe(game.world(), error))
     })
 }

@@ -1,22 +1,29 @@
 //! A scenario: a map and its railway, in RON that a person can write.
 
+mod brief;
+mod edits;
 mod format;
 mod land;
-mod lines;
+pub(crate) mod lines;
+mod origin;
 mod railway;
 mod rows;
+mod splice;
 
 use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
 
-use ensen_art::Zoom;
-use ensen_sim::{Clock, Game};
-use ensen_world::{Catalogue, MAP_SIDES, TilePos, World};
+pub use edits::Edits;
+use ensen_sim::Game;
+use ensen_world::{Catalogue, TilePos, World};
 pub use format::*;
+pub use origin::Origin;
 
+use self::origin::Built;
+use crate::error::unknown;
 use crate::ron_text::{Fault, Source, Step, options, place};
-use crate::{FileError, Opened, Outlook, write_atomically};
+use crate::{FileError, Opened, Outlook, Progress, write_atomically};
 
 /// `name` is what errors call the file.
 pub fn read(
@@ -25,8 +32,52 @@ pub fn read(
     catalogue: &Arc<Catalogue>,
 ) -> Result<Opened, FileError> {
     let source = Source::new(name, bytes)?;
+    let draft = draft(&source, catalogue, &Progress::default())?;
+    let faults: Vec<Fault> = unfinished(&draft.game).collect();
+    if faults.is_empty() {
+        Ok(Opened { game: draft.game.started(), ..draft })
+    } else {
+        Err(source.locate(faults))
+    }
+}
+
+/// For the editor, which can mend a line with no route or a goal with no town.
+pub fn read_draft(
+    name: impl Display,
+    bytes: &[u8],
+    catalogue: &Arc<Catalogue>,
+    progress: &Progress,
+) -> Result<Opened, FileError> {
+    draft(&Source::new(name, bytes)?, catalogue, progress)
+}
+
+fn draft(
+    source: &Source,
+    catalogue: &Arc<Catalogue>,
+    progress: &Progress,
+) -> Result<Opened, FileError> {
     let scenario = source.parse_versioned(|scenario: &Scenario| scenario.version)?;
-    scenario.build(catalogue).map_err(|faults| source.locate(faults))
+    let (game, built) =
+        scenario.build(catalogue, progress).map_err(|faults| source.locate(faults))?;
+    Ok(Opened {
+        outlook: Outlook::at_start_of(&game),
+        game,
+        origin: Origin::with(source.text().to_owned(), built),
+    })
+}
+
+fn unfinished(game: &Game) -> impl Iterator<Item = Fault> {
+    let towns = || game.world().towns().iter().map(|town| town.name.as_str());
+    let goals = game
+        .brief()
+        .missing_towns(game.world())
+        .map(move |(goal, name)| (place!["goals", goal], unknown("town", name, towns())));
+    lines::unworkable(game).chain(goals)
+}
+
+/// What keeps the draft from being played, in words.
+pub fn what_is_unfinished(draft: &Game) -> Vec<String> {
+    unfinished(draft).map(|(_, cause)| cause).collect()
 }
 
 /// A world under construction, and all that has gone wrong so far.
@@ -75,36 +126,24 @@ impl Scenario {
         read(&self.title, self.to_ron().as_bytes(), catalogue)
     }
 
-    fn build(&self, catalogue: &Arc<Catalogue>) -> Result<Opened, Vec<Fault>> {
-        let mut faults = Vec::new();
-        let mut require =
-            |holds: bool, place, cause: String| faults.extend((!holds).then_some((place, cause)));
-        let (least, most) = MAP_SIDES.into_inner();
-        let is_map = MAP_SIDES.contains(&self.size.0) && MAP_SIDES.contains(&self.size.1);
-        require(is_map, place!["size"], format!("a map is {least} to {most} tiles a side"));
-        require(
-            (1..=60).contains(&self.clock_rate),
-            place!["clock_rate"],
-            "the clock rate is 1 to 60".into(),
-        );
-        require(
-            (0.0..=1.0).contains(&self.woods),
-            place!["woods"],
-            "this is a share, from 0 to 1".into(),
-        );
-        let CameraSpec { at, rotation, zoom } = self.camera;
-        require(rotation < 4, place!["camera", "rotation"], "the rotation is 0, 1, 2 or 3".into());
-        require(
-            Zoom::from_tile_width(zoom).is_some(),
-            place!["camera", "zoom"],
-            "the zoom is 8, 16, 32, 64 or 128".into(),
-        );
-        if !faults.is_empty() {
-            return Err(faults);
-        }
+    pub fn draft(
+        &self,
+        catalogue: &Arc<Catalogue>,
+        progress: &Progress,
+    ) -> Result<Opened, FileError> {
+        read_draft(&self.title, self.to_ron().as_bytes(), catalogue, progress)
+    }
 
-        let mut site = Site { scenario: self, world: self.grow(catalogue)?, faults };
-        at.map(|at| site.is_on_map(place!["camera", "at"], at));
+    fn build(
+        &self,
+        catalogue: &Arc<Catalogue>,
+        progress: &Progress,
+    ) -> Result<(Game, Built), Vec<Fault>> {
+        let brief = self.brief(catalogue)?;
+        let mut site =
+            Site { scenario: self, world: self.grow(catalogue, progress)?, faults: Vec::new() };
+        progress.reach(70)?;
+        self.camera.at.map(|at| site.is_on_map(place!["camera", "at"], at));
         site.check_waters();
         site.lay_tracks();
         site.open_stations();
@@ -112,18 +151,15 @@ impl Scenario {
         site.pave_roads();
         site.raise_structures();
         site.plant();
-        site.found_towns();
+        site.found_towns(progress)?;
+        let base = site.world.clone();
+        site.faults.extend(self.edits.apply(&mut site.world));
         let lines = site.lines();
-        let Site { world, mut faults, .. } = site;
-        if !faults.is_empty() {
-            return Err(faults);
+        if !site.faults.is_empty() {
+            return Err(site.faults);
         }
-        let at = at.map_or(world.area().centre(), TilePos::centre).into();
-        let clock = Clock { tick: 0, start: self.start.seconds(), rate: self.clock_rate };
-        let game = Game::new(world, clock, self.money, lines);
-        faults.extend(lines::unworkable(&game));
-        let opened =
-            Opened { title: self.title.clone(), outlook: Outlook { at, rotation, zoom }, game };
-        if faults.is_empty() { Ok(opened) } else { Err(faults) }
+        let game = Game::draft(site.world, brief, lines);
+        let lines = LineSpec::all_of(&game);
+        Ok((game, Built { base, lines }))
     }
 }

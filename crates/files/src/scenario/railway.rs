@@ -59,16 +59,7 @@ impl Site<'_> {
             spec.through.iter().map(|&Point(at, level)| Waypoint { at, level }).collect();
         // A run that starts on track starts at that track's level.
         let first_level = points.first().and_then(|first| {
-            let network = self.world.network();
-            let joined = network
-                .on_tile(first.at)
-                .iter()
-                .map(|&id| &network[id])
-                .find(|piece| piece.runs_through(first.at));
-            first
-                .level
-                .or(joined.map(|piece| piece.start.level))
-                .or(self.world.ground_level(first.at))
+            first.level.or(self.world.track_level(first.at)).or(self.world.ground_level(first.at))
         });
         let pieces = course(&points, first_level.unwrap_or(0), radius)
             .map_err(|(index, error)| (index, error.to_string()))?;
@@ -96,9 +87,7 @@ impl Site<'_> {
                 () => Ok(()),
             };
             self.note(place!["stations", index], checked);
-            let Ok(station) = self.world.build(|works| {
-                Ok::<_, std::convert::Infallible>(works.found_station(spec.name.clone()))
-            });
+            let station = self.world.change(|works| works.found_station(spec.name.clone()));
             for (number, platform) in spec.platforms.iter().enumerate() {
                 let (Point(from, level), place) =
                     (platform.from, place!["stations", index, "platforms", number]);

@@ -1,7 +1,6 @@
 //! Land from pictures.
 
-use ensen_files::import_heightmap;
-use ensen_files::scenario::Scenario;
+use ensen_files::{Heightmap, Import, Preset, Recipe, export_heightmap};
 use ensen_world::{TilePos, World};
 use glam::IVec2;
 use image::{DynamicImage, ImageBuffer, Luma};
@@ -13,17 +12,17 @@ fn import(
     size: Option<IVec2>,
     relief: Option<i16>,
 ) -> Result<World, String> {
+    import_as(image, Import { size, relief, ..Import::default() })
+}
+
+fn import_as(image: impl Into<DynamicImage>, import: Import) -> Result<World, String> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("land.png");
     image.into().save(&path).unwrap();
-    let (size, terrain) =
-        import_heightmap(&path, size, relief).map_err(|error| error.to_string())?;
-    Ok(Scenario { terrain, ..Scenario::new(size.into()) }
-        .open(&CATALOGUE)
-        .unwrap()
-        .game
-        .world()
-        .clone())
+    let scenario = Heightmap::read(&path)
+        .and_then(|heightmap| heightmap.scenario(&import))
+        .map_err(|error| error.to_string())?;
+    Ok(scenario.open(&CATALOGUE).unwrap().game.world().clone())
 }
 
 /// Sea in the west and in one inland pixel, low land beside it, and a peak in the north-east.
@@ -87,4 +86,47 @@ fn a_picture_too_small_for_a_map_says_what_to_do() {
             .unwrap()
             .ends_with("give a --size")
     );
+}
+
+#[test]
+fn a_quarter_turn_puts_the_western_sea_in_the_north_and_a_higher_sea_drowns_the_low_land() {
+    let turned = import_as(coast(), Import { quarters: 1, ..Import::default() }).unwrap();
+    let is_wet = |world: &World, x, y| world.tile(TilePos::new(x, y)).unwrap().is_wet();
+    assert!(
+        turned.area().size() == IVec2::new(24, 40)
+            && is_wet(&turned, 3, 9)
+            && !is_wet(&turned, 3, 10)
+    );
+    let drowned = import_as(coast(), Import { sea_level: 1.0, ..Import::default() }).unwrap();
+    assert!(is_wet(&drowned, 19, 3) && !is_wet(&drowned, 21, 3));
+}
+
+#[test]
+fn an_export_is_sixteen_bits_north_up_and_linear_in_height() {
+    let world = Recipe::new(Preset::Coast, IVec2::new(80, 48), 3)
+        .scenario()
+        .unwrap()
+        .open(&CATALOGUE)
+        .unwrap()
+        .game
+        .world()
+        .clone();
+    let folder = tempfile::tempdir().unwrap();
+    let [black, white] = export_heightmap(&world, &folder.path().join("out.png")).unwrap();
+    let DynamicImage::ImageLuma16(picture) = image::open(folder.path().join("out.png")).unwrap()
+    else {
+        panic!("it is not 16-bit grey")
+    };
+    assert!(picture.dimensions() == (80, 48) && white > black + 10.0);
+    for at in world.area().tiles() {
+        let height =
+            world.tile(at).unwrap().corners().into_iter().map(f32::from).sum::<f32>() / 4.0;
+        assert!(
+            (black
+                + (white - black) * f32::from(picture[(at.x as u32, at.y as u32)][0]) / 65_535.0
+                - height)
+                .abs()
+                < 0.01
+        );
+    }
 }

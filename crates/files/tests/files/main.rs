@@ -1,6 +1,10 @@
 //! Files as authors write them, and as things go wrong with them.
 
+mod editor;
+mod goals;
 mod heightmaps;
+mod land;
+mod revisions;
 mod saves;
 mod scenarios;
 

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use ensen_files::{open, write_atomically, write_save};
+use ensen_files::{next_autosave, open, read_label, write_atomically, write_save};
 use ensen_world::{Catalogue, World};
 
 use crate::CATALOGUE;
@@ -12,7 +12,7 @@ fn saved_showcase(folder: &tempfile::TempDir) -> (std::path::PathBuf, ensen_sim:
     let (mut opened, path) =
         (open("showcase".as_ref(), &CATALOGUE).unwrap(), folder.path().join("青海 1.ensen"));
     (0..500).for_each(|_| opened.game.tick());
-    write_save(&path, &opened.title, opened.outlook, &opened.game).unwrap();
+    write_save(&path, &opened, (1, vec![9; 4])).unwrap();
     (path, opened.game)
 }
 
@@ -78,4 +78,40 @@ fn a_write_that_fails_leaves_the_earlier_file_and_nothing_else() {
         ),
         ("earlier", 1)
     );
+}
+
+#[test]
+fn a_label_is_read_without_the_rest() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, game) = saved_showcase(&folder);
+    std::fs::File::options().write(true).open(&path).unwrap().set_len(300).unwrap();
+    let label = read_label(&path).unwrap();
+    assert_eq!(
+        (label.title.as_str(), label.population, label.picture),
+        ("Aomi Bay", game.population(), (1, vec![9; 4]))
+    );
+}
+
+#[test]
+fn an_autosave_that_fails_at_any_byte_spoils_none_and_the_oldest_is_replaced_next() {
+    let folder = tempfile::tempdir().unwrap();
+    let (first, game) = saved_showcase(&folder);
+    let whole = std::fs::read(first).unwrap();
+    let slots = [3, 1, 4, 5, 2].map(|age| {
+        let slot = next_autosave(folder.path());
+        std::fs::write(&slot, &whole).unwrap();
+        let then = std::time::SystemTime::now() - std::time::Duration::from_secs(age * 100);
+        std::fs::File::open(&slot).unwrap().set_modified(then).unwrap();
+        slot
+    });
+    for written in [0, whole.len() / 2, whole.len() - 1] {
+        assert_eq!(next_autosave(folder.path()), slots[3]);
+        let fail = |file: &mut dyn io::Write| {
+            file.write_all(&whole[..written]).and(Err(io::Error::other("the disk is full")))
+        };
+        assert!(write_atomically(&slots[3], fail).is_err());
+        assert_eq!(open(&slots[3], &CATALOGUE).unwrap().game.state_hash(), game.state_hash());
+    }
+    write_atomically(&slots[3], |file| file.write_all(&whole)).unwrap();
+    assert_eq!(next_autosave(folder.path()), slots[2]);
 }

@@ -29,7 +29,7 @@ fn share(world: &World, is_counted: impl Fn(Tile) -> bool) -> f64 {
 }
 
 fn preset(preset: Preset, side: i32) -> World {
-    let recipe = Recipe { preset, size: (side, side).into(), seed: 1, is_bare: false, trains: 0 };
+    let recipe = Recipe::new(preset, (side, side).into(), 1);
     recipe.scenario().unwrap().open(&CATALOGUE).unwrap().game.world().clone()
 }
 
@@ -189,4 +189,53 @@ fn every_example_in_the_manual_loads() {
     for example in examples {
         read(example).unwrap();
     }
+}
+
+#[test]
+fn overlapping_structures_track_to_nowhere_and_a_missing_station_are_told_together() {
+    let text = CLEAN
+        .replace("(20, 5)])]", "(20, 5)]), (through: [(8, 9), (8, 5)])]")
+        .replace("at: (10, 10))", "at: (10, 10)), (kind: \"shrine\", at: (11, 11))")
+        .replace("\"Hill\"]", "\"Dale\"]");
+    let error = read(text).err().unwrap();
+    let expected = [
+        ("map.ron:5:", "without joining"),
+        ("map.ron:10:", "a building is in the way"),
+        ("map.ron:11:", "no station called \"Dale\""),
+    ];
+    assert!(
+        error.lines().count() == 3
+            && error
+                .lines()
+                .zip(expected)
+                .all(|(line, (place, cause))| line.starts_with(place) && line.contains(cause)),
+        "{error}"
+    );
+}
+
+#[test]
+fn faults_in_goals_stock_and_edits_have_their_places() {
+    let with = |field: &str| error("woods: 0.0", field);
+    assert_eq!(
+        with(r#"stock: ["railcat"]"#),
+        r#"map.ron:4:13: there is no stock called "railcat"; the nearest is "railcar""#
+    );
+    assert_eq!(
+        with(r#"goals: [Town(name: "X", population: 1)]"#),
+        r#"map.ron:4:13: there is no town called "X""#
+    );
+    assert_eq!(with("day: 5, deadline: 4"), "map.ron:4:23: the deadline is before the first day");
+    assert!(
+        with(r#"edits: (ground: [((1, 1), "snad")])"#).starts_with(
+            r#"map.ron:4:22: there is no ground called "snad"; the nearest is "sand""#
+        )
+    );
+    assert!(
+        with(r#"edits: (heights: [((30, 1), "2*9")])"#)
+            .starts_with("map.ron:4:23: (32, 1) is off the map")
+    );
+    assert!(
+        with("edits: (track: [(from: (1, 20, 1), heading: East, steps: [Straight(40)])])")
+            .starts_with("map.ron:4:21: this run leaves the map")
+    );
 }

@@ -45,6 +45,24 @@ pub fn double_track() -> Game {
     game
 }
 
+/// `A ══ B ══ C ══ D` on two tracks along row 20, with a town of some density beside each station.
+pub fn corridor(density: f32) -> Game {
+    let places = [("A", 8), ("B", 52), ("C", 98), ("D", 146)];
+    let town = |(name, x): (&str, i32)| {
+        format!(
+            "(name: {name:?}, at: ({x}, 24), radius: 9, density: {density}, area: Box(({}, 23), ({}, 31))),",
+            x - 7,
+            x + 7
+        )
+    };
+    let mut game = map(&format!("start: \"05:00\", towns: [{}]", places.map(town).concat()));
+    game.lay((6, 20), (149, 20), true).unwrap();
+    for (name, x) in [("A", 6), ("B", 50), ("C", 96), ("D", 146)] {
+        game.station(name, (x, 20), 2).unwrap();
+    }
+    game
+}
+
 #[derive(Default)]
 pub struct Log(pub Vec<(ClockTime, Event)>);
 
@@ -120,7 +138,7 @@ pub trait Player {
         let stops = stops.iter().map(|name| Stop::at(self.id(name))).collect();
         let formation = Formation { stock: 0, cars: 4 };
         let mut line = Line {
-            name: "Test".into(),
+            name: format!("Test {}", self.game().next_line().0),
             colour: [0; 3],
             stops,
             is_circular: false,
@@ -149,6 +167,15 @@ pub trait Player {
         }
         inspector::check_reservations(game);
         log
+    }
+
+    /// Hours on the clock, with no inspection.
+    fn pass(&mut self, hours: i64) {
+        let game = self.game();
+        let end = game.clock().now() + hours * 3600;
+        while game.clock().now() < end {
+            game.tick();
+        }
     }
 
     fn run_until(&mut self, is_done: impl Fn(&Game) -> bool) {
@@ -182,12 +209,10 @@ impl Player for Game {
 pub fn save_and_load(game: &Game) -> Game {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.ensen");
-    ensen_files::write_save(
-        &path,
-        "",
-        ensen_files::Outlook { at: (0.0, 0.0), rotation: 0, zoom: 64 },
-        game,
-    )
-    .unwrap();
+    let opened = ensen_files::Opened {
+        game: game.clone(),
+        ..ensen_files::scenario::Scenario::new((16, 16)).open(&CATALOGUE).unwrap()
+    };
+    ensen_files::write_save(&path, &opened, Default::default()).unwrap();
     ensen_files::open(&path, &CATALOGUE).unwrap().game
 }

@@ -1,11 +1,14 @@
-//! The railway as a player meets it: building, signalling and timetables.
+//! The railway as a player meets it: building, signalling, timetables, passengers, towns and money.
 
 mod building;
 mod editing;
 mod inspector;
 mod layouts;
+mod money;
+mod passengers;
 mod properties;
 mod running;
 mod showcase;
 mod signalling;
 mod timetables;
+mod towns;

@@ -115,13 +115,7 @@ fn it_runs_thirty_days_with_overtaking_and_meets_and_no_deadlock() {
 
 #[test]
 fn trains_on_the_loops_are_four_tiles_long_and_move_four_fifths_of_the_time() {
-    let recipe = Recipe {
-        preset: Preset::Loops,
-        size: (256, 64).into(),
-        seed: 1,
-        is_bare: false,
-        trains: 20,
-    };
+    let recipe = Recipe { trains: 20, ..Recipe::new(Preset::Loops, (256, 64).into(), 1) };
     let mut game = recipe.scenario().unwrap().open(&CATALOGUE).unwrap().game;
     let lap: f64 =
         game.world().network().pieces().map(|(_, piece)| piece.length_m() / 20.0 / 2.0).sum();

@@ -18,6 +18,7 @@ pub use railway::{RailwayModels, TrackLook};
 pub(crate) use soil::surface_colour;
 pub use wall::{WallLook, WallMaterial};
 
+const FRAMES_PER_SECOND: f32 = 6.0;
 /// Headings of a model in a full turn.
 pub const HEADINGS: u8 = 32;
 /// Pitches of a car for each step that it climbs in a tile.
@@ -76,6 +77,7 @@ pub(crate) struct StructureModel {
     pub model: ModelId,
     pub colourings: u8,
     pub frames: u8,
+    pub pace: f32,
 }
 
 impl Art {
@@ -84,7 +86,11 @@ impl Art {
         let structures = catalogue.structures.iter().map(|kind| {
             let model = find(&kind.name)?;
             let colourings = library.model(model).variants.len().min(254) as u8 + 1;
-            Ok(StructureModel { model, colourings, frames: library.model(model).frames })
+            let (frames, pace) = (
+                library.model(model).frames,
+                library.model(model).pace.unwrap_or(FRAMES_PER_SECOND),
+            );
+            Ok(StructureModel { model, colourings, frames, pace })
         });
         let trees = catalogue.trees.iter().map(|kind| {
             let model = find(&kind.name)?;

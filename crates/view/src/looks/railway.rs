@@ -36,6 +36,8 @@ pub struct RailwayModels {
     pub(crate) buffer_stop: ModelId,
     /// At stop, and clear.
     pub(crate) signals: [ModelId; 2],
+    /// From thin to thick.
+    pub(crate) crowds: [ModelId; 4],
 }
 
 impl RailwayModels {
@@ -60,6 +62,12 @@ impl RailwayModels {
             portal: find("portal")?,
             buffer_stop: find("buffer_stop")?,
             signals: [find("signal_stop")?, find("signal_clear")?],
+            crowds: [
+                find("crowd_few")?,
+                find("crowd_some")?,
+                find("crowd_many")?,
+                find("crowd_packed")?,
+            ],
         })
     }
 }

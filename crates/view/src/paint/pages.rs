@@ -3,7 +3,7 @@
 
 use ensen_art::texel::Daylight;
 use ensen_art::{Rect, Zoom};
-use ensen_world::Height;
+use ensen_world::{Alteration, Height};
 use glam::IVec2;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -24,11 +24,11 @@ struct Page {
     bin: Bin,
 }
 
-/// Everything that the pages depend on.
+/// All that the pages depend on, but for the world.
 #[derive(Clone, Copy, PartialEq)]
 struct Source {
     projection: Projection,
-    revision: u64,
+    floor: i32,
     cut: Option<Height>,
     edition: (Zoom, u32),
 }
@@ -36,6 +36,8 @@ struct Source {
 #[derive(Default)]
 pub struct Pages {
     source: Option<Source>,
+    /// Of the world, when the pages were last checked against it.
+    revision: u64,
     pages: FxHashMap<IVec2, Page>,
     spare: Vec<Page>,
     bins: Vec<Bin>,
@@ -61,14 +63,30 @@ impl Pages {
         let (projection, viewport) = view;
         let source = Some(Source {
             projection,
-            revision: scene.world.revision(),
+            floor: scene.floor(),
             cut: scene.cut,
             edition: atlas.edition(),
         });
-        let is_stale = std::mem::replace(&mut self.source, source) != source;
+        let on_screen = |&Alteration { area, low, high }: &Alteration| {
+            let (low, high) = (
+                i32::from(low).min(scene.floor()),
+                i32::from(high + scene.world.catalogue().cover_height()),
+            );
+            pages_of(projection.box_and_shadow_on_screen(area, low, high + 3))
+        };
+        let altered = scene
+            .world
+            .altered_since(std::mem::replace(&mut self.revision, scene.world.revision()));
+        let altered: Option<Vec<Rect>> =
+            altered.map(|alterations| alterations.map(on_screen).collect());
+        let altered = altered.filter(|_| self.source == source);
+        self.source = source;
+        let is_stale = |page: IVec2| {
+            altered.as_ref().is_none_or(|altered| altered.iter().any(|pages| pages.contains(page)))
+        };
         let wanted = pages_of(viewport);
         let kept = Rect { min: wanted.min - KEPT, max: wanted.max + KEPT };
-        let dropped = self.pages.extract_if(|&page, _| is_stale || !kept.contains(page));
+        let dropped = self.pages.extract_if(|&page, _| is_stale(page) || !kept.contains(page));
         self.spare.extend(dropped.map(|(_, page)| page));
 
         let mut blocks: Vec<Rect> = Vec::new();

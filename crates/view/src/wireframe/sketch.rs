@@ -34,6 +34,10 @@ pub struct Sketch {
 }
 
 impl Sketch {
+    pub fn is_of(&self, world: &World) -> bool {
+        self.revision == Some(world.revision())
+    }
+
     /// Draws the world again if it has changed.
     pub fn update(&mut self, world: &World) {
         if self.revision.replace(world.revision()) == Some(world.revision()) {

@@ -61,6 +61,7 @@ impl Arrangement {
             kind: studio.catalogue.find_structure(&format!("case{index}")).unwrap(),
             facing: Facing::South,
             variant: 0,
+            is_owned: false,
         });
         let parts = WorldParts { structures: structures.collect(), ..WorldParts::default() };
         let world = World::new(studio.catalogue.clone(), IVec2::splat(SIDE), |_| Tile::flat(0))

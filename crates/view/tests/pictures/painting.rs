@@ -20,12 +20,12 @@ fn with_structure(name: &str) -> World {
     let mut world = plain();
     world
         .build(|works| {
-            works.raise(
+            works.raise(ensen_world::Structure::new(
                 STUDIO.catalogue.find_structure(name).unwrap(),
                 TilePos::new(12, 16),
                 Facing::South,
                 0,
-            )
+            ))
         })
         .unwrap();
     world

@@ -1,12 +1,15 @@
 //! Seeded scenes with everything in them: slopes, cliffs, water, woods, buildings, viaducts,
 //! tunnels, stations and moving trains.
 
-use ensen_sim::{Clock, Command, Formation, Game, Line, Stop};
+use ensen_sim::{Brief, Command, Formation, Game, Line, Stop};
 use ensen_view::{Camera, Owner, Scene, pick};
 use ensen_world::generate::{Landform, Nature};
-use ensen_world::track::{Bed, Node, PlatformStyle};
-use ensen_world::{Anchor, Direction, Facing, Order, Platforms, StructureId, TilePos, Yard};
-use glam::IVec2;
+use ensen_world::track::{Bed, Node, PlatformStyle, Sides, Way};
+use ensen_world::{
+    Anchor, Crowd, Direction, Facing, Order, Platforms, Structure, StructureId, Tile, TilePos,
+    World, Yard,
+};
+use glam::{IVec2, Vec2Swizzles};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -37,7 +40,8 @@ pub fn random_game(seed: u64) -> Game {
     };
     // Whatever is refused below is simply left out.
     world.build(|works| works.pave(place(&mut random), Direction::SOUTH, 5)).ok();
-    let mut game = Game::new(world, Clock { tick: 0, start: 0, rate: 6 }, i64::MAX / 2, Vec::new());
+    let mut game =
+        Game::draft(world, Brief { money: i64::MAX / 2, ..Brief::default() }, Vec::new());
     for line in 0..3 {
         let ends = [1, SIZE.x - 4].map(|x| {
             Node::entering(TilePos::new(x, random.random_range(2..SIZE.y - 2)), Direction::EAST, 0)
@@ -76,7 +80,7 @@ pub fn random_game(seed: u64) -> Game {
         let formation = Formation { stock: line * 2, cars: 3 };
         let stops = vec![Stop::at(from), Stop::at(to)];
         let line = Line {
-            name: String::new(),
+            name: line.to_string(),
             colour: [200, 60, 20],
             stops,
             is_circular: false,
@@ -89,7 +93,9 @@ pub fn random_game(seed: u64) -> Game {
     let mut world = game.world().clone();
     for _ in 0..14 {
         let kind = StructureId(random.random_range(0..STUDIO.catalogue.structures.len() as u16));
-        world.build(|works| works.raise(kind, place(&mut random), Facing::South, 0)).ok();
+        world
+            .build(|works| works.raise(Structure::new(kind, place(&mut random), Facing::South, 0)))
+            .ok();
     }
     let mut game = Game::resume(world, game.state().clone());
     (0..random.random_range(80..200)).for_each(|_| game.tick());
@@ -107,9 +113,21 @@ fn random_scenes_have_no_wrong_pixel() {
             (0..5).for_each(|_| game.tick());
             let (area, share) = (game.world().area(), random.random());
             let (cars, signals) = (game.cars(area, share), game.signals(area));
+            let platforms = game.world().network().pieces().filter(|(_, piece)| {
+                piece.platform.is_some_and(|platform| platform.sides != Sides::Right)
+            });
+            let crowds: Vec<Crowd> = platforms
+                .map(|(id, _)| Crowd { way: Way::new(id, false), thickness: id.0 as u8 % 4 })
+                .collect();
             let cut = (seed % 4 == 3).then(|| random.random_range(0..7));
-            let scene =
-                Scene { cars: &cars, signals: &signals, cut, seconds: share, world: game.world() };
+            let scene = Scene {
+                crowds: &crowds,
+                cars: &cars,
+                signals: &signals,
+                cut,
+                seconds: share,
+                ..Scene::of(game.world())
+            };
             let focus =
                 cars.choose(&mut random).map_or(area.centre().extend(3.0), |car| car.position);
             let viewport =
@@ -166,4 +184,26 @@ fn picking_names_what_the_oracle_sees() {
         }
     }
     assert_eq!(kinds.len(), 5, "land, trees, structures, track and cars");
+}
+
+#[test]
+fn every_structure_of_the_catalogue_has_no_wrong_pixel() {
+    for (id, kind) in STUDIO.catalogue.structure_kinds() {
+        let ground = if kind.floats { Tile { water: 0, ..Tile::flat(-2) } } else { Tile::flat(0) };
+        let mut world =
+            World::new(STUDIO.catalogue.clone(), kind.size.max(kind.size.yx()) + 2, |_| ground);
+        let structure =
+            Structure::new(id, TilePos::new(1, 1), Facing::ALL[usize::from(id.0) % 4], id.0 as u8);
+        world.build(|works| works.raise(structure)).unwrap();
+        let scene = Scene::of(&world);
+        for projection in views().filter(|view| (16..=32).contains(&view.zoom().tile_width())) {
+            STUDIO.check(
+                &kind.name,
+                &scene,
+                &STUDIO.oracle(&scene, projection),
+                projection,
+                scene.on_screen(&projection),
+            );
+        }
+    }
 }

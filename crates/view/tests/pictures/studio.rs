@@ -50,8 +50,7 @@ impl Studio {
     }
 
     pub fn preset(&self, preset: Preset, side: i32) -> Game {
-        let recipe =
-            Recipe { preset, size: IVec2::splat(side), seed: 5, is_bare: false, trains: 0 };
+        let recipe = Recipe::new(preset, IVec2::splat(side), 5);
         recipe.scenario().unwrap().open(&self.catalogue).unwrap().game
     }
 
@@ -154,7 +153,9 @@ impl Studio {
             let mut beside = beside
                 .map(|side| oracle.draw(Rect::new(pixel, IVec2::ONE), SAMPLE + side * GRAZING)[0]);
             if !is_right(pixel, hit) && !beside.any(|hit| is_right(pixel, hit)) {
-                let expected = hit.map(|hit| (hit.height, oracle.things[hit.thing].owner));
+                let expected = hit.map(|hit| {
+                    (hit.height, oracle.things[hit.thing].owner, oracle.things[hit.thing].sprite)
+                });
                 let painted = canvas.pixel(pixel).map(|(_, depth)| f64::from(depth) / 256.0);
                 wrong.push(format!("{pixel}, at height {painted:?} instead of {expected:?}"));
             }

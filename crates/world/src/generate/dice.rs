@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::TilePos;
 
 #[derive(Clone, Copy)]
-pub(super) struct Dice(pub u64);
+pub struct Dice(pub u64);
 
 impl Dice {
     /// Dice of their own for one purpose.
@@ -29,7 +29,7 @@ impl Dice {
     }
 
     /// Smooth noise from about -1 to 1, with features about `tiles` across.
-    pub fn noise(self, tiles: f32, octaves: i32) -> Noise {
+    pub(super) fn noise(self, tiles: f32, octaves: i32) -> Noise {
         let mut noise = FastNoiseLite::with_seed(self.0 as i32);
         noise.set_noise_type(Some(NoiseType::OpenSimplex2));
         noise.set_fractal_type(Some(FractalType::FBm));
@@ -42,7 +42,11 @@ impl Dice {
 pub(super) struct Noise(FastNoiseLite);
 
 impl Noise {
+    pub fn at_point(&self, point: glam::Vec2) -> f32 {
+        self.0.get_noise_2d(point.x, point.y)
+    }
+
     pub fn at(&self, at: TilePos) -> f32 {
-        self.0.get_noise_2d(at.x as f32, at.y as f32)
+        self.at_point(glam::Vec2::new(at.x as f32, at.y as f32))
     }
 }

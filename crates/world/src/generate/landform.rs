@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Area;
 use super::dice::Dice;
-use crate::{HEIGHTS, TilePos, TileRect};
+use crate::{HEIGHTS, Height, TilePos, TileRect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LandStyle {
@@ -14,6 +14,8 @@ pub enum LandStyle {
     Hills,
     Mountains,
     Islands,
+    /// Land in the north, and the sea in the south.
+    Coast,
 }
 
 /// A change to the land. It fades out over `blend` tiles, so 0 leaves a cliff, and its outline
@@ -44,23 +46,29 @@ pub enum Shaping {
 
 pub struct Landform {
     pub(super) map: TileRect,
-    heights: Vec<f32>,
+    pub(super) heights: Vec<f32>,
+    /// The level of the river at each tile, or nothing at all if there are no rivers.
+    pub(super) fresh_water: Vec<Height>,
 }
 
 impl Landform {
     pub fn new(size: IVec2, height: impl Fn(TilePos) -> f32 + Sync) -> Self {
         let map = TileRect::new(TilePos::default(), size);
-        let mut land = Self { map, heights: vec![0.0; size.element_product() as usize] };
+        let mut land = Self {
+            map,
+            heights: vec![0.0; size.element_product() as usize],
+            fresh_water: Vec::new(),
+        };
         land.change(map, |at, _| height(at));
         land
     }
 
     pub fn generate(size: IVec2, style: LandStyle, seed: u64) -> Self {
-        Self::new(size, Self::sampler(style, seed))
+        Self::new(size, Self::sampler(size, style, seed))
     }
 
     /// The height of generated land at any tile.
-    pub fn sampler(style: LandStyle, seed: u64) -> impl Fn(TilePos) -> f32 + Sync {
+    pub fn sampler(size: IVec2, style: LandStyle, seed: u64) -> impl Fn(TilePos) -> f32 + Sync {
         let dice = Dice(seed).for_("land");
         let (broad, fine) = (dice.noise(70.0, 3), dice.for_("fine").noise(16.0, 2));
         let ridges = dice.for_("ridges").noise(42.0, 2);
@@ -80,6 +88,14 @@ impl Landform {
             LandStyle::Islands => {
                 let shelf = broad.at(at) + 0.16 * fine.at(at) - 0.08;
                 if shelf < 0.0 { 16.0 * shelf } else { shelf * (7.0 + 26.0 * shelf) }
+            }
+            LandStyle::Coast => {
+                let inland =
+                    (0.72 - at.y as f32 / size.y as f32) * (size.y as f32 / 110.0).max(1.5);
+                let shelf = inland.min(1.1) + 0.42 * broad.at(at) + 0.07 * fine.at(at);
+                let hills =
+                    (shelf - 0.45).max(0.0) * (16.0 + 9.0 * ridges.at(at) + 4.0 * fine.at(at));
+                if shelf < 0.0 { (20.0 * shelf).max(-12.0) } else { 6.0 * shelf + hills }
             }
         }
     }
@@ -105,8 +121,13 @@ impl Landform {
     /// Off the map, the height of the nearest tile.
     #[inline]
     pub(super) fn height(&self, at: TilePos) -> f32 {
+        self.heights[self.index(at)]
+    }
+
+    #[inline]
+    pub(super) fn index(&self, at: TilePos) -> usize {
         let max = self.map.max;
-        self.heights[(at.y.clamp(0, max.y - 1) * max.x + at.x.clamp(0, max.x - 1)) as usize]
+        (at.y.clamp(0, max.y - 1) * max.x + at.x.clamp(0, max.x - 1)) as usize
     }
 
     fn change(&mut self, area: TileRect, height: impl Fn(TilePos, f32) -> f32 + Sync) {

@@ -5,10 +5,12 @@ mod area;
 mod dice;
 mod landform;
 mod nature;
+mod rivers;
 mod survey;
 mod town;
 
 pub use area::Area;
+pub use dice::Dice;
 pub use landform::{LandStyle, Landform, Shaping};
 pub use nature::{GroundKind, Nature, Planting, Waterworks};
 pub use town::TownPlan;

@@ -139,13 +139,14 @@ impl Climate {
         let height = around.iter().sum::<f32>() / 4.0;
         let spread = around.iter().fold(0.0_f32, |most, other| most.max((other - height).abs()));
         let beside = Tile::CORNERS.iter().filter_map(|&to| world.tile(corner + (to - IVec2::ONE)));
-        let is_shore = beside.clone().any(Tile::is_wet);
+        let shore = beside.filter(|tile| tile.is_wet()).map(|tile| tile.water).min();
         let patch = self.patches.at(corner);
         let above_snow = height + 3.0 * patch - f32::from(self.nature.snow_line);
         match () {
             () if above_snow > 0.0 && spread < 2.2 => Soil::Snow,
             () if spread + 0.45 * patch > 1.75 || above_snow > -4.0 => Soil::Rock,
-            () if is_shore => Soil::Sand,
+            () if shore.is_some_and(|level| level <= 0) => Soil::Sand,
+            () if shore.is_some() => Soil::Meadow,
             () if above_snow > -9.0 => Soil::Heath,
             () if self.forest(corner) > 0.04 => Soil::Woodland,
             () if patch > 0.14 => Soil::Meadow,
@@ -181,10 +182,9 @@ impl Climate {
 }
 
 impl Planting {
-    pub fn apply(&self, world: &mut World, area: &Area, seed: u64) {
-        let mut works = Works::on(world);
+    pub fn plan(&self, works: &mut Works, area: &Area, seed: u64) {
         let dice = Dice(seed).for_("planting");
-        works.cultivate(area.reach(2.0, world.area()), |at, tile| match self {
+        works.cultivate(area.reach(2.0, works.world().area()), |at, tile| match self {
             Self::Ground(kind) => kind.spread(area, at, tile, dice),
             Self::Trees(..) if area.distance(at) > 0.0 => tile,
             Self::Trees(species, share) => {
@@ -194,8 +194,6 @@ impl Planting {
                 Tile { cover: species.map_or(Cover::BARE, |&s| Cover::trees(s, count)), ..tile }
             }
         });
-        let edit = works.finish();
-        world.apply(&edit);
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::Landform;
-use crate::{Height, Tile, TilePos};
+use crate::{Height, Tile, TilePos, TileRect};
 
 /// A difference between neighbouring heights that is too much for a slope.
 const CLIFF: f32 = 3.5;
@@ -16,7 +16,21 @@ impl Landform {
         if own < 0.0 && corners.iter().all(|&corner| corner >= 0) {
             corners = [-1; 4];
         }
-        Tile { water: if own < 0.0 { 0 } else { Tile::DRY }, ..Tile::flat(0).with_corners(corners) }
+        let tile = Tile::flat(0).with_corners(corners);
+        let river = self
+            .fresh_water
+            .get(self.index(at))
+            .copied()
+            .filter(|&level| level > tile.base && self.drains(at, level));
+        Tile { water: river.unwrap_or(if own < 0.0 { 0 } else { Tile::DRY }), ..tile }
+    }
+
+    /// Whether water at a level on a tile has a river bed beside it to run into.
+    fn drains(&self, at: TilePos, level: Height) -> bool {
+        TileRect::spanning(at, at).grown(1).tiles().any(|near| {
+            let theirs = self.fresh_water[self.index(near)];
+            theirs <= level && self.height(near) < f32::from(theirs) - 1.0
+        })
     }
 
     /// The mean of those tiles around a corner that no cliff parts from the one at height `own`.

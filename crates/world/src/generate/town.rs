@@ -1,14 +1,17 @@
 //! Lays out a town: a grid of streets, with buildings that get taller towards the centre.
 
-use glam::{IVec2, Vec2Swizzles};
+use glam::IVec2;
+
+use serde::{Deserialize, Serialize};
 
 use super::Area;
 use super::dice::Dice;
 use crate::{
-    Cover, Direction, Facing, Soil, StructureId, Surface, Tile, TilePos, TileRect, Town, Works,
-    World, Zone,
+    Cover, Direction, Facing, Soil, Structure, StructureId, Surface, Tile, TilePos, TileRect,
+    Works, World, Zone,
 };
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TownPlan {
     pub name: String,
     /// Two streets cross here.
@@ -24,8 +27,8 @@ pub struct TownPlan {
 }
 
 impl TownPlan {
-    pub fn build(&self, world: &mut World, seed: u64) {
-        let dice = Dice(seed).for_("town");
+    pub fn lay_out(&self, works: &mut Works, seed: u64) {
+        let (world, dice) = (works.world(), Dice(seed).for_("town"));
         let round = Area::Circle(self.at, self.radius);
         let area = self.area.as_ref().unwrap_or(&round);
         let fray = if self.area.is_some() { 0.0 } else { 0.3 * self.radius };
@@ -42,30 +45,24 @@ impl TownPlan {
         let tiles: Vec<TilePos> =
             area.reach(fray, world.area()).tiles().filter(|&at| is_in_town(at)).collect();
 
-        let mut works = Works::on(world);
         for &at in tiles.iter().filter(|&&at| self.is_street(at)) {
             for side in Direction::SIDES {
                 let next = at + side.step();
                 let carries_on = is_in_town(next) || (self.area.is_some() && works.is_road(next));
-                if carries_on && self.is_street(next) && is_passable(world, at, side) {
+                if carries_on && self.is_street(next) && world.is_passable(at, side) {
                     // A street simply stops at whatever is in its way.
                     works.link_roads(at, side).ok();
                 }
             }
         }
-        let zones = [Zone::Farm, Zone::Houses, Zone::Shops, Zone::Blocks, Zone::Towers];
-        let kinds = zones.map(|zone| {
-            let kinds = world.catalogue().structure_kinds();
-            kinds.filter(|(_, kind)| kind.zone == Some(zone)).map(|(id, _)| id).collect::<Vec<_>>()
-        });
+        let kinds = Zone::ALL
+            .map(|zone| world.catalogue().zoned(zone).map(|(id, _)| id).collect::<Vec<_>>());
         for &at in &tiles {
             if let Some(zone) = self.zone(at, dice) {
-                self.fill_plot(&mut works, world, at, (zone, &kinds[zone as usize]), dice);
+                self.fill_plot(works, at, (zone, &kinds[zone as usize]), dice);
             }
         }
-        let edit = works.finish();
-        world.apply(&edit);
-        world.towns.push(Town { name: self.name.clone(), at: self.at });
+        works.name_town(self.at, Some(&self.name));
     }
 
     fn is_street(&self, at: TilePos) -> bool {
@@ -91,7 +88,6 @@ impl TownPlan {
     fn fill_plot(
         &self,
         works: &mut Works,
-        world: &World,
         at: TilePos,
         (zone, kinds): (Zone, &[StructureId]),
         dice: Dice,
@@ -109,11 +105,11 @@ impl TownPlan {
         let by_chance =
             (0..4).filter_map(|attempt| Dice(bits.wrapping_add(attempt)).choose(at, kinds));
         for &kind in by_chance.chain(kinds) {
-            let size = world.catalogue().structure(kind).size;
-            let plot = TileRect::new(at, if facing as u8 % 2 == 1 { size.yx() } else { size });
+            let structure = Structure::new(kind, at, facing, (bits >> 8) as u8);
+            let plot = structure.footprint(works.world().catalogue());
             let is_clear = plot.tiles().all(|at| !self.is_street(at));
             if is_clear && works.is_vacant(plot) {
-                if zone as u8 >= Zone::Shops as u8 {
+                if zone >= Zone::Shops {
                     let paved = Surface::Paving.into();
                     works.cultivate(plot, |_, tile| Tile {
                         ground: paved,
@@ -121,7 +117,7 @@ impl TownPlan {
                         ..tile
                     });
                 }
-                if works.raise(kind, at, facing, (bits >> 8) as u8).is_ok() {
+                if works.raise(structure).is_ok() {
                     return;
                 }
             }
@@ -129,12 +125,11 @@ impl TownPlan {
     }
 }
 
-/// Whether a tile meets the next one without a cliff.
-fn is_passable(world: &World, at: TilePos, side: Direction) -> bool {
-    let (Some(here), Some(there)) = (world.tile(at), world.tile(at + side.step())) else {
-        return false;
-    };
-    let first = usize::from(side.eighths() / 2) + 1;
-    let (here, there) = (here.corners(), there.corners());
-    here[first % 4] == there[(first + 3) % 4] && here[(first + 1) % 4] == there[(first + 2) % 4]
+impl World {
+    /// Whether a tile meets the next one without a cliff.
+    pub fn is_passable(&self, at: TilePos, side: Direction) -> bool {
+        self.tile(at)
+            .zip(self.tile(at + side.step()))
+            .is_some_and(|(here, there)| here.meets(there, side))
+    }
 }

@@ -1,22 +1,27 @@
 //! Building. [`Works`] plans changes on top of a world without touching it, and gives either an
 //! [`Edit`] with its price or the reason why not. Scenarios, previews and play all build this way.
 
+mod brush;
+mod earthworks;
 mod finder;
 mod order;
+mod paste;
 mod railway;
 mod site;
 mod yard;
 
 use std::collections::BTreeMap;
 
+pub use brush::{Brush, Dab};
 pub use finder::Anchor;
 pub use order::Order;
+pub use paste::Paste;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 pub use yard::{Platforms, Yard};
 
 use crate::track::{Piece, PieceId};
-use crate::{Change, Edit, Station, StationId, Structure, Tile, TilePos, World};
+use crate::{Change, Edit, Station, StationId, Structure, Tile, TilePos, Town, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Obstacle {
@@ -48,6 +53,12 @@ pub enum Obstacle {
     TooShort,
     #[error("that is too long to lay at once")]
     TooLong,
+    #[error("a station or a town has that name already")]
+    NameTaken,
+    #[error("only the editor can do that")]
+    EditorOnly,
+    #[error("land cannot be that high or that low")]
+    OutOfRange,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -71,9 +82,12 @@ pub struct Works<'a> {
     /// Planned pieces by tile, as the network has the laid ones.
     planned_on: FxHashMap<TilePos, SmallVec<[PieceId; 4]>>,
     stations: BTreeMap<StationId, Option<Station>>,
+    towns: BTreeMap<TilePos, Option<Town>>,
     raised: Vec<Structure>,
     razed: Vec<Structure>,
     price: i64,
+    /// The company builds only businesses, which are then its own.
+    is_for_company: bool,
 }
 
 impl<'a> Works<'a> {
@@ -84,10 +98,20 @@ impl<'a> Works<'a> {
             pieces: BTreeMap::new(),
             planned_on: FxHashMap::default(),
             stations: BTreeMap::new(),
+            towns: BTreeMap::new(),
             raised: Vec::new(),
             razed: Vec::new(),
             price: 0,
+            is_for_company: false,
         }
+    }
+
+    pub fn for_company(world: &'a World) -> Self {
+        Self { is_for_company: true, ..Self::on(world) }
+    }
+
+    pub(crate) fn world(&self) -> &'a World {
+        self.world
     }
 
     pub fn finish(self) -> Edit {
@@ -106,13 +130,17 @@ impl<'a> Works<'a> {
             let old = world.station(id).cloned();
             (old != new).then_some(Change::Station(id, old, new))
         });
+        let towns = self.towns.into_iter().filter_map(|(at, new)| {
+            let old = world.town_at(at).cloned();
+            (old != new).then_some(Change::Town(old, new))
+        });
         Edit {
-            changes: tiles.chain(raised).chain(pieces).chain(stations).collect(),
+            changes: tiles.chain(raised).chain(pieces).chain(stations).chain(towns).collect(),
             price: self.price,
         }
     }
 
-    fn tile(&self, at: TilePos) -> Result<Tile, Refusal> {
+    pub(crate) fn tile(&self, at: TilePos) -> Result<Tile, Refusal> {
         let planned = self.tiles.get(&at).copied();
         planned.or_else(|| self.world.tile(at)).ok_or(Obstacle::OffMap.at(at))
     }
@@ -137,5 +165,11 @@ impl World {
         let edit = works.finish();
         self.apply(&edit);
         Ok(outcome)
+    }
+
+    /// The same, for a plan that cannot be refused.
+    pub fn change<T>(&mut self, plan: impl FnOnce(&mut Works) -> T) -> T {
+        let Ok(outcome) = self.build(|works| Ok::<_, std::convert::Infallible>(plan(works)));
+        outcome
     }
 }

@@ -2,14 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Refusal, Works, Yard};
+use super::{Dab, Obstacle, Paste, Refusal, Works, Yard};
+use crate::generate::TownPlan;
 use crate::track::{Bed, Piece, PieceId, Rules, SignalRule, Way};
-use crate::{Cover, Ground, Station, StationId, Tile, TilePos, TileRect};
+use crate::{Cover, Ground, Station, StationId, Structure, Tile, TilePos, TileRect, Town};
 
 const PRICE_TO_LIFT: i64 = 50;
 const PRICE_TO_CLEAR: i64 = 20;
 /// For each tile and step of a structure.
-const PRICE_TO_PULL_DOWN: i64 = 1_500;
+const PRICE_TO_PULL_DOWN: i64 = 500;
+/// What a business fetches, in per cent of its price.
+const RESALE: i64 = 70;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Order {
@@ -26,6 +29,27 @@ pub enum Order {
     Signal(Way, SignalRule),
     /// Makes the track between two switches one-way in this direction, or two-way again.
     OneWay(Way, bool),
+    Brush(Dab),
+    /// The structure, and as many more like it as fit from there to `last`.
+    Raise {
+        first: Structure,
+        last: TilePos,
+    },
+    /// A business, which stays standing.
+    Sell(TilePos),
+    Plant {
+        species: u8,
+        area: TileRect,
+    },
+    /// Along its longer side first, and then round one corner.
+    Road {
+        from: TilePos,
+        to: TilePos,
+    },
+    FoundTown(TownPlan),
+    /// Without a name, the town at that tile is struck off the map; its buildings stay.
+    NameTown(TilePos, Option<String>),
+    Paste(Paste),
 }
 
 impl Works<'_> {
@@ -38,6 +62,14 @@ impl Works<'_> {
             Order::Rename(id, name)
                 if self.world.station(*id).is_some() && !name.trim().is_empty() =>
             {
+                if self
+                    .world
+                    .stations()
+                    .any(|(other, station)| other != *id && station.name == name.trim())
+                {
+                    let at = self.world.station_position(*id).unwrap_or_default().truncate();
+                    return Err(Obstacle::NameTaken.at(TilePos::containing(at)));
+                }
                 self.stations.insert(*id, Some(Station { name: name.trim().to_owned() }));
             }
             Order::Rename(..) => {}
@@ -57,8 +89,47 @@ impl Works<'_> {
                     self.set_one_way(way, *is_one_way);
                 }
             }
+            Order::Brush(dab) => self.brush(dab)?,
+            Order::Raise { first, last } => self.raise_row(*first, *last)?,
+            Order::Sell(at) => self.sell(*at),
+            Order::Plant { species, area } => self.plant(*area, |_| Some(*species)),
+            Order::Road { from, to } => self.pave_between(*from, *to)?,
+            Order::FoundTown(TownPlan { at, .. }) | Order::NameTown(at, _)
+                if self.is_for_company =>
+            {
+                return Err(Obstacle::EditorOnly.at(*at));
+            }
+            Order::FoundTown(plan) => {
+                self.check_town_name(plan.at, &plan.name)?;
+                plan.lay_out(self, 0);
+            }
+            Order::NameTown(at, name) => {
+                name.iter().try_for_each(|name| self.check_town_name(*at, name))?;
+                self.name_town(*at, name.as_deref());
+            }
+            Order::Paste(paste) => self.paste(paste)?,
         }
         Ok(())
+    }
+
+    fn check_town_name(&self, at: TilePos, name: &str) -> Result<(), Refusal> {
+        self.tile(at)?;
+        let is_taken =
+            self.world.towns().iter().any(|town| town.at != at && town.name == name.trim());
+        if is_taken { Err(Obstacle::NameTaken.at(at)) } else { Ok(()) }
+    }
+
+    pub(crate) fn name_town(&mut self, at: TilePos, name: Option<&str>) {
+        self.towns.insert(at, name.map(|name| Town { name: name.trim().to_owned(), at }));
+    }
+
+    fn sell(&mut self, at: TilePos) {
+        if let Some(business) = self.world.structure_at(at).filter(|structure| structure.is_owned) {
+            self.price -=
+                self.world.catalogue().structure(business.kind).price.unwrap_or(0) * RESALE / 100;
+            self.razed.push(business);
+            self.raised.push(Structure { is_owned: false, ..business });
+        }
     }
 
     pub fn set_one_way(&mut self, way: Way, is_one_way: bool) {
@@ -66,7 +137,7 @@ impl Works<'_> {
         self.set_rules(way.reversed(), |rules| rules.is_barred = is_one_way);
     }
 
-    fn set_rules(&mut self, way: Way, change: impl Fn(&mut Rules)) {
+    pub(super) fn set_rules(&mut self, way: Way, change: impl Fn(&mut Rules)) {
         if let Some(mut piece) = self.piece(way.piece()) {
             change(&mut piece.rules[usize::from(way.is_backward())]);
             self.pieces.insert(way.piece(), Some(piece));
@@ -74,7 +145,7 @@ impl Works<'_> {
     }
 
     /// A station goes with its last platform.
-    fn replace(&mut self, id: PieceId, new: Option<Piece>) {
+    pub(super) fn replace(&mut self, id: PieceId, new: Option<Piece>) {
         let Some(old) = self.piece(id) else { return };
         self.price += PRICE_TO_LIFT;
         self.pieces.insert(id, new);
@@ -92,10 +163,12 @@ impl Works<'_> {
         let pieces: Vec<PieceId> =
             self.pieces_on(at).filter(|(_, piece)| is_meant(piece)).map(|(id, _)| id).collect();
         pieces.iter().for_each(|&id| self.replace(id, None));
+        if underground || !pieces.is_empty() { Ok(()) } else { self.clear(at) }
+    }
+
+    /// Takes away the building, the road or the trees on a tile.
+    pub fn clear(&mut self, at: TilePos) -> Result<(), Refusal> {
         let tile = self.tile(at)?;
-        if underground || !pieces.is_empty() {
-            return Ok(());
-        }
         let structure = self.world.structure_at(at).filter(|_| tile.cover == Cover::BUILT);
         let catalogue = self.world.catalogue();
         for at in structure.map_or(TileRect::spanning(at, at), |s| s.footprint(catalogue)).tiles() {

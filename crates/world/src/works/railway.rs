@@ -24,16 +24,15 @@ impl Bed {
 
 impl Piece {
     /// Whether a road can share a tile with it: above, below, or on a level crossing.
-    pub(super) fn admits_road(&self, road: Tile) -> bool {
-        let leaves_by = |side: Direction| road.ground.with_road(side) == road.ground;
+    pub(crate) fn admits_road(&self, road: Tile) -> bool {
         match self.bed {
             Bed::Tunnel => true,
             Bed::Viaduct | Bed::Bridge => self.levels().0 - road.top() >= VIADUCT_FROM,
             Bed::Ground => {
                 self.is_plain_tile()
                     && self.platform.is_none()
-                    && !leaves_by(self.start.heading)
-                    && !leaves_by(self.start.heading.opposite())
+                    && !road.ground.has_road_to(self.start.heading)
+                    && !road.ground.has_road_to(self.start.heading.opposite())
                     && road.corners().iter().all(|corner| (corner - self.start.level).abs() <= 1)
             }
         }
@@ -56,7 +55,10 @@ impl Works<'_> {
         let id = PieceId(after_planned.max(self.world.network().slots().len() as u32));
         self.pieces.insert(id, Some(piece));
         footprint.iter().for_each(|&at| self.planned_on.entry(at).or_default().push(id));
-        self.price += (piece.bed.price() as f64 * piece.centreline().length()) as i64;
+        let is_over_water = piece.bed == Bed::Viaduct
+            && footprint.iter().any(|&at| self.world.tile(at).is_some_and(Tile::is_wet));
+        let priced_as = if is_over_water { Bed::Bridge } else { piece.bed };
+        self.price += (priced_as.price() as f64 * piece.centreline().length()) as i64;
         footprint.iter().try_for_each(|&at| self.prepare(at, &piece))?;
         Ok(Way::new(id, false))
     }

@@ -1,68 +1,50 @@
-//! Earthworks, structures and roads.
+//! Structures, roads and trees.
+
+use glam::IVec2;
 
 use super::{Obstacle, Refusal, Works};
 use crate::track::{Bed, HEADROOM};
-use crate::{
-    Cover, Direction, Facing, Height, MAX_RISE, Structure, StructureId, Surface, Tile, TilePos,
-    TileRect,
-};
+use crate::{Cover, Direction, Height, Structure, Surface, Tile, TilePos, TileRect};
 
-const PRICE_PER_CORNER_STEP: i64 = 40;
+const PRICE_PER_GROVE: i64 = 30;
 const PRICE_PER_ROAD: i64 = 300;
-/// Land that is further than this from a new level is held back by a wall instead of a bank.
-const BANK: Height = 2;
+/// No more structures than this are raised by one order.
+const MAX_ROW: i32 = 4096;
 
 impl Works<'_> {
-    /// Makes a tile flat and dry at `level`.
-    pub(super) fn level(&mut self, at: TilePos, level: Height) -> Result<(), Refusal> {
-        let tile = self.tile(at)?;
-        let moved: i64 = tile.corners().iter().map(|corner| i64::from(corner - level).abs()).sum();
-        self.price += moved * PRICE_PER_CORNER_STEP;
-        self.tiles.insert(at, Tile { water: Tile::DRY, ..tile.with_corners([level; 4]) });
-        Ok(())
-    }
-
-    /// Slopes the open land around a levelled tile to meet it.
-    pub(super) fn bank(&mut self, at: TilePos, level: Height) {
-        for beside in Direction::all().map(|way| at + way.step()) {
-            let Ok(tile) = self.tile(beside) else { continue };
-            let mut corners = tile.corners();
-            for (corner, offset) in corners.iter_mut().zip(Tile::CORNERS) {
-                let is_shared = Tile::CORNERS.contains(&(beside + offset - at));
-                if is_shared && (*corner - level).abs() <= BANK {
-                    *corner = level;
-                }
-            }
-            let banked = tile.with_corners(corners);
-            let is_open = tile.ground.is_natural() && tile.cover != Cover::BUILT && !tile.is_wet();
-            if banked != tile
-                && is_open
-                && corners.iter().all(|corner| corner - banked.base <= MAX_RISE)
-                && self.pieces_on(beside).next().is_none()
-            {
-                self.tiles.insert(beside, Tile { water: Tile::DRY, ..banked });
-            }
-        }
-    }
-
     /// Whether track keeps a tile from being built on or levelled to `level`.
-    fn is_railway_land(&self, at: TilePos, level: Height) -> bool {
+    pub(super) fn is_railway_land(&self, at: TilePos, level: Height) -> bool {
         self.pieces_on(at)
             .any(|(_, piece)| piece.bed != Bed::Tunnel || piece.levels().1 + HEADROOM > level)
     }
 
-    /// Raises a structure on a levelled plot, or sets it afloat. `at` is its north-west tile.
-    pub fn raise(
-        &mut self,
-        kind: StructureId,
-        at: TilePos,
-        facing: Facing,
-        variant: u8,
-    ) -> Result<(), Refusal> {
-        self.tile(at)?;
+    /// Those that do not fit are left out, unless none does.
+    pub(super) fn raise_row(&mut self, first: Structure, last: TilePos) -> Result<(), Refusal> {
+        self.tile(first.at).and(self.tile(last))?;
+        let (offset, size) = (last - first.at, first.footprint(self.world.catalogue()).size());
+        let places = TileRect::new(TilePos::default(), offset.abs() / size + 1);
+        if places.size().element_product() > MAX_ROW {
+            return Err(Obstacle::TooLong.at(last));
+        }
+        let outcomes = (0..=u8::MAX).cycle().zip(places.tiles()).map(|(index, place)| {
+            let at = first.at + IVec2::new(place.x, place.y) * size * offset.signum();
+            self.raise(Structure { at, variant: first.variant.wrapping_add(index), ..first })
+        });
+        outcomes
+            .reduce(|first, later| first.or_else(|refusal| later.or(Err(refusal))))
+            .unwrap_or(Ok(()))
+    }
+
+    /// Raises a structure on a levelled plot, or sets it afloat, at whatever level suits.
+    pub fn raise(&mut self, mut structure: Structure) -> Result<(), Refusal> {
+        self.tile(structure.at)?;
         let catalogue = self.world.catalogue();
-        let floats = catalogue.structure(kind).floats;
-        let mut structure = Structure { at, level: 0, kind, facing, variant };
+        let kind = catalogue.structure(structure.kind);
+        let floats = kind.floats;
+        if self.is_for_company && kind.price.is_none() {
+            return Err(Obstacle::EditorOnly.at(structure.at));
+        }
+        structure.is_owned |= self.is_for_company;
         let plot = structure.footprint(catalogue);
         let tiles: Vec<Tile> = plot.tiles().map(|at| self.tile(at)).collect::<Result<_, _>>()?;
         let total: f64 = tiles.iter().flat_map(|tile| tile.corners()).map(f64::from).sum();
@@ -88,8 +70,21 @@ impl Works<'_> {
                 self.level(at, structure.level)?;
             }
         }
+        self.price += kind.price.unwrap_or(0);
         self.raised.push(structure);
         Ok(())
+    }
+
+    pub(super) fn pave_between(&mut self, from: TilePos, to: TilePos) -> Result<(), Refusal> {
+        self.tile(from).and(self.tile(to))?;
+        let offset = to - from;
+        let corner = from
+            + if offset.x.abs() >= offset.y.abs() { offset.with_y(0) } else { offset.with_x(0) };
+        let legs = [(from, corner), (corner, to)]
+            .map(|(from, to)| Some((from, Direction::of(to - from)?)));
+        legs.into_iter()
+            .flatten()
+            .try_for_each(|(from, (heading, steps))| self.pave(from, heading, steps))
     }
 
     /// Lays a road along a row or a column, from `from` for `steps` more tiles.
@@ -98,7 +93,7 @@ impl Works<'_> {
     }
 
     /// Makes road of a tile and the next one, or of neither.
-    pub(crate) fn link_roads(&mut self, at: TilePos, side: Direction) -> Result<(), Refusal> {
+    pub fn link_roads(&mut self, at: TilePos, side: Direction) -> Result<(), Refusal> {
         let next = at + side.step();
         let ends = [(at, self.road(at, side)?), (next, self.road(next, side.opposite())?)];
         for (at, road) in ends {
@@ -123,7 +118,7 @@ impl Works<'_> {
         Err(obstacle.at(at))
     }
 
-    pub(crate) fn is_road(&self, at: TilePos) -> bool {
+    pub fn is_road(&self, at: TilePos) -> bool {
         self.tile(at).is_ok_and(|tile| tile.ground.is_road())
     }
 
@@ -135,8 +130,22 @@ impl Works<'_> {
         })
     }
 
-    pub(crate) fn is_vacant(&self, plot: TileRect) -> bool {
+    pub fn is_vacant(&self, plot: TileRect) -> bool {
         plot.tiles().all(|at| self.is_open(at))
+    }
+
+    /// Adds a tree to each open tile for which `species` gives one.
+    pub(super) fn plant(&mut self, area: TileRect, species: impl Fn(TilePos) -> Option<u8>) {
+        let known = self.world.catalogue().trees.len();
+        self.cultivate(area.intersection(self.world.area()), |at, tile| {
+            let Some(species) = species(at).filter(|&species| usize::from(species) < known) else {
+                return tile;
+            };
+            let there =
+                tile.cover.as_trees().filter(|trees| trees.0 == species).map_or(0, |trees| trees.1);
+            let ground = if tile.ground.is_natural() { tile.ground } else { Default::default() };
+            Tile { cover: Cover::trees(species, there + 1), ground, ..tile }
+        });
     }
 
     /// Changes the surface or the trees of each open tile of `area`.
@@ -146,7 +155,10 @@ impl Works<'_> {
                 && self.is_open(at)
             {
                 let Tile { ground, cover, .. } = change(at, tile);
-                self.tiles.insert(at, Tile { ground, cover, ..tile });
+                if (ground, cover) != (tile.ground, tile.cover) {
+                    self.price += PRICE_PER_GROVE;
+                    self.tiles.insert(at, Tile { ground, cover, ..tile });
+                }
             }
         }
     }

@@ -18,6 +18,9 @@ const HOME_STRETCH: i32 = 32;
 const OBSTACLE: u32 = 6 * TILE;
 const MAX_FINISHES: usize = 150;
 const DIRECT_TRIES: usize = 3;
+const CANDIDATES: usize = 48;
+/// What a tile of tunnel or bridge adds to a course.
+const HEAVY_WORKS: u32 = TILE;
 
 impl Ends {
     fn past_aprons(&self) -> impl Iterator<Item = Node> {
@@ -37,9 +40,11 @@ pub(super) enum Care {
 /// Level pieces from one of `starts` to one of `goals`. They keep the levels of neither.
 pub(super) fn find(world: &World, starts: &Ends, goals: &Ends, care: Care) -> Option<Vec<Piece>> {
     let arrivals = goals.past_aprons().map(Node::reversed).collect();
-    let search =
-        Search { world, care, level: starts.nodes[0].level.max(goals.nodes[0].level), arrivals };
-    let course = search.direct(starts.past_aprons()).or_else(|| search.round_obstacles(starts))?;
+    let (first, last) = (starts.nodes[0].level, goals.nodes[0].level);
+    let search = Search { world, care, level: first.max(last), lowest: first.min(last), arrivals };
+    let course = search
+        .direct(starts.past_aprons(), CANDIDATES)
+        .or_else(|| search.round_obstacles(starts))?;
     let apron = |from: Node, tiles: std::ops::Range<i32>| {
         tiles.map(move |tile| Piece::new(from.shifted(from.heading.step() * tile), Shape::UNIT, 0))
     };
@@ -52,11 +57,14 @@ struct Search<'a> {
     care: Care,
     /// What obstacles are judged from.
     level: Height,
+    /// The level of its lower end.
+    lowest: Height,
     arrivals: Vec<Node>,
 }
 
 impl Search<'_> {
-    fn direct(&self, starts: impl Iterator<Item = Node>) -> Option<Vec<Piece>> {
+    /// Of the shortest few courses that are clear, the one that is cheapest to build.
+    fn direct(&self, starts: impl Iterator<Item = Node>, tries: usize) -> Option<Vec<Piece>> {
         let courses = starts.flat_map(|start| {
             self.arrivals.iter().flat_map(move |&end| Direct::between(start, end))
         });
@@ -67,8 +75,25 @@ impl Search<'_> {
                 .moves()
                 .all(|(node, step)| self.toll(node, step).is_some_and(|toll| toll < OBSTACLE))
         };
-        let clear = courses.iter().take(DIRECT_TRIES).find(is_clear)?;
+        let clear = courses
+            .iter()
+            .take(tries)
+            .filter(is_clear)
+            .min_by_key(|course| course.cost + self.works(course))?;
         Some(clear.moves().map(|(node, step)| Piece::new(node, step.shape, 0)).collect())
+    }
+
+    fn works(&self, course: &Direct) -> u32 {
+        let tiles = course.moves().flat_map(|(node, step)| {
+            step.footprint.iter().map(move |&offset| node.tile() + offset)
+        });
+        let (low, high) = (self.lowest - HEADROOM, self.level + HEADROOM);
+        let is_heavy = |at: &TilePos| {
+            self.world
+                .tile(*at)
+                .is_some_and(|tile| tile.is_wet() || tile.base >= high || tile.top() <= low)
+        };
+        HEAVY_WORKS * tiles.filter(is_heavy).count() as u32
     }
 
     fn round_obstacles(&self, starts: &Ends) -> Option<Vec<Piece>> {
@@ -91,7 +116,7 @@ impl Search<'_> {
             };
             finish = node
                 .filter(|node| is_near(node) && tries.next().is_some())
-                .and_then(|node| self.direct([node].into_iter()));
+                .and_then(|node| self.direct([node].into_iter(), DIRECT_TRIES));
             finish.is_some()
         };
         let (nodes, _) =

@@ -60,6 +60,12 @@ impl World {
         Some(if tile.is_wet() { tile.water } else { mean as Height })
     }
 
+    /// The level of the first track that was laid through a tile.
+    pub fn track_level(&self, at: TilePos) -> Option<Height> {
+        let mut pieces = self.network().on_tile(at).iter().map(|&id| &self.network()[id]);
+        pieces.find(|piece| piece.runs_through(at)).map(|piece| piece.start.level)
+    }
+
     /// Track from one anchor to another. It joins track that it starts or ends on.
     pub fn find_track(
         &self,

@@ -1,5 +1,8 @@
 //! The map as one value. Cloning it shares its chunks and its track until either copy changes.
 
+mod settle;
+
+use std::collections::{BTreeSet, VecDeque};
 use std::hash::Hash;
 use std::sync::Arc;
 
@@ -8,11 +11,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::track::{HEADROOM, Network, Piece, PieceId};
-use crate::{
-    BLOCK, CHUNK, CHUNK_LEVEL, Catalogue, Chunk, Cover, Extent, Height, Relief, Structure, Tile,
-    TilePos, TileRect,
-};
+pub use self::settle::Alteration;
+use crate::track::{Network, Piece, PieceId, Platform};
+use crate::{CHUNK, Catalogue, Chunk, Cover, Relief, Structure, Tile, TilePos, TileRect, Uses};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct StationId(pub u32);
@@ -30,12 +31,29 @@ pub struct Town {
 }
 
 /// All that a world holds besides its tiles. The rest is derived.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct WorldParts {
     pub structures: Vec<Structure>,
     pub pieces: Vec<Option<Piece>>,
     pub stations: Vec<Option<Station>>,
     pub towns: Vec<Town>,
+}
+
+impl WorldParts {
+    /// Closes the gaps in the ids of pieces and stations. Gives each station's new id by its old.
+    pub fn renumber(&mut self) -> Vec<Option<StationId>> {
+        let mut free = (0..).map(StationId);
+        let ids: Vec<_> =
+            self.stations.iter().map(|slot| slot.as_ref().and_then(|_| free.next())).collect();
+        self.stations.retain(Option::is_some);
+        self.pieces.retain(Option::is_some);
+        for piece in self.pieces.iter_mut().flatten() {
+            piece.platform = piece.platform.and_then(|platform| {
+                Some(Platform { station: (*ids.get(platform.station.0 as usize)?)?, ..platform })
+            });
+        }
+        ids
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -45,12 +63,17 @@ pub struct World {
     chunks_across: i32,
     chunks: Vec<Arc<Chunk>>,
     relief: Relief,
-    /// Chunks whose relief is out of date until [`World::settle`].
-    unsettled: Vec<bool>,
+    /// The indices of chunks whose relief is out of date until [`World::settle`].
+    unsettled: BTreeSet<usize>,
     network: Arc<Network>,
     pub(crate) stations: Vec<Option<Station>>,
-    pub towns: Vec<Town>,
+    /// In order of their tiles.
+    pub(crate) towns: Vec<Town>,
+    uses: Uses,
+    businesses: BTreeSet<TilePos>,
     revision: u64,
+    /// The latest, each with the revision that it led away from.
+    alterations: VecDeque<(u64, Alteration)>,
 }
 
 impl World {
@@ -73,11 +96,14 @@ impl World {
             chunks_across: area.in_squares_of(CHUNK).max.x,
             chunks: squares.par_iter().map(chunk).collect(),
             relief: Relief::new(area),
-            unsettled: vec![true; squares.len()],
+            unsettled: (0..squares.len()).collect(),
             network: Arc::default(),
             stations: Vec::new(),
             towns: Vec::new(),
+            uses: Uses::default(),
+            businesses: BTreeSet::new(),
             revision: 0,
+            alterations: VecDeque::new(),
         };
         world.settle();
         world
@@ -91,6 +117,17 @@ impl World {
         (self.stations, self.towns) = (parts.stations, parts.towns);
         self.settle();
         self
+    }
+
+    /// The same world without gaps in its ids, and each station's new id by its old.
+    pub fn renumbered(&self) -> (Self, Vec<Option<StationId>>) {
+        let (pieces, stations) = (self.network.slots().to_vec(), self.stations.clone());
+        let mut parts =
+            WorldParts { pieces, stations, towns: self.towns.clone(), structures: Vec::new() };
+        let ids = parts.renumber();
+        let mut world = self.clone();
+        self.network.pieces().for_each(|(id, _)| world.set_piece(id, None));
+        (world.with_parts(parts), ids)
     }
 
     pub fn parts(&self) -> WorldParts {
@@ -126,6 +163,45 @@ impl World {
         self.revision
     }
 
+    /// Where it has changed since a revision. `None` if that is too long ago to say.
+    pub fn altered_since(&self, revision: u64) -> Option<impl Iterator<Item = &Alteration>> {
+        let is_known = self.alterations.front().is_some_and(|(first, _)| *first < revision);
+        let later = self.alterations.iter().filter(move |(from, _)| *from >= revision);
+        (is_known || revision == self.revision).then(|| later.map(|(_, alteration)| alteration))
+    }
+
+    /// Of all its structures.
+    pub fn uses(&self) -> Uses {
+        self.uses
+    }
+
+    /// The company's structures.
+    pub fn businesses(&self) -> impl Iterator<Item = Structure> {
+        self.businesses.iter().filter_map(|&at| self.structure_at(at))
+    }
+
+    pub fn towns(&self) -> &[Town] {
+        &self.towns
+    }
+
+    pub fn town_at(&self, at: TilePos) -> Option<&Town> {
+        self.towns.get(self.towns.binary_search_by_key(&at, |town| town.at).ok()?)
+    }
+
+    /// The towns whose centres lie in an area.
+    pub fn towns_in(&self, area: TileRect) -> impl Iterator<Item = &Town> {
+        let first = self.towns.partition_point(|town| town.at.x < area.min.x);
+        let columns = self.towns[first..].iter().take_while(move |town| town.at.x < area.max.x);
+        columns.filter(move |town| area.contains(town.at))
+    }
+
+    /// The nearest town within `reach` tiles.
+    pub fn town_near(&self, at: TilePos, reach: i32) -> Option<&Town> {
+        let distance = |town: &&Town| (town.at - at).length_squared();
+        let nearest = self.towns_in(TileRect::spanning(at, at).grown(reach)).min_by_key(distance);
+        nearest.filter(|town| distance(town) <= reach * reach)
+    }
+
     #[inline]
     pub fn tile(&self, at: TilePos) -> Option<Tile> {
         self.area.contains(at).then(|| self.chunks[self.chunk_index(at)].tiles[Chunk::index(at)])
@@ -147,12 +223,22 @@ impl World {
         self.chunks.iter().flat_map(|chunk| &chunk.structures)
     }
 
+    /// Those whose north-west tile lies in an area.
+    pub fn structures_in(&self, area: TileRect) -> impl Iterator<Item = &Structure> {
+        let chunks = area.intersection(self.area).in_squares_of(CHUNK).tiles();
+        let nearby = chunks.flat_map(|square| &self.chunk(square).structures);
+        nearby.filter(move |structure| area.contains(structure.at))
+    }
+
     pub fn structure_at(&self, at: TilePos) -> Option<Structure> {
         self.tile(at).filter(|tile| tile.cover == Cover::BUILT)?;
-        let anchors = TileRect::spanning(at + IVec2::splat(-Catalogue::MAX_SIDE), at);
-        let chunks = anchors.intersection(self.area).in_squares_of(CHUNK).tiles();
-        let mut nearby = chunks.flat_map(|square| &self.chunk(square).structures);
-        nearby.find(|structure| structure.footprint(&self.catalogue).contains(at)).copied()
+        let own = &self.chunks[self.chunk_index(at)].structures;
+        let starting_here = own.binary_search_by_key(&at, |structure| structure.at).ok();
+        starting_here.map(|index| own[index]).or_else(|| {
+            let anchors = TileRect::spanning(at + IVec2::splat(-Catalogue::MAX_SIDE), at);
+            let mut nearby = self.structures_in(anchors);
+            nearby.find(|structure| structure.footprint(&self.catalogue).contains(at)).copied()
+        })
     }
 
     pub fn station(&self, id: StationId) -> Option<&Station> {
@@ -177,6 +263,23 @@ impl World {
         slots.filter_map(|(id, station)| Some((id, station.as_ref()?)))
     }
 
+    /// The chunks whose land or buildings differ from those of another world of its size, row by row.
+    pub fn chunks_unlike(&self, other: &Self) -> Vec<TilePos> {
+        let pairs =
+            self.area.in_squares_of(CHUNK).tiles().zip(self.chunks.iter().zip(&other.chunks));
+        let differ = |ours: &Arc<Chunk>, theirs: &Arc<Chunk>| {
+            !Arc::ptr_eq(ours, theirs)
+                && (ours.tiles != theirs.tiles || ours.structures != theirs.structures)
+        };
+        pairs.filter(|(_, (ours, theirs))| differ(ours, theirs)).map(|(square, _)| square).collect()
+    }
+
+    /// Changes whenever the land or the buildings in or near an area do.
+    pub fn hash_around(&self, area: TileRect) -> u64 {
+        let chunks = area.intersection(self.area).in_squares_of(CHUNK).tiles();
+        chunks.fold(0, |hash, square| hash.rotate_left(7) ^ self.chunk(square).content_hash())
+    }
+
     pub fn content_hash(&self) -> u64 {
         let chunks: Vec<u64> = self.chunks.par_iter().map(|chunk| chunk.content_hash()).collect();
         let mut hasher = Xxh3Default::new();
@@ -192,7 +295,7 @@ impl World {
 
     fn chunk_mut(&mut self, at: TilePos) -> &mut Chunk {
         let index = self.chunk_index(at);
-        self.unsettled[index] = true;
+        self.unsettled.insert(index);
         let chunk = Arc::make_mut(&mut self.chunks[index]);
         chunk.hash.take();
         chunk
@@ -204,8 +307,9 @@ impl World {
             // Cliffs next door, and piers of track that starts next door, reach down to this tile.
             let around = TileRect::spanning(at, at).grown(1).intersection(self.area).tiles();
             let pieces = self.network.on_tile(at).iter().map(|&id| self.network[id].start.tile());
-            let stale: Vec<usize> = around.chain(pieces).map(|at| self.chunk_index(at)).collect();
-            stale.into_iter().for_each(|index| self.unsettled[index] = true);
+            let others = around.chain(pieces).map(|at| self.chunk_index(at));
+            let stale: Vec<usize> = others.filter(|&index| index != self.chunk_index(at)).collect();
+            self.unsettled.extend(stale);
         }
     }
 
@@ -220,17 +324,21 @@ impl World {
                 chunk.tiles[Chunk::index(at)] = change(at, chunk.tiles[Chunk::index(at)]);
             }
         });
-        self.unsettled.fill(true);
+        self.unsettled.extend(0..self.chunks.len());
         self.settle();
     }
 
     pub(crate) fn put_structure(&mut self, structure: Structure) {
+        self.uses += self.catalogue.structure(structure.kind).uses;
+        self.businesses.extend(structure.is_owned.then_some(structure.at));
         let structures = &mut self.chunk_mut(structure.at).structures;
         let place = structures.partition_point(|other| other.at < structure.at);
         structures.insert(place, structure);
     }
 
     pub(crate) fn take_structure(&mut self, structure: Structure) {
+        self.uses -= self.catalogue.structure(structure.kind).uses;
+        self.businesses.remove(&structure.at);
         self.chunk_mut(structure.at).structures.retain(|other| *other != structure);
     }
 
@@ -242,62 +350,5 @@ impl World {
             let pieces = &mut self.chunk_mut(piece.start.tile()).pieces;
             pieces.insert(pieces.partition_point(|&other| other < id), id);
         }
-    }
-
-    /// Brings the relief up to date with all changes so far.
-    pub(crate) fn settle(&mut self) {
-        let squares = self.area.in_squares_of(CHUNK).tiles().zip(&self.unsettled);
-        let stale: Vec<TilePos> = squares.filter(|(_, stale)| **stale).map(|(at, _)| at).collect();
-        let measure = |&chunk: &TilePos| {
-            let blocks = self.chunk_area(chunk).in_squares_of(BLOCK).tiles();
-            let blocks: Vec<_> = blocks.map(|block| (block, self.measure_block(block))).collect();
-            (chunk, blocks, self.measure_things(chunk))
-        };
-        let measured: Vec<_> = stale.par_iter().with_min_len(8).map(measure).collect();
-        for (chunk, blocks, things) in measured {
-            blocks.into_iter().for_each(|(block, extent)| self.relief.set(0, block, extent));
-            self.relief.gather(chunk, things);
-        }
-        self.unsettled.fill(false);
-        self.revision += 1;
-    }
-
-    /// The tiles of a square of the relief.
-    pub fn square_area(&self, level: usize, square: TilePos) -> TileRect {
-        let side = BLOCK << level;
-        let first = TilePos::new(square.x * side, square.y * side);
-        TileRect::new(first, IVec2::splat(side)).intersection(self.area)
-    }
-
-    fn chunk_area(&self, chunk: TilePos) -> TileRect {
-        self.square_area(CHUNK_LEVEL, chunk)
-    }
-
-    fn measure_block(&self, block: TilePos) -> Extent {
-        // The ring around the block holds the feet of its cliffs.
-        let tiles = self.square_area(0, block).grown(1).tiles().filter_map(|at| self.tile(at));
-        let extents =
-            tiles.map(|tile| Extent { low: tile.base, high: tile.surface_top(), spill: 0 });
-        extents.fold(Extent::EMPTY, Extent::union)
-    }
-
-    fn measure_things(&self, chunk: TilePos) -> Extent {
-        let area = self.chunk_area(chunk);
-        let extent = |low: Height, high: Height, over: TileRect| {
-            let spill = (area.min - over.min).max(over.max - area.max).max_element().max(0);
-            Extent { low, high, spill: spill as i16 }
-        };
-        let structures = self.chunk(chunk).structures.iter().map(|structure| {
-            let top = structure.top(&self.catalogue);
-            extent(structure.level - 1, top, structure.footprint(&self.catalogue))
-        });
-        let pieces = self.chunk(chunk).pieces.iter().map(|&id| {
-            let piece = &self.network[id];
-            let over = piece.bounding_tiles().grown(1);
-            let ground = over.tiles().filter_map(|at| self.tile(at)).map(|tile| tile.base);
-            let (low, high) = piece.levels();
-            extent(ground.fold(low - 1, Height::min), high + HEADROOM + 1, over)
-        });
-        structures.chain(pieces).fold(Extent::EMPTY, Extent::union)
     }
 }

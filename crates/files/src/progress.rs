@@ -1,0 +1,30 @@
+//! How far a long job has come, for another thread to show or to cancel.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8};
+
+#[derive(Default)]
+pub struct Progress {
+    percent: AtomicU8,
+    is_cancelled: AtomicBool,
+}
+
+impl Progress {
+    /// From 0 to 1.
+    pub fn share(&self) -> f32 {
+        f32::from(self.percent.load(Relaxed)) / 100.0
+    }
+
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Relaxed);
+    }
+
+    /// Says whether to go on.
+    pub(crate) fn reach(&self, percent: usize) -> Result<(), Vec<crate::ron_text::Fault>> {
+        self.percent.store(percent as u8, Relaxed);
+        match self.is_cancelled.load(Relaxed) {
+            true => Err(vec![(Vec::new(), "it was cancelled".to_owned())]),
+            false => Ok(()),
+        }
+    }
+}

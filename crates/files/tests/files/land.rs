@@ -1,0 +1,186 @@
+//! The generator and the brushes.
+
+use std::collections::BTreeSet;
+
+use ensen_files::{Preset, Progress, Recipe};
+use ensen_sim::{Command, CommandError, Game, History};
+use ensen_world::{Brush, Dab, Direction, Obstacle, Order, Tile, TilePos, World};
+
+use crate::CATALOGUE;
+use crate::editor::{anchor, draft};
+
+fn generate(preset: Preset, seed: u64) -> World {
+    Recipe::new(preset, (200, 160).into(), seed)
+        .scenario()
+        .unwrap()
+        .open(&CATALOGUE)
+        .unwrap()
+        .game
+        .world()
+        .clone()
+}
+
+#[test]
+fn all_fresh_water_runs_downhill_to_the_sea_or_off_the_map() {
+    let mut fresh_tiles = 0;
+    for (preset, seed) in [Preset::Coast, Preset::Hills, Preset::Plains, Preset::Islands]
+        .into_iter()
+        .flat_map(|preset| (1..4).map(move |seed| (preset, seed)))
+    {
+        let world = generate(preset, seed);
+        let level =
+            |at: TilePos| world.tile(at).filter(|tile| tile.is_wet()).map(|tile| tile.water);
+        let is_outlet = |at: &TilePos| {
+            level(*at).is_some_and(|level| level == 0 || !world.area().grown(-1).contains(*at))
+        };
+        let mut frontier: Vec<TilePos> = world.area().tiles().filter(is_outlet).collect();
+        let mut reached: BTreeSet<TilePos> = frontier.iter().copied().collect();
+        while let Some(at) = frontier.pop() {
+            frontier.extend(
+                Direction::all()
+                    .map(|way| at + way.step())
+                    .filter(|&next| level(next) >= level(at) && reached.insert(next)),
+            );
+        }
+        let stranded: Vec<TilePos> = world
+            .area()
+            .tiles()
+            .filter(|at| level(*at).is_some() && !reached.contains(at))
+            .collect();
+        assert_eq!(stranded, [], "{preset:?} {seed}");
+        fresh_tiles += reached.iter().filter(|&&at| level(at) > Some(0)).count();
+    }
+    assert!(fresh_tiles > 3000, "{fresh_tiles}");
+}
+
+#[test]
+fn a_seed_gives_the_rivers_woods_and_towns_that_it_always_has() {
+    let summary = |world: World| {
+        let checksum = world.area().tiles().fold(0_u32, |sum, at| {
+            let Tile { base, water, ground, slope, cover } = world.tile(at).unwrap();
+            [base as u32, water as u32, ground.0.into(), slope.0.into(), cover.0.into()]
+                .into_iter()
+                .fold(sum, |sum, part| sum.wrapping_mul(31).wrapping_add(part))
+        });
+        (checksum, world.uses().homes)
+    };
+    assert_eq!(
+        [Preset::Coast, Preset::Plains].map(|preset| summary(generate(preset, 7))),
+        [(2344389013, 6120), (2382427176, 9950)]
+    );
+}
+
+#[test]
+fn making_a_map_can_be_cancelled() {
+    let (scenario, progress) =
+        (Recipe::new(Preset::Hills, (256, 256).into(), 1).scenario().unwrap(), Progress::default());
+    assert!(scenario.draft(&CATALOGUE, &progress).is_ok() && progress.share() > 0.8);
+    progress.cancel();
+    assert!(scenario.draft(&CATALOGUE, &progress).is_err() && progress.share() < 0.3);
+}
+
+fn flat(fields: &str) -> Game {
+    draft(&format!("(version: 1, size: (48, 48), {fields})")).game
+}
+
+fn dab(game: &Game, brush: Brush, [from, at]: [(i32, i32); 2], size: u8, count: u32) -> Command {
+    Command::Build(Order::Brush(Dab {
+        brush,
+        from: anchor(game.world(), from),
+        at: anchor(game.world(), at),
+        size,
+        strength: 2,
+        count,
+    }))
+}
+
+fn paint(game: &mut Game, brush: Brush, ends: [(i32, i32); 2], size: u8, dabs: u32) {
+    let first = dab(game, brush, ends, size, 0);
+    for count in 0..dabs {
+        let Command::Build(Order::Brush(first)) = first.clone() else { unreachable!() };
+        assert!(matches!(
+            game.apply(&Command::Build(Order::Brush(Dab { count, ..first }))),
+            Ok(_) | Err(CommandError::Nothing)
+        ));
+    }
+}
+
+fn row(game: &Game, y: i32, columns: std::ops::RangeInclusive<i32>) -> Vec<i16> {
+    columns.map(|x| game.world().tile(TilePos::new(x, y)).unwrap().corners()[3]).collect()
+}
+
+#[test]
+fn each_brush_shapes_the_land_as_its_name_says() {
+    let mut game = flat("");
+    paint(&mut game, Brush::Raise, [(20, 20); 2], 8, 4);
+    let hill = row(&game, 20, 11..=20);
+    assert!(
+        hill.is_sorted()
+            && hill[0] == 1
+            && hill[9] == 9
+            && game
+                .world()
+                .area()
+                .tiles()
+                .all(|at| at.x == 47 || game.world().is_passable(at, Direction::EAST)),
+        "{hill:?}"
+    );
+    paint(&mut game, Brush::Level, [(2, 2), (20, 20)], 10, 4);
+    assert_eq!(game.world().relief().whole().high, 1);
+
+    paint(&mut game, Brush::Cliff, [(30, 30); 2], 4, 1);
+    assert_eq!(row(&game, 30, 26..=27), [1, 3]);
+    assert!(!game.world().is_passable((26, 30).into(), Direction::EAST));
+    paint(&mut game, Brush::Ramp, [(18, 30), (28, 30)], 2, 1);
+    assert_eq!(row(&game, 30, 18..=29), [1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3]);
+    paint(&mut game, Brush::Smooth, [(33, 30); 2], 4, 6);
+    assert!(game.world().is_passable((33, 30).into(), Direction::EAST));
+
+    paint(&mut game, Brush::Corner { corner: 3, is_up: false }, [(5, 5); 2], 1, 1);
+    assert_eq!([row(&game, 4, 4..=6), row(&game, 5, 4..=6)], [[1, 1, 1], [1, 0, 1]]);
+    paint(&mut game, Brush::Water, [(10, 40); 2], 3, 1);
+    let is_wet = |game: &Game, x| game.world().tile(TilePos::new(x, 40)).unwrap().is_wet();
+    assert!(is_wet(&game, 10) && !is_wet(&game, 15));
+    paint(&mut game, Brush::Lower, [(15, 40); 2], 3, 2);
+    assert!(is_wet(&game, 15), "water runs into what is dug beside it");
+}
+
+#[test]
+fn a_house_rides_on_the_land_and_track_keeps_its_level() {
+    let mut game = flat(
+        r#"tracks: [(through: [(2, 24), (40, 24)])], structures: [(kind: "house_twin", at: (20, 21))]"#,
+    );
+    paint(&mut game, Brush::Raise, [(20, 22); 2], 8, 3);
+    let (house, tile) =
+        (game.world().structure_at((20, 21).into()).unwrap(), |game: &Game, x, y| {
+            game.world().tile(TilePos::new(x, y)).unwrap()
+        });
+    assert!(house.level > 4 && tile(&game, 20, 21).corners() == [house.level; 4]);
+    assert!(tile(&game, 20, 24).corners() == [1; 4] && tile(&game, 20, 23).base > 3);
+    let refusal = game.apply(&dab(&game, Brush::Cliff, [(35, 24); 2], 1, 0));
+    assert_eq!(refusal, Err(Obstacle::Track.at((35, 24).into()).into()));
+}
+
+#[test]
+fn a_stroke_is_one_step_whose_memory_follows_its_size_and_it_costs_money_only_in_a_game() {
+    let bytes = |size: u8, dabs: u32| {
+        let (mut game, mut history) = (flat(""), History::default());
+        (0..dabs).for_each(|count| {
+            let dab = dab(
+                &game,
+                [Brush::Raise, Brush::Lower][count as usize / 4 % 2],
+                [(24, 24); 2],
+                size,
+                count,
+            );
+            history.apply(&mut game, &dab).unwrap()
+        });
+        assert_eq!((history.done().count(), game.money()), (1, game.brief().money));
+        history.bytes_of_last_step()
+    };
+    assert!(bytes(4, 40) < 2 * bytes(4, 4) && bytes(16, 4) > 8 * bytes(4, 4));
+    let mut game = flat("");
+    game.is_editing = false;
+    paint(&mut game, Brush::Raise, [(24, 24); 2], 4, 1);
+    assert!(game.money() < game.brief().money);
+}

@@ -1,0 +1,146 @@
+//! Who sets out, when, and for where.
+//!
+//! Residents choose among the places that the railway reaches, by their size and their distance,
+//! or else stay near home. They then take the train as far as it beats going by road.
+
+use ensen_world::{StationId, Use};
+use rand::RngExt;
+
+use super::{CYCLE_SECONDS, CYCLE_TICKS, Hub, Party};
+use crate::clock::USUAL_DAY_SECONDS;
+use crate::{DAY, Days, Game};
+
+/// The share of a usual day that a cycle takes.
+pub(super) const CYCLE_SHARE: f32 = CYCLE_SECONDS as f32 / USUAL_DAY_SECONDS as f32;
+/// The usual fare: for a journey, and for each tile as the crow flies.
+const FARE: [f32; 2] = [6.0, 0.2];
+/// Seconds that people would give to save one unit of money.
+const SECONDS_PER_COIN: f32 = 5.0;
+/// By road, in seconds: to get going, and for each tile.
+const ROAD: [f32; 2] = [110.0, 4.6];
+/// A place this many tiles away draws half as many.
+const FAR: f32 = 160.0;
+/// A crowd for one place comes in at most so many parties.
+const PARTIES: u32 = 6;
+
+/// Round trips that a resident makes in a day, for each of [`Use::PURPOSES`]: on weekdays, and on holidays.
+const TRIPS: [[f32; 4]; 2] = [[0.5, 0.22, 0.14, 0.05], [0.1, 0.42, 0.0, 0.3]];
+/// For each purpose, the per cent of trips out and of trips home that begin in each hour.
+#[rustfmt::skip]
+const HOURS: [[[u8; 24]; 2]; 4] = [
+    [[0,0,0,0,0,3,12,28,26,12,5,3,3,3,2,1,1,1,0,0,0,0,0,0], [1,0,0,0,0,0,0,0,0,0,0,1,2,2,2,4,8,22,24,14,8,6,4,2]],
+    [[0,0,0,0,0,0,0,1,3,8,13,13,10,10,10,9,8,7,5,2,1,0,0,0], [0,0,0,0,0,0,0,0,0,1,4,8,10,10,10,10,11,11,10,7,5,2,1,0]],
+    [[0,0,0,0,0,0,10,48,36,4,1,1,0,0,0,0,0,0,0,0,0,0,0,0], [0,0,0,0,0,0,0,0,0,0,0,0,3,4,10,30,28,15,7,3,0,0,0,0]],
+    [[0,0,0,0,0,1,2,5,10,17,17,12,8,8,6,4,3,3,3,1,0,0,0,0], [0,0,0,0,0,0,0,0,0,0,1,3,5,6,9,13,15,14,11,8,7,5,2,1]],
+];
+
+fn tiles_between(from: &Hub, to: &Hub) -> f32 {
+    (to.at - from.at).as_vec2().length()
+}
+
+/// One way between two hubs.
+#[derive(Clone, Copy)]
+struct Connection {
+    /// From 1 next door towards 0.
+    nearness: f32,
+    /// Of those who make the trip, the share that takes the train.
+    rail_share: f32,
+}
+
+impl Game {
+    /// For one person on one train.
+    pub(super) fn fare(&self, from: &Hub, to: &Hub, has_ridden: bool) -> f32 {
+        let usual = if has_ridden { 0.0 } else { FARE[0] } + FARE[1] * tiles_between(from, to);
+        usual * f32::from(self.state.company.fares) / 100.0
+    }
+
+    /// Every other hub that can be reached from one, but not on foot.
+    fn connections<'a>(
+        &'a self,
+        id: StationId,
+        from: &'a Hub,
+    ) -> impl Iterator<Item = (StationId, &'a Hub, Connection)> {
+        self.state.people.hubs().filter_map(move |(other, to)| {
+            let (.., seconds) = to.way_from(id, from).filter(|(start, ..)| *start != other)?;
+            let tiles = tiles_between(from, to);
+            let by_rail = from.mean_walk
+                + seconds
+                + to.mean_walk
+                + SECONDS_PER_COIN * self.fare(from, to, false);
+            let advantage = (ROAD[0] + ROAD[1] * tiles) / by_rail;
+            let odds = advantage * advantage * advantage * advantage;
+            let nearness = 1.0 / (1.0 + tiles * tiles / (FAR * FAR));
+            Some((other, to, Connection { nearness, rail_share: odds / (1.0 + odds) }))
+        })
+    }
+
+    /// Adds up what can be reached from a hub.
+    pub(super) fn assess(&mut self, id: StationId) {
+        let Some(hub) = self.state.people.hub(id) else { return };
+        let at_home = |(purpose, trips): (Use, f32)| {
+            0.3 * hub.attraction(purpose) + 0.4 * trips * hub.residents() + 1.0
+        };
+        let mut choice: [f32; 4] =
+            std::array::from_fn(|index| at_home((Use::PURPOSES[index], TRIPS[0][index])));
+        let (mut by_rail, mut access) = ([0.0; 4], 0.0);
+        for (_, to, Connection { nearness, rail_share }) in self.connections(id, hub) {
+            for (index, purpose) in Use::PURPOSES.into_iter().enumerate() {
+                choice[index] += to.attraction(purpose) * nearness;
+                by_rail[index] += to.attraction(purpose) * nearness * rail_share;
+            }
+            access += to.draw.iter().sum::<f32>() * nearness * rail_share;
+        }
+        let trips = (0..4).map(|index| TRIPS[0][index] * by_rail[index] / choice[index]);
+        let rail_share = trips.sum::<f32>() / TRIPS[0].iter().sum::<f32>();
+        if let Some(hub) = self.state.people.hub_mut(id) {
+            // These fade only slowly, so that a night without trains does not count against a place.
+            let fading = 1.0 - 0.4 * CYCLE_SHARE;
+            (hub.access, hub.rail_share) =
+                (access.max(hub.access * fading), rail_share.max(hub.rail_share * fading));
+            hub.choice = choice;
+        }
+    }
+
+    /// Starts all the trips that begin at a hub in the next cycle, out from home and back to it.
+    pub(super) fn send_off(&mut self, id: StationId) {
+        let (clock, mut owed) = (self.state.clock, self.state.people.chance.random::<f32>());
+        let Some(hub) = self.state.people.hub(id) else { return };
+        let time = clock.now() + clock.on_face(CYCLE_SECONDS as f64 / 2.0);
+        let (hour, trips) = (
+            (time.rem_euclid(DAY) / 3600) as usize,
+            TRIPS[usize::from(Days::Holidays.includes(time.div_euclid(DAY)))],
+        );
+        let rate = |purpose: usize, leg: usize| {
+            trips[purpose] * f32::from(HOURS[purpose][leg][hour]) * 0.24 * CYCLE_SHARE
+        };
+        let mut crowds = Vec::new();
+        for (to, there, Connection { nearness, rail_share }) in self.connections(id, hub) {
+            let wishing = Use::PURPOSES.into_iter().enumerate().map(|(index, purpose)| {
+                let from = |home: &Hub, place: &Hub| {
+                    let attraction = place.attraction(purpose) * nearness;
+                    home.residents() * attraction / home.choice[index].max(attraction).max(1.0)
+                };
+                rate(index, 0) * from(hub, there) + rate(index, 1) * from(there, hub)
+            });
+            owed += wishing.sum::<f32>() * rail_share * (0.4 + 0.6 * hub.content);
+            crowds.extend((owed >= 1.0).then_some((to, owed as u32)));
+            owed = owed.fract();
+        }
+        for (to, crowd) in crowds {
+            self.state.people.census.set_out += u64::from(crowd);
+            let parties = crowd.div_ceil(4).min(PARTIES);
+            for party in 0..parties {
+                let since = clock.tick + self.state.people.chance.random_range(0..CYCLE_TICKS);
+                self.join(
+                    id,
+                    Party { to, count: (crowd + party) / parties, since, has_ridden: false },
+                );
+            }
+        }
+        self.state
+            .people
+            .hub_mut(id)
+            .into_iter()
+            .for_each(|hub| hub.waiting.sort_by_key(|party| party.since));
+    }
+}

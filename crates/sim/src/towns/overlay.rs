@@ -1,0 +1,186 @@
+//! Maps of what the simulation knows about each place.
+
+use ensen_world::{StationId, TilePos, TileRect, World};
+use glam::IVec2;
+
+use super::value::{local_value, rail_value};
+use crate::people::closeness;
+use crate::{Catchment, Game};
+
+/// Tiles from its middle to the edge of the square over which people are spread.
+const SPREAD: i32 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overlay {
+    Catchment,
+    LandValue,
+    Population,
+    /// People and places, less the share of their trips that goes by train.
+    Unserved,
+    Crowding,
+    TravelTime(StationId),
+}
+
+impl Overlay {
+    /// The seconds of train time at which a journey's shade is full.
+    pub const LONGEST_JOURNEY: f32 = 900.0;
+    /// The residents to a tile at which their shade is full.
+    pub const DENSEST: f32 = 100.0;
+}
+
+/// A shade from 0 to 1, or none, for each square of `stride` tiles in an area.
+pub struct Shading {
+    /// Counted in squares.
+    pub squares: TileRect,
+    pub stride: i32,
+    shades: Vec<Option<f32>>,
+}
+
+impl Shading {
+    fn index(&self, square: TilePos) -> usize {
+        let within = square - self.squares.min;
+        (within.y * self.squares.size().x + within.x) as usize
+    }
+
+    pub fn get(&self, square: TilePos) -> Option<f32> {
+        self.squares.contains(square).then(|| self.shades[self.index(square)])?
+    }
+
+    fn tiles(&self) -> TileRect {
+        TileRect::new(
+            TilePos::new(self.squares.min.x * self.stride, self.squares.min.y * self.stride),
+            self.squares.size() * self.stride,
+        )
+    }
+
+    fn change(&mut self, area: TileRect, new: impl Fn(TilePos, Option<f32>) -> Option<f32>) {
+        for square in area.in_squares_of(self.stride).intersection(self.squares).tiles() {
+            let (index, middle) = (
+                self.index(square),
+                TilePos::new(square.x * self.stride, square.y * self.stride)
+                    + IVec2::splat(self.stride / 2),
+            );
+            self.shades[index] = new(middle, self.shades[index]);
+        }
+    }
+
+    /// Shades each tile of a catchment by its walk, where `is_better` than what is there.
+    fn add_catchment(
+        &mut self,
+        catchment: &Catchment,
+        shade: impl Fn(u8) -> f32,
+        better: fn(f32, f32) -> f32,
+    ) {
+        self.change(catchment.area, |at, old| {
+            catchment.walk(at).map(&shade).into_iter().chain(old).reduce(better)
+        });
+    }
+
+    /// People to a tile.
+    fn add_people(&mut self, world: &World, people: impl Fn(TilePos, ensen_world::Uses) -> f32) {
+        for structure in world.structures_in(self.tiles().grown(SPREAD)) {
+            let around = TileRect::spanning(structure.at, structure.at)
+                .grown(if self.stride > SPREAD { 0 } else { SPREAD });
+            let tiles = around.in_squares_of(self.stride).size().element_product()
+                * self.stride
+                * self.stride;
+            let each = people(structure.at, world.catalogue().structure(structure.kind).uses)
+                / tiles as f32;
+            if each > 0.0 {
+                self.change(around, |_, old| Some(old.unwrap_or(0.0) + each));
+            }
+        }
+    }
+
+    fn map(&mut self, new: impl Fn(f32) -> f32) {
+        self.shades.iter_mut().flatten().for_each(|shade| *shade = new(*shade).clamp(0.0, 1.0));
+    }
+}
+
+impl Game {
+    pub fn shading(&self, overlay: Overlay, area: TileRect, stride: i32) -> Shading {
+        let squares = area.intersection(self.world.area()).in_squares_of(stride);
+        let mut shading = Shading {
+            squares,
+            stride,
+            shades: vec![None; squares.size().element_product() as usize],
+        };
+        let in_view = |reach: TileRect| reach.intersection(area).size().min_element() > 0;
+        let hubs: Vec<_> =
+            self.state.people.hubs().filter(|(_, hub)| in_view(hub.catchment.area)).collect();
+        let by_density = |people: f32| (people / Overlay::DENSEST).sqrt();
+        match overlay {
+            Overlay::Catchment => {
+                let near = |id: &StationId| {
+                    self.world.station_position(*id).is_some_and(|at| {
+                        area.grown(40).contains(TilePos::containing(at.truncate()))
+                    })
+                };
+                for id in self.world.stations().map(|(id, _)| id).filter(near) {
+                    shading.add_catchment(
+                        &self.catchment(id),
+                        |walk| 1.0 - f32::from(walk) / f32::from(Catchment::LONGEST_WALK),
+                        f32::max,
+                    );
+                }
+            }
+            Overlay::LandValue => {
+                shading.add_people(&self.world, |_, uses| uses.total() as f32);
+                shading.map(|density| local_value(density) / 100.0);
+                for (_, hub) in hubs.iter().filter(|(_, hub)| hub.access >= 1.0) {
+                    shading.add_catchment(
+                        &hub.catchment,
+                        |walk| rail_value(hub, walk) / 100.0,
+                        f32::max,
+                    );
+                }
+            }
+            Overlay::Population => {
+                shading.add_people(&self.world, |_, uses| uses.homes as f32);
+                shading.map(by_density);
+            }
+            Overlay::Unserved => {
+                let mut served = Shading { shades: shading.shades.clone(), ..shading };
+                for (_, hub) in hubs {
+                    let share = (2.0 * hub.rail_share).min(1.0) * hub.content;
+                    served.add_catchment(
+                        &hub.catchment,
+                        |walk| share * closeness(walk).sqrt(),
+                        f32::max,
+                    );
+                }
+                let square = |at: TilePos| TileRect::spanning(at, at).in_squares_of(stride).min;
+                shading.add_people(&self.world, |at, uses| {
+                    uses.total() as f32 * (1.0 - served.get(square(at)).unwrap_or(0.0))
+                });
+                shading.map(by_density);
+            }
+            Overlay::Crowding => {
+                for (id, hub) in hubs.into_iter().filter(|(_, hub)| hub.is_served) {
+                    let crowding = self.crowding(id).max(2.0 * (1.0 - hub.content)).min(1.0);
+                    shading.change(hub.catchment.area, |at, old| {
+                        self.own_walk(id, at).map(|_| crowding).or(old)
+                    });
+                }
+            }
+            Overlay::TravelTime(from) => {
+                for (id, hub) in hubs {
+                    let Some(seconds) = self.seconds_between(from, id) else { continue };
+                    shading.add_catchment(
+                        &hub.catchment,
+                        |walk| ((seconds + f32::from(walk)) / Overlay::LONGEST_JOURNEY).min(1.0),
+                        f32::min,
+                    );
+                }
+            }
+        }
+        shading
+    }
+
+    /// How full a station's platforms are, where 1 is packed.
+    pub fn crowding(&self, station: StationId) -> f32 {
+        const PACKED_PER_TILE: f32 = 50.0;
+        self.crowd(station) as f32
+            / (PACKED_PER_TILE * self.world.network().at_station(station).len().max(1) as f32)
+    }
+}

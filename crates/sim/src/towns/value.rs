@@ -1,0 +1,194 @@
+//! What land is worth, from 0 to 100, and why a plot grows or does not.
+
+use ensen_world::generate::Dice;
+use ensen_world::track::Bed;
+use ensen_world::{Cover, Direction, StationId, Structure, StructureId, TilePos, TileRect, Zone};
+
+use super::{SITES, VACANT_LOT};
+use crate::Game;
+use crate::people::{Hub, closeness};
+
+/// The value at which each [`Zone`] is usually built.
+const THRESHOLDS: [f32; 5] = [0.0, 20.0, 33.0, 44.0, 66.0];
+/// A building stands until its land is worth this share of what it was built for.
+const TOLERANCE: f32 = 0.55;
+/// Land is worth half the most where the square of this many people and places can be reached.
+const HALF_WORTH: f32 = 32.0;
+/// Buildings within this many tiles lend a plot some worth of their own.
+const NEIGHBOURHOOD: i32 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hindrance {
+    Water,
+    Road,
+    /// Towns leave a tile free beside open track, so that it can be doubled.
+    Railway,
+    Steep,
+    /// It is the company's land or business.
+    Owned,
+    /// Towns never replace it.
+    Landmark,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Prospect {
+    Hindered(Hindrance),
+    BeingBuilt(StructureId),
+    Declining,
+    NoStation,
+    /// Its station has no trains, or none that go anywhere.
+    NoService,
+    /// It would grow, once a street reaches it.
+    NeedsStreet,
+    /// It will become this.
+    Ripe(Zone),
+    /// It would become this at that value.
+    Waiting(Zone, f32),
+    FullyGrown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PlotReport {
+    pub value: f32,
+    pub price: i64,
+    /// With the walk to it, in seconds of train time.
+    pub station: Option<(StationId, u8)>,
+    /// The people and places that can be reached from that station, each counted by how easily.
+    pub access: u32,
+    /// From 0 to 1: how sure its passengers are of getting on.
+    pub content: f32,
+    pub prospect: Prospect,
+}
+
+fn worth(access: f32, walk: u8) -> f32 {
+    100.0 * access.sqrt() / (access.sqrt() + HALF_WORTH) * closeness(walk) * closeness(walk / 2)
+}
+
+/// What the railway makes a plot worth. Only this makes towns grow.
+pub(super) fn rail_value(hub: &Hub, walk: u8) -> f32 {
+    worth(hub.access * hub.content * hub.content, walk)
+}
+
+/// Some owners hold out for longer than others, so a town frays at its edge and has a ragged skyline.
+fn threshold(zone: Zone, at: TilePos) -> f32 {
+    let block = TilePos::new(at.x.div_euclid(2), at.y.div_euclid(2));
+    THRESHOLDS[zone as usize] + 14.0 * Dice(zone as u64).share(block) - 5.0
+}
+
+pub(super) fn zone_for(value: f32, at: TilePos) -> Zone {
+    Zone::ALL.into_iter().rev().find(|&zone| threshold(zone, at) <= value).unwrap_or(Zone::Farm)
+}
+
+/// From the people and places for each tile of a neighbourhood.
+pub(super) fn local_value(density: f32) -> f32 {
+    52.0 * density.sqrt() / (density.sqrt() + 4.0)
+}
+
+impl Game {
+    fn neighbourhood_value(&self, at: TilePos) -> f32 {
+        let (area, catalogue) =
+            (TileRect::spanning(at, at).grown(NEIGHBOURHOOD), self.world.catalogue());
+        let people: u64 =
+            self.world.structures_in(area).map(|s| catalogue.structure(s.kind).uses.total()).sum();
+        local_value(people as f32 / area.size().element_product() as f32)
+    }
+
+    pub fn land_value(&self, at: TilePos) -> f32 {
+        let by_rail =
+            self.state.people.nearest_hub(at).map_or(0.0, |(_, hub, walk)| rail_value(hub, walk));
+        by_rail.max(self.neighbourhood_value(at))
+    }
+
+    /// Of one tile. It follows the value over some days.
+    pub fn land_price(&self, at: TilePos) -> i64 {
+        let by_rail =
+            self.state.people.nearest_hub(at).map_or(0.0, |(_, hub, walk)| worth(hub.repute, walk));
+        let value = by_rail.max(self.neighbourhood_value(at));
+        100 + (0.2 * value * value) as i64
+    }
+
+    pub(super) fn is_declining(&self, structure: &Structure) -> bool {
+        let zone =
+            self.world.catalogue().structure(structure.kind).zone.filter(|_| !structure.is_owned);
+        zone.is_some_and(|zone| {
+            self.land_value(structure.at) < TOLERANCE * THRESHOLDS[zone as usize]
+        })
+    }
+
+    pub(super) fn site_at(&self, at: TilePos) -> Option<&super::Site> {
+        self.state
+            .growth
+            .sites
+            .iter()
+            .find(|site| site.plan.footprint(self.world.catalogue()).contains(at))
+    }
+
+    /// The zone of what stands on a tile, if a town could build there. Open land is a farm.
+    pub(super) fn present_zone(&self, at: TilePos) -> Result<Zone, Hindrance> {
+        let (world, network) = (&self.world, self.world.network());
+        let tile = world.tile(at).ok_or(Hindrance::Water)?;
+        let has_track =
+            |at: TilePos| network.on_tile(at).iter().any(|&id| network[id].bed != Bed::Tunnel);
+        if let Some(structure) = world.structure_at(at) {
+            let kind = world.catalogue().structure(structure.kind);
+            let is_empty = kind.name == VACANT_LOT
+                || (SITES.contains(&kind.name.as_str()) && self.site_at(at).is_none());
+            let zone = kind.zone.or(is_empty.then_some(Zone::Farm)).ok_or(Hindrance::Landmark);
+            return if structure.is_owned { Err(Hindrance::Owned) } else { zone };
+        }
+        Err(match () {
+            () if tile.is_wet() => Hindrance::Water,
+            () if tile.ground.is_road() => Hindrance::Road,
+            () if has_track(at)
+                || Direction::SIDES.iter().any(|side| has_track(at + side.step())) =>
+            {
+                Hindrance::Railway
+            }
+            () if tile.slope.top() > 1 => Hindrance::Steep,
+            () if self.owns_land(at) => Hindrance::Owned,
+            () => return Ok(Zone::Farm),
+        })
+    }
+
+    pub(super) fn has_street(&self, at: TilePos) -> bool {
+        let is_built = self.world.tile(at).is_some_and(|tile| tile.cover == Cover::BUILT);
+        is_built
+            || Direction::SIDES.iter().any(|side| {
+                self.world.tile(at + side.step()).is_some_and(|tile| tile.ground.is_road())
+            })
+    }
+
+    pub fn plot_report(&self, at: TilePos) -> PlotReport {
+        let nearest = self.state.people.nearest_hub(at);
+        let ripe_for =
+            nearest.map_or(Zone::Farm, |(_, hub, walk)| zone_for(rail_value(hub, walk), at));
+        let prospect = match (self.site_at(at), self.present_zone(at), nearest) {
+            (Some(site), ..) => Prospect::BeingBuilt(site.plan.kind),
+            (_, Err(hindrance), _) => Prospect::Hindered(hindrance),
+            _ if self
+                .world
+                .structure_at(at)
+                .is_some_and(|structure| self.is_declining(&structure)) =>
+            {
+                Prospect::Declining
+            }
+            (.., None) => Prospect::NoStation,
+            (.., Some((_, hub, _))) if !hub.is_served || hub.access < 1.0 => Prospect::NoService,
+            (_, Ok(zone), _) if zone < ripe_for && !self.has_street(at) => Prospect::NeedsStreet,
+            (_, Ok(zone), _) if zone < ripe_for => Prospect::Ripe(ripe_for),
+            (_, Ok(Zone::Towers), _) => Prospect::FullyGrown,
+            (_, Ok(zone), _) => {
+                let next = Zone::ALL[zone as usize + 1];
+                Prospect::Waiting(next, threshold(next, at))
+            }
+        };
+        PlotReport {
+            value: self.land_value(at),
+            price: self.land_price(at),
+            station: nearest.map(|(id, _, walk)| (id, walk)),
+            access: nearest.map_or(0, |(_, hub, _)| hub.access as u32),
+            content: nearest.map_or(1.0, |(_, hub, _)| hub.content),
+            prospect,
+        }
+    }
+}

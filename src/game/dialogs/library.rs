@@ -1,0 +1,157 @@
+//! The scenarios to choose from, each with its picture: those built in, and the player's own.
+
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use bevy_egui::egui::{self, RichText, TextureHandle, Ui};
+use ensen_art::Zoom;
+use ensen_files::{FileError, built_in_names};
+use ensen_sim::Brief;
+use ensen_view::{Atlas, Camera};
+
+use super::{Browse, Counter, Dialog};
+use crate::game::Library;
+use crate::game::errands::{Destination, Errand};
+use crate::game::job::Job;
+use crate::game::picture::portrait::{self, Portrait};
+use crate::game::play::Role;
+use crate::game::storage::{files_in, scenarios, stem};
+use crate::game::ui::theme;
+use crate::stage::camera_for;
+
+/// From the easiest. Any other comes after these.
+const ORDER: [&str; 5] = ["tutorial", "seaside", "gorge", "islands", "metropolis"];
+const CARD: egui::Vec2 = egui::vec2(272.0, 236.0);
+
+type Cover = Result<(Brief, Portrait), FileError>;
+
+struct Entry {
+    file: (Option<SystemTime>, PathBuf),
+    cover: Option<Result<(Brief, TextureHandle), FileError>>,
+}
+
+/// Pictures are drawn one at a time in the background, and kept.
+#[derive(Default)]
+pub struct Gallery {
+    entries: Vec<Entry>,
+    listed_at: Option<f64>,
+    job: Option<Job<(PathBuf, Cover, Atlas)>>,
+    atlas: Option<Atlas>,
+}
+
+impl Gallery {
+    fn relist(&mut self) {
+        let mut built_in: Vec<&str> = built_in_names().collect();
+        built_in.sort_by_key(|name| {
+            ORDER.iter().position(|listed| listed == name).unwrap_or(ORDER.len())
+        });
+        let own = files_in(scenarios::FOLDER, scenarios::EXTENSION)
+            .into_iter()
+            .map(|(time, path)| (Some(time), path));
+        let mut old = std::mem::take(&mut self.entries);
+        let entry = |file| {
+            let kept = old.iter().position(|entry| entry.file == file);
+            kept.map_or(Entry { file, cover: None }, |index| old.swap_remove(index))
+        };
+        self.entries =
+            built_in.into_iter().map(|name| (None, name.into())).chain(own).map(entry).collect();
+    }
+
+    fn draw_next(&mut self, context: &egui::Context, library: &Library) {
+        if let Some((path, cover, atlas)) = Job::finished(&mut self.job) {
+            let entry = self.entries.iter_mut().find(|entry| entry.file.1 == path);
+            entry.into_iter().zip([cover]).for_each(|(entry, cover)| {
+                entry.cover = Some(cover.map(|(brief, picture)| (brief, picture.texture(context))))
+            });
+            self.atlas = Some(atlas);
+        }
+        let Some(entry) = self.entries.iter().find(|entry| entry.cover.is_none()) else {
+            return self.atlas = None;
+        };
+        context.request_repaint();
+        if self.job.is_none() {
+            let (path, catalogue, zoom) =
+                (entry.file.1.clone(), library.catalogue.clone(), Zoom::ALL[2]);
+            let mut atlas =
+                self.atlas.take().unwrap_or_else(|| Atlas::new(library.art.clone(), zoom));
+            self.job = Some(Job::start(move |_| {
+                let cover = ensen_files::open(&path, &catalogue).map(|opened| {
+                    let camera = Camera { zoom, ..camera_for(opened.outlook, &opened.game) };
+                    (
+                        opened.game.brief().clone(),
+                        portrait::of_game(&mut atlas, &opened.game, camera),
+                    )
+                });
+                (path, cover, atlas)
+            }));
+        }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, counter: &mut Counter) {
+        let now = ui.input(|input| input.time);
+        if self.listed_at.is_none_or(|then| now > then + 2.0) {
+            self.listed_at = Some(now);
+            self.relist();
+        }
+        self.draw_next(counter.gui, counter.library);
+        let columns =
+            (((counter.gui.content_rect().width() - 80.0) / (CARD.x + 10.0)) as usize).clamp(1, 3);
+        ui.set_width(columns as f32 * (CARD.x + 10.0));
+        counter.heading(ui, &counter.texts.say("title-scenarios"));
+        counter.list(130.0).show(ui, |ui| {
+            for row in self.entries.chunks(columns) {
+                ui.horizontal(|ui| {
+                    ui.spacing_mut().item_spacing.x = 10.0;
+                    row.iter().for_each(|entry| entry.show(ui, counter));
+                });
+            }
+        });
+        if ui.button(counter.texts.say("menu-open")).clicked() {
+            counter.go_on(Dialog::Browse(Browse::Open(Role::Game)));
+        }
+    }
+}
+
+impl Entry {
+    fn show(&self, ui: &mut Ui, counter: &mut Counter) {
+        let (rect, response) = ui.allocate_exact_size(CARD, egui::Sense::CLICK);
+        ui.painter().rect_filled(
+            rect,
+            theme::ROUNDING,
+            if response.hovered() { theme::HOVERED } else { theme::FIELD },
+        );
+        let (picture, words) = rect.split_top_bottom_at_y(rect.top() + CARD.x * 9.0 / 16.0);
+        let mut words = ui.new_child(
+            egui::UiBuilder::new()
+                .max_rect(words.shrink2(egui::vec2(9.0, 5.0)))
+                .layout(egui::Layout::default()),
+        );
+        let (title, about) = match &self.cover {
+            Some(Ok((brief, texture))) => {
+                egui::Image::new(texture)
+                    .corner_radius(egui::CornerRadius { sw: 0, se: 0, ..theme::ROUNDING.into() })
+                    .paint_at(ui, picture);
+                (brief.title.clone(), brief.description.clone())
+            }
+            Some(Err(error)) => (stem(&self.file.1), error.to_string()),
+            None => (stem(&self.file.1), String::new()),
+        };
+        words.spacing_mut().item_spacing.y = 2.0;
+        words.add(egui::Label::new(RichText::new(title).size(16.0)).truncate());
+        let mut about_in_brief = egui::text::LayoutJob::simple(
+            about.clone(),
+            egui::FontId::proportional(12.5),
+            theme::FAINT,
+            words.available_width(),
+        );
+        about_in_brief.wrap.max_rows = 3;
+        words.painter().galley(
+            words.cursor().min,
+            words.painter().layout_job(about_in_brief),
+            theme::FAINT,
+        );
+        if response.clicked() {
+            counter.send(Errand::Leave(Destination::File(self.file.1.clone(), Role::Game)));
+        }
+    }
+}

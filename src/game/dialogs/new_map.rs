@@ -1,0 +1,326 @@
+//! A new map, from the generator or from a heightmap. The preview is the very map, made in the
+//! background and made anew whenever a setting changes.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use bevy::math::IVec2;
+use bevy_egui::egui::{self, Slider, TextureHandle, Ui};
+use ensen_files::scenario::Scenario;
+use ensen_files::{FileError, Heightmap, Import, Opened, Preset, Progress, Recipe};
+use ensen_world::{Catalogue, MAP_SIDES};
+
+use super::{Browse, Counter, Dialog};
+use crate::game::errands::{Destination, Errand};
+use crate::game::job::Job;
+use crate::game::picture::portrait::{self, Portrait};
+use crate::game::play::Role;
+use crate::game::ui::widgets::{amount, choice, main_button, meter, stepper, text_button};
+use crate::game::ui::{grouped, theme};
+
+const PREVIEW: f32 = 380.0;
+const CONTROLS: f32 = 350.0;
+const PRESETS: [(Preset, &str); 6] = [
+    (Preset::Plains, "preset-plains"),
+    (Preset::Hills, "preset-hills"),
+    (Preset::Mountains, "preset-mountains"),
+    (Preset::Coast, "preset-coast"),
+    (Preset::Islands, "preset-islands"),
+    (Preset::Flat, "preset-flat"),
+];
+/// A setting must stay as it is for this many seconds, so that a slider does not start many maps.
+const SETTLING_SECONDS: f64 = 0.12;
+
+/// A heightmap that is read when it is first needed.
+struct Picture(std::path::PathBuf, OnceLock<Result<Heightmap, FileError>>);
+
+impl Picture {
+    fn get(&self) -> Result<&Heightmap, FileError> {
+        self.1.get_or_init(|| Heightmap::read(&self.0)).as_ref().map_err(FileError::clone)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Wish {
+    recipe: Recipe,
+    import: Import,
+}
+
+pub struct Maker {
+    picture: Option<Arc<Picture>>,
+    wish: Wish,
+    /// When the wish last changed, unless its map is made or being made.
+    changed_at: Option<f64>,
+    job: Option<Job<Result<(Opened, Portrait), String>>>,
+    made: Option<Result<Opened, String>>,
+    preview: Option<TextureHandle>,
+}
+
+fn fresh_seed() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(1, |since| since.as_millis() as u64 % 1_000_000)
+}
+
+/// As near to the picture's own as a map can be.
+fn natural_size(pixels: IVec2) -> IVec2 {
+    let (least, most) = MAP_SIDES.into_inner();
+    let scale = (least as f32 / pixels.min_element() as f32)
+        .max(1.0)
+        .min(most as f32 / pixels.max_element() as f32);
+    (pixels.as_vec2() * scale).round().as_ivec2().clamp(IVec2::splat(least), IVec2::splat(most))
+}
+
+impl Wish {
+    fn make(
+        self,
+        picture: Option<&Picture>,
+        catalogue: &Arc<Catalogue>,
+        progress: &Progress,
+    ) -> anyhow::Result<Opened> {
+        let scenario = match picture.map(Picture::get).transpose()? {
+            Some(heightmap) => {
+                let size =
+                    self.import.size.or(Some(natural_size(heightmap.size(self.import.quarters))));
+                Scenario {
+                    woods: self.recipe.woods,
+                    ..heightmap.scenario(&Import { size, ..self.import })?
+                }
+            }
+            None => self.recipe.scenario().map_err(anyhow::Error::msg)?,
+        };
+        Ok(scenario.draft(catalogue, progress)?)
+    }
+}
+
+impl Maker {
+    pub fn new(picture: Option<&Path>) -> Self {
+        let wish = Wish {
+            recipe: Recipe::new(Preset::Coast, IVec2::splat(256), fresh_seed()),
+            import: Import::default(),
+        };
+        let picture = picture.map(|path| Arc::new(Picture(path.to_owned(), OnceLock::new())));
+        Self { picture, wish, changed_at: Some(0.0), job: None, made: None, preview: None }
+    }
+
+    fn keep_up(&mut self, counter: &Counter, now: f64) {
+        if self.changed_at.take_if(|then| now > *then + SETTLING_SECONDS).is_some() {
+            let (wish, picture, catalogue) =
+                (self.wish, self.picture.clone(), counter.library.catalogue.clone());
+            self.job = Some(Job::start(move |progress| {
+                let opened = wish
+                    .make(picture.as_deref(), &catalogue, progress)
+                    .map_err(|error| error.to_string())?;
+                let preview = portrait::of_map(opened.game.world(), 512);
+                Ok((opened, preview))
+            }));
+        }
+        if let Some(made) = Job::finished(&mut self.job) {
+            self.preview = made.as_ref().ok().map(|(_, preview)| preview.texture(counter.gui));
+            self.made = Some(made.map(|(opened, _)| opened));
+        }
+        if self.job.is_some() || self.changed_at.is_some() {
+            counter.gui.request_repaint();
+        }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, counter: &mut Counter, role: Role) {
+        let (texts, before, now) = (counter.texts, self.wish, ui.input(|input| input.time));
+        self.keep_up(counter, now);
+        ui.set_width(PREVIEW + CONTROLS + 16.0);
+        counter.heading(
+            ui,
+            &texts.say(if role == Role::Draft { "title-editor" } else { "title-sandbox" }),
+        );
+        ui.horizontal_top(|ui| {
+            ui.vertical(|ui| {
+                ui.set_width(CONTROLS);
+                ui.spacing_mut().slider_width = 190.0;
+                if self.picture.is_some() {
+                    self.import_controls(ui, counter)
+                } else {
+                    self.generator_controls(ui, counter)
+                }
+                ui.separator();
+                ui.horizontal_wrapped(|ui| {
+                    let doors = [
+                        (self.picture.is_some(), "maker-generate", Dialog::NewMap(role)),
+                        (true, "maker-import", Dialog::Browse(Browse::ImportHeightmap(role))),
+                        (role == Role::Draft, "menu-open", Dialog::Browse(Browse::Open(role))),
+                    ];
+                    for (_, key, dialog) in doors.into_iter().filter(|door| door.0) {
+                        if ui.button(texts.say(key)).clicked() {
+                            counter.go_on(dialog);
+                        }
+                    }
+                });
+                if role == Role::Draft {
+                    super::menu::recent(ui, counter);
+                }
+            });
+            ui.add_space(10.0);
+            ui.vertical(|ui| self.outcome(ui, counter, role));
+        });
+        if self.wish != before {
+            (self.changed_at, self.job, self.made) = (Some(now), None, None);
+        }
+    }
+
+    fn generator_controls(&mut self, ui: &mut Ui, counter: &Counter) {
+        let (texts, recipe) = (counter.texts, &mut self.wish.recipe);
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for (preset, key) in PRESETS {
+                if text_button(ui, &texts.say(key), recipe.preset == preset).clicked() {
+                    *recipe = Recipe::new(preset, recipe.size, recipe.seed);
+                }
+            }
+        });
+        size_controls(ui, counter, &mut recipe.size);
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            choice(
+                ui,
+                &mut recipe.size,
+                [64, 128, 256, 512, 1024, 2048, 4096]
+                    .map(|side| (IVec2::splat(side), side.to_string())),
+            );
+        });
+        let shares = [
+            (&mut recipe.woods, "maker-woods"),
+            (&mut recipe.towns, "maker-towns"),
+            (&mut recipe.rivers, "maker-rivers"),
+        ];
+        for (share, key) in
+            shares.into_iter().take(if recipe.preset == Preset::Flat { 2 } else { 3 })
+        {
+            ui.add(share_slider(share, texts.say(key)));
+        }
+        ui.horizontal(|ui| {
+            let mut seed = recipe.seed as i64;
+            ui.label(texts.say("maker-seed"));
+            amount(ui, &mut seed, 0..=i64::MAX);
+            recipe.seed = if ui.button(texts.say("maker-another")).clicked() {
+                fresh_seed()
+            } else {
+                seed as u64
+            };
+        });
+    }
+
+    fn import_controls(&mut self, ui: &mut Ui, counter: &Counter) {
+        let (texts, Wish { recipe, import }) = (counter.texts, &mut self.wish);
+        let Some(Ok(heightmap)) = self.picture.as_ref().and_then(|picture| picture.1.get()) else {
+            return;
+        };
+        let (natural, quarters) = (natural_size(heightmap.size(import.quarters)), import.quarters);
+        let mut size = import.size.unwrap_or(natural);
+        size_controls(ui, counter, &mut size);
+        ui.horizontal(|ui| {
+            let scaled =
+                [(0.25, "¼"), (0.5, "½"), (1.0, "1:1"), (2.0, "2×")].map(|(scale, text)| {
+                    (
+                        natural_size((natural.as_vec2() * scale).as_ivec2().max(IVec2::ONE)),
+                        text.to_owned(),
+                    )
+                });
+            choice(ui, &mut size, scaled);
+        });
+        ui.horizontal(|ui| {
+            ui.label(texts.say("option-turn"));
+            choice(
+                ui,
+                &mut import.quarters,
+                (0..4).map(|quarters| (quarters, format!("{}°", 90 * u32::from(quarters)))),
+            );
+        });
+        let size =
+            if (quarters + import.quarters) % 2 == 1 { IVec2::new(size.y, size.x) } else { size };
+        import.size =
+            Some(size).filter(|&size| size != natural_size(heightmap.size(import.quarters)));
+        let highest = self
+            .made
+            .as_ref()
+            .and_then(|made| Some(made.as_ref().ok()?.game.world().relief().whole().high));
+        let mut relief = import.relief.or(highest).unwrap_or(1).max(1);
+        if ui
+            .add(
+                Slider::new(&mut relief, 1..=2000)
+                    .logarithmic(true)
+                    .text(texts.say("maker-relief")),
+            )
+            .changed()
+        {
+            import.relief = Some(relief);
+        }
+        ui.add(
+            Slider::new(&mut import.sea_level, 0.0..=100.0)
+                .suffix("%")
+                .max_decimals(1)
+                .text(texts.say("maker-sea")),
+        );
+        ui.add(share_slider(&mut recipe.woods, texts.say("maker-woods")));
+    }
+
+    fn outcome(&mut self, ui: &mut Ui, counter: &mut Counter, role: Role) {
+        let (texts, (frame, _)) = (
+            counter.texts,
+            ui.allocate_exact_size(egui::Vec2::splat(PREVIEW), egui::Sense::hover()),
+        );
+        ui.painter().rect_filled(frame, 6, ui.visuals().extreme_bg_color);
+        if let Some(preview) = &self.preview {
+            let (size, tint) = (preview.size_vec2(), if self.made.is_some() { 255 } else { 130 });
+            let fitted =
+                egui::Rect::from_center_size(frame.center(), size * PREVIEW / size.max_elem());
+            egui::Image::new(preview)
+                .tint(egui::Color32::from_gray(tint))
+                .corner_radius(6)
+                .paint_at(ui, fitted);
+        }
+        meter(ui, self.job.as_ref().map_or(0.0, Job::share), theme::ACCENT);
+        ui.horizontal_wrapped(|ui| match &self.made {
+            Some(Ok(opened)) => {
+                let is_chosen = main_button(
+                    ui,
+                    texts.say(if role == Role::Draft { "maker-edit" } else { "maker-play" }),
+                )
+                .clicked();
+                let (towns, people) =
+                    (opened.game.world().towns().len(), grouped(opened.game.population()));
+                ui.weak(
+                    texts.fill(
+                        "maker-summary",
+                        [("towns", towns.into()), ("people", people.into())],
+                    ),
+                );
+                if is_chosen {
+                    counter.send(Errand::Leave(Destination::Made(
+                        Arc::new(Mutex::new(self.made.take().and_then(Result::ok))),
+                        role,
+                    )));
+                }
+            }
+            Some(Err(error)) => drop(ui.colored_label(theme::LOSS, error)),
+            None if self.job.is_none() && self.changed_at.is_none() => {
+                self.changed_at = ui.button(texts.say("maker-generate")).clicked().then_some(0.0);
+            }
+            None => {
+                if ui.button(texts.say("ask-cancel")).clicked() {
+                    (self.job, self.changed_at) = (None, None);
+                }
+                ui.weak(texts.say("maker-working"));
+            }
+        });
+    }
+}
+
+fn size_controls(ui: &mut Ui, counter: &Counter, size: &mut IVec2) {
+    ui.horizontal(|ui| {
+        ui.label(counter.texts.say("maker-size"));
+        stepper(ui, &mut size.x, MAP_SIDES, 16);
+        ui.label("×");
+        stepper(ui, &mut size.y, MAP_SIDES, 16);
+    });
+}
+
+fn share_slider(share: &mut f32, text: String) -> Slider<'_> {
+    Slider::new(share, 0.0..=1.0).max_decimals(2).show_value(false).text(text)
+}

@@ -1,0 +1,241 @@
+//! The company: its books, its charts, who earns what, the bank and the news.
+
+use bevy_egui::egui::{self, RichText, Ui, WidgetText};
+use ensen_sim::{Command, Company, DAY, Heading, Holder, Sample};
+
+use super::{Desk, Selection, section};
+use crate::game::ui::widgets::{choice, figure, stepper};
+use crate::game::ui::{Texts, charts, grouped, money, theme};
+
+const LOAN_STEP: i64 = 50_000;
+const ROW: f32 = 20.0;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tab {
+    #[default]
+    Books,
+    Charts,
+    Earners,
+    News,
+}
+
+pub fn signed(sum: i64) -> WidgetText {
+    RichText::new(money(sum)).color(if sum < 0 { theme::LOSS } else { theme::GAIN }).into()
+}
+
+/// A name, and two figures that line up on the right.
+fn row(ui: &mut Ui, name: impl FnOnce(&mut Ui), figures: [WidgetText; 2]) {
+    egui::Sides::new().height(ROW - 5.0).shrink_left().truncate().show(ui, name, |ui| {
+        for figure in figures.into_iter().rev() {
+            ui.allocate_ui_with_layout(
+                egui::vec2(92.0, ROW - 5.0),
+                egui::Layout::right_to_left(egui::Align::Center),
+                |ui| {
+                    ui.set_min_width(92.0);
+                    ui.label(figure);
+                },
+            );
+        }
+    });
+}
+
+fn headings(ui: &mut Ui, texts: &Texts, keys: [&str; 2]) {
+    row(ui, |_| {}, keys.map(|key| RichText::new(texts.say(key)).small().weak().into()));
+}
+
+/// With a column for today and one for yesterday.
+pub fn table<'a>(
+    ui: &mut Ui,
+    texts: &Texts,
+    rows: impl IntoIterator<Item = (&'a str, [WidgetText; 2])>,
+) {
+    headings(ui, texts, ["account-today", "account-yesterday"]);
+    rows.into_iter()
+        .for_each(|(key, figures)| row(ui, |ui| drop(ui.weak(texts.say(key))), figures));
+}
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    let (texts, id) = (desk.texts, egui::Id::new("company tab"));
+    desk.title(ui, &texts.say("tool-company"), false);
+    let mut tab: Tab = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let tabs = [
+        (Tab::Books, "company-books"),
+        (Tab::Charts, "company-charts"),
+        (Tab::Earners, "company-earners"),
+        (Tab::News, "company-news"),
+    ];
+    ui.horizontal(|ui| choice(ui, &mut tab, tabs.map(|(tab, key)| (tab, texts.say(key)))));
+    ui.data_mut(|data| data.insert_temp(id, tab));
+    ui.separator();
+    match tab {
+        Tab::Books => books(ui, desk),
+        Tab::Charts => trends(ui, desk),
+        Tab::Earners => earners(ui, desk),
+        Tab::News if desk.game.news().next().is_none() => drop(ui.weak(texts.say("news-none"))),
+        Tab::News => desk
+            .game
+            .news()
+            .rev()
+            .for_each(|news| texts.show_news(ui, (desk.game, news), desk.view, desk.selection)),
+    }
+}
+
+fn books(ui: &mut Ui, desk: &mut Desk) {
+    const KEYS: [&str; Heading::ALL.len()] = [
+        "books-fares",
+        "books-takings",
+        "books-running",
+        "books-upkeep",
+        "books-staff",
+        "books-interest",
+        "books-building",
+        "books-trains",
+        "books-land",
+    ];
+    let (game, texts, company) = (desk.game, desk.texts, desk.game.company());
+    let days = [company.today, company.days.back().copied().unwrap_or_default()];
+    let rows = |is_running: bool| {
+        let headings = Heading::ALL
+            .into_iter()
+            .zip(KEYS)
+            .filter(move |(heading, _)| heading.is_running() == is_running);
+        let used = headings.filter(|(heading, _)| {
+            *heading == Heading::Fares || days.iter().any(|day| day[*heading] != 0)
+        });
+        used.map(|(heading, key)| (key, days.map(|day| money(day[heading]).into())))
+    };
+    table(
+        ui,
+        texts,
+        rows(true)
+            .chain([("account-profit", days.map(|day| signed(day.profit())))])
+            .chain(rows(false)),
+    );
+
+    section(ui, texts.say("company-bank"), |ui| {
+        figure(ui, texts.say("company-worth"), money(company.worth()));
+        let terms = texts.fill(
+            "company-loan",
+            [
+                ("credit", money(game.brief().credit).into()),
+                ("percent", (Company::INTEREST as f64 / 10.0).into()),
+            ],
+        );
+        figure(ui, terms, money(company.loan));
+        ui.horizontal(|ui| {
+            let sums = [
+                ("company-borrow", LOAN_STEP.min(game.brief().credit - company.loan)),
+                ("company-repay", -LOAN_STEP.min(company.loan)),
+            ];
+            for (key, sum) in sums {
+                if ui
+                    .add_enabled(
+                        sum != 0,
+                        egui::Button::new(texts.fill(key, [("sum", money(sum.abs()).into())])),
+                    )
+                    .clicked()
+                {
+                    desk.commands.push(Command::Borrow(sum));
+                }
+            }
+        });
+    });
+    section(ui, texts.say("account-people"), |ui| {
+        ui.horizontal(|ui| {
+            let mut fares = company.fares;
+            ui.label(texts.say("company-fares")).on_hover_text(texts.say("tip-fares"));
+            stepper(ui, &mut fares, Company::FARES, 10);
+            desk.commands.extend((fares != company.fares).then_some(Command::SetFares(fares)));
+        });
+        let census = game.census();
+        let counts = [
+            ("company-set-out", census.set_out),
+            ("company-arrived", census.arrived),
+            ("company-travelling", game.travelling()),
+            ("company-gave-up", census.gave_up),
+        ];
+        counts.into_iter().for_each(|(key, count)| figure(ui, texts.say(key), grouped(count)));
+    });
+}
+
+fn trends(ui: &mut Ui, desk: &Desk) {
+    let (texts, company) = (desk.texts, desk.game.company());
+    let point = |sample: &Sample, value: f64| [1.0 + sample.time as f64 / DAY as f64, value];
+    let samples = || company.samples.iter();
+    charts::curve(
+        ui,
+        &texts.say("map-population"),
+        theme::GAIN,
+        samples().map(|sample| point(sample, sample.population as f64)),
+    );
+    let hours = samples().zip(samples().skip(1)).skip(company.samples.len().saturating_sub(24 * 7));
+    charts::curve(
+        ui,
+        &texts.say("chart-passengers"),
+        theme::TEXT,
+        hours.map(|(before, now)| point(now, now.since(before).arrived as f64)),
+    );
+    let profits = company.days.iter().chain([&company.today]).map(|day| day.profit());
+    charts::days(ui, &texts.say("chart-profit"), desk.game.clock().day(), profits);
+    charts::curve(
+        ui,
+        &texts.say("company-worth"),
+        theme::ACCENT,
+        samples().map(|sample| point(sample, sample.worth as f64)),
+    );
+}
+
+/// Lines, stations and businesses, the most profitable first.
+fn earners(ui: &mut Ui, desk: &mut Desk) {
+    let (game, texts, world, id) =
+        (desk.game, desk.texts, desk.game.world(), egui::Id::new("earners"));
+    let mut kind: usize = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    ui.horizontal(|ui| {
+        choice(
+            ui,
+            &mut kind,
+            ["tool-lines", "company-stations", "company-businesses"]
+                .map(|key| texts.say(key))
+                .into_iter()
+                .enumerate(),
+        )
+    });
+    ui.data_mut(|data| data.insert_temp(id, kind));
+    let name = |holder: Holder| match (kind, holder) {
+        (0, Holder::Line(id)) => game.line(id).map(|line| line.name.clone()),
+        (1, Holder::Station(id)) => world.station(id).map(|station| station.name.clone()),
+        (2, Holder::Business(at)) => world
+            .structure_at(at)
+            .map(|business| texts.name_of(&world.catalogue().structure(business.kind).name)),
+        _ => None,
+    };
+    let accounts = game.company().accounts.iter().filter_map(|(&holder, account)| {
+        Some((
+            holder,
+            name(holder)?,
+            [account.today.profit(), account.days.back().map_or(0, |day| day.profit())],
+        ))
+    });
+    let mut accounts: Vec<_> = accounts.collect();
+    accounts.sort_by_key(|&(_, _, [today, yesterday])| std::cmp::Reverse((yesterday, today)));
+    headings(ui, texts, ["account-today", "account-yesterday"]);
+    egui::ScrollArea::vertical().auto_shrink([false, true]).show_rows(
+        ui,
+        ROW - 5.0,
+        accounts.len(),
+        |ui, rows| {
+            for (holder, name, profits) in &accounts[rows] {
+                let link = |ui: &mut Ui| match *holder {
+                    Holder::Line(id) => desk.link(ui, name, Selection::Line(id)),
+                    Holder::Station(id) => desk.link(ui, name, Selection::Station(id)),
+                    Holder::Business(at) => ui
+                        .link(name)
+                        .clicked()
+                        .then(|| desk.view.go_to_tile(at, world))
+                        .unwrap_or_default(),
+                };
+                row(ui, link, profits.map(signed));
+            }
+        },
+    );
+}

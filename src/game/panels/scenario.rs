@@ -1,0 +1,162 @@
+//! The editor's form for what a scenario asks and gives.
+
+use bevy_egui::egui::{self, ComboBox, Ui};
+use ensen_sim::{Brief, Command, Goal, Outset};
+use ensen_world::{TilePos, World};
+
+use super::{Desk, section};
+use crate::game::ui::widgets::{amount, entry, paragraph, stepper, text_button};
+use crate::game::ui::{Texts, theme};
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    let (game, texts) = (desk.game, desk.texts);
+    let mut brief = game.brief().clone();
+    brief.title = desk.title(ui, &brief.title, true).unwrap_or(brief.title);
+    ui.weak(texts.say("brief-description"));
+    brief.description =
+        paragraph(ui, "description", &brief.description).unwrap_or(brief.description);
+    section(ui, texts.say("brief-start"), |ui| start(ui, desk, &mut brief));
+    section(ui, texts.say("goals-title"), |ui| goals(ui, texts, game.world(), &mut brief));
+    section(ui, texts.say("brief-stock"), |ui| {
+        let stock = &game.world().catalogue().stock;
+        let mut offered: Vec<bool> =
+            (0..stock.len()).map(|index| brief.offers(index as u8)).collect();
+        let row = ui.horizontal_wrapped(|ui| {
+            let boxes = stock
+                .iter()
+                .zip(&mut offered)
+                .map(|(stock, is_offered)| ui.checkbox(is_offered, texts.name_of(&stock.name)));
+            boxes.filter(egui::Response::changed).count() > 0
+        });
+        if row.inner && offered.contains(&true) {
+            brief.stock = (0..)
+                .zip(&offered)
+                .filter(|(_, is_offered)| **is_offered && offered.contains(&false))
+                .map(|(index, _)| index)
+                .collect();
+        }
+    });
+    if brief != *game.brief() && game.is_editing {
+        desk.commands.push(Command::SetBrief(Box::new(brief)));
+    }
+}
+
+fn number<T: Copy + TryInto<i64> + TryFrom<i64>>(ui: &mut Ui, value: &mut T, most: i64) {
+    let (before, mut typed) =
+        ((*value).try_into().unwrap_or(most), (*value).try_into().unwrap_or(most));
+    amount(ui, &mut typed, 1..=most);
+    if typed != before {
+        *value = T::try_from(typed).unwrap_or(*value);
+    }
+}
+
+fn start(ui: &mut Ui, desk: &mut Desk, brief: &mut Brief) {
+    let (texts, world, camera) = (desk.texts, desk.game.world(), desk.view.camera);
+    egui::Grid::new("start").show(ui, |ui| {
+        let mut row = |key: &str, contents: &mut dyn FnMut(&mut Ui)| {
+            ui.label(texts.say(key));
+            ui.horizontal(contents);
+            ui.end_row();
+        };
+        row("brief-day", &mut |ui| {
+            number(ui, &mut brief.day, Brief::LAST_DAY.into());
+            brief.start = entry(ui, "time", &brief.start.to_string(), 48.0)
+                .and_then(|text| text.parse().ok())
+                .unwrap_or(brief.start);
+        });
+        row("brief-money", &mut |ui| amount(ui, &mut brief.money, i64::MIN..=i64::MAX));
+        row("brief-credit", &mut |ui| amount(ui, &mut brief.credit, 0..=i64::MAX));
+        row("brief-rate", &mut |ui| stepper(ui, &mut brief.clock_rate, 1..=60, 1));
+        row("brief-camera", &mut |ui| {
+            let at = TilePos::containing(
+                camera.focus.truncate().min(world.area().size().as_dvec2() - 0.5),
+            );
+            let here = Outset {
+                at: Some(at),
+                rotation: camera.rotation.quarters(),
+                zoom: camera.zoom.tile_width() as u32,
+            };
+            if ui
+                .add_enabled(brief.camera != here, egui::Button::new(texts.say("brief-this-view")))
+                .clicked()
+            {
+                brief.camera = here;
+            }
+        });
+    });
+}
+
+fn goals(ui: &mut Ui, texts: &Texts, world: &World, brief: &mut Brief) {
+    let mut row = 0;
+    brief.goals.retain_mut(|goal| {
+        row += 1;
+        ui.push_id(row, |ui| goal_row(ui, texts, world, goal)).inner
+    });
+    let town = |index: usize| world.towns().get(index).map(|town| town.name.clone());
+    let samples = [
+        Some(Goal::Population((2 * world.uses().homes).max(1000).next_multiple_of(1000))),
+        town(0).map(|name| Goal::Town { name, population: 5000 }),
+        Some(Goal::Passengers(2000)),
+        Some(Goal::Money(brief.money.saturating_mul(2))),
+        Some(Goal::Profit(20_000)),
+        town(0).zip(town(1)).map(|(from, to)| Goal::Link { from, to, minutes: 45 }),
+        Some(Goal::Carried(95)),
+    ];
+    ComboBox::from_id_salt("add goal").selected_text(texts.say("brief-add-goal")).show_ui(
+        ui,
+        |ui| {
+            brief.goals.extend(
+                samples
+                    .into_iter()
+                    .flatten()
+                    .filter(|goal| ui.selectable_label(false, texts.goal(goal)).clicked()),
+            );
+        },
+    );
+    if brief.goals.is_empty() {
+        ui.weak(texts.say("brief-sandbox"));
+        return;
+    }
+    ui.horizontal(|ui| {
+        let mut has_deadline = brief.deadline.is_some();
+        ui.checkbox(&mut has_deadline, texts.say("brief-deadline"));
+        brief.deadline =
+            has_deadline.then(|| brief.deadline.unwrap_or(brief.day + 6).max(brief.day));
+        brief.deadline.iter_mut().for_each(|last| number(ui, last, Brief::LAST_DAY.into()));
+    });
+}
+
+/// Says whether the goal is kept.
+fn goal_row(ui: &mut Ui, texts: &Texts, world: &World, goal: &mut Goal) -> bool {
+    let (_, remove) = egui::Sides::new().shrink_left().wrap().show(
+        ui,
+        |ui| ui.label(texts.goal(goal)),
+        |ui| text_button(ui, "×", false),
+    );
+    let town = |ui: &mut Ui, id: &str, name: &mut String| {
+        let is_known = world.towns().iter().any(|town| town.name == *name);
+        let text =
+            egui::RichText::new(&*name).color(if is_known { theme::TEXT } else { theme::LOSS });
+        ComboBox::from_id_salt(id).width(100.0).truncate().selected_text(text).show_ui(ui, |ui| {
+            world
+                .towns()
+                .iter()
+                .for_each(|town| drop(ui.selectable_value(name, town.name.clone(), &town.name)));
+        });
+    };
+    ui.horizontal(|ui| match goal {
+        Goal::Population(people) | Goal::Passengers(people) => number(ui, people, i64::MAX),
+        Goal::Money(sum) | Goal::Profit(sum) => amount(ui, sum, i64::MIN..=i64::MAX),
+        Goal::Carried(percent) => number(ui, percent, 100),
+        Goal::Town { name, population } => {
+            town(ui, "town", name);
+            number(ui, population, i64::MAX);
+        }
+        Goal::Link { from, to, minutes } => {
+            town(ui, "from", from);
+            town(ui, "to", to);
+            number(ui, minutes, 10_000);
+        }
+    });
+    !remove.on_hover_text(texts.say("timetable-remove")).clicked()
+}

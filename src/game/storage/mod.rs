@@ -1,0 +1,124 @@
+//! What the window keeps in the user's own folders.
+
+pub mod preferences;
+pub mod recovery;
+pub mod saves;
+pub mod scenarios;
+pub mod screenshots;
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::Context;
+use bevy::prelude::*;
+use etcetera::BaseStrategy;
+
+use super::job::Job;
+use super::ui::{Notices, Texts};
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Writer>().add_plugins((preferences::plugin, recovery::plugin)).add_systems(
+        Update,
+        (collect_written, saves::autosave, scenarios::watch).chain().before(super::errands::run),
+    );
+}
+
+/// It is made if it is not there.
+pub fn folder(name: &str) -> anyhow::Result<PathBuf> {
+    let folder =
+        etcetera::base_strategy::choose_native_strategy()?.data_dir().join("ensen").join(name);
+    std::fs::create_dir_all(&folder)
+        .with_context(|| format!("cannot make {}", folder.display()))?;
+    Ok(folder)
+}
+
+/// With when each was changed, newest first.
+pub fn files_in(folder_name: &str, extension: &str) -> Vec<(SystemTime, PathBuf)> {
+    let entries = folder(folder_name)
+        .ok()
+        .and_then(|folder| folder.read_dir().ok())
+        .into_iter()
+        .flatten()
+        .flatten();
+    let files =
+        entries.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())));
+    let mut files: Vec<_> = files
+        .filter(|(_, path)| path.extension().is_some_and(|found| found == extension))
+        .collect();
+    files.sort_by(|a, b| b.cmp(a));
+    files
+}
+
+/// A name of the user's as a file's: only its letters and digits, so that it cannot choose a folder.
+pub fn file_name(name: &str, extension: &str) -> String {
+    let words: Vec<&str> = name
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let stem: String = words.join(" ").chars().take(60).collect();
+    format!("{}.{extension}", if stem.is_empty() { "_" } else { &stem })
+}
+
+pub fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A file that is not there yet.
+fn fresh_path(folder_name: &str, title: &str, extension: &str) -> anyhow::Result<PathBuf> {
+    let (folder, title): (_, String) = (folder(folder_name)?, title.chars().take(48).collect());
+    let mut paths =
+        (1..).map(|number| folder.join(file_name(&format!("{title} {number}"), extension)));
+    paths.find(|path| !path.exists()).context("there is no free file name")
+}
+
+pub fn tell_saved(app: &mut World, path: &Path) {
+    let text =
+        app.resource::<Texts>().fill("saved-as", [("path", path.display().to_string().into())]);
+    app.resource_mut::<Notices>().tell(text);
+}
+
+/// What is left to do in the window once a file is written.
+type Sequel = Box<dyn FnOnce(&mut World) + Send + Sync>;
+
+/// Writes one file at a time in the background.
+#[derive(Resource, Default)]
+pub struct Writer(Option<Job<anyhow::Result<Sequel>>>);
+
+impl Writer {
+    pub fn is_busy(&self) -> bool {
+        self.0.is_some()
+    }
+}
+
+fn write<S>(app: &mut World, work: impl FnOnce() -> anyhow::Result<S> + Send + 'static)
+where
+    S: FnOnce(&mut World) + Send + Sync + 'static,
+{
+    finish_writing(app);
+    app.resource_mut::<Writer>().0 = Some(Job::start(|_| Ok(Box::new(work()?) as Sequel)));
+}
+
+/// Waits for the file that is being written, and shows why if that fails.
+pub fn finish_writing(app: &mut World) {
+    match app.resource_mut::<Writer>().0.take().map(Job::wait) {
+        Some(Ok(sequel)) => sequel(app),
+        Some(Err(error)) => app.resource_mut::<Notices>().warn(format!("{error:#}")),
+        None => {}
+    }
+}
+
+fn collect_written(app: &mut World) {
+    if app.resource::<Writer>().0.as_ref().is_some_and(Job::is_finished) {
+        finish_writing(app);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_name_cannot_choose_a_folder() {
+        let names = ["../../etc/passwd", "青海 line: 2", "", "C:\\x"]
+            .map(|name| super::file_name(name, "ensen"));
+        assert_eq!(names, ["etc passwd.ensen", "青海 line 2.ensen", "_.ensen", "C x.ensen"]);
+    }
+}

@@ -1,0 +1,112 @@
+//! A copy of the editor's unsaved work, which outlives a crash.
+//!
+//! Beside each copy is a note of the scenario's own path. The program that writes the copy keeps the
+//! note locked, so a note that can be locked was left by one that is gone.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::*;
+use ensen_files::write_save;
+
+use super::saves::EXTENSION;
+use super::{Writer, files_in, fresh_path, write};
+use crate::game::Library;
+use crate::game::camera::View;
+use crate::game::play::{Document, Play, Role};
+use crate::game::ui::Notices;
+
+const FOLDER: &str = "recovery";
+const NOTE: &str = "txt";
+const SECONDS_BETWEEN: f64 = 3.0;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Keeper>().add_systems(Update, keep_copy.after(crate::game::errands::run));
+}
+
+#[derive(Resource, Default)]
+struct Keeper {
+    copy: Option<(PathBuf, File)>,
+    changes: u64,
+    time: f64,
+}
+
+fn keep_copy(app: &mut World) {
+    let (play, keeper, now) = (
+        app.resource::<Play>(),
+        app.resource::<Keeper>(),
+        app.resource::<Time<Real>>().elapsed_secs_f64(),
+    );
+    if play.role != Role::Draft || app.resource::<Writer>().is_busy() {
+        return;
+    } else if !play.has_unsaved_work() {
+        return let_go(app);
+    } else if keeper.changes == play.changes || now < keeper.time + SECONDS_BETWEEN {
+        return;
+    }
+    let (snapshot, changes) = (play.snapshot(app.resource::<View>().camera), play.changes);
+    let note = play
+        .document
+        .as_ref()
+        .map(|document| document.path.to_string_lossy().into_owned())
+        .unwrap_or_default();
+    let mut keeper = app.resource_mut::<Keeper>();
+    (keeper.changes, keeper.time) = (changes, now);
+    match keeper.claim(&note) {
+        Ok(path) => write(app, move || {
+            Ok(write_save(&path, &snapshot, default()).map(|()| |_: &mut World| {})?)
+        }),
+        Err(error) => app.resource_mut::<Notices>().warn(format!("{error:#}")),
+    }
+}
+
+impl Keeper {
+    fn claim(&mut self, note: &str) -> anyhow::Result<PathBuf> {
+        if let Some((path, _)) = &self.copy {
+            return Ok(path.clone());
+        }
+        let path = fresh_path(FOLDER, &std::process::id().to_string(), EXTENSION)?;
+        std::fs::write(path.with_extension(NOTE), note)?;
+        let lock = File::open(path.with_extension(NOTE))?;
+        lock.lock()?;
+        Ok(self.copy.insert((path, lock)).0.clone())
+    }
+}
+
+/// For work that is saved, or given up.
+pub fn let_go(app: &mut World) {
+    if let Some((path, lock)) = std::mem::take(&mut *app.resource_mut::<Keeper>()).copy {
+        drop(lock);
+        discard(&path);
+    }
+}
+
+pub fn discard(copy: &Path) {
+    for path in [copy, &copy.with_extension(NOTE)] {
+        // One that stays is only offered again.
+        std::fs::remove_file(path).ok();
+    }
+}
+
+/// The newest copy that a crash has left.
+pub fn find() -> Option<PathBuf> {
+    let is_left = |copy: &PathBuf| {
+        File::open(copy.with_extension(NOTE)).is_ok_and(|note| note.try_lock().is_ok())
+    };
+    files_in(FOLDER, EXTENSION).into_iter().map(|(_, path)| path).find(is_left)
+}
+
+/// Takes up a copy as unsaved work, and goes on keeping it in the same file.
+pub fn take_up(app: &mut World, copy: PathBuf) -> anyhow::Result<()> {
+    let opened = ensen_files::open(&copy, &app.resource::<Library>().catalogue)?;
+    let path = std::fs::read_to_string(copy.with_extension(NOTE))?;
+    let lock = File::open(copy.with_extension(NOTE))?;
+    lock.try_lock()?;
+    let document = (!path.is_empty()).then(|| Document::at(path.into()));
+    crate::game::errands::install(
+        app,
+        Play { document, changes: 1, ..Play::new(opened, Role::Draft) },
+    );
+    *app.resource_mut::<Keeper>() = Keeper { copy: Some((copy, lock)), changes: 1, time: 0.0 };
+    Ok(())
+}

@@ -1,0 +1,63 @@
+//! Saved games: by name, quick, and automatic.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use ensen_files::{next_autosave, write_save};
+
+use super::preferences::Settings;
+use super::{Writer, folder, fresh_path, tell_saved, write};
+use crate::game::camera::View;
+use crate::game::picture::Pipeline;
+use crate::game::play::{Play, Role};
+use crate::game::ui::Notices;
+
+pub const FOLDER: &str = "saves";
+pub const EXTENSION: &str = "ensen";
+
+/// Without a path, to the game's own file.
+pub fn save(app: &mut World, path: Option<PathBuf>) -> anyhow::Result<()> {
+    let mut play = app.resource_mut::<Play>();
+    let path = match path.or(play.slot.clone()) {
+        Some(path) => path,
+        None => fresh_path(FOLDER, &play.game.brief().title, EXTENSION)
+            .inspect(|path| play.slot = Some(path.clone()))?,
+    };
+    let moment = play.moment();
+    start(app, path.clone(), move |app| {
+        app.resource_mut::<Play>().saved = moment;
+        tell_saved(app, &path);
+    });
+    Ok(())
+}
+
+fn start(app: &mut World, path: PathBuf, sequel: impl FnOnce(&mut World) + Send + Sync + 'static) {
+    let camera = app.resource::<View>().camera;
+    let snapshot = app.resource::<Play>().snapshot(camera);
+    let picture = app.resource_mut::<Pipeline>().snapshot(&snapshot.game, camera);
+    write(app, move || {
+        write_save(&path, &snapshot, (picture.size.x as u32, picture.pixels))?;
+        Ok(sequel)
+    });
+}
+
+/// The seconds of play since the last one, and the game as it was then.
+#[derive(Default)]
+pub struct Timer(f32, (u64, i64));
+
+pub fn autosave(app: &mut World, mut timer: Local<Timer>) {
+    let (play, minutes) = (app.resource::<Play>(), app.resource::<Settings>().autosave_minutes);
+    timer.0 = if play.role == Role::Game {
+        timer.0 + app.resource::<Time<Real>>().delta_secs()
+    } else {
+        0.0
+    };
+    let is_due = minutes > 0 && timer.0 >= f32::from(minutes) * 60.0 && timer.1 != play.moment();
+    if is_due && !app.resource::<Writer>().is_busy() {
+        *timer = Timer(0.0, play.moment());
+        match folder(FOLDER) {
+            Ok(folder) => start(app, next_autosave(&folder), |_| {}),
+            Err(error) => app.resource_mut::<Notices>().warn(format!("{error:#}")),
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! The select tool: an area to copy, move, turn, mirror or keep as a blueprint.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Align2, Color32, ComboBox, Key, LayerId, Modifiers, Ui};
+use ensen_files::{read_blueprint, write_blueprint};
+use ensen_sim::Command;
+use ensen_world::{Anchor, Blueprint, Order, Paste, TilePos, TileRect, World};
+
+use super::ghost::Ghost;
+use super::spot::Eyes;
+use super::{Tool, Toolbox};
+use crate::game::Gui;
+use crate::game::play::{Play, Request};
+use crate::game::pointer::Pointer;
+use crate::game::storage::{file_name, files_in, folder, stem};
+use crate::game::ui::widgets::{card, stepper};
+use crate::game::ui::{Notices, Texts, theme};
+
+const FOLDER: &str = "blueprints";
+const EXTENSION: &str = "ron";
+
+/// It is kept from one map to the next.
+#[derive(Resource, Default)]
+pub struct Clipboard(Option<Arc<Blueprint>>);
+
+/// What follows the pointer until a click puts it down.
+#[derive(Clone)]
+pub struct Holding {
+    blueprint: Arc<Blueprint>,
+    moved_from: Option<TileRect>,
+}
+
+impl PartialEq for Holding {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.blueprint, &other.blueprint) && self.moved_from == other.moved_from
+    }
+}
+
+impl Holding {
+    /// With its middle on a tile.
+    pub fn area_at(&self, at: TilePos) -> TileRect {
+        TileRect::new(
+            at + (TilePos::default() - World::middle_of(self.blueprint.area())),
+            self.blueprint.size,
+        )
+    }
+
+    pub fn paste(&self, anchor: Anchor, with_land: bool) -> Paste {
+        let at = Anchor { at: self.area_at(anchor.at).min, ..anchor };
+        Paste { blueprint: self.blueprint.clone(), at, with_land, moved_from: self.moved_from }
+    }
+}
+
+fn copy(world: &World, area: TileRect) -> Arc<Blueprint> {
+    Arc::new(Blueprint::of(world, area, world.ground_level(World::middle_of(area)).unwrap_or(0)))
+}
+
+pub fn select(
+    (gui, pointer): (Res<Gui>, Res<Pointer>),
+    mut eyes: Eyes,
+    mut toolbox: ResMut<Toolbox>,
+    mut corner: Local<Option<TilePos>>,
+) {
+    if toolbox.tool != Tool::Select {
+        return;
+    }
+    let stroke = pointer.stroke.filter(|_| toolbox.holding.is_none());
+    let mut tile_at = |at| Some(eyes.spot(at, Tool::Select, 0)?.anchor.at);
+    *corner = stroke.and_then(|stroke| corner.or_else(|| tile_at(stroke.from)));
+    if let Some((from, to)) = corner.zip(stroke.and_then(|stroke| tile_at(stroke.to))) {
+        let most = IVec2::splat(Blueprint::MAX_SIDE - 1);
+        toolbox.selected = Some(TileRect::spanning(from, from + (to - from).clamp(-most, most)));
+    }
+    corner.take_if(|_| stroke.is_some_and(|stroke| stroke.is_finished));
+    let painter = gui.layer_painter(LayerId::background());
+    let ghost = Ghost { painter: &painter, view: &eyes.view, world: eyes.play.game.world() };
+    toolbox.selected.into_iter().for_each(|area| ghost.outline(area, None, Color32::WHITE));
+}
+
+pub fn options(
+    (gui, texts, play): (Res<Gui>, Res<Texts>, Res<Play>),
+    (mut toolbox, mut clipboard, mut notices): (
+        ResMut<Toolbox>,
+        ResMut<Clipboard>,
+        ResMut<Notices>,
+    ),
+    mut requests: MessageWriter<Request>,
+    mut shelf: Local<Shelf>,
+) {
+    let world = play.game.world();
+    let hold = |blueprint: Arc<Blueprint>| Holding { blueprint, moved_from: None };
+    if gui.strikes(Modifiers::COMMAND, Key::V) > 0 && clipboard.0.is_some() {
+        toolbox.take_up(Tool::Select);
+        toolbox.holding = clipboard.0.clone().map(hold);
+    }
+    if toolbox.tool != Tool::Select {
+        return;
+    }
+    let Toolbox { selected, holding, settings, .. } = &mut *toolbox;
+    card(&gui, "area", Align2::CENTER_BOTTOM, egui::vec2(0.0, theme::TOOLBAR.y), 8, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        ui.weak(texts.say(if holding.is_some() { "hint-put-down" } else { "hint-select" }));
+        ui.horizontal(|ui| {
+            let mut button =
+                |key: &str, is_possible: bool, (modifiers, shortcut): (Modifiers, Key)| {
+                    let keys =
+                        gui.format_shortcut(&egui::KeyboardShortcut::new(modifiers, shortcut));
+                    let is_clicked = ui
+                        .add_enabled(is_possible, egui::Button::new(texts.say(key)))
+                        .on_hover_text(keys)
+                        .clicked();
+                    is_possible && (is_clicked || gui.strikes(modifiers, shortcut) > 0)
+                };
+            let (area, has_any) = (*selected, selected.is_some() || holding.is_some());
+            let lift = || {
+                area.map(|area| Holding { blueprint: copy(world, area), moved_from: Some(area) })
+            };
+            if button("area-copy", area.is_some(), (Modifiers::COMMAND, Key::C)) {
+                clipboard.0 = area.map(|area| copy(world, area));
+                notices.tell(texts.say("area-copied"));
+            }
+            if button("area-paste", clipboard.0.is_some(), (Modifiers::COMMAND, Key::V)) {
+                *holding = clipboard.0.clone().map(hold);
+            }
+            if button("area-move", area.is_some(), (Modifiers::COMMAND, Key::X)) {
+                *holding = lift();
+            }
+            for (key, shortcut, change) in [
+                ("option-turn", Key::R, Blueprint::turned as fn(&_, &_) -> _),
+                ("area-mirror", Key::F, Blueprint::mirrored),
+            ] {
+                if button(key, has_any, (Modifiers::NONE, shortcut)) {
+                    *holding = holding.take().or_else(lift).map(|held| Holding {
+                        blueprint: Arc::new(change(&held.blueprint, world.catalogue())),
+                        ..held
+                    });
+                }
+            }
+            if button("tool-demolish", area.is_some(), (Modifiers::NONE, Key::Delete)) {
+                requests.write_batch(area.map(|area| {
+                    Command::Build(Order::Demolish { area, underground: false }).into()
+                }));
+            }
+            ui.checkbox(&mut settings.with_land, texts.say("area-with-land"));
+            ui.label(texts.say("option-level"));
+            stepper(ui, &mut settings.lift, -30..=30, 1);
+        });
+        let chosen = ui.horizontal(|ui| shelf.show(ui, &texts, world, *selected)).inner;
+        match chosen {
+            Ok(Some(Shelved::Taken(blueprint))) => *holding = Some(hold(Arc::new(blueprint))),
+            Ok(Some(Shelved::Kept(path))) => {
+                notices.tell(texts.fill("saved-as", [("path", path.display().to_string().into())]))
+            }
+            Ok(None) => {}
+            Err(error) => notices.warn(format!("{error:#}")),
+        }
+    });
+}
+
+enum Shelved {
+    Kept(PathBuf),
+    Taken(Blueprint),
+}
+
+/// The player's blueprints.
+#[derive(Default)]
+pub struct Shelf {
+    name: String,
+    /// Listed when the list is opened.
+    files: Option<Vec<PathBuf>>,
+}
+
+impl Shelf {
+    fn show(
+        &mut self,
+        ui: &mut Ui,
+        texts: &Texts,
+        world: &World,
+        selected: Option<TileRect>,
+    ) -> anyhow::Result<Option<Shelved>> {
+        let list = ComboBox::from_id_salt("blueprints")
+            .selected_text(texts.say("area-blueprints"))
+            .height(300.0)
+            .show_ui(ui, |ui| {
+                let files = self.files.get_or_insert_with(|| {
+                    files_in(FOLDER, EXTENSION).into_iter().map(|(_, path)| path).collect()
+                });
+                if files.is_empty() {
+                    ui.weak(texts.say("area-no-blueprints"));
+                }
+                files.iter().fold(None, |chosen, path| {
+                    ui.selectable_label(false, stem(path))
+                        .clicked()
+                        .then(|| path.clone())
+                        .or(chosen)
+                })
+            });
+        self.files.take_if(|_| list.inner.is_none());
+        ui.add(
+            egui::TextEdit::singleline(&mut self.name)
+                .hint_text(texts.say("area-name"))
+                .char_limit(60)
+                .desired_width(170.0),
+        );
+        let area = selected.filter(|_| !self.name.trim().is_empty());
+        let path = area
+            .map(|_| folder(FOLDER))
+            .transpose()?
+            .map(|folder| folder.join(file_name(&self.name, EXTENSION)));
+        let key = if path.as_ref().is_some_and(|path| path.exists()) {
+            "ask-replace"
+        } else {
+            "area-keep"
+        };
+        if ui.add_enabled(area.is_some(), egui::Button::new(texts.say(key))).clicked()
+            && let Some((area, path)) = area.zip(path)
+        {
+            write_blueprint(&path, &copy(world, area), world.catalogue())?;
+            self.name.clear();
+            return Ok(Some(Shelved::Kept(path)));
+        }
+        Ok(list
+            .inner
+            .flatten()
+            .map(|path| read_blueprint(&path, world.catalogue()))
+            .transpose()?
+            .map(Shelved::Taken))
+    }
+}

@@ -1,0 +1,100 @@
+//! A preview's price and figures, in words.
+
+use ensen_sim::{Catchment, Command, Game, Planned};
+use ensen_world::generate::TownPlan;
+use ensen_world::track::SignalRule;
+use ensen_world::{Change, Order, TilePos, Uses, Yard};
+
+use crate::game::ui::{Texts, grouped, money};
+
+pub fn describe(texts: &Texts, game: &Game, command: &Command, planned: &Planned) -> String {
+    let what = match (command, planned) {
+        (Command::Build(order), _) => describe_order(texts, game, order, planned),
+        (_, Planned::Deeds { tiles, is_purchase, .. }) => texts.fill(
+            if *is_purchase { "preview-buy" } else { "preview-sell" },
+            [("tiles", tiles.len().into())],
+        ),
+        _ => String::new(),
+    };
+    if planned.price() == 0 {
+        what
+    } else {
+        format!("{}  ·  {what}", money(planned.price().abs()))
+    }
+}
+
+/// Of a station that is planned.
+pub fn catchment(world: &ensen_world::World, planned: &Planned) -> Catchment {
+    let platforms =
+        planned.pieces().filter_map(|(_, _, new)| new.filter(|piece| piece.platform.is_some()));
+    Catchment::around(world, &platforms.map(|piece| piece.start.tile()).collect::<Vec<TilePos>>())
+}
+
+fn describe_order(texts: &Texts, game: &Game, order: &Order, planned: &Planned) -> String {
+    match order {
+        Order::Track(pieces) => {
+            let limit =
+                pieces.iter().map(|piece| piece.speed_limit() * 3.6).fold(f64::INFINITY, f64::min);
+            let gradient = pieces.iter().map(|piece| piece.gradient().abs()).fold(0.0, f64::max);
+            let metres: f64 = pieces.iter().map(|piece| piece.length_m()).sum();
+            let [limit, gradient, metres] =
+                [if limit.is_finite() { limit } else { 0.0 }, gradient, metres]
+                    .map(|value| (value.round() as i64).into());
+            texts.fill(
+                "preview-track",
+                [("limit", limit), ("gradient", gradient), ("metres", metres)],
+            )
+        }
+        Order::Yard(Yard { platforms: Some(platforms), length, .. }) => {
+            let station = planned.pieces().find_map(|(_, _, new)| Some(new?.platform?.station));
+            if let Some(station) = station.and_then(|station| game.world().station(station)) {
+                return texts
+                    .fill("preview-extension", [("station", station.name.as_str().into())]);
+            }
+            let mut near = Uses::default();
+            catchment(game.world(), planned)
+                .buildings(game.world())
+                .for_each(|(_, uses, _)| near += uses);
+            let [homes, places] = [near.homes, near.visitors()].map(|count| grouped(count).into());
+            texts.fill(
+                "preview-station",
+                [
+                    ("station", platforms.name.as_str().into()),
+                    ("cars", length.into()),
+                    ("homes", homes),
+                    ("places", places),
+                ],
+            )
+        }
+        Order::Yard(_) => texts.say("preview-loop"),
+        Order::Signal(_, SignalRule::Always) => texts.say("preview-signal-add"),
+        Order::Signal(_, SignalRule::Never) => texts.say("preview-signal-remove"),
+        Order::Signal(_, SignalRule::Automatic) => texts.say("preview-signal-automatic"),
+        Order::OneWay(_, true) => texts.say("preview-one-way"),
+        Order::OneWay(_, false) => texts.say("preview-two-way"),
+        Order::Raise { first, .. } => {
+            let name = texts.name_of(&game.world().catalogue().structure(first.kind).name);
+            let Planned::Edit(edit) = planned else { return name };
+            let raised = edit.changes.iter().find_map(|change| {
+                if let Change::Structure(None, new) = change { *new } else { None }
+            });
+            let trade =
+                raised.filter(|new| new.is_owned).and_then(|new| game.trades(Some(new)).pop());
+            trade.map_or(name.clone(), |(_, trade)| {
+                texts.fill(
+                    "preview-business",
+                    [("name", name.into()), ("profit", money(trade.takings - trade.costs).into())],
+                )
+            })
+        }
+        Order::Plant { species, .. } => {
+            texts.name_of(&game.world().catalogue().trees[usize::from(*species)].name)
+        }
+        Order::Road { .. } => texts.say("place-road"),
+        Order::FoundTown(TownPlan { name, .. }) | Order::NameTown(_, Some(name)) => name.clone(),
+        Order::Paste(paste) => {
+            texts.say(if paste.moved_from.is_some() { "area-move" } else { "area-paste" })
+        }
+        _ => texts.say("tool-demolish"),
+    }
+}

@@ -1,0 +1,148 @@
+//! The tutorial. Each step is done when the game shows that it is, however the player got there.
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{self, LayerId, Ui};
+use ensen_sim::{Game, Story};
+use ensen_world::{TilePos, TileRect};
+
+use super::camera::{View, is_in_front};
+use super::overlay::Overlays;
+use super::pace::Pace;
+use super::panels::Selection;
+use super::play::Play;
+use super::tools::ghost::Ghost;
+use super::tools::{Tool, Toolbox};
+use super::ui::widgets::{point_out, tag};
+use super::ui::{Texts, theme};
+use super::{Gui, Interface};
+
+/// Pieces that make a railway between the two towns.
+const ENOUGH_TRACK: usize = 20;
+
+pub fn plugin(app: &mut App) {
+    let is_on = |play: Res<Play>| play.game.brief().is_tutorial && !play.game.is_editing;
+    app.add_systems(
+        EguiPrimaryContextPass,
+        guide.run_if(is_on).run_if(is_in_front).in_set(Interface::DrawOnMap),
+    );
+}
+
+struct Seen<'a> {
+    game: &'a Game,
+    selection: Selection,
+    pace: &'a Pace,
+    overlays: &'a Overlays,
+}
+
+struct Step {
+    text: &'static str,
+    /// The button to point at, by the key of its text.
+    button: Option<&'static str>,
+    /// Until this is in hand. It also marks where the railway's ends should be.
+    tool: Option<Tool>,
+    /// Without it, the player goes on with a click.
+    is_done: Option<fn(&Seen) -> bool>,
+}
+
+const fn step(
+    text: &'static str,
+    button: Option<&'static str>,
+    is_done: fn(&Seen) -> bool,
+) -> Step {
+    Step { text, button, tool: None, is_done: Some(is_done) }
+}
+
+const STEPS: [Step; 12] = [
+    Step { is_done: None, ..step("lesson-welcome", None, |_| true) },
+    Step {
+        tool: Some(Tool::Track),
+        ..step("lesson-track", Some("tool-track"), |seen| {
+            seen.game.world().network().pieces().count() >= ENOUGH_TRACK
+        })
+    },
+    Step {
+        tool: Some(Tool::Station),
+        ..step("lesson-stations", Some("tool-station"), |seen| {
+            seen.game.world().stations().count() >= 2
+        })
+    },
+    Step {
+        tool: Some(Tool::Line),
+        ..step("lesson-line", Some("tool-line"), |seen| seen.game.lines().next().is_some())
+    },
+    step("lesson-speed", Some("tip-speed"), |seen| {
+        seen.pace.speed >= 2 || seen.game.census().arrived > 0
+    }),
+    step("lesson-passengers", None, |seen| seen.game.census().arrived > 0),
+    step("lesson-board", None, |seen| matches!(seen.selection, Selection::Station(_))),
+    step("lesson-sites", None, |seen| {
+        seen.game.news().any(|news| matches!(news.story, Story::Landmark(..)))
+    }),
+    step("lesson-plot", None, |seen| matches!(seen.selection, Selection::Place(_))),
+    step("lesson-maps", Some("tip-maps"), |seen| seen.overlays.is_open),
+    step("lesson-money", Some("tool-company"), |seen| seen.selection == Selection::Company),
+    step("lesson-goals", None, |seen| seen.game.outcome().is_some()),
+];
+
+/// The step that the player is at.
+#[derive(Resource, Default)]
+pub struct Lesson(usize);
+
+impl Lesson {
+    pub fn show(&mut self, ui: &mut Ui, texts: &Texts) {
+        let Some(step) = STEPS.get(self.0) else { return };
+        ui.colored_label(
+            theme::ACCENT,
+            texts.fill(
+                "lesson-step",
+                [("step", (self.0 + 1).into()), ("steps", STEPS.len().into())],
+            ),
+        );
+        ui.label(texts.say(step.text));
+        let onward = if step.is_done.is_none() { "lesson-next" } else { "lesson-skip" };
+        self.0 += usize::from(ui.button(texts.say(onward)).clicked());
+        ui.separator();
+    }
+}
+
+/// Beside the first two towns, on the row that lies between them.
+fn ends(game: &Game) -> Option<[TilePos; 2]> {
+    let [west, east, ..] = game.world().towns() else { return None };
+    Some([west.at.x - 2, east.at.x + 2].map(|x| TilePos::new(x, (west.at.y + east.at.y) / 2)))
+}
+
+fn guide(
+    (gui, texts, play, view): (Res<Gui>, Res<Texts>, Res<Play>, Res<View>),
+    (selection, pace, overlays, toolbox): (Res<Selection>, Res<Pace>, Res<Overlays>, Res<Toolbox>),
+    mut lesson: ResMut<Lesson>,
+) {
+    let Some(step) = STEPS.get(lesson.0) else { return };
+    let seen = Seen { game: &play.game, selection: *selection, pace: &pace, overlays: &overlays };
+    lesson.0 +=
+        usize::from(step.is_done.map_or(toolbox.tool == Tool::Track, |is_done| is_done(&seen)));
+    if let Some(button) = step.button.filter(|_| step.tool != Some(toolbox.tool)) {
+        point_out(&gui, button);
+    }
+    let (painter, world) = (gui.layer_painter(LayerId::background()), play.game.world());
+    let labels = match step.tool {
+        Some(Tool::Track) => ["lesson-from-here", "lesson-to-here"],
+        Some(Tool::Station) => ["lesson-station-here"; 2],
+        _ => return,
+    };
+    let is_open = |at: TilePos| {
+        world.network().on_tile(at).iter().all(|&id| world.network()[id].platform.is_none())
+    };
+    for (at, label) in
+        ends(&play.game).into_iter().flatten().zip(labels).filter(|(at, _)| is_open(*at))
+    {
+        Ghost { painter: &painter, view: &view, world }.outline(
+            TileRect::spanning(at, at),
+            None,
+            theme::ACCENT,
+        );
+        let foot =
+            view.locate(at.centre().extend(world.surface_at(at.centre()))) - egui::vec2(0.0, 14.0);
+        tag(&painter, foot, texts.say(label), theme::SELECTED);
+    }
+}

@@ -1,0 +1,102 @@
+//! The scenario's goals, and how far along each is.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Align2, Ui};
+use ensen_sim::{Game, Goal, Standing};
+
+use super::widgets::{self, meter};
+use super::{Sheets, Texts, grouped, money, theme};
+use crate::game::Gui;
+use crate::game::play::Play;
+use crate::game::tutorial::Lesson;
+
+const REFRESH_SECONDS: f64 = 0.5;
+
+impl Texts {
+    pub fn goal(&self, goal: &Goal) -> String {
+        match goal {
+            Goal::Population(people) => {
+                self.fill("goal-population", [("people", grouped(*people).into())])
+            }
+            Goal::Town { name, population } => self.fill(
+                "goal-town",
+                [("town", name.into()), ("people", grouped(*population).into())],
+            ),
+            Goal::Passengers(people) => {
+                self.fill("goal-passengers", [("people", grouped(*people).into())])
+            }
+            Goal::Money(sum) => self.fill("goal-money", [("sum", money(*sum).into())]),
+            Goal::Profit(sum) => self.fill("goal-profit", [("sum", money(*sum).into())]),
+            Goal::Link { from, to, minutes } => self.fill(
+                "goal-link",
+                [("from", from.into()), ("to", to.into()), ("minutes", minutes.into())],
+            ),
+            Goal::Carried(percent) => self.fill("goal-carried", [("percent", percent.into())]),
+        }
+    }
+
+    fn standing(&self, goal: &Goal, standing: &Standing) -> String {
+        match (goal, standing.value) {
+            (_, None) => "–".to_owned(),
+            (Goal::Money(_) | Goal::Profit(_), Some(sum)) => money(sum),
+            (Goal::Link { .. }, Some(minutes)) => {
+                self.fill("so-many-minutes", [("minutes", minutes.into())])
+            }
+            (Goal::Carried(_), Some(percent)) => format!("{percent}%"),
+            (_, Some(people)) => grouped(people.unsigned_abs()),
+        }
+    }
+}
+
+pub fn standings(game: &Game) -> Vec<Standing> {
+    game.brief().goals.iter().map(|goal| game.standing(goal)).collect()
+}
+
+pub fn list(ui: &mut Ui, texts: &Texts, game: &Game, standings: &[Standing]) {
+    for (goal, standing) in game.brief().goals.iter().zip(standings) {
+        let colour = if standing.is_met { theme::GAIN } else { theme::ACCENT };
+        egui::Sides::new().height(16.0).shrink_left().wrap().show(
+            ui,
+            |ui| ui.label(texts.goal(goal)),
+            |ui| ui.colored_label(colour, texts.standing(goal, standing)),
+        );
+        meter(ui, standing.progress, colour);
+    }
+    if let Some(last) = game.brief().deadline {
+        let left = (i64::from(last) - i64::from(game.clock().day())).max(-1);
+        ui.weak(texts.fill("goal-deadline", [("day", last.into()), ("left", left.into())]));
+    }
+}
+
+pub fn card(
+    (gui, texts, play, sheets): (Res<Gui>, Res<Texts>, Res<Play>, Res<Sheets>),
+    mut lesson: ResMut<Lesson>,
+    mut measured: Local<(Vec<Standing>, f64)>,
+) {
+    let (game, now) = (&play.game, gui.input(|input| input.time));
+    if game.brief().goals.is_empty()
+        || game.is_editing
+        || game.outcome().is_some()
+        || sheets.statistics
+    {
+        return;
+    } else if now > measured.1 + REFRESH_SECONDS {
+        *measured = (standings(game), now);
+    }
+    widgets::card(
+        &gui,
+        "goals",
+        Align2::RIGHT_TOP,
+        egui::vec2(0.0, theme::TOP_BAR - theme::MARGIN),
+        10,
+        |ui| {
+            ui.set_width(264.0);
+            if game.brief().is_tutorial {
+                lesson.show(ui, &texts);
+            }
+            egui::CollapsingHeader::new(texts.say("goals-title"))
+                .default_open(true)
+                .show_unindented(ui, |ui| list(ui, &texts, game, &measured.0));
+        },
+    );
+}

@@ -1,0 +1,107 @@
+//! The editor in its real window.
+
+use crate::Folder;
+use crate::desktop::{ACCENT, Desktop, has_dialog, is_coloured, wait_for};
+use crate::window::{MAP, assert_has_a_running_line, build_a_line, difference, flat_map, tile};
+
+const FLAT: (i32, i32) = (482, 144);
+const SIZE_64: (i32, i32) = (194, 201);
+const EDIT_THIS_MAP: (i32, i32) = (547, 537);
+const QUIT: (i32, i32) = (550, 462);
+const FIRST_ANSWER: (i32, i32) = (360, 337);
+
+fn edit<'a>(folder: &'a Folder, file: &str) -> Desktop<'a> {
+    let mut desktop = Desktop::start(folder, &format!("edit {file}"));
+    desktop.wait_for_map();
+    desktop
+}
+
+fn saved_text(desktop: &mut Desktop, folder: &Folder, is_saved: impl Fn(&str) -> bool) -> String {
+    desktop.key("ctrl+s");
+    wait_for("the file", || {
+        std::fs::read_to_string(folder.path("flat.ron")).ok().filter(|text| is_saved(text))
+    })
+}
+
+#[test]
+fn a_new_map_gets_a_line_and_is_saved_reopened_and_played() {
+    let folder = Folder::new();
+    let mut desktop = Desktop::start_with_dialog(&folder, "edit");
+    [FLAT, SIZE_64].into_iter().for_each(|button| desktop.click(button, 1));
+    desktop.wait_until("the preview", |picture| is_coloured(picture, EDIT_THIS_MAP, ACCENT));
+    desktop.click(EDIT_THIS_MAP, 1);
+    desktop.wait_for_map();
+    build_a_line(&mut desktop);
+    desktop.key("ctrl+s");
+    desktop.wait_until("the file's name", has_dialog);
+    desktop.key("m i n e Return");
+    let saved = desktop.wait_for_file("scenarios");
+    assert!(saved.ends_with("mine.ron"));
+    drop(desktop);
+
+    std::fs::copy(saved, folder.path("mine.ron")).unwrap();
+    assert_has_a_running_line(&folder, "mine.ron");
+    let mut desktop = edit(&folder, "mine.ron");
+    let before = desktop.look();
+    desktop.key("F5");
+    let along_the_line = |picture: &_| difference(&before, picture, (450..650, 250..390));
+    desktop.wait_until("the train to come by", |picture| along_the_line(picture) > 0.02);
+    desktop.key("x");
+    desktop.drag(tile(30, 31), tile(34, 33), 1);
+    desktop.key("F5");
+    assert_eq!(along_the_line(&desktop.look()), 0.0);
+}
+
+#[test]
+fn undo_in_the_middle_of_a_stroke_loses_nothing() {
+    let folder = flat_map();
+    let (first, mut desktop) =
+        (std::fs::read_to_string(folder.path("flat.ron")).unwrap(), edit(&folder, "flat.ron"));
+    desktop.key("h");
+    desktop.press(tile(28, 30), 1);
+    desktop.key("ctrl+z");
+    desktop.release(tile(36, 33), 1);
+    desktop.drag(tile(26, 34), tile(28, 34), 1);
+    let last = saved_text(&mut desktop, &folder, |text| text.contains("heights"));
+    desktop.key("ctrl+z ctrl+z");
+    saved_text(&mut desktop, &folder, |text| text == first);
+    desktop.key("ctrl+y ctrl+y");
+    saved_text(&mut desktop, &folder, |text| text == last);
+}
+
+#[test]
+fn a_changed_file_reloads_and_a_broken_one_leaves_the_map_open() {
+    let folder = flat_map();
+    let (text, mut desktop) =
+        (std::fs::read_to_string(folder.path("flat.ron")).unwrap(), edit(&folder, "flat.ron"));
+    let bare = desktop.look();
+    std::fs::write(folder.path("flat.ron"), text.replace("woods: 0.0", "woods: 1")).unwrap();
+    desktop.wait_until("the woods", |picture| {
+        difference(&bare, picture, MAP) > 0.8 && !has_dialog(picture)
+    });
+    let wooded = desktop.look();
+    std::fs::write(folder.path("flat.ron"), text.replace("woods", "wodos")).unwrap();
+    desktop.wait_until("the error", has_dialog);
+    desktop.key("Escape");
+    assert_eq!(difference(&wooded, &desktop.look(), MAP), 0.0);
+}
+
+#[test]
+fn unsaved_work_outlives_a_crash_and_is_asked_about_on_leaving() {
+    let folder = flat_map();
+    let mut desktop = edit(&folder, "flat.ron");
+    desktop.key("t");
+    desktop.drag(tile(26, 30), tile(36, 30), 1);
+    desktop.wait_for_file("recovery");
+    drop(desktop);
+
+    let mut desktop = Desktop::start_with_dialog(&folder, "edit flat.ron");
+    desktop.click(FIRST_ANSWER, 1);
+    desktop.wait_for_map();
+    desktop.key("Escape");
+    desktop.click(QUIT, 1);
+    assert_eq!(folder.json("info flat.ron")["track_pieces"], 0);
+    desktop.click_to_quit(FIRST_ANSWER);
+    assert_eq!(folder.json("info flat.ron")["track_pieces"], 11);
+    assert_eq!(folder.path("data/ensen/recovery").read_dir().unwrap().count(), 0);
+}
