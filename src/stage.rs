@@ -54,9 +54,11 @@ impl Traffic {
     pub fn in_view(game: &Game, camera: &Camera, size: IVec2, share: f64) -> Self {
         let area = camera.tiles_in_view(size, game.world());
         // At the smallest zoom a signal or a person is less than a pixel.
-        let (signals, crowds) = (camera.zoom > Zoom::ALL[0])
-            .then(|| (game.signals(area), game.crowds(area)))
-            .unwrap_or_default();
+        let (signals, crowds) = if camera.zoom > Zoom::ALL[0] {
+            (game.signals(area), game.crowds(area))
+        } else {
+            Default::default()
+        };
         Self {
             cars: game.cars(area, share),
             signals,

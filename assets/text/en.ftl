@@ -63,7 +63,7 @@ help-keys =
     Page Up, Page Down | Cut the land, to see underground
     R, F | Raise or lower the working level; turn or mirror
     M, Shift+M | Minimap, and flying through it
-    Tab | Plan view
+    Tab, J | Plan view; timetable diagram
     U, V | Maps of towns and passengers; reservations
     Space, 1 to 5 | Pause, game speed
     Ctrl+Z, Ctrl+Y | Undo, redo
@@ -108,6 +108,7 @@ tool-lines = Lines
 tool-undo = Undo
 tool-redo = Redo
 hint-track = Drag from one place to another. Start or end on track to join it.
+hint-underground = Press Page Down to see what you build underground.
 hint-station = Click straight track, or drag on open land. Build next to a station to extend it.
 hint-loop = Click straight track to add a loop where trains can pass.
 hint-signal = Click track, nearer the end that trains are heading for.
@@ -147,8 +148,8 @@ preview-two-way = Make two-way again
 ## Refusals
 
 refused-off-map = That is off the map
-refused-building = A building is in the way
-refused-road = Roads must be crossed squarely, or at another level
+refused-building = A building is in the way. Drag Demolish over the site to clear it
+refused-road = A road is in the way. Only plain track can cross one, and squarely
 refused-track = Track is in the way
 refused-water = Water is in the way
 refused-needs-water = This needs open water
@@ -167,7 +168,7 @@ refused-trains = A line has at most 500 trains
 refused-interval = An interval is at least one minute
 refused-train-near = { $train } is on this track, or too near to stop
 refused-station-in-use = { $line } still calls at { $station }
-refused-too-dear = That costs { $short } more than you have
+refused-too-dear = That costs { $short } more than you have. The bank is in Company
 refused-not-standing = The train must be standing on the track
 refused-nothing = There is nothing to change
 refused-outdated = Things have changed since then
@@ -179,7 +180,7 @@ no-route = No track leads from { $from } to { $to }
 trouble-deadlock = { $trains } are waiting for each other.
 trouble-shut-out = { $first } cannot go on, because { $last } never leaves it room.
 trouble-no-room = { $first } cannot enter service: it and { $last } would block each other.
-trouble-advice = A passing loop or another platform makes room for good.
+trouble-advice = Single track needs a passing loop or another platform. Double track needs a crossover where trains turn back: drag Track from one side to the other.
 trouble-sell = Sell a train
 trouble-show = Show me
 trouble-withdraw = Withdraw { $train }
@@ -259,8 +260,9 @@ line-trains = Trains
 line-cars = Cars
 line-timetable = Timetable
 line-stops = Stops
+line-remove = Close the line
 line-close = Close the line and sell its trains for { $refund }
-stock-summary = { $name }  ·  { $speed } km/h  ·  { $people } people  ·  { $price }
+stock-summary = { $name }  ·  { $speed } km/h  ·  { $people } seats  ·  { $price }/car
 stop-heading = { $station }   +{ $minutes } min
 stop-dwell = Seconds at the platform
 stop-platforms = Platforms
@@ -364,7 +366,7 @@ maker-another = Another
 maker-relief = Relief
 maker-sea = Sea level
 maker-import = Import a heightmap…
-maker-generate = Generate
+maker-generate = Back to the generator
 maker-working = Making the map…
 maker-edit = Edit this map
 maker-play = Play this map
@@ -587,6 +589,13 @@ goal-money = { $sum } in cash, less the loan
 goal-profit = { $sum } profit in 24 hours
 goal-link = { $from } to { $to } in { $minutes } min
 goal-carried = { $percent }% of passengers get there
+goal-unlinked = No journey yet. Hover over the goal to learn why.
+advice-growth = Towns grow where trains reach many jobs and shops quickly. Click a plot to learn what it waits for.
+advice-passengers = Those who arrived in the last 24 hours. More come when trains are frequent, fast and cheap.
+advice-money = Company shows what each line earns and costs. A loan does not count as money.
+advice-link = From one town's name to the other's: the walk to a station, the wait, the ride as trains really run, and any changes. Each name must be within a station's catchment. To change, people walk at most 6 minutes between stations. The diagram (J) shows where trains lose time.
+advice-carried = People give up after an hour on the platform. Run longer trains, or more of them.
+news-time = Day { $day }, { $time }
 goal-deadline = { $left ->
     [-1] The deadline was day { $day }.
     [0] All at once, by midnight.
@@ -745,3 +754,98 @@ name-building_site = Building site
 name-building_frame = Steel frame
 name-building_crane = Tower crane
 name-vacant_lot = Vacant lot
+
+## The timetable workbench
+
+bench-title = Diagram
+bench-open = Diagram (J)
+bench-no-route = This line has no track to run on.
+pane-conflicts = { $count ->
+    [0] Conflicts
+   *[other] Conflicts ({ $count })
+}
+pane-platforms = Platforms
+pane-solver = Solver
+pane-rehearsal = Rehearsal
+pane-delays = Delays
+trip-name = { $time } { $line }
+platform-number = Platform { $number }
+diagram-move-all = Move all trips
+diagram-move-one = Move one
+diagram-now = Now
+diagram-trip = { $trip }  ·  drag to move it, click to follow it
+diagram-stop = { $trip }  ·  drag to lengthen this stop, right-click to run through
+diagram-pass = { $trip }  ·  right-click to stop here
+diagram-ran = { $train }  ·  click to follow it
+diagram-longer = Stop { $seconds } s
+diagram-later = { $minutes } min
+diagram-help = Thin lines are the plan, and broad ones what ran. Grey bands are single track, where lines must not cross. Drag a train's line or one of its stops to change the plan. Drag the background to pan, and turn the wheel to zoom.
+conflict-none = No conflict in the next 24 hours.
+conflict-untimed = { $count ->
+    [one] { $lines } has no timetable, so it has no plan to check. The solver can write one.
+   *[other] { $lines } have no timetables, so they have no plans to check. The solver can write them.
+}
+conflict-opposing = The { $first } needs the same track as the { $second }, between { $from } and { $to }.
+conflict-headway = The { $first } is too close behind the { $second }, between { $from } and { $to }.
+conflict-platform = The { $first } finds its platform at { $from } taken by the { $second }.
+conflict-turn = The { $first } has no train: the { $second } is not back at { $from } in time.
+conflict-mark = { $time } { $kind ->
+    [0] trains meet
+    [1] too close
+    [2] platform taken
+   *[3] no train
+}
+solver-every = Every
+solver-minutes = min
+solver-solve = Solve
+solver-help = Say how often each line should run. The solver finds times, meets and overtakes with no conflict, and keeps clear of the timetables that you leave unticked.
+solver-solved = It can be done with no conflict, by { $trains } { $trains ->
+    [one] train.
+   *[other] trains.
+}
+solver-use = Use this timetable
+solver-full-track = It does not fit. The track between { $from } and { $to } would be in use { $load }% of the time.
+solver-full-station = It does not fit. A platform at { $from } would be in use { $load }% of the time.
+solver-no-remedy = A few loops or platforms would not be enough, or have no room. Ask for fewer trains, or double the track.
+solver-undecided = The solver found no answer either way. Try longer intervals, or fewer lines at once.
+solver-new-station = the new station
+solver-platform = Add a platform at { $station }
+solver-loop = Add a station with a loop between { $from } and { $to }
+solver-build = Build and use it
+rehearsal-help = A draft stops the clock. Change timetables, buy trains and lay track: the next 24 hours are run in the background with and without your changes. Then commit them, or discard them and pay nothing.
+rehearsal-begin = Begin a draft
+rehearsal-running = Running the next 24 hours…
+rehearsal-change = { $before } › { $after }
+rehearsal-gave-up = Gave up
+rehearsal-load = Fullest
+rehearsal-journey = End to end
+draft-summary = { $steps ->
+    [0] Draft: no changes yet. The clock is stopped.
+    [one] Draft: 1 change, for { $cost }. The clock is stopped.
+   *[other] Draft: { $steps } changes, for { $cost }. The clock is stopped.
+}
+draft-commit = Commit
+draft-discard = Discard
+delays-punctual = On time
+delays-worst = Worst delay
+delays-places = Time lost at
+delays-none = No train here is late.
+delays-trains = Late now. Click one to learn why.
+late-at = at { $station }
+late-before = before { $station }
+late-for-train = { $train } waited { $minutes } min { $place } for { $other }.
+late-for-punctual = { $train } waited { $minutes } min { $place } for { $other }, which was not late: their times conflict.
+late-standing-in = { $train } started { $minutes } min late { $place }, its train standing in for { $other }.
+late-held = { $train } was held { $minutes } min { $place } by your order.
+late-crowding = { $train } lost { $minutes } min { $place } because of crowding.
+late-no-route = { $train } had no route for { $minutes } min { $place }.
+late-turn = { $train } started { $minutes } min late { $place }: no train was back in time.
+export-title = Export
+export-diagram = This diagram, as SVG
+export-line = Timetable of { $name }, as CSV
+export-station = Departures from { $name }, as CSV
+lesson-diagram = Part two: timetables. Open Lines, and click Diagram. Time runs to the right, and each slanting line is a train.
+lesson-solver = Open Solver, ask for a train every 10 minutes, and click Solve. If one track cannot carry that, it proposes a loop. Take up its answer, or ask for fewer trains.
+lesson-drag = The thin lines are the plan. Choose Move one, and drag one of them sideways until a red dot shows a conflict. Let go, and then undo it with Ctrl+Z.
+lesson-rehearse = Open Rehearsal and begin a draft. Change anything, and see tomorrow with and without it. Then commit it, or discard it for free.
+lesson-delays = Open Delays. It shows how punctual each line is, and tells why a late train is late.

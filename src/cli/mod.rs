@@ -2,6 +2,7 @@
 
 mod bench;
 mod describe;
+mod diagram;
 mod model;
 mod new;
 mod render;
@@ -68,6 +69,10 @@ enum Command {
     },
     /// Work out a train's shortest time over a line
     RunningTime { file: PathBuf },
+    /// Draw a line's time–distance diagram
+    Diagram(diagram::Diagram),
+    /// Write a line's or a station's timetable for a spreadsheet
+    Timetable(diagram::Sheet),
     /// Time the drawing of frames
     Bench(bench::Bench),
     /// Draw a model from four sides, by day and by night
@@ -116,6 +121,8 @@ pub fn run() -> ExitCode {
             Command::Render(render) => render.run(),
             Command::Simulate(simulate) => simulate.run(),
             Command::RunningTime { file } => simulate::running_time(&file),
+            Command::Diagram(diagram) => diagram.run(),
+            Command::Timetable(sheet) => sheet.run(),
             Command::Bench(bench) => bench.run(),
             Command::Model(sheet) => sheet.run(),
         },

@@ -47,6 +47,8 @@ pub struct View {
     pub scale: f32,
     /// And how many make a unit of Bevy's world.
     pub window_scale: f32,
+    /// The points on the left that the workbench hides. What is gone to is shown beside them.
+    pub covered: f32,
     velocity: Vec2,
 }
 
@@ -61,6 +63,7 @@ impl View {
             size: IVec2::ONE,
             scale: 1.0,
             window_scale: 1.0,
+            covered: 0.0,
             velocity: Vec2::ZERO,
         }
     }
@@ -87,7 +90,17 @@ impl View {
     }
 
     pub fn go_to(&mut self, point: DVec3) {
-        (self.camera.focus, self.following) = (point, None);
+        self.following = None;
+        self.centre_on(point);
+    }
+
+    fn centre_on(&mut self, point: DVec3) {
+        let projection = self.camera.projection();
+        let across =
+            |step: DVec3| (projection.to_screen(point + step) - projection.to_screen(point)).x;
+        let rightwards = DVec3::new(across(DVec3::X), across(DVec3::Y), 0.0);
+        self.camera.focus = point
+            - rightwards * f64::from(self.covered * self.scale / 2.0) / rightwards.length_squared();
     }
 
     pub fn go_to_tile(&mut self, at: ensen_world::TilePos, world: &World) {
@@ -151,6 +164,6 @@ fn steer(
 
 fn follow(play: Res<Play>, pace: Res<Pace>, mut view: ResMut<View>) {
     if let Some(car) = view.following.and_then(|train| play.game.front_car(train, pace.share)) {
-        view.camera.focus = car.position;
+        view.centre_on(car.position);
     }
 }

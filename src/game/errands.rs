@@ -16,7 +16,9 @@ use super::play::{Play, Role};
 use super::storage::preferences::Settings;
 use super::storage::{finish_writing, recovery, saves, scenarios, screenshots};
 use super::ui::{Notices, Texts};
-use super::{Library, minimap, overlay, pace, panels, picture, plan_view, tools, tutorial, ui};
+use super::{
+    Library, minimap, overlay, pace, panels, picture, plan_view, tools, tutorial, ui, workbench,
+};
 
 /// The scenario that runs behind the title screen.
 pub const BACKDROP: &str = "showcase";
@@ -89,6 +91,8 @@ pub fn install(app: &mut World, play: Play) {
     app.insert_resource(tools::Toolbox::default());
     app.insert_resource(tutorial::Lesson::default());
     app.insert_resource(ui::Ticker::after(&play.game));
+    app.insert_resource(workbench::Workbench::default());
+    app.insert_resource(workbench::Rehearsal::default());
     app.insert_resource(play);
 }
 

@@ -3,7 +3,7 @@
 use bevy::input::keyboard::{Key as Logical, KeyboardFocusLost, KeyboardInput};
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{Key, Modifiers};
+use bevy_egui::egui::{FocusDirection, Key, Modifiers};
 use bevy_egui::helpers::{bevy_to_egui_key, bevy_to_egui_physical_key};
 
 use super::{Gui, Interface};
@@ -30,6 +30,10 @@ fn read(
             _ => gui.strokes.extend(key.filter(|_| is_down).map(|key| (*held, key))),
         }
     }
+    // Over the map, Tab is the plan view's key, and does not go from button to button.
+    if !gui.is_shut_out && !gui.text_edit_focused() {
+        gui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
+    }
     if focus_lost.read().count() > 0 {
         *held = Modifiers::NONE;
     }
@@ -38,8 +42,7 @@ fn read(
 impl Gui {
     /// How often a key was struck in this frame, unless the player is typing.
     pub fn strikes(&self, modifiers: Modifiers, key: Key) -> usize {
-        let is_for_game =
-            !self.egui_wants_keyboard_input() && (!self.is_shut_out || key == Key::Escape);
+        let is_for_game = !self.text_edit_focused() && (!self.is_shut_out || key == Key::Escape);
         if !is_for_game && key != Key::F12 {
             return 0;
         }
@@ -62,7 +65,7 @@ impl Gui {
                     && keys.iter().any(|&key| input.key_down(key) || input.key_pressed(key))
             })
         };
-        if self.egui_wants_keyboard_input() || self.is_shut_out {
+        if self.text_edit_focused() || self.is_shut_out {
             0.0
         } else {
             f32::from(is_held(more)) - f32::from(is_held(less))

@@ -20,6 +20,7 @@ mod storage;
 mod tools;
 mod tutorial;
 mod ui;
+mod workbench;
 
 use std::sync::Arc;
 
@@ -128,7 +129,7 @@ pub fn run(opening: Opening, options: &WindowOptions) -> anyhow::Result<()> {
             picture::plugin,
         ))
         .add_plugins((plan_view::plugin, play::plugin, pointer::plugin, storage::plugin))
-        .add_plugins((tools::plugin, tutorial::plugin, ui::plugin));
+        .add_plugins((tools::plugin, tutorial::plugin, ui::plugin, workbench::plugin));
     errands::install(app.world_mut(), first);
     app.world_mut().resource_mut::<pace::Pace>().is_paused = is_paused;
     let mut dialogs = app.world_mut().resource_mut::<Dialogs>();

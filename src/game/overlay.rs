@@ -29,12 +29,15 @@ pub fn plugin(app: &mut App) {
     );
 }
 
+/// The overlay, its area and stride, and the count of commands.
+type Asked = (Overlay, TileRect, i32, u64);
+
 #[derive(Resource, Default)]
 pub struct Overlays {
     pub is_open: bool,
     pub chosen: Option<Overlay>,
     /// With what it is of, and the changes and the time when it was made.
-    shading: Option<(Shading, (Overlay, TileRect, i32, u64), f64)>,
+    shading: Option<(Shading, Asked, f64)>,
 }
 
 /// From dark violet through green to yellow, which keeps its order for colour-blind eyes.

@@ -4,13 +4,18 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 use bevy::winit::WinitSettings;
-use ensen_sim::TICKS_PER_SECOND;
+use ensen_sim::{Story, TICKS_PER_SECOND};
 
 use super::dialogs::Dialogs;
 use super::play::{Play, Role};
+use super::workbench::Rehearsal;
 
 /// Times as fast as life. The last is as fast as the machine goes.
 pub const SPEEDS: [f64; 5] = [1.0, 4.0, 16.0, 64.0, f64::INFINITY];
+/// Against a deadline, the top speed still leaves time to act: 14 seconds a day at the usual clock rate.
+const TOP_AGAINST_DEADLINE: f64 = 1024.0;
+/// The speed that a warning brings the game down to.
+const AFTER_WARNING: usize = 2;
 /// Ticks never take more of a frame than this, so the window stays quick at any speed.
 const BUDGET: Duration = Duration::from_millis(12);
 
@@ -21,7 +26,7 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource)]
 pub struct Pace {
     pub is_paused: bool,
-    /// By the editor or a dialog, whatever the player has chosen.
+    /// By the editor, a draft or a dialog, whatever the player has chosen.
     is_held: bool,
     /// Into [`SPEEDS`].
     pub speed: usize,
@@ -41,21 +46,32 @@ impl Pace {
 
 pub fn run_clock(
     time: Res<Time>,
-    dialogs: Res<Dialogs>,
+    (dialogs, rehearsal): (Res<Dialogs>, Res<Rehearsal>),
     mut pace: ResMut<Pace>,
     mut play: ResMut<Play>,
 ) {
-    pace.is_held = play.game.is_editing || (dialogs.is_open() && play.role != Role::Backdrop);
+    pace.is_held = play.game.is_editing
+        || rehearsal.has_draft()
+        || (dialogs.is_open() && play.role != Role::Backdrop);
     if pace.is_still() {
         return;
     }
     let started = Instant::now();
-    pace.share += time.delta_secs_f64().max(1e-9) * SPEEDS[pace.speed] * TICKS_PER_SECOND as f64;
+    let is_pressed = play.game.brief().deadline.is_some() && play.game.outcome().is_none();
+    let speed =
+        SPEEDS[pace.speed].min(if is_pressed { TOP_AGAINST_DEADLINE } else { f64::INFINITY });
+    let told = play.game.news().next_back().map_or(0, |news| news.number);
+    pace.share += time.delta_secs_f64().max(1e-9) * speed * TICKS_PER_SECOND as f64;
     while pace.share > 1.0 {
         let outcome = play.game.outcome();
-        play.game.tick();
+        let Play { game, journal, .. } = &mut *play;
+        journal.tick(game);
         let goes_on = started.elapsed() < BUDGET && play.game.outcome() == outcome;
         pace.share = if goes_on { pace.share - 1.0 } else { 1.0 };
+    }
+    let mut fresh = play.game.news().rev().take_while(|news| news.number > told);
+    if fresh.any(|news| matches!(news.story, Story::DaysLeft(_) | Story::InDebt(_))) {
+        pace.speed = pace.speed.min(AFTER_WARNING);
     }
 }
 

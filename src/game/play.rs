@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use ensen_files::scenario::Origin;
 use ensen_files::{FileError, Opened, Outlook, Progress, open_draft, read_label};
+use ensen_sim::workbench::Journal;
 use ensen_sim::{ClockTime, Command, CommandError, Game, History};
 use ensen_view::Camera;
 use ensen_world::Catalogue;
@@ -59,6 +60,7 @@ pub struct Play {
     /// Whether it had no goals as it was opened, and so may go in and out of the editor.
     pub is_sandbox: bool,
     pub history: History,
+    pub journal: Journal,
     pub document: Option<Document>,
     /// This game's own file, for quick saves. It is never the one that was loaded.
     pub slot: Option<PathBuf>,
@@ -80,6 +82,7 @@ impl Play {
             outlook,
             is_sandbox,
             history: default(),
+            journal: default(),
             document: None,
             slot: None,
             changes: 0,
@@ -129,6 +132,8 @@ impl Play {
 #[derive(Message)]
 pub enum Request {
     Do(Box<Command>),
+    /// Or, if one is refused, none.
+    All(Vec<Command>),
     Undo,
     Redo,
 }
@@ -149,11 +154,15 @@ fn carry_out(
         let Play { game, history, changes, .. } = &mut *play;
         let outcome = match request {
             Request::Do(command) => history.apply(game, command),
+            Request::All(commands) => history.apply_all(game, commands),
             Request::Undo => history.undo(game),
             Request::Redo => history.redo(game),
         };
         match outcome {
-            Ok(()) => *changes += 1,
+            Ok(()) => {
+                *changes += 1;
+                notices.forget_refusal();
+            }
             Err(CommandError::Nothing) => {}
             Err(error) => notices.refuse(texts.refusal(game, error), error.place()),
         }

@@ -15,6 +15,7 @@ use super::tools::ghost::Ghost;
 use super::tools::{Tool, Toolbox};
 use super::ui::widgets::{point_out, tag};
 use super::ui::{Texts, theme};
+use super::workbench::{Pane, Rehearsal, Workbench};
 use super::{Gui, Interface};
 
 /// Pieces that make a railway between the two towns.
@@ -33,6 +34,9 @@ struct Seen<'a> {
     selection: Selection,
     pace: &'a Pace,
     overlays: &'a Overlays,
+    pane: Pane,
+    has_draft: bool,
+    can_redo: bool,
 }
 
 struct Step {
@@ -53,7 +57,7 @@ const fn step(
     Step { text, button, tool: None, is_done: Some(is_done) }
 }
 
-const STEPS: [Step; 12] = [
+const STEPS: [Step; 17] = [
     Step { is_done: None, ..step("lesson-welcome", None, |_| true) },
     Step {
         tool: Some(Tool::Track),
@@ -82,6 +86,15 @@ const STEPS: [Step; 12] = [
     step("lesson-plot", None, |seen| matches!(seen.selection, Selection::Place(_))),
     step("lesson-maps", Some("tip-maps"), |seen| seen.overlays.is_open),
     step("lesson-money", Some("tool-company"), |seen| seen.selection == Selection::Company),
+    step("lesson-diagram", Some("tool-lines"), |seen| {
+        matches!(seen.selection, Selection::Diagram(_))
+    }),
+    step("lesson-solver", Some("pane-solver"), |seen| {
+        seen.game.lines().any(|(_, line)| line.timetable.is_some())
+    }),
+    step("lesson-drag", None, |seen| seen.can_redo),
+    step("lesson-rehearse", Some("pane-rehearsal"), |seen| seen.has_draft),
+    step("lesson-delays", Some("pane-delays"), |seen| seen.pane == Pane::Delays && !seen.has_draft),
     step("lesson-goals", None, |seen| seen.game.outcome().is_some()),
 ];
 
@@ -90,6 +103,11 @@ const STEPS: [Step; 12] = [
 pub struct Lesson(usize);
 
 impl Lesson {
+    /// Whether there is more to learn than meeting the goals.
+    pub fn goes_on(&self) -> bool {
+        self.0 + 1 < STEPS.len()
+    }
+
     pub fn show(&mut self, ui: &mut Ui, texts: &Texts) {
         let Some(step) = STEPS.get(self.0) else { return };
         ui.colored_label(
@@ -115,10 +133,19 @@ fn ends(game: &Game) -> Option<[TilePos; 2]> {
 fn guide(
     (gui, texts, play, view): (Res<Gui>, Res<Texts>, Res<Play>, Res<View>),
     (selection, pace, overlays, toolbox): (Res<Selection>, Res<Pace>, Res<Overlays>, Res<Toolbox>),
+    (workbench, rehearsal): (Res<Workbench>, Res<Rehearsal>),
     mut lesson: ResMut<Lesson>,
 ) {
     let Some(step) = STEPS.get(lesson.0) else { return };
-    let seen = Seen { game: &play.game, selection: *selection, pace: &pace, overlays: &overlays };
+    let seen = Seen {
+        game: &play.game,
+        selection: *selection,
+        pace: &pace,
+        overlays: &overlays,
+        pane: workbench.pane,
+        has_draft: rehearsal.has_draft(),
+        can_redo: play.history.can_redo(),
+    };
     lesson.0 +=
         usize::from(step.is_done.map_or(toolbox.tool == Tool::Track, |is_done| is_done(&seen)));
     if let Some(button) = step.button.filter(|_| step.tool != Some(toolbox.tool)) {

@@ -58,7 +58,7 @@ fn has_bars(picture: &RgbaImage) -> bool {
 }
 
 pub fn has_dialog(picture: &RgbaImage) -> bool {
-    !has_bars(picture) && (450..650).any(|x| is_coloured(picture, (x, 320), CARD))
+    !has_bars(picture) && (250..650).any(|x| is_coloured(picture, (x, 320), CARD))
 }
 
 impl<'a> Desktop<'a> {

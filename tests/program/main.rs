@@ -3,6 +3,7 @@
 mod commands;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod desktop;
+mod timetables;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
 #[cfg(all(feature = "window", target_os = "linux"))]

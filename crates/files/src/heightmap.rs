@@ -134,7 +134,13 @@ fn resampled(image: ImageBuffer<Luma<f32>, Vec<f32>>, size: IVec2) -> Vec<f32> {
 }
 
 fn natural_relief(values: &[f32], size: IVec2, range: f32) -> f32 {
-    let pairs = values.chunks(size.x as usize).flat_map(|row| row.windows(2));
+    let across = values
+        .chunks(size.x as usize)
+        .flat_map(|row| row.windows(2))
+        .map(|pair| [pair[0], pair[1]]);
+    let pairs = across.chain(
+        values.iter().zip(&values[size.x as usize..]).map(|(&above, &below)| [above, below]),
+    );
     let slopes = pairs
         .filter(|pair| pair[0] > 0.0 && pair[1] > 0.0)
         .map(|pair| f64::from((pair[0] - pair[1]).abs()));

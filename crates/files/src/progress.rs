@@ -20,11 +20,15 @@ impl Progress {
     }
 
     /// Says whether to go on.
+    pub fn report(&self, share: f32) -> bool {
+        self.percent.store((share * 100.0).round() as u8, Relaxed);
+        !self.is_cancelled.load(Relaxed)
+    }
+
     pub(crate) fn reach(&self, percent: usize) -> Result<(), Vec<crate::ron_text::Fault>> {
-        self.percent.store(percent as u8, Relaxed);
-        match self.is_cancelled.load(Relaxed) {
-            true => Err(vec![(Vec::new(), "it was cancelled".to_owned())]),
-            false => Ok(()),
+        match self.report(percent as f32 / 100.0) {
+            true => Ok(()),
+            false => Err(vec![(Vec::new(), "it was cancelled".to_owned())]),
         }
     }
 }

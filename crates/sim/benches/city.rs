@@ -65,7 +65,7 @@ fn scenario(radius: f32, density: f32) -> String {
 
 fn main() {
     let catalogue = Content::built_in().expect("the content loads").catalogue;
-    let texts = [scenario(8.4, 0.3), scenario(18.0, 0.75)];
+    let texts = [scenario(8.4, 0.3), scenario(21.0, 0.95)];
     if let Some(path) = std::env::args().skip(1).find(|argument| !argument.starts_with('-')) {
         std::fs::write(path, &texts[1]).expect("the path can be written");
     }

@@ -1,4 +1,5 @@
-//! Times the preview of a long drag, an edit on a small and a large network, and brush strokes.
+//! Times the preview of a long drag, an edit on a small and a large network, brush strokes,
+//! and how long a save holds the game up.
 
 use std::time::Instant;
 
@@ -126,6 +127,16 @@ fn strokes() {
         );
         history.undo(&mut game).expect("a stroke can be undone");
     }
+    let copy_and_go_on = |_| {
+        let started = Instant::now();
+        let copy = game.clone();
+        game.tick();
+        (copy, started.elapsed().as_secs_f64() * 1000.0).1
+    };
+    report(
+        "the copy that a save is written from, and the next tick",
+        (0..20).map(copy_and_go_on).collect(),
+    );
 }
 
 fn main() {

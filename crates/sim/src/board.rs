@@ -63,7 +63,7 @@ impl Game {
     fn earliest_departure(&self, id: TrainId) -> Option<ClockTime> {
         let (service, clock) = (self.service(id.line)?, self.state.clock);
         let Some(run) = self.run(id) else { return Some(clock.now()) };
-        let dwell = service.line.dwell(run.call(), &clock);
+        let dwell = service.line.boarding(run.call(), &clock);
         let (leg, motion) = (&run.cursor.leg, &run.motion);
         let metres = match run.halts.front() {
             Some(crate::train::Halt { arrived: Some(at), .. }) => {

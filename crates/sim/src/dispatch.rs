@@ -7,7 +7,7 @@ use crate::train::Run;
 use crate::{ClockTime, Event, Game, TICKS_PER_SECOND, TrainId, Wait};
 
 /// With longer than this to wait, it leaves the track.
-const LAYOVER_SECONDS: f64 = 150.0;
+pub(crate) const LAYOVER_SECONDS: f64 = 150.0;
 const RETRY_TICKS: u64 = 2;
 
 impl Game {
@@ -40,7 +40,7 @@ impl Game {
         let clock = self.state.clock;
         let train = self.state.train_mut(id);
         let Some(run) = &mut train.run else { return };
-        run.roll(train.is_held, &mut self.layout);
+        run.roll(train.is_held, |way| self.layout.release(way.piece()));
         self.tally.metres += run.motion.position - run.previous;
         self.tally.ticks_moving += u64::from(run.motion.position > run.previous);
         if let Some(halt) = run.halts.front_mut().filter(|halt| run.motion.position >= halt.at) {

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::dynamics::Motion;
 use crate::game::Service;
 use crate::interlocking::Blockers;
 use crate::plan::Leg;
-use crate::train::{Cursor, Halt, Run};
+use crate::train::Run;
 use crate::{Game, Plan, TICKS_PER_SECOND, TrainId, Wait};
 
 /// A train comes onto its platform this many seconds of train time before it leaves.
@@ -73,26 +72,10 @@ impl Game {
 
     fn put_on_track(&mut self, id: TrainId, leg: Arc<Leg>) {
         let formation = self.state.service_mut(id.line).line.formation;
-        let traction = formation.traction(self.world.catalogue());
-        let halt = Halt::at_end_of(&leg, self.layout.length(leg.berth()), traction.length);
-        let mut motion = Motion::new(traction, halt.at);
-        for &way in leg.berth() {
-            self.layout.reserve(way.piece(), id);
-            motion.extend(self.layout.stretch(way), way);
-        }
-        let halts = [Halt { arrived: Some(self.state.clock.now()), ..halt }].into();
-        let cursor = Cursor { taken: leg.ways.len(), leg };
+        leg.berth().iter().for_each(|way| self.layout.reserve(way.piece(), id));
+        let run = Run::in_berth(leg, formation, self);
         let train = self.state.train_mut(id);
-        train.run = Some(Run {
-            motion,
-            previous: halt.at,
-            halts,
-            cursor,
-            is_adrift: false,
-            formation,
-            is_turned: false,
-        });
-        train.returns_at = None;
+        (train.run, train.returns_at) = (Some(run), None);
         self.take_slot(id);
         self.set_wait(id, Some(Wait::Boarding), 1);
     }

@@ -85,6 +85,21 @@ impl History {
         Ok(())
     }
 
+    /// Carries out all of some commands, each as a step, or else none.
+    pub fn apply_all(&mut self, game: &mut Game, commands: &[Command]) -> Result<(), CommandError> {
+        let is_refusal = |error: &CommandError| *error != CommandError::Nothing;
+        let mut trial = game.clone();
+        if let Some(error) =
+            commands.iter().find_map(|command| trial.apply(command).err().filter(is_refusal))
+        {
+            return Err(error);
+        }
+        commands
+            .iter()
+            .find_map(|command| self.apply(game, command).err().filter(is_refusal))
+            .map_or(Ok(()), Err)
+    }
+
     fn end_stroke(&mut self) {
         if let Some((action, stroke)) = self.stroke.take() {
             self.done.push((

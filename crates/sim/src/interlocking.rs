@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 use crate::dynamics::HAIR_M;
 use crate::plan::Leg;
-use crate::train::{Cursor, Halt, Run};
+use crate::train::{Halt, Run};
 use crate::{Game, Hold, Plan, TrainId};
 
 /// More choices than this are not tried.
@@ -32,6 +32,10 @@ pub(crate) type Blockers = SmallVec<[TrainId; 2]>;
 impl Claim<'_> {
     pub fn ways(&self) -> impl DoubleEndedIterator<Item = Way> {
         self.0.iter().flat_map(|(leg, part)| leg.ways[part.clone()].iter().copied())
+    }
+
+    pub fn parts(&self) -> SmallVec<[(Arc<Leg>, Range<usize>); 2]> {
+        self.0.iter().map(|(leg, part)| (Arc::clone(leg), part.clone())).collect()
     }
 
     pub fn end(&self) -> (&Arc<Leg>, usize) {
@@ -66,31 +70,13 @@ impl Game {
             blockers.extend(blocker.filter(|blocker| !blockers.contains(blocker)));
             blocker.is_none()
         });
-        let parts: SmallVec<[(Arc<Leg>, Range<usize>); 2]> = free
-            .ok_or(blockers)?
-            .0
-            .iter()
-            .map(|(leg, part)| (Arc::clone(leg), part.clone()))
-            .collect();
+        let parts = free.ok_or(blockers)?.parts();
         drop(claims);
 
         let Some(run) = &mut self.state.train_mut(id).run else { return Ok(()) };
         for (leg, part) in parts {
-            if leg.reverses && part.start == 0 {
-                run.reverse();
-            }
-            for &way in &leg.ways[part.clone()] {
-                self.layout.reserve(way.piece(), id);
-                run.motion.extend(self.layout.stretch(way), way);
-            }
-            if part.end == leg.ways.len() {
-                run.halts.push_back(Halt::at_end_of(
-                    &leg,
-                    run.motion.end(),
-                    run.motion.traction.length,
-                ));
-            }
-            run.cursor = Cursor { leg, taken: part.end };
+            leg.ways[part.clone()].iter().for_each(|way| self.layout.reserve(way.piece(), id));
+            run.take(leg, part, &self.layout);
         }
         Ok(())
     }

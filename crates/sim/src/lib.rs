@@ -33,6 +33,7 @@ mod sights;
 mod timetable;
 mod towns;
 mod train;
+pub mod workbench;
 
 pub use board::{Departure, TrainStatus};
 pub use brief::{Brief, BriefError, Outset};

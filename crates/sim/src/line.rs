@@ -27,6 +27,8 @@ pub struct Stop {
     pub station: StationId,
     /// Seconds on the clock face. By default, [`Stop::DWELL_SECONDS`] of train time.
     pub dwell: Option<u16>,
+    /// On the way back, if that differs.
+    pub dwell_back: Option<u16>,
     /// The platforms that it may use, numbered from 1. None listed means any.
     pub platforms: Vec<u8>,
     pub hold: Option<Hold>,
@@ -36,7 +38,7 @@ impl Stop {
     pub const DWELL_SECONDS: f64 = 10.0;
 
     pub fn at(station: StationId) -> Self {
-        Self { station, dwell: None, platforms: Vec::new(), hold: None }
+        Self { station, dwell: None, dwell_back: None, platforms: Vec::new(), hold: None }
     }
 }
 

@@ -17,7 +17,15 @@ const NEAR_M: f64 = 1500.0;
 
 impl Line {
     pub fn dwell(&self, call: usize, clock: &Clock) -> ClockTime {
-        self.call(call).dwell.map_or(clock.on_face(Stop::DWELL_SECONDS), ClockTime::from)
+        let (stop, is_back) = (self.call(call), call % self.call_count() >= self.stops.len());
+        let dwell = stop.dwell_back.filter(|_| is_back).or(stop.dwell);
+        dwell.map_or(clock.on_face(Stop::DWELL_SECONDS), ClockTime::from)
+    }
+
+    /// The least that a stop takes. A late train cuts a long one short, to get back on time.
+    pub(crate) fn boarding(&self, call: usize, clock: &Clock) -> ClockTime {
+        let usual = self.timetable.as_ref().map(|_| clock.on_face(Stop::DWELL_SECONDS));
+        self.dwell(call, clock).min(usual.unwrap_or(ClockTime::MAX))
     }
 
     /// From leaving the first stop to leaving `call`. One past the last call is a whole round.
@@ -58,7 +66,8 @@ impl Game {
     pub(crate) fn reason_to_stay(&self, id: TrainId, halt: &Halt) -> Option<(Wait, ClockTime)> {
         let (clock, service, train) = (self.state.clock, self.service(id.line)?, self.train(id)?);
         let (now, line) = (clock.now(), &service.line);
-        let boarded = halt.arrived? + line.dwell(halt.call, &clock) + ClockTime::from(halt.crush);
+        let boarded =
+            halt.arrived? + line.boarding(halt.call, &clock) + ClockTime::from(halt.crush);
         let Ok(plan) = &service.plan else { return Some((Wait::NoRoute, now)) };
         let is_end = line.is_circular || line.turns_back_at(halt.call);
         let due = match (train.slot, service.last_departures[halt.call]) {

@@ -1,6 +1,7 @@
 //! A train: a position along the track that it holds, and what it is waiting for.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::Arc;
 
 use ensen_world::StationId;
@@ -12,7 +13,7 @@ use crate::dynamics::Motion;
 use crate::layout::Layout;
 use crate::people::Riders;
 use crate::plan::Leg;
-use crate::{ClockTime, Formation, LineId, TICK_SECONDS};
+use crate::{ClockTime, Formation, Game, LineId, TICK_SECONDS};
 
 /// A driver asks for more track this long before braking would have to begin.
 const FORESIGHT_SECONDS: f64 = 2.0;
@@ -128,6 +129,40 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    /// A train that stands at the end of a leg.
+    pub fn in_berth(leg: Arc<Leg>, formation: Formation, game: &Game) -> Self {
+        let traction = formation.traction(game.world.catalogue());
+        let halt = Halt::at_end_of(&leg, game.layout.length(leg.berth()), traction.length);
+        let mut motion = Motion::new(traction, halt.at);
+        leg.berth().iter().for_each(|&way| motion.extend(game.layout.stretch(way), way));
+        Self {
+            motion,
+            previous: halt.at,
+            halts: [Halt { arrived: Some(game.state.clock.now()), ..halt }].into(),
+            cursor: Cursor { taken: leg.ways.len(), leg },
+            is_adrift: false,
+            formation,
+            is_turned: false,
+        }
+    }
+
+    /// Adds part of a leg to its track, turning first if the leg calls for that.
+    #[inline]
+    pub fn take(&mut self, leg: Arc<Leg>, part: Range<usize>, layout: &Layout) {
+        if leg.reverses && part.start == 0 {
+            self.reverse();
+        }
+        leg.ways[part.clone()].iter().for_each(|&way| self.motion.extend(layout.stretch(way), way));
+        if part.end == leg.ways.len() {
+            self.halts.push_back(Halt::at_end_of(
+                &leg,
+                self.motion.end(),
+                self.motion.traction.length,
+            ));
+        }
+        self.cursor = Cursor { leg, taken: part.end };
+    }
+
     /// The stop that it stands at.
     pub fn standing_at(&self) -> Option<&Halt> {
         self.halts.front().filter(|halt| halt.arrived.is_some())
@@ -148,7 +183,7 @@ impl Run {
 
     /// Moves for a tick, and frees the track behind it.
     #[inline]
-    pub fn roll(&mut self, is_held: bool, layout: &mut Layout) {
+    pub fn roll(&mut self, is_held: bool, mut release: impl FnMut(Way)) {
         let motion = &mut self.motion;
         let (mut stop, keep_from) =
             self.halts.front().map_or((motion.end(), f64::MAX), |h| (h.at, h.berth_from));
@@ -161,7 +196,7 @@ impl Run {
         // whole platform is kept too, for a train that turns back along it.
         let drawn_from = if motion.speed > 0.0 { self.previous } else { motion.position };
         while let Some(way) = motion.leave((drawn_from - motion.traction.length).min(keep_from)) {
-            layout.release(way.piece());
+            release(way);
         }
     }
 

@@ -228,11 +228,11 @@ fn earners(ui: &mut Ui, desk: &mut Desk) {
                 let link = |ui: &mut Ui| match *holder {
                     Holder::Line(id) => desk.link(ui, name, Selection::Line(id)),
                     Holder::Station(id) => desk.link(ui, name, Selection::Station(id)),
-                    Holder::Business(at) => ui
-                        .link(name)
-                        .clicked()
-                        .then(|| desk.view.go_to_tile(at, world))
-                        .unwrap_or_default(),
+                    Holder::Business(at) => {
+                        if ui.link(name).clicked() {
+                            desk.view.go_to_tile(at, world);
+                        }
+                    }
                 };
                 row(ui, link, profits.map(signed));
             }

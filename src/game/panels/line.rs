@@ -17,6 +17,8 @@ pub fn list(ui: &mut Ui, desk: &mut Desk) {
     let lines: Vec<_> = game.lines().collect();
     if lines.is_empty() {
         ui.weak(texts.say("lines-none"));
+    } else {
+        desk.diagram_button(ui);
     }
     // Only the rows in view are laid out, however many lines there are.
     egui::ScrollArea::vertical().auto_shrink([false, true]).show_rows(
@@ -56,13 +58,16 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, id: LineId) {
     });
     let plan = game.plan(id);
     let round = plan.and_then(Result::ok).map(|plan| before.round_time(plan, &game.clock()));
-    match (plan, round) {
-        (Some(Err(error)), _) => ui.colored_label(theme::ACCENT, texts.plan_error(game, error)),
-        (_, Some(round)) => {
-            ui.weak(texts.fill("line-round", [("minutes", ((round + 59) / 60).into())]))
+    ui.horizontal_wrapped(|ui| {
+        desk.diagram_button(ui);
+        match (plan, round) {
+            (Some(Err(error)), _) => ui.colored_label(theme::ACCENT, texts.plan_error(game, error)),
+            (_, Some(round)) => {
+                ui.weak(texts.fill("line-round", [("minutes", ((round + 59) / 60).into())]))
+            }
+            _ => ui.weak(texts.say("line-not-started")),
         }
-        _ => ui.weak(texts.say("line-not-started")),
-    };
+    });
 
     section(ui, texts.say("line-trains"), |ui| trains(ui, desk, id, &mut line));
     section(ui, texts.say("line-timetable"), |ui| timetable::show(ui, texts, &mut line, round));
@@ -72,7 +77,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, id: LineId) {
     }
     ui.separator();
     let refund = before.formation.price(game.world().catalogue()) * i64::from(before.trains);
-    if ui.button(texts.fill("line-close", [("refund", money(refund).into())])).clicked() {
+    let key = if game.is_editing { "line-remove" } else { "line-close" };
+    if ui.button(texts.fill(key, [("refund", money(refund).into())])).clicked() {
         desk.commands.push(Command::SetLine(id, None));
         *desk.selection = Selection::Lines;
     } else if line != *before {
@@ -97,6 +103,7 @@ fn trains(ui: &mut Ui, desk: &mut Desk, id: LineId, line: &mut Line) {
     ComboBox::from_id_salt("stock")
         .width(ui.available_width())
         .height(400.0)
+        .truncate()
         .selected_text(describe(line.formation.stock(catalogue)))
         .show_ui(ui, |ui| {
             for (index, stock) in (0..)
@@ -187,7 +194,7 @@ fn stop_options(ui: &mut Ui, desk: &Desk, id: LineId, stop: &mut Stop) {
         let mut dwell = stop.dwell.unwrap_or(usual);
         stepper(ui, &mut dwell, 0..=7200, DWELL_STEP);
         if dwell != stop.dwell.unwrap_or(usual) {
-            stop.dwell = Some(dwell);
+            (stop.dwell, stop.dwell_back) = (Some(dwell), None);
         }
     });
     ui.horizontal_wrapped(|ui| {

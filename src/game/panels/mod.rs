@@ -20,7 +20,7 @@ use ensen_world::StationId;
 use super::camera::{View, is_in_front};
 use super::overlay::Overlays;
 use super::play::{Play, Request};
-use super::ui::widgets::{card, entry, icon_button, swatch};
+use super::ui::widgets::{card, entry, icon_button, main_button, name_button, swatch};
 use super::ui::{Icon, Texts, charts, grouped, money, theme};
 use super::{Gui, Interface};
 
@@ -41,9 +41,22 @@ pub enum Selection {
     Scenario,
     History,
     Line(LineId),
+    /// The workbench, on this line's corridor.
+    Diagram(LineId),
     Station(StationId),
     Train(TrainId),
     Place(Picked),
+}
+
+impl Selection {
+    /// The diagram of whatever this is on, or from a diagram, nothing.
+    pub fn diagram(self, game: &Game) -> Self {
+        match self {
+            Self::Diagram(_) => Self::Nothing,
+            Self::Line(line) | Self::Train(TrainId { line, .. }) => Self::Diagram(line),
+            _ => game.lines().next().map_or(Self::Lines, |(line, _)| Self::Diagram(line)),
+        }
+    }
 }
 
 /// What a panel works with.
@@ -106,6 +119,14 @@ impl Desk<'_> {
         }
     }
 
+    fn diagram_button(&mut self, ui: &mut Ui) {
+        let button = main_button(ui, self.texts.say("bench-open"));
+        name_button(&button, "bench-open");
+        if button.clicked() {
+            *self.selection = self.selection.diagram(self.game);
+        }
+    }
+
     fn line_link(&mut self, ui: &mut Ui, id: LineId) {
         if let Some(line) = self.game.line(id) {
             swatch(ui, line.colour);
@@ -130,7 +151,7 @@ fn show(
 ) {
     let (game, selected) = (&play.game, *selection);
     let is_there = match selected {
-        Selection::Nothing => false,
+        Selection::Nothing | Selection::Diagram(_) => false,
         Selection::Line(id) => game.line(id).is_some(),
         Selection::Station(id) => game.world().station(id).is_some(),
         Selection::Train(id) => game.status(id).is_some(),
@@ -168,13 +189,13 @@ fn show(
                     Selection::Company => company::show(ui, &mut desk),
                     Selection::Scenario => scenario::show(ui, &mut desk),
                     Selection::History => {
-                        drop(requests.write_batch(history::show(ui, &mut desk, &play.history)))
+                        requests.write_batch(history::show(ui, &mut desk, &play.history));
                     }
                     Selection::Line(id) => line::show(ui, &mut desk, id),
                     Selection::Station(id) => station::show(ui, &mut desk, id),
-                    Selection::Train(id) => train::show(ui, &mut desk, id),
+                    Selection::Train(id) => train::show(ui, &mut desk, &play.journal, id),
                     Selection::Place(picked) => place::show(ui, &mut desk, picked),
-                    Selection::Nothing => {}
+                    Selection::Nothing | Selection::Diagram(_) => {}
                 },
             );
         },

@@ -1,13 +1,15 @@
 //! A train: what it is doing or waiting for, and the orders that it can be given.
 
 use bevy_egui::egui::{Button, Ui};
+use ensen_sim::workbench::Journal;
 use ensen_sim::{Command, TrainId, Wait};
 
 use super::{Desk, Selection};
 use crate::game::ui::theme;
 use crate::game::ui::widgets::meter;
+use crate::game::workbench::explanation;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, id: TrainId) {
+pub fn show(ui: &mut Ui, desk: &mut Desk, journal: &Journal, id: TrainId) {
     let (game, texts) = (desk.game, desk.texts);
     let (Some(status), Some(line)) = (game.status(id), game.line(id.line)) else { return };
     desk.title(ui, &game.train_name(id), false);
@@ -34,10 +36,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, id: TrainId) {
         _ if line.timetable.is_none() => {}
         0 => drop(ui.weak(texts.say("train-on-time"))),
         minutes => {
-            drop(ui.colored_label(
+            ui.colored_label(
                 theme::ACCENT,
                 texts.fill("train-late", [("minutes", minutes.into())]),
-            ))
+            );
+            explanation(ui, texts, (game, journal), id);
         }
     }
     ui.separator();

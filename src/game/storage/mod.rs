@@ -64,7 +64,7 @@ pub fn stem(path: &Path) -> String {
 }
 
 /// A file that is not there yet.
-fn fresh_path(folder_name: &str, title: &str, extension: &str) -> anyhow::Result<PathBuf> {
+pub fn fresh_path(folder_name: &str, title: &str, extension: &str) -> anyhow::Result<PathBuf> {
     let (folder, title): (_, String) = (folder(folder_name)?, title.chars().take(48).collect());
     let mut paths =
         (1..).map(|number| folder.join(file_name(&format!("{title} {number}"), extension)));

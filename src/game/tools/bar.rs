@@ -7,6 +7,7 @@ use ensen_world::track::PlatformStyle;
 use super::line::new_line;
 use super::{Settings, Tool, Toolbox, brush, palette};
 use crate::game::Gui;
+use crate::game::camera::View;
 use crate::game::panels::Selection;
 use crate::game::play::{Play, Request};
 use crate::game::ui::widgets::{card, choice, name_button, stepper, text_button, tool_button};
@@ -87,7 +88,7 @@ pub fn tools(
 }
 
 pub fn options(
-    (gui, texts, play): (Res<Gui>, Res<Texts>, Res<Play>),
+    (gui, texts, play, view): (Res<Gui>, Res<Texts>, Res<Play>, Res<View>),
     mut toolbox: ResMut<Toolbox>,
     mut selection: ResMut<Selection>,
     mut requests: MessageWriter<Request>,
@@ -107,6 +108,12 @@ pub fn options(
     card(&gui, hint, Align2::CENTER_BOTTOM, egui::vec2(0.0, theme::TOOLBAR.y), 8, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         ui.weak(texts.say(hint));
+        if toolbox.settings.lift < 0
+            && view.cut.is_none()
+            && !matches!(toolbox.tool, Tool::Land | Tool::Build)
+        {
+            ui.colored_label(theme::ACCENT, texts.say("hint-underground"));
+        }
         match toolbox.tool {
             Tool::Land => {
                 return brush::options(

@@ -180,7 +180,7 @@ fn mark_own_land(gui: Res<Gui>, play: Res<Play>, view: Res<View>) {
     let area = view.camera.tiles_in_view(view.size, world);
     let tiles = play.game.company().land().filter(|&at| area.contains(at));
     Ghost { painter: &painter, view: &view, world }
-        .wash(tiles.map(|at| (at, theme::ACCENT.gamma_multiply(0.3))));
+        .wash(tiles.map(|at| (at, theme::ACCENT.gamma_multiply(0.5))));
 }
 
 fn inspect(

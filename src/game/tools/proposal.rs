@@ -1,8 +1,8 @@
 //! What each tool would build for a click or a drag.
 
 use ensen_sim::{Command, Game};
-use ensen_world::track::{Node, SignalRule};
-use ensen_world::{Direction, Obstacle, Order, Platforms, Refusal, TileRect, World, Yard};
+use ensen_world::track::{Node, SignalRule, Way};
+use ensen_world::{Anchor, Direction, Obstacle, Order, Platforms, Refusal, TileRect, World, Yard};
 
 use super::spot::Spot;
 use super::{Settings, Tool, Toolbox};
@@ -58,6 +58,15 @@ pub fn propose(
     Some(order.map(Command::Build))
 }
 
+/// A click that just misses open track means that track.
+fn track_beside(world: &World, Anchor { at, level }: Anchor) -> Option<Way> {
+    let network = world.network();
+    let near: Vec<_> =
+        TileRect::spanning(at, at).grown(1).tiles().flat_map(|at| network.on_tile(at)).collect();
+    let found = near.iter().find(|&&&id| network[id].start.level == level)?;
+    near.iter().all(|&&id| network[id].platform.is_none()).then(|| Way::new(**found, false))
+}
+
 fn yard(
     world: &World,
     tool: Tool,
@@ -67,7 +76,7 @@ fn yard(
     let anchor = from.unwrap_or(to).anchor;
     let (start, length, tracks_there) = match (
         from,
-        to.way.and_then(|way| {
+        to.way.or_else(|| track_beside(world, to.anchor)).and_then(|way| {
             world.yard_site(way, settings.length, tool == Tool::Loop || settings.tracks > 1)
         }),
     ) {

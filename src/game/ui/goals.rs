@@ -48,6 +48,16 @@ impl Texts {
     }
 }
 
+fn advice(goal: &Goal) -> &'static str {
+    match goal {
+        Goal::Population(_) | Goal::Town { .. } => "advice-growth",
+        Goal::Passengers(_) => "advice-passengers",
+        Goal::Money(_) | Goal::Profit(_) => "advice-money",
+        Goal::Link { .. } => "advice-link",
+        Goal::Carried(_) => "advice-carried",
+    }
+}
+
 pub fn standings(game: &Game) -> Vec<Standing> {
     game.brief().goals.iter().map(|goal| game.standing(goal)).collect()
 }
@@ -57,9 +67,15 @@ pub fn list(ui: &mut Ui, texts: &Texts, game: &Game, standings: &[Standing]) {
         let colour = if standing.is_met { theme::GAIN } else { theme::ACCENT };
         egui::Sides::new().height(16.0).shrink_left().wrap().show(
             ui,
-            |ui| ui.label(texts.goal(goal)),
+            |ui| ui.label(texts.goal(goal)).on_hover_text(texts.say(advice(goal))),
             |ui| ui.colored_label(colour, texts.standing(goal, standing)),
         );
+        if matches!(goal, Goal::Link { .. })
+            && standing.value.is_none()
+            && game.census().arrived > 0
+        {
+            ui.small(egui::RichText::new(texts.say("goal-unlinked")).weak());
+        }
         meter(ui, standing.progress, colour);
     }
     if let Some(last) = game.brief().deadline {
@@ -76,7 +92,7 @@ pub fn card(
     let (game, now) = (&play.game, gui.input(|input| input.time));
     if game.brief().goals.is_empty()
         || game.is_editing
-        || game.outcome().is_some()
+        || (game.outcome().is_some() && !(game.brief().is_tutorial && lesson.goes_on()))
         || sheets.statistics
     {
         return;

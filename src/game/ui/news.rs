@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Ui};
-use ensen_sim::{Game, News, Story, TimeOfDay};
+use ensen_sim::{DAY, Game, News, Story, TimeOfDay};
 
 use super::widgets::card;
 use super::{Texts, grouped, theme};
@@ -81,7 +81,8 @@ impl Texts {
             Story::Crowded(..) | Story::Decline(_) | Story::InDebt(_) | Story::DaysLeft(_)
         );
         ui.horizontal_top(|ui| {
-            ui.weak(TimeOfDay::of(news.time).to_string());
+            let (day, time) = (news.time.div_euclid(DAY) + 1, TimeOfDay::of(news.time).to_string());
+            ui.weak(self.fill("news-time", [("day", day.into()), ("time", time.into())]));
             let text = egui::RichText::new(self.story(game, &news.story)).color(if is_bad {
                 theme::LOSS
             } else {
@@ -117,7 +118,7 @@ pub fn ticker(
     *latest = shown.last().map_or(*latest, |(news, _)| news.number);
     shown.drain(..shown.len().saturating_sub(SHOWN));
     shown.retain(|(_, since)| now < since + SECONDS_SHOWN);
-    if !shown.is_empty() && toolbox.tool == Tool::Inspect {
+    if !shown.is_empty() && toolbox.tool == Tool::Inspect && view.covered == 0.0 {
         card(&gui, "news", Align2::CENTER_BOTTOM, egui::vec2(0.0, theme::TOOLBAR.y), 8, |ui| {
             ui.set_width(380.0);
             shown

@@ -47,6 +47,10 @@ impl Notices {
         });
     }
 
+    pub fn forget_refusal(&mut self) {
+        self.0.take_if(|notice| notice.is_at_cursor);
+    }
+
     pub fn is_at_cursor(&self) -> bool {
         self.0.as_ref().is_some_and(|notice| notice.is_at_cursor)
     }

@@ -59,6 +59,13 @@ pub fn main_button(ui: &mut Ui, text: String) -> Response {
     ui.add(egui::Button::new(egui::RichText::new(text).color(theme::CARD)).fill(theme::ACCENT))
 }
 
+/// Two of equal width, whose contents keep their own.
+pub fn columns(ui: &mut Ui, contents: impl FnOnce(&mut Ui, &mut Ui)) {
+    ui.columns_const(|[left, right]| {
+        left.vertical(|left| right.vertical(|right| contents(left, right)));
+    });
+}
+
 /// A thin bar, filled to a share from 0 to 1.
 pub fn meter(ui: &mut Ui, share: f32, colour: Color32) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 6.0), Sense::hover());

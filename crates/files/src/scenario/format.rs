@@ -274,6 +274,8 @@ pub struct StopSpec {
     #[serde(skip_serializing_if = "is_default")]
     pub dwell: Option<u16>,
     #[serde(skip_serializing_if = "is_default")]
+    pub dwell_back: Option<u16>,
+    #[serde(skip_serializing_if = "is_default")]
     pub platforms: Vec<u8>,
     #[serde(skip_serializing_if = "is_default")]
     pub overtaken_by: Option<String>,

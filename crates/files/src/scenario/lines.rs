@@ -69,6 +69,7 @@ impl<'a> Directory<'a> {
                 (Some(&station), Ok(hold)) => stops.push(Stop {
                     station,
                     dwell: options.dwell.or(spec.dwell),
+                    dwell_back: options.dwell_back,
                     platforms: options.platforms,
                     hold,
                 }),
@@ -144,6 +145,7 @@ impl LineSpec {
         for ((stop, name), visit) in line.stops.iter().zip(&stops).zip(visits(&stops)) {
             let mut options = StopSpec {
                 dwell: stop.dwell.filter(|_| dwell.is_none()),
+                dwell_back: stop.dwell_back,
                 platforms: stop.platforms.clone(),
                 ..StopSpec::default()
             };

@@ -47,7 +47,7 @@ pub(super) fn splice(source: &Source, changes: &[(&str, String)]) -> Option<Stri
         let (last, close) = (fields.last()?.1, source.span_of(&[])?.end - 1);
         // Only RON knows whether a comma there is in a comment.
         let end = source.span(last.trim()).end;
-        if ron::from_str::<Vec<u8>>(&format!("[0{}0]", &text[end..close])).is_err() {
+        if ron::from_str::<Vec<()>>(&format!("[(){}()]", &text[end..close])).is_err() {
             edits.push((end..end, ",".to_owned()));
         }
         let line_break = if text[..close].ends_with('\n') { "" } else { "\n" };

@@ -29,7 +29,7 @@ pub struct Company {
     pub nights_in_debt: Option<u8>,
     pub(crate) land: BTreeSet<TilePos>,
     /// Since the start, leaving out what was built, bought and sold.
-    profit: i64,
+    pub(crate) profit: i64,
 }
 
 impl Company {

@@ -98,7 +98,7 @@ impl Game {
         let seconds = f64::from(alighted + room.min(self.crowd(station)))
             / (DOOR_FLOW * f64::from(run.formation.cars));
         let dwell =
-            self.service(id.line).map_or(0, |service| service.line.dwell(run.call(), &clock));
+            self.service(id.line).map_or(0, |service| service.line.boarding(run.call(), &clock));
         let crush = (clock.on_face(seconds) - dwell).clamp(0, clock.on_face(LONGEST_CRUSH));
         let run = self.state.train_mut(id).run.as_mut();
         run.and_then(|run| run.halts.front_mut())

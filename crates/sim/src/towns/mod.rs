@@ -51,10 +51,8 @@ impl Game {
     /// Tells of each round number that the population passes: 1, 2 and 5 times a power of ten.
     pub(crate) fn note_growth(&mut self) {
         let most = self.company().samples.iter().map(|sample| sample.population).max().unwrap_or(0);
-        let round = (3..12).flat_map(|zeros| [1, 2, 5].map(|first| first * 10_u64.pow(zeros)));
-        if let Some(passed) =
-            round.filter(|&round| most < round && round <= self.population()).last()
-        {
+        let mut round = (3..12).flat_map(|zeros| [1, 2, 5].map(|first| first * 10_u64.pow(zeros)));
+        if let Some(passed) = round.rfind(|&round| most < round && round <= self.population()) {
             self.tell(Story::Population(passed), None);
         }
     }

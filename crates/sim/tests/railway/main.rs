@@ -12,3 +12,4 @@ mod showcase;
 mod signalling;
 mod timetables;
 mod towns;
+mod workbench;

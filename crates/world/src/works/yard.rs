@@ -130,7 +130,8 @@ impl Works<'_> {
             let wants_switches = is_open_land && (end == 0 || !yard.is_terminus);
             self.throat(exits, if wants_switches { &[0] } else { going_on })?;
             if let [first, second, ..] = going_on[..]
-                && ends[1 - end].1.is_empty()
+                && ends[1 - end].1.iter().all(|&track| self.ends_soon(ends[1 - end].0[track]))
+                && !self.ends_soon(exits[first])
                 && second == first + 1
             {
                 self.crossovers(
@@ -140,6 +141,11 @@ impl Works<'_> {
             }
         }
         yard.platforms.as_ref().map_or(Ok(()), |platforms| self.add_platforms(yard, platforms))
+    }
+
+    /// A station near the end of its track is a terminus too.
+    fn ends_soon(&self, exit: Node) -> bool {
+        self.world.network().straight_on(exit).nth(SITE_REACH).is_none()
     }
 
     fn add_platforms(&mut self, yard: &Yard, platforms: &Platforms) -> Result<(), Refusal> {

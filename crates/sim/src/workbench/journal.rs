@@ -1,0 +1,215 @@
+//! What really ran in the last day, and what held it up. It only watches a game.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
+
+use ensen_world::StationId;
+
+use super::{Stroke, Survey, Trip};
+use crate::train::Train;
+use crate::{ClockTime, DAY, Event, Game, LineId, TICKS_PER_SECOND, TrainId, Wait};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Visit {
+    pub station: StationId,
+    pub call: usize,
+    /// 0 if it came onto the track there.
+    pub platform: u8,
+    pub arrived: ClockTime,
+    /// `None` while it stands there, or if it left the track.
+    pub departed: Option<ClockTime>,
+    /// Behind its timetable, as it left.
+    pub delay: Option<ClockTime>,
+    /// The start of its trip, by the timetable.
+    pub trip: Option<ClockTime>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// That had the track, or was to overtake or connect.
+    Train(TrainId),
+    /// It ran in place of this one, without time to turn round.
+    StandingInFor(TrainId),
+    Held,
+    Crowding,
+    NoRoute,
+    /// It was not back in time from its last trip, though that was punctual.
+    TurnRound,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Setback {
+    pub train: TrainId,
+    pub trip: Option<ClockTime>,
+    /// That it stood at or was bound for.
+    pub station: StationId,
+    pub is_at_station: bool,
+    pub span: [ClockTime; 2],
+    pub cause: Cause,
+}
+
+impl Setback {
+    pub fn seconds(&self) -> ClockTime {
+        self.span[1] - self.span[0]
+    }
+}
+
+/// Oldest first.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Log {
+    pub visits: VecDeque<Visit>,
+    pub setbacks: VecDeque<Setback>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Journal {
+    pub(super) logs: BTreeMap<TrainId, Log>,
+}
+
+impl Journal {
+    /// Ticks a game, and takes note.
+    pub fn tick(&mut self, game: &mut Game) {
+        game.tick();
+        game.events().iter().for_each(|&event| self.note_event(game, event));
+        if game.clock().tick.is_multiple_of(TICKS_PER_SECOND) {
+            for id in game.train_ids() {
+                let troubled = game.train(id).filter(|train| train.is_held || train.wait.is_some());
+                troubled.into_iter().for_each(|train| self.note_wait(game, id, train));
+            }
+        }
+    }
+
+    pub fn visits(&self) -> impl Iterator<Item = (TrainId, &VecDeque<Visit>)> {
+        self.logs.iter().map(|(&id, log)| (id, &log.visits))
+    }
+
+    /// How a line's trains ran in a corridor, with times on the clock.
+    pub fn strokes(
+        &self,
+        survey: &Survey,
+        line: LineId,
+        span: &Range<ClockTime>,
+    ) -> Vec<(TrainId, Stroke)> {
+        let Some(schedule) = survey.schedule(line) else { return Vec::new() };
+        let mut strokes = Vec::new();
+        let planned = survey.corridor.strokes(schedule);
+        for (train, visits) in self.visits().filter(|(train, _)| train.line == line) {
+            let first =
+                visits.partition_point(|visit| visit.arrived < span.start).saturating_sub(1);
+            for (index, visit) in visits
+                .iter()
+                .enumerate()
+                .skip(first)
+                .take_while(|(_, visit)| visit.arrived < span.end)
+            {
+                let (call, Some(left)) = (visit.call, visit.departed) else { continue };
+                let stop = survey.corridor.between([visit.station; 2]);
+                strokes.extend(
+                    stop.map(|metres| {
+                        (train, Stroke { times: [visit.arrived, left], metres, call })
+                    }),
+                );
+                let is_next = |next: &&Visit| {
+                    next.call == (call + 1) % schedule.line.call_count() && next.platform > 0
+                };
+                let Some(next) = visits.get(index + 1).filter(is_next) else { continue };
+                // Times are noted at stops only, so the stations that it passed are spaced as planned.
+                let stretch = |time: ClockTime| {
+                    left + (time - schedule.departures[call]) * (next.arrived - left)
+                        / schedule.passage.running(call).max(1)
+                };
+                let legs = planned.iter().filter(|stroke| stroke.call == call && !stroke.is_stop());
+                strokes.extend(
+                    legs.map(|stroke| {
+                        (train, Stroke { times: stroke.times.map(stretch), ..*stroke })
+                    }),
+                );
+            }
+        }
+        strokes
+    }
+
+    fn note_event(&mut self, game: &Game, event: Event) {
+        let (Event::Arrived { train, station, .. } | Event::Departed { train, station }) = event;
+        let (now, log) = (game.clock().now(), self.logs.entry(train).or_default());
+        let Some((service, run)) = game.service(train.line).zip(game.run(train)) else { return };
+        let mut visit = Visit {
+            station,
+            call: run.call(),
+            platform: 0,
+            arrived: now,
+            departed: None,
+            delay: None,
+            trip: None,
+        };
+        if let Event::Arrived { platform, .. } = event {
+            visit.platform = platform;
+        } else {
+            let calls = service.line.call_count();
+            let (call, trip) =
+                ((run.call() + calls - 1) % calls, game.train(train).and_then(|train| train.slot));
+            let arrival =
+                log.visits.pop_back_if(|last| last.departed.is_none() && last.station == station);
+            let delay = game.due(train, call).map(|due| (now - due).max(0));
+            visit = Visit { call, departed: Some(now), delay, trip, ..arrival.unwrap_or(visit) };
+        }
+        log.visits.push_back(visit);
+        while log.visits.pop_front_if(|visit| visit.arrived < now - DAY).is_some() {}
+    }
+
+    fn note_wait(&mut self, game: &Game, id: TrainId, train: &Train) {
+        let (clock, run) = (game.clock(), train.run.as_ref());
+        let (now, halt) = (clock.now(), run.and_then(|run| run.standing_at()));
+        let Some(service) = game.service(id.line) else { return };
+        let call = run.map_or(train.returns_at.unwrap_or(0), |run| run.call());
+        let is_crushed = || {
+            let boarded = halt.filter(|halt| halt.crush > 0).and_then(|halt| halt.arrived);
+            boarded.is_some_and(|at| now > at + service.line.boarding(call, &clock))
+                && game.due(id, call).is_none_or(|due| now > due)
+        };
+        let cause = match (&train.wait, train.wait.as_ref().and_then(Wait::other_train)) {
+            _ if train.is_held => Cause::Held,
+            (_, Some(other)) => Cause::Train(other),
+            (Some(Wait::NoRoute), _) => Cause::NoRoute,
+            (Some(Wait::Boarding), _) if is_crushed() => Cause::Crowding,
+            _ => return,
+        };
+        let (station, since) = (service.line.call(call).station, now - ClockTime::from(clock.rate));
+        let setbacks = &mut self.logs.entry(id).or_default().setbacks;
+        match setbacks.back_mut().filter(|last| last.cause == cause && last.span[1] >= since) {
+            Some(last) => last.span[1] = now,
+            None => {
+                let is_at_station = run.is_none() || halt.is_some();
+                setbacks.push_back(Setback {
+                    train: id,
+                    trip: train.slot,
+                    station,
+                    is_at_station,
+                    span: [since, now],
+                    cause,
+                });
+                while setbacks.pop_front_if(|setback| setback.span[1] < now - DAY).is_some() {}
+            }
+        }
+    }
+}
+
+impl Game {
+    fn due(&self, id: TrainId, call: usize) -> Option<ClockTime> {
+        let service = self.service(id.line)?;
+        Some(
+            self.train(id)?.slot?
+                + service.line.time_to(call, service.plan.as_ref().ok()?, &self.state.clock),
+        )
+    }
+
+    /// The train that has taken on a trip.
+    pub fn train_for(&self, trip: Trip) -> Option<TrainId> {
+        let number = self
+            .service(trip.line)?
+            .trains
+            .iter()
+            .position(|train| train.slot == Some(trip.start))?;
+        Some(TrainId { line: trip.line, number: number as u16 })
+    }
+}

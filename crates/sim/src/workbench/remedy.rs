@@ -1,0 +1,200 @@
+//! Where a wished timetable does not fit, and what could be built so that it does.
+
+use std::collections::BTreeMap;
+
+use ensen_world::track::{PlatformStyle, Way};
+use ensen_world::{Order, Platforms, StationId, TilePos, Yard};
+
+use super::{Answer, Schedule, Wish};
+use crate::{Command, Game, Line, LineId, Stop};
+
+/// No more works than this are proposed at once.
+const MOST_WORKS: usize = 4;
+/// Where along the bottleneck a new station is tried.
+const SITES: [f64; 5] = [0.5, 0.4, 0.6, 0.3, 0.7];
+
+/// The track that is held for the greatest share of the time.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bottleneck {
+    /// At a platform, the same twice.
+    pub between: [StationId; 2],
+    pub at: TilePos,
+    /// 1 is all the time.
+    pub load: f64,
+    /// A line that runs there, and its calls before and after.
+    line: LineId,
+    calls: [usize; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Work {
+    Platforms(StationId),
+    /// A new station with a passing loop, between these.
+    Loop([StationId; 2]),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remedy {
+    pub works: Vec<(Work, Yard)>,
+    pub price: i64,
+    /// As the solver has them once the works are built.
+    pub lines: Vec<(LineId, Line)>,
+}
+
+impl Bottleneck {
+    pub(super) fn of(wish: &Wish, game: &Game, schedules: &[(LineId, Schedule)]) -> Self {
+        let uses = || {
+            schedules.iter().flat_map(|(id, schedule)| {
+                schedule.passage.occupations.iter().map(move |held| (*id, schedule, held))
+            })
+        };
+        let mut loads = BTreeMap::new();
+        for (id, schedule, held) in uses() {
+            let span = schedule.span(held);
+            *loads.entry(held.way.piece()).or_insert(0.0) +=
+                (span.end - span.start.max(0)) as f64 / wish.seconds(id) as f64;
+        }
+        let heaviest =
+            uses().max_by(|a, b| loads[&a.2.way.piece()].total_cmp(&loads[&b.2.way.piece()]));
+        let (line, schedule, held) = heaviest.expect("every line holds some track");
+        // All that the train takes at once is one stretch, though it frees it bit by bit.
+        let taken = schedule.passage.occupations.iter().filter(|other| other.from == held.from);
+        let last = taken.filter_map(|other| other.stand).max().unwrap_or(0).max(held.from.call + 1);
+        let calls = [held.from.call, last];
+        Self {
+            between: held
+                .stand
+                .map_or(calls, |call| [call; 2])
+                .map(|call| schedule.line.call(call).station),
+            at: game.world.network()[held.way.piece()].start.tile(),
+            load: loads[&held.way.piece()],
+            line,
+            calls,
+        }
+    }
+
+    /// The likeliest first.
+    fn candidates(&self, game: &Game) -> Vec<(Work, Yard)> {
+        let (Some(line), Some(Ok(plan))) = (game.line(self.line), game.plan(self.line)) else {
+            return Vec::new();
+        };
+        let ([from, to], network) = (self.calls, game.world.network());
+        let platforms =
+            |name: String| Some(Platforms { name, style: PlatformStyle::Open, is_island: false });
+        let mut calls: Vec<usize> = (from..=to).collect();
+        calls.sort_by_key(|call| (2 * call).abs_diff(from + to));
+        let widenings = |call: &usize| {
+            let station = line.call(*call).station;
+            let tracks = network.platforms(station);
+            let ends = tracks.iter().flat_map(|ways| {
+                [ways[0], ways[ways.len() - 1].reversed()].map(|way| (way, ways.len()))
+            });
+            let yards = ends.map(|(way, length)| Yard {
+                start: network.along(way).start,
+                length: length as u8,
+                tracks: tracks.len() as u8 + 1,
+                is_terminus: false,
+                platforms: platforms(String::new()),
+            });
+            let covers_all = |yard: &Yard| {
+                tracks.iter().all(|ways| yard.area().contains(network.along(ways[0]).start.tile()))
+            };
+            yards
+                .filter(covers_all)
+                .map(|yard| (Work::Platforms(station), yard))
+                .collect::<Vec<_>>()
+        };
+        let legs = || (from + 1..=to).map(|call| &plan.legs[call % plan.legs.len()][0]);
+        let ways: Vec<(usize, Way)> = legs()
+            .zip(from..)
+            .flat_map(|(leg, call)| leg.ways.iter().map(move |&way| (call, way)))
+            .collect();
+        let length = legs().map(|leg| leg.berth_ways as u8).min().unwrap_or(1);
+        let loops = SITES.into_iter().filter_map(|share| {
+            let (call, way) = ways[(ways.len() as f64 * share) as usize];
+            let (start, tracks) = game.world.yard_site(way, length, true)?;
+            let ends = [call, call + 1].map(|call| line.call(call).station);
+            let name = format!("{} Loop", game.world.station_name(ends[0]));
+            Some((
+                Work::Loop(ends),
+                Yard {
+                    start,
+                    length,
+                    tracks: tracks + 1,
+                    is_terminus: false,
+                    platforms: platforms(name),
+                },
+            ))
+        });
+        let (inner, ends): (Vec<_>, Vec<_>) =
+            calls.iter().partition(|call| !self.calls.contains(call));
+        inner
+            .into_iter()
+            .flat_map(widenings)
+            .chain(loops)
+            .chain(ends.into_iter().flat_map(widenings))
+            .collect()
+    }
+}
+
+impl Remedy {
+    /// Each candidate is built on a copy and solved. If none is enough, the one that eases the
+    /// bottleneck most is kept, and the next bottleneck is taken on.
+    pub(super) fn find(wish: &Wish, game: &Game, bottleneck: &Bottleneck) -> Option<Self> {
+        let (mut game, mut bottleneck) = (game.adapted().into_owned(), bottleneck.clone());
+        // On the copy, no train is in the builders' way, and the money is there.
+        game.train_ids().collect::<Vec<_>>().into_iter().for_each(|id| game.stable(id));
+        game.state.company.cash = i64::MAX / 2;
+        let mut remedy = Self { works: Vec::new(), price: 0, lines: Vec::new() };
+        for _ in 0..MOST_WORKS {
+            let mut best: Option<(Game, Bottleneck, Self)> = None;
+            for (work, yard) in bottleneck.candidates(&game) {
+                let Some(built) = build(&game, wish, work, &yard) else { continue };
+                let works = [&remedy.works[..], &[(work, yard)]].concat();
+                let tried = Self {
+                    works,
+                    price: remedy.price + game.money() - built.money(),
+                    lines: Vec::new(),
+                };
+                match wish.attempt(&built) {
+                    Answer::Solved(lines) => return Some(Self { lines, ..tried }),
+                    Answer::Impossible { bottleneck: next, .. } => {
+                        let has_moved = next.between != bottleneck.between
+                            || next.load < bottleneck.load - 0.01;
+                        if has_moved
+                            && best.as_ref().is_none_or(|best| next.load < best.1.load - 0.01)
+                        {
+                            best = Some((built, next, tried));
+                        }
+                    }
+                    Answer::Undecided | Answer::CannotRun(_) => {}
+                }
+            }
+            (game, bottleneck, remedy) = best?;
+        }
+        None
+    }
+
+    pub fn commands(&self) -> impl Iterator<Item = Command> {
+        let works = self.works.iter().map(|(_, yard)| Command::Build(Order::Yard(yard.clone())));
+        works.chain(self.lines.iter().map(|(id, line)| Command::SetLine(*id, Some(line.clone()))))
+    }
+}
+
+/// Lines that call on both sides of a new station call there too.
+fn build(game: &Game, wish: &Wish, work: Work, yard: &Yard) -> Option<Game> {
+    let mut built = game.clone();
+    built.apply(&Command::Build(Order::Yard(yard.clone()))).ok()?;
+    built.adapt();
+    let Work::Loop(ends) = work else { return Some(built) };
+    let (station, _) = built.world.stations().find(|(id, _)| game.world.station(*id).is_none())?;
+    for &id in wish.intervals.keys() {
+        let mut line = built.line(id)?.clone();
+        let is_across = |pair: &[Stop]| pair.iter().all(|stop| ends.contains(&stop.station));
+        if let Some(index) = line.stops.windows(2).position(is_across) {
+            line.stops.insert(index + 1, Stop::at(station));
+            built.try_line(id, line);
+        }
+    }
+    Some(built)
+}

@@ -1,0 +1,90 @@
+//! `ensen diagram` and `ensen timetable`.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use clap::Args;
+use ensen_files::{Content, open, write_diagram, write_line_sheet, write_station_sheet};
+use ensen_sim::workbench::{Forecast, Journal, Survey};
+use ensen_sim::{DAY, Game, LineId};
+use serde_json::{Value, json};
+
+#[derive(Args)]
+pub struct Diagram {
+    file: PathBuf,
+    /// By default, the first
+    #[arg(long, value_name = "NAME")]
+    line: Option<String>,
+    #[arg(short, long, value_name = "SVG")]
+    output: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Sheet {
+    file: PathBuf,
+    /// By default, the first
+    #[arg(long, value_name = "NAME")]
+    line: Option<String>,
+    /// A station's departures, instead of a line's trips
+    #[arg(long, value_name = "NAME", conflicts_with = "line")]
+    station: Option<String>,
+    #[arg(short, long, value_name = "CSV")]
+    output: PathBuf,
+}
+
+fn survey(game: &Game, name: Option<&str>) -> anyhow::Result<(LineId, Survey)> {
+    anyhow::ensure!(game.lines().next().is_some(), "the file has no lines");
+    let found = game.lines().find(|(_, line)| name.is_none_or(|name| line.name == name));
+    let names = game.lines().map(|(_, line)| line.name.as_str());
+    let (id, line) =
+        found.with_context(|| ensen_files::unknown("line", name.unwrap_or_default(), names))?;
+    Ok((
+        id,
+        Survey::along(game, id)
+            .with_context(|| format!("{:?} has no track to run on", line.name))?,
+    ))
+}
+
+impl Diagram {
+    pub fn run(&self) -> anyhow::Result<Value> {
+        let game = open(&self.file, &Content::built_in()?.catalogue)?.game;
+        let (_, survey) = survey(&game, self.line.as_deref())?;
+        // Where trains with no timetable will be is known only by running them.
+        let is_untimed = survey.schedules().any(|(_, schedule)| schedule.line.timetable.is_none());
+        let forecast = is_untimed.then(|| Forecast::of(game.clone(), |_| true)).flatten();
+        write_diagram(
+            &self.output,
+            &game,
+            &survey,
+            &forecast.map_or_else(Journal::default, |day| day.journal),
+        )?;
+        let now = game.clock().now();
+        Ok(json!({
+            "stations": survey.corridor.stations.len(),
+            "lines": survey.schedules().count(),
+            "conflicts": survey.conflicts(now..now + DAY).len(),
+        }))
+    }
+}
+
+impl Sheet {
+    pub fn run(&self) -> anyhow::Result<Value> {
+        let game = open(&self.file, &Content::built_in()?.catalogue)?.game;
+        if let Some(name) = &self.station {
+            let found = game.world().stations().find(|(_, station)| station.name == *name);
+            let names = game.world().stations().map(|(_, station)| station.name.as_str());
+            let (station, _) =
+                found.with_context(|| ensen_files::unknown("station", name, names))?;
+            write_station_sheet(&self.output, &game, station)?;
+        } else {
+            let (id, survey) = survey(&game, self.line.as_deref())?;
+            let timed = survey.schedule(id).filter(|schedule| schedule.line.timetable.is_some());
+            write_line_sheet(
+                &self.output,
+                &game,
+                timed.context("that line has no timetable: its trains space themselves")?,
+            )?;
+        }
+        Ok(json!({}))
+    }
+}

@@ -1,0 +1,382 @@
+//! Time across and stations down: the plan, what ran, and the dragging that changes the plan.
+
+use std::ops::Range;
+
+use bevy_egui::egui::{
+    self, Color32, CursorIcon, Key, Painter, Pos2, Rect, Response, Sense, Ui, pos2, vec2,
+};
+use ensen_sim::workbench::{Journal, Stroke, Trip};
+use ensen_sim::{Clock, ClockTime, Command, DAY, Game, Line, LineId, TrainId};
+use ensen_world::StationId;
+
+use super::Bench;
+use super::chart::{CLASH, Chart, NAMES, PAPER};
+use crate::game::pointer::wheel_notches;
+use crate::game::ui::widgets::{choice, tag, text_button};
+use crate::game::ui::{Texts, theme};
+
+/// In points, how near the pointer must be to a train's line, and to one of its stops.
+const REACH: f32 = 6.0;
+const DWELL_STEP: f64 = 15.0;
+/// In train time, what the diagram shows at first.
+const USUAL_SECONDS: f64 = 1200.0;
+/// The share of the diagram that is in the past, while it keeps up with the clock.
+const PAST: f64 = 0.25;
+const SINGLE_TRACK: Color32 = Color32::from_rgb(30, 33, 38);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Grip {
+    Trip(Trip),
+    Stop(Trip, usize),
+    /// A station that it runs through.
+    Pass(Trip, StationId),
+    Ran(TrainId),
+}
+
+struct Drag {
+    trip: Trip,
+    stop: Option<usize>,
+    before: Line,
+    seconds: f64,
+}
+
+#[derive(Default)]
+pub struct Diagram {
+    /// At its left edge. Without one, it keeps up with the clock.
+    start: Option<f64>,
+    /// Steps in from the usual width.
+    zoom: f64,
+    moves_one: bool,
+    drag: Option<Drag>,
+}
+
+fn distance(point: Pos2, [from, to]: [Pos2; 2]) -> f32 {
+    let share = (point - from).dot(to - from) / (to - from).length_sq().max(1e-6);
+    point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
+}
+
+impl Diagram {
+    pub fn span(&self, game: &Game) -> Range<f64> {
+        let width = (game.clock().on_face(USUAL_SECONDS) as f64 * 0.8_f64.powf(self.zoom))
+            .clamp(300.0, DAY as f64);
+        let start = self.start.unwrap_or(game.clock().now() as f64 - PAST * width);
+        start..start + width
+    }
+
+    pub fn centre_on(&mut self, game: &Game, time: ClockTime) {
+        let span = self.span(game);
+        self.start = Some(time as f64 - (span.end - span.start) / 2.0);
+    }
+
+    pub fn buttons(&mut self, ui: &mut Ui, texts: &Texts) {
+        choice(
+            ui,
+            &mut self.moves_one,
+            [(false, texts.say("diagram-move-all")), (true, texts.say("diagram-move-one"))],
+        );
+        ui.separator();
+        if text_button(ui, &texts.say("diagram-now"), false).clicked() {
+            self.start = None;
+        }
+    }
+
+    /// The line as the drag under way would leave it.
+    pub fn dragged(&self, clock: &Clock) -> Option<(LineId, Line)> {
+        let Drag { trip, stop, before, seconds } = self.drag.as_ref()?;
+        let (mut line, minutes) = (before.clone(), (seconds / 60.0).round() as i64);
+        let longer = ((seconds / DWELL_STEP).round() * DWELL_STEP) as ClockTime;
+        match (*stop, &mut line.timetable) {
+            (Some(call), _) if longer != 0 => {
+                line.set_dwell(call, before.dwell(call, clock) + longer, clock)
+            }
+            (None, Some(timetable)) if minutes != 0 && self.moves_one => {
+                timetable.shift_one(trip.start, minutes)
+            }
+            (None, Some(timetable)) if minutes != 0 => timetable.shift(minutes),
+            _ => {}
+        }
+        Some((trip.line, line))
+    }
+
+    /// Says whether a drag has ended.
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        bench: &mut Bench,
+        height: f32,
+        rehearsed: Option<&Journal>,
+    ) -> bool {
+        let (response, painter) =
+            ui.allocate_painter(vec2(ui.available_width(), height), Sense::CLICK | Sense::DRAG);
+        let area = Rect::from_min_max(
+            response.rect.min + vec2(NAMES, 22.0),
+            response.rect.max - vec2(2.0, 8.0),
+        );
+        let chart = Chart { area, span: self.span(bench.game) };
+        let sheet = Sheet { chart, painter, length: bench.survey.corridor.length() };
+        sheet.rule(bench);
+        let sheet =
+            Sheet { painter: sheet.painter.with_clip_rect(area.expand2(vec2(0.0, 6.0))), ..sheet };
+        let pressed_at = ui
+            .input(|input| input.pointer.press_origin())
+            .filter(|_| response.contains_pointer() || response.dragged());
+        let journals = [Some(bench.journal), rehearsed];
+        let grip = sheet.trains(
+            bench,
+            journals,
+            pressed_at.or(response.hover_pos()).filter(|_| self.drag.is_none()),
+        );
+        sheet.chart.mark_now(&sheet.painter, bench.game.clock().now());
+        let conflict = sheet.conflicts(bench, response.hover_pos());
+        let tip = match (&self.drag, conflict) {
+            (Some(drag), _) => Some(drag.words(bench.texts)),
+            (None, Some(words)) => Some(words),
+            (None, None) => grip.map(|grip| grip.words(bench)),
+        };
+        if let Some((tip, at)) = tip.zip(response.hover_pos()) {
+            let above =
+                ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, response.id));
+            tag(&above, pos2(at.x.max(320.0), at.y - 14.0), tip, theme::STATION);
+        }
+        self.steer(&response, bench, &sheet.chart, grip)
+    }
+
+    fn steer(
+        &mut self,
+        response: &Response,
+        bench: &mut Bench,
+        chart: &Chart,
+        grip: Option<Grip>,
+    ) -> bool {
+        let (game, context) = (bench.game, &response.ctx);
+        let (pointer, pressed_at) =
+            context.input(|input| (input.pointer.latest_pos(), input.pointer.press_origin()));
+        if let Some(at) = response.hover_pos().filter(|_| self.drag.is_none()) {
+            let notches: f32 = context.input(|input| input.events.iter().map(wheel_notches).sum());
+            if notches != 0.0 {
+                let share = f64::from((at.x - chart.area.left()) / chart.area.width());
+                self.zoom = (self.zoom + f64::from(notches)).clamp(-20.0, 14.0);
+                let span = self.span(game);
+                self.start = Some(
+                    chart.span.start
+                        + share * (chart.span.end - chart.span.start - span.end + span.start),
+                );
+            }
+        }
+        let held = match grip {
+            Some(Grip::Trip(trip) | Grip::Pass(trip, _)) => Some((trip, None)),
+            Some(Grip::Stop(trip, call)) => Some((trip, Some(call))),
+            _ => None,
+        };
+        if held.is_some() || self.drag.is_some() {
+            context.set_cursor_icon(CursorIcon::ResizeHorizontal);
+        }
+        if let Some((trip, stop)) =
+            held.filter(|_| response.drag_started_by(egui::PointerButton::Primary))
+        {
+            self.drag = game.line(trip.line).map(|line| Drag {
+                trip,
+                stop,
+                before: line.clone(),
+                seconds: 0.0,
+            });
+            self.start = Some(chart.span.start);
+        }
+        match (&mut self.drag, pointer.zip(pressed_at)) {
+            (Some(drag), Some((at, from))) => {
+                drag.seconds = f64::from(at.x - from.x) * chart.seconds_per_point()
+            }
+            (None, _) if response.dragged() => {
+                self.start = Some(
+                    chart.span.start
+                        - f64::from(response.drag_delta().x) * chart.seconds_per_point(),
+                );
+            }
+            _ => {}
+        }
+        match grip {
+            Some(grip) if response.secondary_clicked() => {
+                bench.requests.extend(grip.toggle(bench).map(Into::into))
+            }
+            Some(Grip::Ran(train)) if response.clicked() => bench.view.following = Some(train),
+            _ if response.clicked() => {
+                bench.view.following = held.and_then(|(trip, _)| game.train_for(trip))
+            }
+            _ => {}
+        }
+        let is_called_off = context.input(|input| input.key_pressed(Key::Escape));
+        if self.drag.is_none() || (response.dragged() && !is_called_off) {
+            return false;
+        }
+        let dragged = self.dragged(&game.clock()).filter(|_| !is_called_off);
+        bench.requests.extend(dragged.map(|(id, line)| Command::SetLine(id, Some(line)).into()));
+        self.drag = None;
+        true
+    }
+}
+
+impl Drag {
+    fn words(&self, texts: &Texts) -> String {
+        match self.stop {
+            Some(_) => texts.fill(
+                "diagram-longer",
+                [(
+                    "seconds",
+                    format!("{:+}", (self.seconds / DWELL_STEP).round() * DWELL_STEP + 0.0).into(),
+                )],
+            ),
+            None => texts.fill(
+                "diagram-later",
+                [("minutes", format!("{:+}", (self.seconds / 60.0).round() + 0.0).into())],
+            ),
+        }
+    }
+}
+
+impl Grip {
+    fn words(self, bench: &Bench) -> String {
+        let (key, trip) = match self {
+            Self::Trip(trip) => ("diagram-trip", trip),
+            Self::Stop(trip, _) => ("diagram-stop", trip),
+            Self::Pass(trip, _) => ("diagram-pass", trip),
+            Self::Ran(train) => {
+                return bench
+                    .texts
+                    .fill("diagram-ran", [("train", bench.game.train_name(train).into())]);
+            }
+        };
+        bench.texts.fill(key, [("trip", bench.texts.trip(bench.game, trip).into())])
+    }
+
+    /// Between calling at a station and running through it.
+    fn toggle(self, bench: &Bench) -> Option<Command> {
+        let (trip, station) = match self {
+            Self::Stop(trip, call) => (trip, bench.game.line(trip.line)?.call(call).station),
+            Self::Pass(trip, station) => (trip, station),
+            _ => return None,
+        };
+        let line =
+            bench.survey.corridor.with_stop_toggled(bench.survey.schedule(trip.line)?, station)?;
+        Some(Command::SetLine(trip.line, Some(line)))
+    }
+}
+
+struct Sheet {
+    chart: Chart,
+    painter: Painter,
+    length: f64,
+}
+
+impl Sheet {
+    fn y(&self, metres: f64) -> f32 {
+        self.chart.area.top() + self.chart.area.height() * (metres / self.length) as f32
+    }
+
+    fn ends(&self, start: ClockTime, stroke: &Stroke) -> [Pos2; 2] {
+        [0, 1].map(|end| pos2(self.chart.x(start + stroke.times[end]), self.y(stroke.metres[end])))
+    }
+
+    /// Beside the names runs the track: two rails' worth where trains can pass, and one where not.
+    fn rule(&self, bench: &Bench) {
+        let (Self { chart, painter, .. }, corridor) = (self, &bench.survey.corridor);
+        let (area, track) = (chart.area, egui::Stroke::new(1.5, theme::FAINT));
+        painter.rect_filled(area.expand2(vec2(0.0, 5.0)), 3, PAPER);
+        painter.vline(area.left() - 10.0, area.y_range(), track);
+        let mut double_from = 0.0;
+        for single in corridor.single_track.iter().chain([&(self.length..self.length)]) {
+            painter.vline(area.left() - 6.0, self.y(double_from)..=self.y(single.start), track);
+            painter.rect_filled(
+                Rect::from_x_y_ranges(area.x_range(), self.y(single.start)..=self.y(single.end)),
+                0,
+                SINGLE_TRACK,
+            );
+            double_from = single.end;
+        }
+        chart.rule(painter, true);
+        let mut named_at = f32::MIN;
+        for &(station, metres) in &corridor.stations {
+            painter.hline(area.x_range(), self.y(metres), egui::Stroke::new(1.0, theme::HOVERED));
+            if self.y(metres) > named_at + 11.0 {
+                named_at = self.y(metres);
+                chart.name(
+                    painter,
+                    named_at,
+                    bench.game.world().station_name(station),
+                    theme::TEXT,
+                );
+            }
+        }
+    }
+
+    /// Gives what the pointer is on. The journals are of what ran, and of a rehearsal.
+    fn trains(
+        &self,
+        bench: &Bench,
+        journals: [Option<&Journal>; 2],
+        pointer: Option<Pos2>,
+    ) -> Option<Grip> {
+        let (times, corridor) = (self.chart.times(), &bench.survey.corridor);
+        let mut nearest: Option<(f32, Grip)> = None;
+        let mut offer = |grip: Grip, ends: [Pos2; 2], advantage: f32| {
+            let near = pointer
+                .map(|at| distance(at, ends))
+                .filter(|&points| points < REACH)
+                .map(|points| points - advantage);
+            nearest = near
+                .filter(|&near| nearest.is_none_or(|best| near < best.0))
+                .map(|near| (near, grip))
+                .or(nearest);
+        };
+        for (line, schedule) in bench.survey.schedules() {
+            let colour = theme::livery(schedule.line.colour).lerp_to_gamma(Color32::WHITE, 0.15);
+            for (journal, strength) in journals.into_iter().zip([0.5, 0.28]) {
+                for (train, stroke) in
+                    journal.iter().flat_map(|journal| journal.strokes(bench.survey, line, &times))
+                {
+                    self.painter.line_segment(
+                        self.ends(0, &stroke),
+                        egui::Stroke::new(4.0, colour.gamma_multiply(strength)),
+                    );
+                    offer(Grip::Ran(train), self.ends(0, &stroke), -REACH);
+                }
+            }
+            let strokes = corridor.strokes(schedule);
+            for start in schedule.starts(&times) {
+                let trip = Trip { line, start };
+                for (index, stroke) in strokes.iter().enumerate() {
+                    let ends = self.ends(start, stroke);
+                    self.painter.line_segment(
+                        ends,
+                        egui::Stroke::new(if stroke.is_stop() { 2.5 } else { 1.5 }, colour),
+                    );
+                    let passes =
+                        strokes.get(index + 1).is_some_and(|next| next.call == stroke.call);
+                    let station =
+                        corridor.stations.iter().find(|row| passes && row.1 == stroke.metres[1]);
+                    match station {
+                        _ if stroke.is_stop() => offer(Grip::Stop(trip, stroke.call), ends, REACH),
+                        Some(row) => offer(Grip::Pass(trip, row.0), [ends[1]; 2], REACH),
+                        None => {}
+                    }
+                    offer(Grip::Trip(trip), ends, 0.0);
+                }
+            }
+        }
+        nearest.map(|(_, grip)| grip)
+    }
+
+    /// Gives the words for the one under the pointer.
+    fn conflicts(&self, bench: &Bench, pointer: Option<Pos2>) -> Option<String> {
+        let mut pointed_at = None;
+        for conflict in
+            bench.conflicts.iter().filter(|conflict| self.chart.times().contains(&conflict.time))
+        {
+            let Some(metres) = bench.survey.metres_of(conflict) else { continue };
+            let at = pos2(self.chart.x(conflict.time), self.y(metres));
+            self.painter.circle(at, 5.5, CLASH, egui::Stroke::new(1.5, theme::TEXT));
+            pointed_at = pointed_at
+                .or(pointer.filter(|pointer| pointer.distance(at) < REACH).map(|_| conflict));
+        }
+        pointed_at.map(|conflict| bench.texts.conflict(bench.game, conflict))
+    }
+}

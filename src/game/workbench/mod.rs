@@ -1,0 +1,204 @@
+//! The timetable workbench: a diagram of one line's corridor, over a choice of panes.
+
+mod chart;
+mod conflicts;
+mod delays;
+mod diagram;
+mod export;
+mod platforms;
+mod rehearsal;
+mod solver;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{self, Align2, ComboBox, Key, Ui};
+use ensen_sim::workbench::{Conflict, Journal, Survey};
+use ensen_sim::{Game, LineId};
+
+pub use self::delays::explanation;
+pub use self::rehearsal::Rehearsal;
+use super::camera::{View, is_in_front};
+use super::panels::Selection;
+use super::play::{Play, Request};
+use super::ui::widgets::{card, icon_button, name_button, text_button};
+use super::ui::{Icon, Notices, Texts, theme};
+use super::{Gui, Interface};
+
+/// Of the window's width, what the cards on the right take.
+const BESIDE: f32 = 330.0;
+/// And of its height, what the bars above and below take.
+const TAKEN: f32 = 156.0;
+const PANE_HEIGHT: f32 = 148.0;
+
+pub fn plugin(app: &mut App) {
+    let systems = (show.run_if(is_in_front), rehearsal::banner).chain();
+    app.add_systems(EguiPrimaryContextPass, systems.in_set(Interface::ShowPanels));
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Pane {
+    #[default]
+    Conflicts,
+    Platforms,
+    Solver,
+    Rehearsal,
+    Delays,
+}
+
+const PANES: [(Pane, &str); 5] = [
+    (Pane::Conflicts, "pane-conflicts"),
+    (Pane::Platforms, "pane-platforms"),
+    (Pane::Solver, "pane-solver"),
+    (Pane::Rehearsal, "pane-rehearsal"),
+    (Pane::Delays, "pane-delays"),
+];
+
+#[derive(Resource, Default)]
+pub struct Workbench {
+    pub pane: Pane,
+    /// With the line, and the count of commands, that it was made for.
+    survey: Option<((LineId, u64), Option<Survey>)>,
+    diagram: diagram::Diagram,
+    conflicts: conflicts::Cache,
+    platforms: platforms::Choice,
+    solver: solver::Solver,
+}
+
+/// What the diagram and the panes work with.
+struct Bench<'a> {
+    game: &'a Game,
+    journal: &'a Journal,
+    texts: &'a Texts,
+    view: &'a mut View,
+    survey: &'a Survey,
+    /// Today's and tomorrow's.
+    conflicts: &'a [Conflict],
+    requests: Vec<Request>,
+}
+
+impl Workbench {
+    fn heading(
+        &mut self,
+        ui: &mut Ui,
+        (play, texts): (&Play, &Texts),
+        mut line: LineId,
+        notices: &mut Notices,
+    ) -> Selection {
+        let game = &play.game;
+        let row = ui.horizontal(|ui| {
+            ui.heading(texts.say("bench-title"));
+            let name = game.line(line).map_or("", |line| &line.name);
+            ComboBox::from_id_salt("corridor")
+                .height(400.0)
+                .width(150.0)
+                .truncate()
+                .selected_text(name)
+                .show_ui(ui, |ui| {
+                    game.lines().for_each(|(id, other)| {
+                        drop(ui.selectable_value(&mut line, id, &other.name))
+                    });
+                });
+            self.diagram.buttons(ui, texts);
+            if let Some((_, Some(survey))) = &self.survey {
+                export::menu(ui, (play, texts), (line, survey), notices);
+            }
+            let right = egui::Layout::right_to_left(egui::Align::Center);
+            ui.with_layout(right, |ui| {
+                icon_button(ui, Icon::Close, false)
+                    .on_hover_text(texts.say("panel-close"))
+                    .clicked()
+            })
+            .inner
+        });
+        if row.inner { Selection::Nothing } else { Selection::Diagram(line) }
+    }
+
+    fn tabs(&mut self, ui: &mut Ui, texts: &Texts, conflicts: usize) {
+        ui.horizontal(|ui| {
+            for (pane, key) in PANES {
+                let button = text_button(
+                    ui,
+                    &texts.fill(key, [("count", conflicts.into())]),
+                    self.pane == pane,
+                );
+                name_button(&button, key);
+                self.pane = if button.clicked() { pane } else { self.pane };
+            }
+        });
+    }
+}
+
+fn show(
+    (gui, texts, play): (Res<Gui>, Res<Texts>, Res<Play>),
+    (mut view, mut selection, mut notices): (ResMut<View>, ResMut<Selection>, ResMut<Notices>),
+    (mut workbench, mut rehearsal): (ResMut<Workbench>, ResMut<Rehearsal>),
+    mut requests: MessageWriter<Request>,
+) {
+    let (game, workbench) = (&play.game, &mut *workbench);
+    if gui.struck(Key::J) {
+        *selection = selection.diagram(game);
+    }
+    view.covered = 0.0;
+    let Selection::Diagram(line) = *selection else { return };
+    if game.line(line).is_none() {
+        *selection = Selection::Lines;
+        return;
+    }
+    let (window, made_for) = (gui.content_rect().size(), (line, play.changes));
+    let width = (0.62 * window.x).max(700.0).min(window.x - BESIDE).max(520.0);
+    view.covered = width;
+    if workbench.survey.as_ref().is_none_or(|survey| survey.0 != made_for) {
+        workbench.survey = Some((made_for, Survey::along(game, line)));
+        workbench.conflicts = default();
+    }
+    card(
+        &gui,
+        "workbench",
+        Align2::LEFT_TOP,
+        egui::vec2(0.0, theme::TOP_BAR - theme::MARGIN),
+        10,
+        |ui| {
+            ui.set_width(width);
+            *selection = workbench.heading(ui, (&play, &texts), line, &mut notices);
+            let Some((made_for, Some(mut survey))) =
+                workbench.survey.take_if(|survey| survey.1.is_some())
+            else {
+                ui.colored_label(theme::ACCENT, texts.say("bench-no-route"));
+                return;
+            };
+            let dragged = workbench.diagram.dragged(&game.clock());
+            dragged.iter().for_each(|(id, line)| survey.retime(*id, line.clone()));
+            let conflicts = workbench.conflicts.of(&survey, game.clock().now(), dragged);
+            let mut bench = Bench {
+                game,
+                journal: &play.journal,
+                texts: &texts,
+                view: &mut view,
+                survey: &survey,
+                conflicts: &conflicts,
+                requests: Vec::new(),
+            };
+            let height = (window.y - TAKEN - PANE_HEIGHT - 72.0).max(120.0);
+            let mut is_outdated =
+                workbench.diagram.show(ui, &mut bench, height, rehearsal.journal());
+            conflicts::mark_map(&gui, &bench);
+            workbench.tabs(ui, &texts, conflicts.len());
+            let pane =
+                egui::ScrollArea::vertical().id_salt(workbench.pane as u8).auto_shrink(false);
+            pane.max_height(PANE_HEIGHT).min_scrolled_height(PANE_HEIGHT).show(ui, |ui| {
+                match workbench.pane {
+                    Pane::Conflicts => conflicts::list(ui, &mut bench, &mut workbench.diagram),
+                    Pane::Platforms => {
+                        workbench.platforms.show(ui, &bench, workbench.diagram.span(game))
+                    }
+                    Pane::Solver => workbench.solver.show(ui, &mut bench, play.changes),
+                    Pane::Rehearsal => rehearsal.show(ui, &mut bench, &play),
+                    Pane::Delays => delays::show(ui, &mut bench),
+                }
+            });
+            is_outdated |= !bench.requests.is_empty();
+            requests.write_batch(bench.requests);
+            workbench.survey = (!is_outdated).then_some((made_for, Some(survey)));
+        },
+    );
+}

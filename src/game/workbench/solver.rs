@@ -1,0 +1,181 @@
+//! Asking for a service, and taking up the answer.
+
+use std::collections::BTreeMap;
+
+use bevy_egui::egui::{LayerId, Ui};
+use ensen_sim::workbench::{Answer, Remedy, Wish, Work};
+use ensen_sim::{Command, Line, LineId, TimeOfDay};
+
+use super::Bench;
+use crate::game::job::Job;
+use crate::game::play::Request;
+use crate::game::tools::ghost::Ghost;
+use crate::game::ui::widgets::{columns, entry, main_button, stepper, swatch};
+use crate::game::ui::{money, theme};
+
+pub struct Solver {
+    /// Whether each line is wished for, and how often.
+    rows: BTreeMap<LineId, (bool, u16)>,
+    hours: [TimeOfDay; 2],
+    asked: Option<Wish>,
+    job: Option<Job<(u64, Answer)>>,
+    /// With the count of commands that it holds for.
+    answer: Option<(u64, Answer)>,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self {
+            rows: BTreeMap::new(),
+            hours: [TimeOfDay(5 * 60 + 30), TimeOfDay(23 * 60 + 30)],
+            asked: None,
+            job: None,
+            answer: None,
+        }
+    }
+}
+
+impl Solver {
+    pub(super) fn show(&mut self, ui: &mut Ui, bench: &mut Bench, changes: u64) {
+        if let Some((asked_at, answer)) = Job::finished(&mut self.job) {
+            // That it is impossible is told at once. Looking for a remedy takes longer.
+            let unmet = self.asked.take().filter(|_| matches!(answer, Answer::Impossible { .. }));
+            self.job = unmet.map(|wish| {
+                let game = bench.game.clone();
+                Job::start(move |_| (asked_at, wish.solve(&game)))
+            });
+            self.answer = Some((asked_at, answer));
+        }
+        self.answer.take_if(|answer| answer.0 != changes);
+        columns(ui, |asked, answered| {
+            let wish = self.wish(asked, bench);
+            let row = answered.horizontal(|ui| {
+                for (index, hour) in self.hours.iter_mut().enumerate() {
+                    ui.weak(bench.texts.say(["timetable-first", "timetable-last"][index]));
+                    *hour = entry(ui, ("hour", index), &hour.to_string(), 48.0)
+                        .and_then(|text| text.parse().ok())
+                        .unwrap_or(*hour);
+                }
+                let is_idle = self.job.is_none() && !wish.intervals.is_empty();
+                ui.add_enabled_ui(is_idle, |ui| main_button(ui, bench.texts.say("solver-solve")))
+                    .inner
+                    .clicked()
+            });
+            if row.inner {
+                let game = bench.game.clone();
+                (self.asked, self.answer) = (Some(wish.clone()), None);
+                self.job = Some(Job::start(move |_| (changes, wish.attempt(&game))));
+            }
+            match &self.answer {
+                Some((_, answer)) => tell(answered, bench, answer, self.job.is_some()),
+                None if self.job.is_some() => drop(answered.spinner()),
+                None => drop(answered.weak(bench.texts.say("solver-help"))),
+            }
+        });
+    }
+
+    fn wish(&mut self, ui: &mut Ui, bench: &Bench) -> Wish {
+        let mut intervals = BTreeMap::new();
+        for (id, schedule) in bench.survey.schedules() {
+            let line = &schedule.line;
+            let timed = line
+                .timetable
+                .as_ref()
+                .and_then(|timetable| timetable.periods.first())
+                .map(|period| period.every);
+            let even = (schedule.round() / 60 / i64::from(line.trains.max(1)) + 1)
+                .min(Wish::LONGEST_INTERVAL.into()) as u16;
+            let usual = timed.unwrap_or(even.next_multiple_of(5)).min(Wish::LONGEST_INTERVAL);
+            let (is_wished, minutes) = self.rows.entry(id).or_insert((true, usual));
+            ui.horizontal(|ui| {
+                ui.weak(bench.texts.say("solver-every"));
+                stepper(ui, minutes, 1..=Wish::LONGEST_INTERVAL, if *minutes < 10 { 1 } else { 5 });
+                ui.weak(bench.texts.say("solver-minutes"));
+                swatch(ui, line.colour);
+                ui.checkbox(is_wished, &line.name);
+            });
+            intervals.extend(is_wished.then_some((id, *minutes)));
+        }
+        Wish { intervals, first: self.hours[0], last: self.hours[1] }
+    }
+}
+
+/// What the trains come to, beyond those that the lines have.
+fn fleet_price(bench: &Bench, lines: &[(LineId, Line)]) -> i64 {
+    let price =
+        |line: &Line| line.formation.price(bench.game.world().catalogue()) * i64::from(line.trains);
+    lines.iter().map(|(id, line)| price(line) - bench.game.line(*id).map_or(0, price)).sum()
+}
+
+fn offer(ui: &mut Ui, bench: &mut Bench, key: &str, price: i64, commands: Vec<Command>) {
+    let price = Some(price)
+        .filter(|&price| price != 0 && !bench.game.is_editing)
+        .map(|price| format!("  ·  {}", money(price)));
+    let text = bench.texts.say(key) + &price.unwrap_or_default();
+    if ui.horizontal(|ui| main_button(ui, text)).inner.clicked() {
+        bench.requests.push(Request::All(commands));
+    }
+}
+
+fn tell(ui: &mut Ui, bench: &mut Bench, answer: &Answer, is_searching: bool) {
+    let (game, texts) = (bench.game, bench.texts);
+    let name = |station| game.world().station_name(station).into();
+    match answer {
+        Answer::Solved(lines) => {
+            let trains: u32 = lines.iter().map(|(_, line)| u32::from(line.trains)).sum();
+            ui.colored_label(theme::GAIN, texts.fill("solver-solved", [("trains", trains.into())]));
+            let commands = lines.iter().map(|(id, line)| Command::SetLine(*id, Some(line.clone())));
+            offer(ui, bench, "solver-use", fleet_price(bench, lines), commands.collect());
+        }
+        Answer::Impossible { bottleneck, remedy } => {
+            let [from, to] = bottleneck.between;
+            let key = if from == to { "solver-full-station" } else { "solver-full-track" };
+            let load = ((bottleneck.load * 100.0).round() as i64).into();
+            if ui
+                .link(texts.fill(key, [("from", name(from)), ("to", name(to)), ("load", load)]))
+                .clicked()
+            {
+                bench.view.go_to_tile(bottleneck.at, game.world());
+            }
+            match remedy {
+                Some(remedy) => propose(ui, bench, remedy),
+                None if is_searching => drop(ui.spinner()),
+                None => drop(ui.weak(texts.say("solver-no-remedy"))),
+            }
+        }
+        Answer::Undecided => drop(ui.colored_label(theme::ACCENT, texts.say("solver-undecided"))),
+        Answer::CannotRun(_) => drop(ui.colored_label(theme::ACCENT, texts.say("bench-no-route"))),
+    }
+}
+
+fn propose(ui: &mut Ui, bench: &mut Bench, remedy: &Remedy) {
+    let (world, texts) = (bench.game.world(), bench.texts);
+    let painter = ui.ctx().layer_painter(LayerId::background());
+    for (work, yard) in &remedy.works {
+        // A later work may be beside a station that an earlier one founds.
+        let name = |id| {
+            world
+                .station(id)
+                .map_or(texts.say("solver-new-station"), |station| station.name.clone())
+                .into()
+        };
+        let words = match *work {
+            Work::Platforms(station) => texts.fill("solver-platform", [("station", name(station))]),
+            Work::Loop([from, to]) => {
+                texts.fill("solver-loop", [("from", name(from)), ("to", name(to))])
+            }
+        };
+        if ui.link(words).clicked() {
+            bench.view.go_to_tile(yard.start.tile(), world);
+        }
+        let ghost = Ghost { painter: &painter, view: bench.view, world };
+        ghost.outline(yard.area(), Some(yard.start.level), theme::ACCENT);
+    }
+    offer(
+        ui,
+        bench,
+        "solver-build",
+        remedy.price + fleet_price(bench, &remedy.lines),
+        remedy.commands().collect(),
+    );
+}
