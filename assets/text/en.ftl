@@ -262,7 +262,7 @@ line-timetable = Timetable
 line-stops = Stops
 line-remove = Close the line
 line-close = Close the line and sell its trains for { $refund }
-stock-summary = { $name }  ·  { $speed } km/h  ·  { $people } seats  ·  { $price }/car
+stock-summary = { $name } · { $speed } km/h · { $people } seats · { $price }/car
 stop-heading = { $station }   +{ $minutes } min
 stop-dwell = Seconds at the platform
 stop-platforms = Platforms
@@ -644,7 +644,7 @@ lesson-sites = Now that people can get somewhere, land near your stations is wor
 lesson-plot = The town is growing. Click any house or field near a station to learn what it is worth and what it is waiting for.
 lesson-maps = Open the maps to see land value, and who is still not served. Close them again with Esc.
 lesson-money = Open Company to see what your line earns and costs. The bank is there too.
-lesson-goals = That is all you need. Meet the goals below at 64×. Towns grow further with a second train and a Loop to pass it, or with more stations.
+lesson-goals = That is all you need. Meet the goals below at 64×. Towns grow further with more trains and more stations.
 
 ## Names of content
 
@@ -804,8 +804,8 @@ solver-solved = It can be done with no conflict, by { $trains } { $trains ->
    *[other] trains.
 }
 solver-use = Use this timetable
-solver-full-track = It does not fit. The track between { $from } and { $to } would be in use { $load }% of the time.
-solver-full-station = It does not fit. A platform at { $from } would be in use { $load }% of the time.
+solver-full-track = It does not fit. The bottleneck is the track between { $from } and { $to }, needed { $load }% of the time.
+solver-full-station = It does not fit. The bottleneck is a platform at { $from }, needed { $load }% of the time.
 solver-no-remedy = A few loops or platforms would not be enough, or have no room. Ask for fewer trains, or double the track.
 solver-undecided = The solver found no answer either way. Try longer intervals, or fewer lines at once.
 solver-new-station = the new station

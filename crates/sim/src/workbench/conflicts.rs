@@ -187,7 +187,14 @@ impl Survey {
                 let soon = starts[index..]
                     .iter()
                     .take_while(|&&next| next <= back + self.clock.on_face(LAYOVER_SECONDS));
-                let next = soon.copied().find(|next| *next >= back && !turning.contains_key(next));
+                let overdue = starts
+                    .get(index + usize::from(schedule.line.trains.max(1)))
+                    .filter(|&&next| next < back);
+                let next = overdue
+                    .into_iter()
+                    .chain(soon.filter(|&&next| next >= back))
+                    .copied()
+                    .find(|next| !turning.contains_key(next));
                 for (call, span) in spans.iter().enumerate() {
                     let Some(mut span) =
                         span.as_ref().map(|span| start + span.start..start + span.end)
@@ -198,7 +205,8 @@ impl Survey {
                         turning.insert(next, span.start);
                         continue;
                     } else if call == 0 {
-                        span.start = turning.get(&start).copied().unwrap_or(span.start);
+                        span.start =
+                            turning.get(&start).map_or(span.start, |&back| back.min(span.start));
                     }
                     let platforms: SmallVec<_> =
                         schedule.plan.legs[call % calls].iter().map(|leg| leg.platform).collect();

@@ -42,11 +42,17 @@ impl Corridor {
         let legs = (1..=outward).map(|call| &plan.legs[call % plan.legs.len()][0]);
         let mut metres = plan.legs[0][0].berth_ways as f64 * TILE_METRES / 2.0;
         let mut platforms = vec![(line.stops[0].station, -metres..metres)];
-        let mut single_track: Vec<Range<f64>> = Vec::new();
+        // No leg runs back along the platform that a train turns at.
+        let is_narrow = |station| game.world.network().platforms(station).len() == 1;
+        let mut single_track =
+            Vec::from_iter(is_narrow(line.stops[0].station).then_some(0.0..metres));
         for &way in legs.flat_map(|leg| &leg.ways) {
             let span = metres..metres + game.layout.stretch(way).length;
             metres = span.end;
-            match (game.world.network()[way.piece()].platform, platforms.last_mut()) {
+            let platform = game.world.network()[way.piece()].platform;
+            let is_halt =
+                platform.is_some_and(|platform| is_narrow(platform.station) && !line.is_circular);
+            match (platform, platforms.last_mut()) {
                 (Some(platform), Some((last, reach))) if *last == platform.station => {
                     reach.end = metres
                 }
@@ -54,7 +60,7 @@ impl Corridor {
                 (None, _) => {}
             }
             match single_track.last_mut() {
-                _ if !game.layout.is_used(way.reversed()) => {}
+                _ if !is_halt && !game.layout.is_used(way.reversed()) => {}
                 Some(last) if last.end == span.start => last.end = metres,
                 _ => single_track.push(span),
             }

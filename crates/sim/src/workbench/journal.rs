@@ -109,10 +109,20 @@ impl Journal {
                         (train, Stroke { times: [visit.arrived, left], metres, call })
                     }),
                 );
-                let is_next = |next: &&Visit| {
-                    next.call == (call + 1) % schedule.line.call_count() && next.platform > 0
+                let Some(next) = visits.get(index + 1).filter(|next| next.platform > 0) else {
+                    continue;
                 };
-                let Some(next) = visits.get(index + 1).filter(is_next) else { continue };
+                let ends = [visit.station, next.station];
+                if call >= schedule.line.call_count()
+                    || ends != [call, call + 1].map(|call| schedule.line.call(call).station)
+                {
+                    // The line had other stops then.
+                    let leg = survey.corridor.between(ends);
+                    strokes.extend(leg.map(|metres| {
+                        (train, Stroke { times: [left, next.arrived], metres, call })
+                    }));
+                    continue;
+                }
                 // Times are noted at stops only, so the stations that it passed are spaced as planned.
                 let stretch = |time: ClockTime| {
                     left + (time - schedule.departures[call]) * (next.arrived - left)

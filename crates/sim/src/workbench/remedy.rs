@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use ensen_world::track::{PlatformStyle, Way};
 use ensen_world::{Order, Platforms, StationId, TilePos, Yard};
 
+use super::passage::Occupation;
 use super::{Answer, Schedule, Wish};
 use crate::{Command, Game, Line, LineId, Stop};
 
@@ -59,11 +60,14 @@ impl Bottleneck {
         let (line, schedule, held) = heaviest.expect("every line holds some track");
         // All that the train takes at once is one stretch, though it frees it bit by bit.
         let taken = schedule.passage.occupations.iter().filter(|other| other.from == held.from);
+        let is_opposed = |other: &&Occupation| game.layout.is_used(other.way.reversed());
+        let is_single_track = 2 * taken.clone().filter(is_opposed).count() > taken.clone().count();
         let last = taken.filter_map(|other| other.stand).max().unwrap_or(0).max(held.from.call + 1);
         let calls = [held.from.call, last];
         Self {
             between: held
                 .stand
+                .filter(|_| !is_single_track)
                 .map_or(calls, |call| [call; 2])
                 .map(|call| schedule.line.call(call).station),
             at: game.world.network()[held.way.piece()].start.tile(),

@@ -296,3 +296,32 @@ fn moving_one_departure_leaves_the_others() {
     assert_eq!(day(&early).len(), day(&before).len());
     assert_eq!(day(&early).last(), Some(&(2 * DAY - 600)));
 }
+
+#[test]
+fn moving_one_trip_makes_conflicts_only_near_it() {
+    let mut game = railway(6, false, &[(6, 1), (24, 2), (46, 1)], &[1]);
+    let Answer::Solved(mut lines) = wish(&[12]).attempt(&game) else { panic!("unsolved") };
+    lines[0].1.timetable.iter_mut().for_each(|timetable| timetable.shift_one(12 * 3600, 7));
+    adopt(&mut game, lines);
+    let conflicts = Survey::along(&game, LineId(0)).unwrap().conflicts(0..DAY);
+    assert!(
+        !conflicts.is_empty()
+            && conflicts.iter().all(|conflict| conflict.time.abs_diff(12 * 3600) < 3600),
+        "{conflicts:?}"
+    );
+}
+
+#[test]
+fn a_stop_is_toggled_off_and_on_again_but_an_end_stays() {
+    let mut game = railway(6, true, &[(6, 2), (50, 2), (90, 2)], &[1]);
+    let (before, middle, end) =
+        (game.line(LineId(0)).unwrap().clone(), game.id("S1"), game.id("S2"));
+    let toggled = |game: &Game, station| {
+        let survey = Survey::along(game, LineId(0)).unwrap();
+        survey.corridor.with_stop_toggled(survey.schedule(LineId(0)).unwrap(), station)
+    };
+    let express = toggled(&game, middle).unwrap();
+    assert_eq!(express.stops, [0, 2].map(|stop| before.stops[stop].clone()));
+    adopt(&mut game, vec![(LineId(0), express)]);
+    assert_eq!([toggled(&game, middle), toggled(&game, end)], [Some(before), None]);
+}
