@@ -15,6 +15,7 @@ use ensen_world::Catalogue;
 
 use super::Interface;
 use super::ui::{Notices, Texts};
+use super::workbench::Rehearsal;
 
 pub fn plugin(app: &mut App) {
     app.add_message::<Request>()
@@ -148,13 +149,16 @@ fn carry_out(
     mut requests: MessageReader<Request>,
     mut play: ResMut<Play>,
     mut notices: ResMut<Notices>,
-    texts: Res<Texts>,
+    (texts, rehearsal): (Res<Texts>, Res<Rehearsal>),
 ) {
     for request in requests.read() {
         let Play { game, history, changes, .. } = &mut *play;
         let outcome = match request {
             Request::Do(command) => history.apply(game, command),
             Request::All(commands) => history.apply_all(game, commands),
+            Request::Undo if history.done().count() <= rehearsal.settled_steps() => {
+                Err(CommandError::Nothing)
+            }
             Request::Undo => history.undo(game),
             Request::Redo => history.redo(game),
         };

@@ -71,6 +71,8 @@ pub enum BriefError {
     Day,
     #[error("the clock rate is 1 to 60")]
     ClockRate,
+    #[error("at most 100 of every hundred can be carried")]
+    Share,
     #[error("credit cannot be negative")]
     Credit,
     #[error("the deadline is before the first day")]
@@ -85,6 +87,10 @@ impl Brief {
             ((1..=Self::LAST_DAY).contains(&self.day), BriefError::Day),
             ((1..=60).contains(&self.clock_rate), BriefError::ClockRate),
             (self.credit >= 0, BriefError::Credit),
+            (
+                !self.goals.iter().any(|goal| matches!(goal, Goal::Carried(101..))),
+                BriefError::Share,
+            ),
             (self.deadline.is_none_or(|last| last >= self.day), BriefError::Deadline),
         ];
         checks.into_iter().filter_map(|(holds, fault)| (!holds).then_some(fault))

@@ -54,6 +54,11 @@ impl Rehearsal {
         self.0.is_some()
     }
 
+    /// The steps of the history that came before the draft, and stay while it lasts.
+    pub fn settled_steps(&self) -> usize {
+        self.0.as_ref().map_or(0, |draft| draft.steps)
+    }
+
     pub(super) fn journal(&self) -> Option<&Journal> {
         let draft = self.0.as_ref()?;
         let day = if draft.changed.job.is_some() {

@@ -59,6 +59,7 @@ impl Scenario {
                 BriefError::Day => "day",
                 BriefError::ClockRate => "clock_rate",
                 BriefError::Credit => "credit",
+                BriefError::Share => "goals",
                 BriefError::Deadline => "deadline",
             };
             (place![field], fault.to_string())

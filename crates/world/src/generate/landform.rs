@@ -72,30 +72,34 @@ impl Landform {
         let dice = Dice(seed).for_("land");
         let (broad, fine) = (dice.noise(70.0, 3), dice.for_("fine").noise(16.0, 2));
         let ridges = dice.for_("ridges").noise(42.0, 2);
-        move |at| match style {
-            LandStyle::Plains => (2.2 + 2.6 * broad.at(at)).max(0.6),
-            LandStyle::Hills => {
-                let upland = (broad.at(at) + 0.3).max(0.0);
-                1.5 + 6.0 * broad.at(at) + upland * (13.0 * upland + 5.0 * fine.at(at))
-            }
-            LandStyle::Mountains => {
-                let ridge = 1.0 - ridges.at(at).abs();
-                let height = 9.0 + 13.0 * broad.at(at) + 22.0 * ridge * ridge + 3.6 * fine.at(at);
-                // Above a wandering line the rock breaks off in a scarp.
-                let scarp = if broad.at(at) + 0.25 * fine.at(at) > 0.42 { 6.0 } else { 0.0 };
-                height + scarp
-            }
-            LandStyle::Islands => {
-                let shelf = broad.at(at) + 0.16 * fine.at(at) - 0.08;
-                if shelf < 0.0 { 16.0 * shelf } else { shelf * (7.0 + 26.0 * shelf) }
-            }
-            LandStyle::Coast => {
-                let inland =
-                    (0.72 - at.y as f32 / size.y as f32) * (size.y as f32 / 110.0).max(1.5);
-                let shelf = inland.min(1.1) + 0.42 * broad.at(at) + 0.07 * fine.at(at);
-                let hills =
-                    (shelf - 0.45).max(0.0) * (16.0 + 9.0 * ridges.at(at) + 4.0 * fine.at(at));
-                if shelf < 0.0 { (20.0 * shelf).max(-12.0) } else { 6.0 * shelf + hills }
+        move |at| {
+            let broad = broad.at(at);
+            match style {
+                LandStyle::Plains => (2.2 + 2.6 * broad).max(0.6),
+                LandStyle::Hills if broad + 0.3 <= 0.0 => 1.5 + 6.0 * broad,
+                LandStyle::Hills => {
+                    let upland = broad + 0.3;
+                    1.5 + 6.0 * broad + upland * (13.0 * upland + 5.0 * fine.at(at))
+                }
+                LandStyle::Mountains => {
+                    let (ridge, fine) = (1.0 - ridges.at(at).abs(), fine.at(at));
+                    let height = 9.0 + 13.0 * broad + 22.0 * ridge * ridge + 3.6 * fine;
+                    // Above a wandering line the rock breaks off in a scarp.
+                    let scarp = if broad + 0.25 * fine > 0.42 { 6.0 } else { 0.0 };
+                    height + scarp
+                }
+                LandStyle::Islands => {
+                    let shelf = broad + 0.16 * fine.at(at) - 0.08;
+                    if shelf < 0.0 { 16.0 * shelf } else { shelf * (7.0 + 26.0 * shelf) }
+                }
+                LandStyle::Coast => {
+                    let fine = fine.at(at);
+                    let inland =
+                        (0.72 - at.y as f32 / size.y as f32) * (size.y as f32 / 110.0).max(1.5);
+                    let shelf = inland.min(1.1) + 0.42 * broad + 0.07 * fine;
+                    let hills = (shelf - 0.45).max(0.0) * (16.0 + 9.0 * ridges.at(at) + 4.0 * fine);
+                    if shelf < 0.0 { (20.0 * shelf).max(-12.0) } else { 6.0 * shelf + hills }
+                }
             }
         }
     }

@@ -62,16 +62,20 @@ impl Nature {
         let climate = Climate::new(self, &catalogue);
         let corners_across = land.map.max.x + 1;
         let corner = |index: i32| TilePos::new(index % corners_across, index / corners_across);
-        let soils: Vec<Soil> = (0..corners_across * (land.map.max.y + 1))
+        let (soils, forests): (Vec<Soil>, Vec<f32>) = (0..corners_across * (land.map.max.y + 1))
             .into_par_iter()
-            .map(|index| climate.soil(land, &world, corner(index)))
-            .collect();
+            .map(|index| {
+                let forest = climate.forest(corner(index));
+                (climate.soil(land, &world, corner(index), forest), forest)
+            })
+            .unzip();
         world.map_tiles(|at, tile| {
             let soils = Tile::CORNERS.map(|offset| {
                 let corner = at + offset;
                 soils[(corner.y * corners_across + corner.x) as usize]
             });
-            let cover = climate.trees(at, tile, soils);
+            let cover =
+                climate.trees(at, tile, soils, forests[(at.y * corners_across + at.x) as usize]);
             Tile { ground: Surface::Natural(soils).into(), cover, ..tile }
         });
         world
@@ -134,13 +138,17 @@ impl Climate {
         }
     }
 
-    fn soil(&self, land: &Landform, world: &World, corner: TilePos) -> Soil {
+    fn soil(&self, land: &Landform, world: &World, corner: TilePos, forest: f32) -> Soil {
         let around = land.around(corner);
         let height = around.iter().sum::<f32>() / 4.0;
         let spread = around.iter().fold(0.0_f32, |most, other| most.max((other - height).abs()));
         let beside = Tile::CORNERS.iter().filter_map(|&to| world.tile(corner + (to - IVec2::ONE)));
         let shore = beside.filter(|tile| tile.is_wet()).map(|tile| tile.water).min();
-        let patch = self.patches.at(corner);
+        // Low and gentle shores and woods come out the same whatever the patch, which is dear.
+        let is_settled = spread < 1.3
+            && height + 12.0 < f32::from(self.nature.snow_line)
+            && (shore.is_some() || forest > 0.04);
+        let patch = if is_settled { 0.0 } else { self.patches.at(corner) };
         let above_snow = height + 3.0 * patch - f32::from(self.nature.snow_line);
         match () {
             () if above_snow > 0.0 && spread < 2.2 => Soil::Snow,
@@ -148,20 +156,20 @@ impl Climate {
             () if shore.is_some_and(|level| level <= 0) => Soil::Sand,
             () if shore.is_some() => Soil::Meadow,
             () if above_snow > -9.0 => Soil::Heath,
-            () if self.forest(corner) > 0.04 => Soil::Woodland,
+            () if forest > 0.04 => Soil::Woodland,
             () if patch > 0.14 => Soil::Meadow,
             () => Soil::Grass,
         }
     }
 
-    fn trees(&self, at: TilePos, tile: Tile, soils: [Soil; 4]) -> Cover {
+    fn trees(&self, at: TilePos, tile: Tile, soils: [Soil; 4], forest: f32) -> Cover {
         let barren = soils.iter().filter(|soil| matches!(soil, Soil::Rock | Soil::Snow)).count();
         if self.nature.woods <= 0.0 || tile.is_wet() || barren > 2 || tile.slope.top() >= BARE_SLOPE
         {
             return Cover::BARE;
         }
         let chance = self.dice.share(at);
-        let depth = self.forest(at) + 0.3 * (chance - 0.5);
+        let depth = forest + 0.3 * (chance - 0.5);
         let count = match depth {
             0.0.. => 1 + (depth * 14.0) as u8,
             _ if chance < 0.06 * self.nature.woods => 1,

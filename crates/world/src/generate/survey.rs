@@ -34,26 +34,38 @@ impl Landform {
     }
 
     /// The mean of those tiles around a corner that no cliff parts from the one at height `own`.
+    #[inline]
     fn corner(&self, corner: TilePos, own: f32) -> Height {
-        let around = self.around(corner);
-        let (mut low, mut high) = (own, own);
-        for _ in 0..3 {
-            for height in around {
-                if height > low - CLIFF && height < high + CLIFF {
-                    (low, high) = (low.min(height), high.max(height));
-                }
-            }
-        }
-        let joined = around.into_iter().filter(|height| (low..=high).contains(height));
-        let (sum, count) =
-            joined.fold((0.0, 0.0), |(sum, count), height| (sum + height, count + 1.0));
-        let mean = (sum / count + 0.5_f32).floor() as Height;
-        if high >= 0.0 { mean.max(0) } else { mean.min(-1) }
+        let around @ [a, b, c, d] = self.around(corner);
+        let (least, most) = (a.min(b).min(c.min(d)), a.max(b).max(c.max(d)));
+        // Nearly everywhere there is no cliff, and so nothing to search for.
+        let (mean, high) =
+            if most - least < CLIFF { ((a + b + c + d) / 4.0, most) } else { joined(around, own) };
+        // `floor` is a call into the C library, and a thirtieth of the whole generator.
+        let (rounded, cut) = (mean + 0.5, (mean + 0.5) as Height);
+        let level = cut - Height::from(f32::from(cut) > rounded);
+        if high >= 0.0 { level.max(0) } else { level.min(-1) }
     }
 
     /// The heights of the four tiles that meet at the north-west corner of `corner`.
     #[inline]
     pub(super) fn around(&self, corner: TilePos) -> [f32; 4] {
-        Tile::CORNERS.map(|offset| self.height(corner + (offset - IVec2::ONE)))
+        let height = |index: usize| self.height(corner + (Tile::CORNERS[index] - IVec2::ONE));
+        [height(0), height(1), height(2), height(3)]
     }
+}
+
+/// The mean and the greatest of the heights that no cliff parts from `own`.
+fn joined(around: [f32; 4], own: f32) -> (f32, f32) {
+    let (mut low, mut high) = (own, own);
+    for _ in 0..3 {
+        for height in around {
+            if height > low - CLIFF && height < high + CLIFF {
+                (low, high) = (low.min(height), high.max(height));
+            }
+        }
+    }
+    let joined = around.into_iter().filter(|height| (low..=high).contains(height));
+    let (sum, count) = joined.fold((0.0, 0.0), |(sum, count), height| (sum + height, count + 1.0));
+    (sum / count, high)
 }

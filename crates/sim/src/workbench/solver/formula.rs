@@ -7,29 +7,20 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use batsat::{Callbacks, Lit, Solver, SolverInterface, SolverOpts, lbool};
+use batsat::{Lit, Solver, SolverInterface, SolverOpts};
 use ensen_world::track::Way;
 
+use super::search::Effort;
 use crate::dispatch::LAYOVER_SECONDS;
 use crate::workbench::Schedule;
 use crate::workbench::passage::for_each_rivalry;
 use crate::{ClockTime, DAY, Game};
 
-/// Dead ends that the search may meet in deciding, and then in each try at shorter waits.
-const EFFORT_TO_DECIDE: u32 = 60_000;
-const EFFORT_TO_IMPROVE: u32 = 400;
-const EFFORT_TO_SHORTEN: u32 = 100;
-
-pub(super) enum Failure {
-    Impossible,
-    Undecided,
-}
-
 pub(super) struct Pattern<'a> {
-    schedule: &'a Schedule,
-    steps: usize,
+    pub schedule: &'a Schedule,
+    pub steps: usize,
     /// By call: the steps from leaving it to being ready to leave the next.
-    legs: Vec<usize>,
+    pub legs: Vec<usize>,
 }
 
 impl<'a> Pattern<'a> {
@@ -43,7 +34,7 @@ impl<'a> Pattern<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Doing {
+pub(super) enum Doing {
     Leaving,
     Waiting,
     /// Onto its first platform, from off the track.
@@ -51,10 +42,10 @@ enum Doing {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Part {
-    pattern: usize,
-    call: usize,
-    doing: Doing,
+pub(super) struct Part {
+    pub pattern: usize,
+    pub call: usize,
+    pub doing: Doing,
 }
 
 enum Holder<'a> {
@@ -63,25 +54,14 @@ enum Holder<'a> {
     Fixed(&'a [ClockTime]),
 }
 
-struct Effort(u32);
-
-impl Callbacks for Effort {
-    fn on_new_clause(&mut self, _: &[Lit], _: batsat::ClauseKind) {
-        self.0 = self.0.saturating_sub(1);
-    }
-
-    fn stop(&self) -> bool {
-        self.0 == 0
-    }
-}
-
 pub(super) struct Formula<'a> {
-    solver: Solver<Effort>,
-    patterns: &'a [Pattern<'a>],
-    grid: ClockTime,
+    pub solver: Solver<Effort>,
+    pub patterns: &'a [Pattern<'a>],
+    pub grid: ClockTime,
     /// By the steps of the ring, which may be a fraction of the pattern's own.
-    variables: BTreeMap<(Part, usize), Vec<Lit>>,
-    limits: BTreeMap<(usize, usize, usize), Lit>,
+    pub variables: BTreeMap<(Part, usize), Vec<Lit>>,
+    /// By pattern, call and steps: the variable that limits a wait.
+    pub limits: BTreeMap<(usize, usize, usize), Lit>,
 }
 
 fn gcd(a: usize, b: usize) -> usize {
@@ -104,15 +84,15 @@ impl<'a> Formula<'a> {
         formula
     }
 
-    fn fresh(&mut self) -> Lit {
+    pub fn fresh(&mut self) -> Lit {
         Lit::new(self.solver.new_var_default(), true)
     }
 
-    fn clause(&mut self, literals: impl IntoIterator<Item = Lit>) {
+    pub fn clause(&mut self, literals: impl IntoIterator<Item = Lit>) {
         self.solver.add_clause_reuse(&mut literals.into_iter().collect());
     }
 
-    fn own(&mut self, pattern: usize, call: usize, doing: Doing) -> Vec<Lit> {
+    pub fn own(&mut self, pattern: usize, call: usize, doing: Doing) -> Vec<Lit> {
         self.folded(Part { pattern, call, doing }, self.patterns[pattern].steps)
     }
 
@@ -135,7 +115,7 @@ impl<'a> Formula<'a> {
     }
 
     /// The departures from the call before, by the step at which they make it ready at this one.
-    fn ready(&mut self, pattern: usize, call: usize) -> Vec<Lit> {
+    pub fn ready(&mut self, pattern: usize, call: usize) -> Vec<Lit> {
         let Pattern { legs, steps, .. } = &self.patterns[pattern];
         let before = (call + legs.len() - 1) % legs.len();
         let mut ready = self.own(pattern, before, Doing::Leaving);
@@ -294,131 +274,5 @@ impl<'a> Formula<'a> {
                 self.own(0, 0, Doing::Leaving)[(hours.start / grid) as usize % pattern.steps];
             self.clause([first]);
         }
-    }
-
-    /// A variable that, if assumed, limits the wait at a call to so many steps.
-    fn wait_limit(&mut self, pattern: usize, call: usize, limit: usize) -> Lit {
-        if let Some(&known) = self.limits.get(&(pattern, call, limit)) {
-            return known;
-        }
-        let (ready, leaves) = (self.ready(pattern, call), self.own(pattern, call, Doing::Leaving));
-        let (limited, steps) = (self.fresh(), leaves.len());
-        for step in 0..steps {
-            self.clause(
-                (0..=limit)
-                    .map(|wait| leaves[(step + wait) % steps])
-                    .chain([!limited, !ready[step]]),
-            );
-            self.clause(
-                (0..=limit)
-                    .map(|wait| ready[(step + steps - wait) % steps])
-                    .chain([!limited, !leaves[step]]),
-            );
-        }
-        self.limits.insert((pattern, call, limit), limited);
-        limited
-    }
-
-    fn search(&mut self, assumed: &[Lit], effort: u32) -> Result<Vec<Vec<ClockTime>>, Failure> {
-        self.solver.cb_mut().0 = effort;
-        match self.solver.solve_limited(assumed) {
-            found if found == lbool::TRUE => {
-                Ok((0..self.patterns.len()).map(|pattern| self.times(pattern)).collect())
-            }
-            found if found == lbool::FALSE => Err(Failure::Impossible),
-            _ => Err(Failure::Undecided),
-        }
-    }
-
-    /// Each pattern's times of leaving its calls, with waits kept short so that few trains are needed.
-    pub fn solve(&mut self) -> Result<Vec<Vec<ClockTime>>, Failure> {
-        let mut times = self.relax()?;
-        let calls = |(pattern, Pattern { legs, .. }): (usize, &Pattern)| {
-            (1..legs.len()).map(move |call| (pattern, call))
-        };
-        let calls: Vec<_> = self.patterns.iter().enumerate().flat_map(calls).collect();
-        let mut open = calls.clone();
-        // Then each wait is cut, the longest first, as far as it can be without lengthening another.
-        while let Some(index) = (0..open.len())
-            .max_by_key(|&index| (!self.is_turn(open[index]), self.wait(&times, open[index])))
-        {
-            let (chosen, wait) = (open[index], self.wait(&times, open[index]));
-            let mut tries =
-                [0, wait / 2, wait.saturating_sub(1)].into_iter().filter(|&limit| limit < wait);
-            let shorter = tries.find_map(|limit| {
-                let is_free = |call| self.is_turn(call) && !self.is_turn(chosen);
-                let limits = calls.iter().filter(|&&call| !is_free(call));
-                let limits: Vec<_> = limits
-                    .map(|&call| {
-                        (call, if call == chosen { limit } else { self.wait(&times, call) })
-                    })
-                    .collect();
-                let assumed: Vec<_> = limits
-                    .into_iter()
-                    .map(|((pattern, call), limit)| self.wait_limit(pattern, call, limit))
-                    .collect();
-                self.search(&assumed, EFFORT_TO_SHORTEN).ok()
-            });
-            match shorter {
-                Some(shorter) => times = shorter,
-                None => drop(open.swap_remove(index)),
-            }
-        }
-        Ok(times)
-    }
-
-    /// A wait at the end of the line delays no passenger.
-    fn is_turn(&self, (pattern, call): (usize, usize)) -> bool {
-        self.patterns[pattern].schedule.line.turns_back_at(call)
-    }
-
-    fn wait(&self, times: &[Vec<ClockTime>], (pattern, call): (usize, usize)) -> usize {
-        ((times[pattern][call] - times[pattern][call - 1]) / self.grid) as usize
-            - self.patterns[pattern].legs[call - 1]
-    }
-
-    /// Starts with no waits on the way, and allows longer ones only at the calls that the solver blames.
-    fn relax(&mut self) -> Result<Vec<Vec<ClockTime>>, Failure> {
-        let mut limits = Vec::new();
-        for (pattern, Pattern { legs, schedule, .. }) in self.patterns.iter().enumerate() {
-            for call in (1..legs.len()).filter(|&call| !schedule.line.turns_back_at(call)) {
-                limits.push((pattern, call, 0, self.wait_limit(pattern, call, 0)));
-            }
-        }
-        loop {
-            let assumed: Vec<Lit> = limits.iter().map(|limit| limit.3).collect();
-            let effort = if limits.is_empty() { EFFORT_TO_DECIDE } else { EFFORT_TO_IMPROVE };
-            let blamed: Vec<_> = match self.search(&assumed, effort) {
-                Err(Failure::Impossible) if !self.solver.unsat_core().is_empty() => {
-                    self.solver.unsat_core().to_vec()
-                }
-                Err(Failure::Undecided) if !limits.is_empty() => assumed,
-                outcome => return outcome,
-            };
-            limits.retain_mut(|(pattern, call, limit, limited)| {
-                if blamed.iter().any(|blamed| blamed.var() == limited.var()) {
-                    *limit += *limit / 2 + 1;
-                    if *limit + 1 >= self.patterns[*pattern].steps {
-                        return false;
-                    }
-                    *limited = self.wait_limit(*pattern, *call, *limit);
-                }
-                true
-            });
-        }
-    }
-
-    fn times(&self, pattern: usize) -> Vec<ClockTime> {
-        let Pattern { legs, steps, .. } = &self.patterns[pattern];
-        let mut ready = 0;
-        let leave = |(call, leg): (usize, &usize)| {
-            let leaves = &self.variables[&(Part { pattern, call, doing: Doing::Leaving }, *steps)];
-            let step = (ready..ready + steps)
-                .find(|step| self.solver.value_lit(leaves[step % steps]) == lbool::TRUE);
-            let step = step.expect("a clause makes it leave");
-            ready = step + leg;
-            step as ClockTime * self.grid
-        };
-        legs.iter().enumerate().map(leave).collect()
     }
 }

@@ -2,10 +2,12 @@
 
 mod formula;
 mod platforms;
+mod search;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use self::formula::{Formula, Pattern};
+use self::search::Failure;
 use super::{Bottleneck, Remedy, Schedule};
 use crate::{ClockTime, Command, DAY, Days, Game, Line, LineId, Period, TimeOfDay, Timetable};
 
@@ -97,8 +99,8 @@ impl Wish {
                         .collect(),
                 )
             }
-            Err(formula::Failure::Undecided) => Answer::Undecided,
-            Err(formula::Failure::Impossible) => Answer::Impossible { bottleneck, remedy: None },
+            Err(Failure::Undecided) => Answer::Undecided,
+            Err(Failure::Impossible) => Answer::Impossible { bottleneck, remedy: None },
         }
     }
 
