@@ -43,7 +43,7 @@ impl Chart {
         for time in times {
             let colour = if time % 3600 == 0 { theme::HOVERED } else { theme::FIELD };
             painter.vline(self.x(time), self.area.y_range(), Stroke::new(1.0, colour));
-            if is_labelled {
+            if is_labelled && self.x(time) < self.area.right() - 14.0 {
                 let (foot, text) = (pos2(self.x(time), self.area.top() - 6.0), TimeOfDay::of(time));
                 painter.text(
                     foot,

@@ -55,11 +55,9 @@ impl Journal {
         if !self.trace(train, time, &mut chain, &mut BTreeSet::new()) {
             let mut next = Some((train, time));
             while let Some((train, time)) = next.filter(|_| chain.len() < LONGEST_CHAIN) {
-                let is_new = |setback: &Setback| {
-                    chain.iter().all(|link: &Setback| link.train != setback.train)
-                };
+                let is_new = |setback: &Setback| !chain.contains(setback);
                 let link = self.suspects(train, time).into_iter().find(is_new);
-                next = link.and_then(|link| Some((link.cause.train()?, link.span[1])));
+                next = link.and_then(|link| Some((link.cause.train()?, link.span[1].min(time))));
                 chain.extend(link);
             }
         }

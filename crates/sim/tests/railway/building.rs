@@ -275,3 +275,16 @@ fn demolishing_an_area_clears_it_and_leaves_the_tunnel_below() {
     game.build(Order::Demolish { area, underground: true }).unwrap();
     assert_eq!(pieces(&game).len(), 21);
 }
+
+#[test]
+fn stations_a_little_short_of_the_ends_of_double_track_still_turn_trains() {
+    let mut game = map("");
+    game.lay((4, 20), (150, 20), true).unwrap();
+    game.station("A", (9, 20), 2).unwrap();
+    game.station("B", (140, 20), 2).unwrap();
+    game.open_line(&["A", "B"], 3);
+    let log = game.run(1500);
+    assert!(
+        (0..3).all(|number| log.arrivals(train(0, number)).len() >= 4) && game.jams().is_empty()
+    );
+}
