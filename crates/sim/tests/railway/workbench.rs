@@ -325,3 +325,20 @@ fn a_stop_is_toggled_off_and_on_again_but_an_end_stays() {
     adopt(&mut game, vec![(LineId(0), express)]);
     assert_eq!([toggled(&game, middle), toggled(&game, end)], [Some(before), None]);
 }
+
+#[test]
+fn a_timetable_that_is_left_alone_is_kept_clear_of() {
+    for is_double in [false, true] {
+        let mut game = railway(1, is_double, &[(6, 2), (40, 2), (76, 2), (110, 2)], &[1, 2]);
+        let Answer::Solved(mut lines) = wish(&[10, 10]).attempt(&game) else { panic!("unsolved") };
+        lines.truncate(1);
+        lines[0].1.timetable.iter_mut().for_each(|timetable| timetable.shift(3));
+        adopt(&mut game, lines);
+        let second = Wish { intervals: [(LineId(1), 20)].into(), ..wish(&[]) };
+        let Answer::Solved(lines) = second.attempt(&game) else { panic!("unsolved") };
+        assert_eq!(lines.len(), 1);
+        adopt(&mut game, lines);
+        assert_eq!(kinds(&game), []);
+        assert!(worst_delay(&game) <= 60);
+    }
+}
