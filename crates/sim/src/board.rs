@@ -41,11 +41,8 @@ impl Game {
         let speed = run.map_or(0.0, |run| run.motion.speed);
         let call = run.map_or(0, |run| run.call());
         let wait = if train.is_held { Some(Wait::Held) } else { train.wait.clone() };
-        let due = train.slot.zip(service.plan.as_ref().ok()).map(|(slot, plan)| {
-            let is_coming_round = call == 0 && run.is_some_and(|run| run.standing_at().is_none());
-            let call = if is_coming_round { service.line.call_count() } else { call };
-            slot + service.line.time_to(call, plan, &self.state.clock)
-        });
+        let is_coming_round = call == 0 && run.is_some_and(|run| run.standing_at().is_none());
+        let due = self.due(id, if is_coming_round { service.line.call_count() } else { call });
         Some(TrainStatus {
             is_on_track: run.is_some(),
             speed_kmh: speed * 3.6,

@@ -135,8 +135,12 @@ impl Line {
 
     /// The stop of a call. Calls count on for ever, round after round.
     pub fn call(&self, call: usize) -> &Stop {
+        &self.stops[self.stop_of(call)]
+    }
+
+    pub(crate) fn stop_of(&self, call: usize) -> usize {
         let call = call % self.call_count();
-        self.stops.get(call).unwrap_or_else(|| &self.stops[self.call_count() - call])
+        if call < self.stops.len() { call } else { self.call_count() - call }
     }
 
     /// Whether a call is at either end of a line that runs out and back.

@@ -54,6 +54,15 @@ impl Game {
         })
     }
 
+    /// When a train is to leave a call of the trip that it has taken on.
+    pub(crate) fn due(&self, id: TrainId, call: usize) -> Option<ClockTime> {
+        let service = self.service(id.line)?;
+        Some(
+            self.train(id)?.slot?
+                + service.line.time_to(call, service.plan.as_ref().ok()?, &self.state.clock),
+        )
+    }
+
     /// Only a train at the platform takes one, so a spare stays away while another is back in time.
     pub(crate) fn take_slot(&mut self, id: TrainId) {
         let slot = self.slot_for(id);

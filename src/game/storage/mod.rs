@@ -72,8 +72,7 @@ pub fn fresh_path(folder_name: &str, title: &str, extension: &str) -> anyhow::Re
 }
 
 pub fn tell_saved(app: &mut World, path: &Path) {
-    let text =
-        app.resource::<Texts>().fill("saved-as", [("path", path.display().to_string().into())]);
+    let text = app.resource::<Texts>().saved_as(path);
     app.resource_mut::<Notices>().tell(text);
 }
 

@@ -151,9 +151,7 @@ pub fn options(
         let chosen = ui.horizontal(|ui| shelf.show(ui, &texts, world, *selected)).inner;
         match chosen {
             Ok(Some(Shelved::Taken(blueprint))) => *holding = Some(hold(Arc::new(blueprint))),
-            Ok(Some(Shelved::Kept(path))) => {
-                notices.tell(texts.fill("saved-as", [("path", path.display().to_string().into())]))
-            }
+            Ok(Some(Shelved::Kept(path))) => notices.tell(texts.saved_as(&path)),
             Ok(None) => {}
             Err(error) => notices.warn(format!("{error:#}")),
         }

@@ -54,6 +54,15 @@ impl Texts {
         if self.0.has_message(&key) { self.say(&key) } else { name.replace('_', " ") }
     }
 
+    /// To the nearest.
+    pub fn minutes(&self, seconds: ClockTime) -> String {
+        self.fill("so-many-minutes", [("minutes", ((seconds + 30) / 60).into())])
+    }
+
+    pub fn saved_as(&self, path: &std::path::Path) -> String {
+        self.fill("saved-as", [("path", path.display().to_string().into())])
+    }
+
     pub fn date(&self, time: ClockTime) -> String {
         let day = time.div_euclid(DAY);
         self.fill("clock-date", [("weekday", (day % 7).into()), ("day", (day + 1).into())])

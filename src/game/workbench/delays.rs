@@ -62,8 +62,6 @@ pub fn explanation(ui: &mut Ui, texts: &Texts, (game, journal): (&Game, &Journal
 
 pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
     let (game, texts, journal) = (bench.game, bench.texts, bench.journal);
-    let minutes =
-        |seconds: i64| texts.fill("so-many-minutes", [("minutes", ((seconds + 30) / 60).into())]);
     columns(ui, |figures, trains| {
         egui::Grid::new("punctuality").min_row_height(16.0).spacing([18.0, 3.0]).show(
             figures,
@@ -82,7 +80,7 @@ pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
                         if record.late == 0 { theme::GAIN } else { theme::LOSS },
                         share(record),
                     );
-                    ui.label(minutes(record.worst));
+                    ui.label(texts.minutes(record.worst));
                     ui.end_row();
                 }
                 ui.weak(texts.say("delays-places"));
@@ -96,7 +94,7 @@ pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
                             .into_iter()
                             .for_each(|place| bench.view.go_to(place));
                     }
-                    ui.label(minutes(seconds));
+                    ui.label(texts.minutes(seconds));
                     ui.end_row();
                 }
             },
@@ -109,7 +107,10 @@ pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
             .collect();
         trains.weak(texts.say(if late.is_empty() { "delays-none" } else { "delays-trains" }));
         for (train, delay) in late {
-            if trains.link(format!("{}  +{}", game.train_name(train), minutes(delay))).clicked() {
+            if trains
+                .link(format!("{}  +{}", game.train_name(train), texts.minutes(delay)))
+                .clicked()
+            {
                 bench.view.following = Some(train);
             }
             if bench.view.following == Some(train) {

@@ -26,8 +26,7 @@ pub fn menu(
             match fresh_path("exports", name, extension)
                 .and_then(|path| Ok(write(&path).map(|()| path)?))
             {
-                Ok(path) => notices
-                    .tell(texts.fill("saved-as", [("path", path.display().to_string().into())])),
+                Ok(path) => notices.tell(texts.saved_as(&path)),
                 Err(error) => notices.warn(format!("{error:#}")),
             }
         }

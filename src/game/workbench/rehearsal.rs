@@ -125,18 +125,15 @@ impl Rehearsal {
                 ui.weak(texts.say(key));
             }
             ui.end_row();
-            let minutes = |seconds: i64| {
-                texts.fill("so-many-minutes", [("minutes", ((seconds + 30) / 60).into())])
-            };
             for (id, schedule) in bench.survey.schedules() {
                 let of_line = |figure: &dyn Fn(&LineForecast) -> Option<String>| {
                     both(&|day| figure(day.lines.get(&id)?))
                 };
                 ui.label(&schedule.line.name);
                 ui.label(of_line(&|line| line.punctuality.map(super::delays::share)));
-                ui.label(of_line(&|line| line.punctuality.map(|line| minutes(line.worst))));
+                ui.label(of_line(&|line| line.punctuality.map(|line| texts.minutes(line.worst))));
                 ui.label(of_line(&|line| Some(format!("{:.0}%", 100.0 * line.peak_load))));
-                ui.label(of_line(&|line| line.journey.map(minutes)));
+                ui.label(of_line(&|line| line.journey.map(|seconds| texts.minutes(seconds))));
                 ui.end_row();
             }
         });

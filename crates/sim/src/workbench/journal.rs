@@ -205,14 +205,6 @@ impl Journal {
 }
 
 impl Game {
-    fn due(&self, id: TrainId, call: usize) -> Option<ClockTime> {
-        let service = self.service(id.line)?;
-        Some(
-            self.train(id)?.slot?
-                + service.line.time_to(call, service.plan.as_ref().ok()?, &self.state.clock),
-        )
-    }
-
     /// The train that has taken on a trip.
     pub fn train_for(&self, trip: Trip) -> Option<TrainId> {
         let number = self

@@ -26,7 +26,7 @@ pub(super) fn assign(game: &mut Game, wish: &Wish) {
         };
         for (call, legs) in plan.legs.iter().enumerate() {
             let quietest = legs.iter().min_by_key(|leg| traffic.get(&leg.last().piece()));
-            let stop = if call < line.stops.len() { call } else { plan.legs.len() - call };
+            let stop = line.stop_of(call);
             let platforms = &mut line.stops[stop].platforms;
             platforms
                 .extend(quietest.map(|leg| leg.platform).filter(|new| !platforms.contains(new)));
