@@ -2,7 +2,7 @@
 # The system packages that Ensen needs, and their installation on Debian or Ubuntu.
 
 BUILD_PACKAGES=(build-essential pkg-config libasound2-dev libwayland-dev libxkbcommon-dev)
-RUN_PACKAGES=(libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2 libx11-xcb1)
+RUN_PACKAGES=(libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2 libx11-xcb1 fonts-mplus)
 TEST_PACKAGES=(xvfb xdotool)
 
 install_packages() {

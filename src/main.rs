@@ -1,6 +1,7 @@
 //! Ensen, an isometric railway game.
 
 mod cli;
+mod folders;
 #[cfg(feature = "window")]
 mod game;
 mod stage;

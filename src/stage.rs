@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use ensen_art::Zoom;
 use ensen_art::texel::Daylight;
+use ensen_art::{Season, Zoom};
 use ensen_files::{Content, Opened, Outlook};
 use ensen_sim::{DAY, Game, TICK_SECONDS};
 use ensen_view::looks::Art;
 use ensen_view::{Camera, Rotation, Scene};
-use ensen_world::{Car, Crowd, Signal};
+use ensen_world::{Car, Crowd, Gate, Motor, Signal};
 use glam::IVec2;
 
 pub struct Stage {
@@ -19,13 +19,14 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn open(file: &Path) -> anyhow::Result<Self> {
-        let Content { library, catalogue } = Content::built_in()?;
-        let Opened { outlook, game, .. } = ensen_files::open(file, &catalogue)?;
+    pub fn open(file: &Path, content: &Content) -> anyhow::Result<Self> {
+        let Content { library, catalogue, .. } = content;
+        let Opened { outlook, game, .. } = ensen_files::open(file, catalogue)?;
         Ok(Self {
             camera: camera_for(outlook, &game),
+            art: Art::new(library.clone(), catalogue)?
+                .in_season(Season::on_day(game.clock().day())),
             game,
-            art: Arc::new(Art::new(library, &catalogue)?),
         })
     }
 }
@@ -40,12 +41,14 @@ pub fn camera_for(outlook: Outlook, game: &Game) -> Camera {
     )
 }
 
-/// The cars, signals and crowds that a picture may show.
+/// All that moves in a picture.
 #[derive(Default)]
 pub struct Traffic {
     cars: Vec<Car>,
     signals: Vec<Signal>,
     crowds: Vec<Crowd>,
+    gates: Vec<Gate>,
+    motors: Vec<Motor>,
     seconds: f64,
 }
 
@@ -54,17 +57,19 @@ impl Traffic {
     pub fn in_view(game: &Game, camera: &Camera, size: IVec2, share: f64) -> Self {
         let area = camera.tiles_in_view(size, game.world());
         // At the smallest zoom a signal or a person is less than a pixel.
-        let (signals, crowds) = if camera.zoom > Zoom::ALL[0] {
-            (game.signals(area), game.crowds(area))
+        let (signals, crowds, gates) = if camera.zoom > Zoom::ALL[0] {
+            (game.signals(area), game.crowds(area), game.gates(area))
         } else {
             Default::default()
         };
-        Self {
-            cars: game.cars(area, share),
-            signals,
-            crowds,
-            seconds: game.clock().seconds() + share * TICK_SECONDS,
-        }
+        let seconds = game.clock().seconds() + share * TICK_SECONDS;
+        // And up to the next, a motor is a speck.
+        let motors = if camera.zoom > Zoom::ALL[1] {
+            game.world().motors(area, seconds)
+        } else {
+            Vec::new()
+        };
+        Self { cars: game.cars(area, share), signals, crowds, gates, motors, seconds }
     }
 
     pub fn scene<'a>(&'a self, game: &'a Game) -> Scene<'a> {
@@ -72,6 +77,8 @@ impl Traffic {
             cars: &self.cars,
             signals: &self.signals,
             crowds: &self.crowds,
+            gates: &self.gates,
+            motors: &self.motors,
             seconds: self.seconds,
             ..Scene::of(game.world())
         }

@@ -1,4 +1,4 @@
-### Everything that the window says, in English.
+### Everything that the window says, in English. A term such as { -tool-track } is that control's key.
 
 ## Bars
 
@@ -14,27 +14,27 @@ clock-date = { $weekday ->
 speed-top = Max
 cut-at = Cut at { $height }  ×
 tip-menu = Menu (Esc)
-tip-pause = Pause (Space)
+tip-pause = Pause ({ -control-pause })
 tip-speed = Game speed ({ $key })
-tip-cut-lower = Cut the land lower, to see underground (Page Down)
-tip-cut-higher = Cut the land higher (Page Up)
+tip-cut-lower = Cut the land lower, to see underground ({ -control-cut-lower })
+tip-cut-higher = Cut the land higher ({ -control-cut-higher })
 tip-cut-off = Show all the land again
-tip-turn-left = Turn left (Q)
-tip-turn-right = Turn right (E)
-tip-zoom-out = Zoom out (−)
-tip-zoom-in = Zoom in (+)
-tip-minimap = Minimap (M)
-tip-plan = Plan view (Tab)
-tip-reservations = Show the track that trains have reserved (V)
-tip-statistics = Drawing statistics (F3)
-tip-help = Help (F1)
+tip-turn-left = Turn left ({ -control-turn-left })
+tip-turn-right = Turn right ({ -control-turn-right })
+tip-zoom-out = Zoom out ({ -control-zoom-out })
+tip-zoom-in = Zoom in ({ -control-zoom-in })
+tip-minimap = Minimap ({ -control-minimap })
+tip-plan = Plan view ({ -control-plan })
+tip-reservations = Show the track that trains have reserved ({ -control-reservations })
+tip-statistics = Drawing statistics ({ -control-statistics })
+tip-help = Help ({ -control-help })
 
 ## Minimap and plan
 
-minimap-enlarge = Enlarge, to fly through it (Shift+M)
+minimap-enlarge = Enlarge, to fly through it ({ -control-fly })
 minimap-shrink = Shrink (Esc)
 minimap-home = Show the whole map
-minimap-hint = Drag to orbit  ·  right drag to look  ·  wheel to close in  ·  W A S D R F to fly  ·  click to go there
+minimap-hint = Drag to orbit  ·  right drag to look  ·  wheel to close in  ·  { -control-up } { -control-left } { -control-down } { -control-right } { -control-raise } { -control-lower } to fly  ·  click to go there
 plan-hint = Drag to move  ·  wheel to zoom  ·  click to go there
 
 ## Menu and help
@@ -57,20 +57,21 @@ help-first-railway =
     Signals look after themselves. For more trains, add a Loop.
     People walk to a station, and its town grows with all that they can reach from it. Click any plot to learn what it is waiting for.
 help-keys =
-    W A S D, arrows, right drag | Move the view
-    Q, E | Turn the view
-    Wheel, +, − | Zoom
-    Page Up, Page Down | Cut the land, to see underground
-    R, F | Raise or lower the working level; turn or mirror
-    M, Shift+M | Minimap, and flying through it
-    Tab, J | Plan view; timetable diagram
-    U, V | Maps of towns and passengers; reservations
-    Space, 1 to 5 | Pause, game speed
-    Ctrl+Z, Ctrl+Y | Undo, redo
-    Ctrl+C, Ctrl+X, Ctrl+V | Copy, move and paste a selected area
-    Ctrl+S, F12 | Save, screenshot
-    F5 | Between the editor and the game
-    Esc, F1, F3 | Cancel or menu, help, drawing statistics
+    { -control-up } { -control-left } { -control-down } { -control-right }, arrows, right drag | Move the view
+    { -control-turn-left }, { -control-turn-right } | Turn the view
+    { -control-zoom-in }, { -control-zoom-out }, wheel | Zoom
+    { -control-cut-higher }, { -control-cut-lower } | Cut the land, to see underground
+    { -control-see-through } | See through trees and buildings
+    { -control-raise }, { -control-lower } | Raise or lower the working level; turn or mirror
+    { -control-minimap }, { -control-fly } | Minimap, and flying through it
+    { -control-plan }, { -control-diagram } | Plan view; timetable diagram
+    { -control-maps }, { -control-reservations } | Maps of towns and passengers; reservations
+    { -control-pause }, { -control-speed-one } to { -control-speed-five } | Pause, game speed
+    { -tool-undo }, { -tool-redo } | Undo, redo
+    { -area-copy }, { -area-move }, { -area-paste } | Copy, move and paste a selected area
+    { -menu-save }, { -control-screenshot } | Save, screenshot
+    { -control-switch } | Between the editor and the game
+    Esc, { -control-help }, { -control-statistics } | Cancel or menu, help, drawing statistics
 
 ## Drawing statistics
 
@@ -108,7 +109,7 @@ tool-lines = Lines
 tool-undo = Undo
 tool-redo = Redo
 hint-track = Drag from one place to another. Start or end on track to join it.
-hint-underground = Press Page Down to see what you build underground.
+hint-underground = Press { -control-cut-lower } to see what you build underground.
 hint-station = Click straight track, or drag on open land. Build next to a station to extend it.
 hint-loop = Click straight track to add a loop where trains can pass.
 hint-signal = Click track, nearer the end that trains are heading for.
@@ -119,7 +120,7 @@ option-double = Double
 option-length = Length
 option-tracks = Tracks
 option-level = Level
-tip-level = Steps above the land (R, F). At 3 a viaduct clears a train; at −3 track is in a tunnel.
+tip-level = Steps above the land ({ -control-raise }, { -control-lower }). At 3 a viaduct clears a train; at −3 track is in a tunnel.
 option-side = Side
 option-island = Island
 option-through = Through
@@ -388,7 +389,7 @@ help-editor =
     1. Shape the land with Land, and found towns with Build.
     2. Lay any railway that the player starts with. Nothing costs money here.
     3. Open Scenario to set the title, the money and the goals.
-    4. Play-test with F5, and come back to the map as you left it.
+    4. Play-test with { -control-switch }, and come back to the map as you left it.
     Save in the suggested folder, and it is listed under Scenarios.
 brief-description = Description
 brief-start = At the start
@@ -522,7 +523,7 @@ prospect-grown = It has grown as far as it can.
 prospect-site = Being built: { $building }.
 prospect-ripe = Ripe for { $zone }. Builders come sooner to a busy station.
 prospect-waiting = Waiting for a value of { $value }, which brings { $zone }.
-tip-maps = Maps of towns and passengers (U)
+tip-maps = Maps of towns and passengers ({ -control-maps })
 map-catchment = Catchment
 map-value = Land value
 map-population = Population
@@ -593,7 +594,7 @@ goal-unlinked = No journey yet. Hover over the goal to learn why.
 advice-growth = Towns grow where trains reach many jobs and shops quickly. Click a plot to learn what it waits for.
 advice-passengers = Those who arrived in the last 24 hours. More come when trains are frequent, fast and cheap.
 advice-money = Company shows what each line earns and costs. A loan does not count as money.
-advice-link = From one town's name to the other's: the walk to a station, the wait, the ride as trains really run, and any changes. Each name must be within a station's catchment. To change, people walk at most 6 minutes between stations. The diagram (J) shows where trains lose time.
+advice-link = From one town's name to the other's: the walk to a station, the wait, the ride as trains really run, and any changes. Each name must be within a station's catchment. To change, people walk at most 6 minutes between stations. The diagram ({ -control-diagram }) shows where trains lose time.
 advice-carried = People give up after an hour on the platform. Run longer trains, or more of them.
 news-time = Day { $day }, { $time }
 goal-deadline = { $left ->
@@ -633,8 +634,8 @@ lesson-skip = Skip
 lesson-from-here = Drag from here
 lesson-to-here = to here
 lesson-station-here = Click here
-lesson-welcome = These two towns want a railway. Look around: drag with the right button, zoom with the wheel, and turn with Q and E.
-lesson-track = Take Track, and drag from one mark to the other. Ctrl+Z undoes a mistake, and gives the money back.
+lesson-welcome = These two towns want a railway. Look around: drag with the right button, zoom with the wheel, and turn with { -control-turn-left } and { -control-turn-right }.
+lesson-track = Take Track, and drag from one mark to the other. { -tool-undo } undoes a mistake, and gives the money back.
 lesson-stations = Take Station, and click the track at each end. The blue shows who can walk there.
 lesson-line = Take New line, click both stations, and then Start the line. That buys a train.
 lesson-speed = Your train is running. Let time pass faster: click 16×.
@@ -656,7 +657,7 @@ name-tram_train = Tram-train
 name-express = Express
 name-tilting = Tilting express
 name-highspeed = High-speed set
-name-diesel = Diesel and coaches
+name-diesel = Diesel-hauled
 name-light = Light diesel
 name-tree_broadleaf = Broadleaf trees
 name-tree_poplar = Poplars
@@ -668,8 +669,8 @@ name-tree_maple = Maples
 name-tree_orchard = Orchard
 name-farmhouse = Farmhouse
 name-barn = Barn
-name-house_gabled = House
-name-house_hipped = House
+name-house_gabled = Gabled house
+name-house_hipped = Hip-roof house
 name-house_modern = Modern house
 name-house_old = Old house
 name-house_twin = Twin houses
@@ -677,16 +678,16 @@ name-house_corner = Corner house
 name-shop_awning = Shop
 name-shop_row = Row of shops
 name-shop_corner = Corner shop
-name-convenience_store = Convenience store
+name-convenience_store = Mini-market
 name-bathhouse = Bathhouse
-name-flats_small = Flats
+name-flats_small = Small flats
 name-inn = Inn
-name-flats_balcony = Flats
+name-flats_balcony = Balcony flats
 name-flats_stepped = Terraced flats
 name-flats_slab = Block of flats
 name-office_small = Offices
 name-office_brick = Brick offices
-name-building_signs = Bars and restaurants
+name-building_signs = Bars and diners
 name-hotel_small = Hotel
 name-car_park = Car park
 name-park = Park
@@ -758,7 +759,7 @@ name-vacant_lot = Vacant lot
 ## The timetable workbench
 
 bench-title = Diagram
-bench-open = Diagram (J)
+bench-open = Diagram ({ -control-diagram })
 bench-no-route = This line has no track to run on.
 pane-conflicts = { $count ->
     [0] Conflicts
@@ -846,6 +847,76 @@ export-line = Timetable of { $name }, as CSV
 export-station = Departures from { $name }, as CSV
 lesson-diagram = Part two: timetables. Open Lines, and click Diagram. Time runs to the right, and each slanting line is a train.
 lesson-solver = Open Solver, and Solve for every 10 minutes. One track cannot carry that, so it proposes a loop. That is dear for two small towns: Solve for 15 minutes, and use that timetable.
-lesson-drag = The thin lines are the plan. Choose Move one, and drag one of them sideways until a red dot shows a conflict. Let go, and then undo it with Ctrl+Z.
+lesson-drag = The thin lines are the plan. Choose Move one, and drag one of them sideways until a red dot shows a conflict. Let go, and then undo it with { -tool-undo }.
 lesson-rehearse = Open Rehearsal and begin a draft. Change anything, and see tomorrow with and without it. Then commit it, or discard it for free.
 lesson-delays = Open Delays. It shows how punctual each line is, and tells why a late train is late.
+
+## Keys
+
+control-up = Move up
+control-left = Move left
+control-down = Move down
+control-right = Move right
+control-turn-left = Turn left
+control-turn-right = Turn right
+control-zoom-in = Zoom in
+control-zoom-out = Zoom out
+control-cut-higher = Cut higher
+control-cut-lower = Cut lower
+control-see-through = See through
+control-minimap = Minimap
+control-fly = Fly through the minimap
+control-plan = Plan view
+control-maps = Maps
+control-reservations = Reservations
+control-pause = Pause
+control-speed-one = Speed 1×
+control-speed-two = Speed 4×
+control-speed-three = Speed 16×
+control-speed-four = Speed 64×
+control-speed-five = Top speed
+control-diagram = Diagram
+control-raise = Raise, or turn
+control-lower = Lower, or mirror
+control-start-line = Start the new line
+control-clear = Demolish the selection
+control-switch = Editor or game
+control-help = Help
+control-statistics = Drawing statistics
+control-screenshot = Screenshot
+settings-keys = Keys
+settings-keys-hint = Click a key, and press the new one. If that is taken, the two change places.
+settings-keys-press = Press a key…
+settings-keys-reset = Back to the usual keys
+
+## Light, seasons, sound and language
+
+settings-general = General
+settings-language = Language
+settings-no-font = Japanese needs a font such as Noto Sans CJK or M+. On Debian or Ubuntu, install fonts-mplus.
+settings-season = Season
+settings-calendar = Calendar
+season-spring = Spring
+season-summer = Summer
+season-autumn = Autumn
+season-winter = Winter
+settings-volume = Volume
+settings-volume-railway = Trains and bells
+settings-volume-building = Building
+tip-see-through = See through trees, then buildings too ({ -control-see-through })
+picture-baking = Drawing…
+
+## Players' own content
+
+settings-content = Your content
+settings-content-copy = Copy the folder's path
+content-reloaded = Your content has changed, and was loaded again.
+content-skipped = Skipped: { $why }
+
+## Damage
+
+ask-fall-back = The newest save that is whole is “{ $name }”, from { $time }.
+ask-fall-back-yes = Open that one
+ask-rescued = Ensen stopped unexpectedly last time. Your game was rescued as “{ $name }”, with a report beside it.
+refused-departures = That timetable has too many periods and single departures
+refused-too-many = The game has as many lines or trains as it can hold

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use clap::{Args, ValueEnum};
 use cpu_time::ProcessTime;
-use ensen_files::write_png;
+use ensen_files::{Content, write_png};
 use ensen_view::paint::{Bands, Pages};
 use ensen_view::{Atlas, Cull, Frame, Layers};
 use glam::IVec2;
@@ -41,8 +41,8 @@ pub struct Bench {
 }
 
 impl Bench {
-    pub fn run(self) -> anyhow::Result<Value> {
-        let stage = Stage::open(&self.file)?;
+    pub fn run(self, content: &Content) -> anyhow::Result<Value> {
+        let stage = Stage::open(&self.file, content)?;
         let (game, size) = (&stage.game, self.viewpoint.size);
         let start = self.viewpoint.camera(&stage);
         let projection = start.projection();
@@ -70,7 +70,8 @@ impl Bench {
             }
             frame.find_regions(&scene, &mut atlas);
             lap(0);
-            frame.build_occupancy(&scene, &mut atlas);
+            let is_baked = frame.build_occupancy(&scene, &mut atlas);
+            debug_assert!(is_baked, "this atlas waits for its sprites");
             lap(1);
             frame.cull(&atlas, Cull::DropHidden);
             lap(2);

@@ -6,23 +6,28 @@ use ensen_files::{Content, Opened, export_heightmap, open};
 use ensen_world::{Cover, Height, Tile};
 use serde_json::{Value, json};
 
-pub fn check(files: &[PathBuf]) -> anyhow::Result<Value> {
-    let catalogue = Content::built_in()?.catalogue;
-    let errors: Vec<String> =
-        files.iter().filter_map(|file| Some(open(file, &catalogue).err()?.to_string())).collect();
+/// A folder is checked as content.
+pub fn check(files: &[PathBuf], content: &Content) -> anyhow::Result<Value> {
+    let errors = files.iter().flat_map(|file| match file.is_dir() {
+        true => {
+            Content::with_folder(file).map_or_else(|error| vec![error], |content| content.skipped)
+        }
+        false => Vec::from_iter(ensen_files::check(file, &content.catalogue).err()),
+    });
+    let errors: Vec<String> = errors.map(|error| error.to_string()).collect();
     anyhow::ensure!(errors.is_empty(), errors.join("\n"));
     Ok(json!({ "valid_files": files.len() }))
 }
 
-pub fn heightmap(file: &Path, output: &Path) -> anyhow::Result<Value> {
-    let game = open(file, &Content::built_in()?.catalogue)?.game;
+pub fn heightmap(file: &Path, output: &Path, content: &Content) -> anyhow::Result<Value> {
+    let game = open(file, &content.catalogue)?.game;
     let [black, white] = export_heightmap(game.world(), output)?;
     let sea_level = (100.0 * (-0.2 - black) / (white - black)).clamp(0.0, 100.0);
     Ok(json!({ "black_height": black, "white_height": white, "sea_level": sea_level }))
 }
 
-pub fn info(file: &Path) -> anyhow::Result<Value> {
-    let Opened { game, .. } = open(file, &Content::built_in()?.catalogue)?;
+pub fn info(file: &Path, content: &Content) -> anyhow::Result<Value> {
+    let Opened { game, .. } = open(file, &content.catalogue)?;
     let world = game.world();
     let tiles = || world.area().tiles().filter_map(|at| world.tile(at));
     let count = |is_counted: fn(&Tile) -> bool| tiles().filter(is_counted).count();

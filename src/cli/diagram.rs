@@ -46,8 +46,8 @@ fn survey(game: &Game, name: Option<&str>) -> anyhow::Result<(LineId, Survey)> {
 }
 
 impl Diagram {
-    pub fn run(&self) -> anyhow::Result<Value> {
-        let game = open(&self.file, &Content::built_in()?.catalogue)?.game;
+    pub fn run(&self, content: &Content) -> anyhow::Result<Value> {
+        let game = open(&self.file, &content.catalogue)?.game;
         let (_, survey) = survey(&game, self.line.as_deref())?;
         // Where trains with no timetable will be is known only by running them.
         let is_untimed = survey.schedules().any(|(_, schedule)| schedule.line.timetable.is_none());
@@ -68,8 +68,8 @@ impl Diagram {
 }
 
 impl Sheet {
-    pub fn run(&self) -> anyhow::Result<Value> {
-        let game = open(&self.file, &Content::built_in()?.catalogue)?.game;
+    pub fn run(&self, content: &Content) -> anyhow::Result<Value> {
+        let game = open(&self.file, &content.catalogue)?.game;
         if let Some(name) = &self.station {
             let found = game.world().stations().find(|(_, station)| station.name == *name);
             let names = game.world().stations().map(|(_, station)| station.name.as_str());

@@ -13,7 +13,8 @@ pub mod values;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use ensen_files::Content;
 use glam::IVec2;
 
 /// An isometric railway game. With no command, it opens on its title screen.
@@ -29,6 +30,9 @@ struct Cli {
     /// Print the result as one JSON object
     #[arg(long, global = true)]
     json: bool,
+    /// Take your own models and catalogues from here, instead of the usual folder
+    #[arg(long, global = true, value_name = "FOLDER", value_parser = values::folder)]
+    content: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -50,7 +54,7 @@ enum Command {
     },
     /// Write a new scenario
     New(new::New),
-    /// Validate files
+    /// Validate scenarios, saves, blueprints, scripts, models and folders of content
     Check {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
@@ -77,6 +81,8 @@ enum Command {
     Bench(bench::Bench),
     /// Draw a model from four sides, by day and by night
     Model(model::Sheet),
+    /// Print a script that completes commands and options in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// What the window opens on.
@@ -106,28 +112,7 @@ pub enum PainterChoice {
 }
 
 pub fn run() -> ExitCode {
-    let Cli { command, window, json } = Cli::parse();
-    let outcome = command.map_or_else(
-        || open_window(Opening::Title, &window),
-        |command| match command {
-            Command::Play { file, paused, window } => {
-                open_window(Opening::Play { file, is_paused: paused }, &window)
-            }
-            Command::Edit { file, window } => open_window(Opening::Editor(file), &window),
-            Command::ExportHeightmap { file, output } => describe::heightmap(&file, &output),
-            Command::New(new) => new.run(),
-            Command::Check { files } => describe::check(&files),
-            Command::Info { file } => describe::info(&file),
-            Command::Render(render) => render.run(),
-            Command::Simulate(simulate) => simulate.run(),
-            Command::RunningTime { file } => simulate::running_time(&file),
-            Command::Diagram(diagram) => diagram.run(),
-            Command::Timetable(sheet) => sheet.run(),
-            Command::Bench(bench) => bench.run(),
-            Command::Model(sheet) => sheet.run(),
-        },
-    );
-    match outcome.and_then(|result| report::print(&result, json)) {
+    match Cli::parse().run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("{error:#}");
@@ -136,12 +121,55 @@ pub fn run() -> ExitCode {
     }
 }
 
-#[cfg(feature = "window")]
-fn open_window(opening: Opening, options: &WindowOptions) -> anyhow::Result<serde_json::Value> {
-    crate::game::run(opening, options).map(|()| serde_json::json!({}))
+impl Cli {
+    fn run(self) -> anyhow::Result<()> {
+        // A machine with no home folder has no content of its own.
+        let folder =
+            self.content.or_else(|| crate::folders::data("content").ok()).unwrap_or_default();
+        let content = || {
+            let content = Content::with_folder(&folder)?;
+            content.skipped.iter().for_each(|error| eprintln!("skipped {error}"));
+            anyhow::Ok(content)
+        };
+        let open =
+            |opening, window: &WindowOptions| open_window(opening, window, (content()?, &folder));
+        let Some(command) = self.command else { return open(Opening::Title, &self.window) };
+        let result = match command {
+            Command::Play { file, paused, window } => {
+                return open(Opening::Play { file, is_paused: paused }, &window);
+            }
+            Command::Edit { file, window } => return open(Opening::Editor(file), &window),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "ensen", &mut script);
+                return report::write(&script);
+            }
+            Command::ExportHeightmap { file, output } => {
+                describe::heightmap(&file, &output, &content()?)
+            }
+            Command::New(new) => new.run(),
+            Command::Check { files } => describe::check(&files, &content()?),
+            Command::Info { file } => describe::info(&file, &content()?),
+            Command::Render(render) => render.run(&content()?),
+            Command::Simulate(simulate) => simulate.run(&content()?),
+            Command::RunningTime { file } => simulate::running_time(&file),
+            Command::Diagram(diagram) => diagram.run(&content()?),
+            Command::Timetable(sheet) => sheet.run(&content()?),
+            Command::Bench(bench) => bench.run(&content()?),
+            Command::Model(sheet) => sheet.run(),
+        };
+        report::print(&result?, self.json)
+    }
 }
 
+#[cfg(feature = "window")]
+use crate::game::run as open_window;
+
 #[cfg(not(feature = "window"))]
-fn open_window(_: Opening, _: &WindowOptions) -> anyhow::Result<serde_json::Value> {
+fn open_window(
+    _: Opening,
+    _: &WindowOptions,
+    _: (Content, &std::path::Path),
+) -> anyhow::Result<()> {
     anyhow::bail!("this Ensen was built without its window; build it with the `window` feature")
 }

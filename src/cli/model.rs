@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::Args;
 use ensen_art::texel::Daylight;
-use ensen_art::{Rect, Zoom};
-use ensen_files::{Content, read_model, write_png};
+use ensen_art::{Rect, Season, Zoom};
+use ensen_files::{Content, write_png};
 use ensen_view::looks::Art;
 use ensen_view::paint::Bands;
 use ensen_view::{Atlas, Cull, Frame, Projection, Rotation, Scene};
@@ -16,22 +16,25 @@ use serde_json::{Value, json};
 
 #[derive(Args)]
 pub struct Sheet {
-    /// The model's RON file
+    /// The model's RON or MagicaVoxel file
     file: PathBuf,
     #[arg(short, long, value_name = "PNG")]
     output: PathBuf,
     /// A tile's width in pixels: 8, 16, 32, 64 or 128
     #[arg(long, value_name = "PX", default_value = "128", value_parser = super::values::zoom)]
     zoom: Zoom,
+    /// spring, summer, autumn or winter
+    #[arg(long, default_value = "spring", value_parser = super::values::season)]
+    season: Season,
 }
 
 impl Sheet {
     pub fn run(self) -> anyhow::Result<Value> {
-        let (name, model) = read_model(&self.file)?;
-        let Content { library, catalogue } = Content::with(vec![(name.clone(), model)])?;
+        let (Content { library, catalogue, .. }, name) = Content::with_model(&self.file)?;
         let id = catalogue.find_structure(&name).context("the model is not in the catalogue")?;
         let kind = catalogue.structure(id);
-        let mut atlas = Atlas::new(Art::new(library, &catalogue)?.into(), self.zoom);
+        let mut atlas =
+            Atlas::new(Art::new(library, &catalogue)?.in_season(self.season), self.zoom);
         let projection = Projection::new(Rotation::default(), self.zoom);
         let ground = if kind.floats { Tile { water: 0, ..Tile::flat(-3) } } else { Tile::flat(0) };
         let plot = TileRect::new(TilePos::new(100, 100), IVec2::splat(kind.size.max_element()));

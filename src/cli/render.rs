@@ -4,8 +4,8 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::Args;
-use ensen_art::{Rect, Zoom};
-use ensen_files::{write_atomically, write_png};
+use ensen_art::{Rect, Season, Zoom};
+use ensen_files::{Content, write_atomically, write_png};
 use ensen_sim::TimeOfDay;
 use ensen_view::inspect::Overdraw;
 use ensen_view::paint::Bands;
@@ -58,6 +58,9 @@ pub struct Render {
     /// The hour whose light to draw in
     #[arg(long, value_name = "HH:MM")]
     time: Option<TimeOfDay>,
+    /// spring, summer, autumn or winter
+    #[arg(long, value_parser = values::season)]
+    season: Option<Season>,
     /// Slice the land off at this height, to show what is under it
     #[arg(long, value_name = "HEIGHT", allow_hyphen_values = true, value_parser = clap::value_parser!(i16).range(-2000..=2000))]
     cut: Option<i16>,
@@ -73,8 +76,8 @@ pub struct Render {
 }
 
 impl Render {
-    pub fn run(self) -> anyhow::Result<Value> {
-        let stage = Stage::open(&self.file)?;
+    pub fn run(self, content: &Content) -> anyhow::Result<Value> {
+        let stage = Stage::open(&self.file, content)?;
         let (game, world) = (&stage.game, stage.game.world());
         let mut camera = self.viewpoint.camera(&stage);
         let mut viewport = camera.viewport(self.viewpoint.size);
@@ -111,7 +114,8 @@ impl Render {
         let traffic = Traffic::in_view(game, &camera, viewport.size(), 1.0);
         let scene = Scene { cut: self.cut, ..traffic.scene(game) };
         let daylight = traffic.daylight(game, self.time.map(TimeOfDay::seconds));
-        let mut atlas = Atlas::new(stage.art.clone(), camera.zoom);
+        let mut atlas =
+            Atlas::new(stage.art.in_season(self.season.unwrap_or(stage.art.season)), camera.zoom);
         let mut frame = Frame::whole(camera.projection(), viewport);
         let (mut bands, mut pixels) = (Bands::default(), Vec::new());
         let (mut counts, mut overdraw) = (Counts::default(), Overdraw::default());

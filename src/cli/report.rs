@@ -12,7 +12,11 @@ pub fn print(result: &Value, as_json: bool) -> anyhow::Result<()> {
             .collect(),
         None => format!("{result}\n"),
     };
-    match io::stdout().write_all(text.as_bytes()) {
+    write(text.as_bytes())
+}
+
+pub fn write(text: &[u8]) -> anyhow::Result<()> {
+    match io::stdout().write_all(text) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }

@@ -31,9 +31,9 @@ pub struct Simulate {
 }
 
 impl Simulate {
-    pub fn run(self) -> anyhow::Result<Value> {
+    pub fn run(self, content: &Content) -> anyhow::Result<Value> {
         const SECONDS_PER_UPDATE: u32 = 60;
-        let mut opened = open(&self.file, &Content::built_in()?.catalogue)?;
+        let mut opened = open(&self.file, &content.catalogue)?;
         let (game, mut script) =
             (&mut opened.game, self.script.as_deref().map(Script::read).transpose()?);
         let arrived_before = game.census().arrived;

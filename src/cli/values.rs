@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use ensen_art::Zoom;
+use ensen_art::{Season, Zoom};
 use ensen_world::MAP_SIDES;
 use glam::{DVec2, IVec2};
 
@@ -37,8 +37,20 @@ pub fn zoom(text: &str) -> Result<Zoom, String> {
     zoom.ok_or_else(|| "a tile is 8, 16, 32, 64 or 128 pixels wide".to_owned())
 }
 
+pub fn season(text: &str) -> Result<Season, String> {
+    let season =
+        Season::ALL.into_iter().find(|season| format!("{season:?}").eq_ignore_ascii_case(text));
+    season.ok_or_else(|| "write spring, summer, autumn or winter".to_owned())
+}
+
 pub fn percent(text: &str) -> Result<f32, String> {
     let percent =
         text.trim_end_matches('%').parse().ok().filter(|percent| (0.0..=100.0).contains(percent));
     percent.ok_or_else(|| "write a number from 0 to 100".to_owned())
+}
+
+pub fn folder(text: &str) -> Result<std::path::PathBuf, String> {
+    Some(text.into())
+        .filter(|path: &std::path::PathBuf| path.is_dir())
+        .ok_or_else(|| "there is no such folder".to_owned())
 }

@@ -7,6 +7,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Pos2};
 use ensen_art::Rect;
 use ensen_sim::TrainId;
+use ensen_view::{Scene, Sheer};
 use ensen_world::{Height, Structure, World};
 
 use super::minimap::MinimapState;
@@ -38,6 +39,7 @@ pub fn is_in_front(plan: Res<PlanView>, minimap: Res<MinimapState>) -> bool {
 pub struct View {
     pub camera: ensen_view::Camera,
     pub cut: Option<Height>,
+    pub sheer: Sheer,
     pub following: Option<TrainId>,
     pub shows_reservations: bool,
     /// What the tool in hand would build.
@@ -57,6 +59,7 @@ impl View {
         Self {
             camera,
             cut: None,
+            sheer: Sheer::Nothing,
             following: None,
             shows_reservations: false,
             planned: Vec::new(),
@@ -70,6 +73,11 @@ impl View {
 
     pub fn viewport(&self) -> Rect {
         self.camera.viewport(self.size)
+    }
+
+    /// With what the player has cut away, sees through, and plans.
+    pub fn scene<'a>(&'a self, scene: Scene<'a>) -> Scene<'a> {
+        Scene { cut: self.cut, sheer: self.sheer, planned: &self.planned, ..scene }
     }
 
     /// Where a point of the world is in the window.

@@ -7,13 +7,14 @@ use std::sync::{Arc, Mutex};
 use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
 use ensen_files::scenario::what_is_unfinished;
-use ensen_files::{FileError, Opened, Outlook, export_heightmap};
+use ensen_files::{Opened, Outlook, export_heightmap};
 
 use super::camera::View;
 use super::dialogs::{Browse, Dialog, Dialogs, Question};
 use super::job::Job;
 use super::play::{Play, Role};
 use super::storage::preferences::Settings;
+use super::storage::rescue::Recorder;
 use super::storage::{finish_writing, recovery, saves, scenarios, screenshots};
 use super::ui::{Notices, Texts};
 use super::{
@@ -61,7 +62,7 @@ pub enum Destination {
 /// The file that is being opened, and whether it is the open one anew.
 #[derive(Resource, Default)]
 pub struct Loading {
-    pub job: Option<Job<Result<Play, FileError>>>,
+    pub job: Option<Job<Result<Play, Dialog>>>,
     is_reload: bool,
 }
 
@@ -82,6 +83,7 @@ pub fn install(app: &mut World, play: Play) {
         && !brief.is_tutorial;
     app.insert_resource(Dialogs::new(has_briefing.then_some(Dialog::Briefing), &play.game));
     app.resource_mut::<picture::Pipeline>().forget();
+    app.resource::<Recorder>().start_over();
     app.insert_resource(View::new(camera));
     app.insert_resource(minimap::MinimapState::new(play.game.world(), camera));
     app.insert_resource(plan_view::PlanView::default());
@@ -125,7 +127,7 @@ pub fn run(app: &mut World) {
     let outcome = errands
         .into_iter()
         .try_for_each(|errand| carry_out(app, errand))
-        .and_then(|()| take_up_loaded(app));
+        .map(|()| take_up_loaded(app));
     if let Err(error) = outcome {
         app.resource_mut::<Dialogs>().open(Dialog::Error(format!("{error:#}")));
     }
@@ -154,10 +156,13 @@ fn carry_out(app: &mut World, errand: Errand) -> anyhow::Result<()> {
         (Errand::SaveGameAs(path), ..) => saves::save(app, Some(path))?,
         (Errand::SaveScenarioAs(path), ..) => scenarios::save(app, path),
         (Errand::ExportHeightmap(path), ..) => {
-            export_heightmap(play.game.world(), &path)?;
-            super::storage::tell_saved(app, &path);
+            let world = play.game.world().clone();
+            super::storage::write(app, move || {
+                export_heightmap(&world, &path)?;
+                Ok(move |app: &mut World| super::storage::tell_saved(app, &path))
+            });
         }
-        (Errand::Screenshot, ..) => screenshots::take(app),
+        (Errand::Screenshot, ..) => app.resource_mut::<screenshots::Wanted>().0 = true,
         (Errand::Switch, ..) => switch(app)?,
         (Errand::Reload, _, Some(document)) => load(app, document.path, Role::Draft, true),
         (Errand::Recover(copy), ..) => recovery::take_up(app, copy)?,
@@ -193,6 +198,7 @@ fn switch(app: &mut World) -> anyhow::Result<()> {
         }
         Role::Game if play.is_sandbox => {
             app.resource_mut::<Play>().game.is_editing ^= true;
+            app.resource::<Recorder>().start_over();
             app.insert_resource(tools::Toolbox::default());
             app.insert_resource(panels::Selection::default());
         }
@@ -240,15 +246,24 @@ fn go(app: &mut World, to: Destination) {
 
 fn load(app: &mut World, path: PathBuf, role: Role, is_reload: bool) {
     let catalogue = app.resource::<Library>().catalogue.clone();
-    let job = Job::start(move |progress| Play::open(&path, role, &catalogue, progress));
+    let job = Job::start(move |progress| {
+        Play::open(&path, role, &catalogue, progress).map_err(|error| {
+            saves::fall_back(&error, &catalogue)
+                .map_or_else(|| Dialog::Error(error.to_string()), Dialog::Offer)
+        })
+    });
     app.insert_resource(Loading { job: Some(job), is_reload });
     open(app, Dialog::Loading);
 }
 
 /// If the file is broken, what is open stays.
-fn take_up_loaded(app: &mut World) -> anyhow::Result<()> {
-    let Some(loaded) = Job::finished(&mut app.resource_mut::<Loading>().job) else { return Ok(()) };
-    let (play, camera) = (loaded?, app.resource::<View>().camera);
+fn take_up_loaded(app: &mut World) {
+    let play = match Job::finished(&mut app.resource_mut::<Loading>().job) {
+        Some(Ok(play)) => play,
+        Some(Err(dialog)) => return open(app, dialog),
+        None => return,
+    };
+    let camera = app.resource::<View>().camera;
     finish_writing(app);
     recovery::let_go(app);
     install(app, play);
@@ -257,5 +272,4 @@ fn take_up_loaded(app: &mut World) -> anyhow::Result<()> {
         let text = app.resource::<Texts>().say("editor-reloaded");
         app.resource_mut::<Notices>().tell(text);
     }
-    Ok(())
 }

@@ -6,6 +6,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{FocusDirection, Key, Modifiers};
 use bevy_egui::helpers::{bevy_to_egui_key, bevy_to_egui_physical_key};
 
+use super::controls::{Chord, Control};
 use super::{Gui, Interface};
 
 pub fn plugin(app: &mut App) {
@@ -27,7 +28,7 @@ fn read(
             Logical::Shift => held.shift = is_down,
             Logical::Alt => held.alt = is_down,
             Logical::Control | Logical::Super => held.command = is_down,
-            _ => gui.strokes.extend(key.filter(|_| is_down).map(|key| (*held, key))),
+            _ => gui.strokes.extend(key.filter(|_| is_down).map(|key| Chord::new(*held, key))),
         }
     }
     // Over the map, Tab is the plan view's key, and does not go from button to button.
@@ -40,44 +41,53 @@ fn read(
 }
 
 impl Gui {
-    /// How often a key was struck in this frame, unless the player is typing.
-    pub fn strikes(&self, modifiers: Modifiers, key: Key) -> usize {
-        let is_for_game = !self.text_edit_focused() && (!self.is_shut_out || key == Key::Escape);
-        if !is_for_game && key != Key::F12 {
-            return 0;
-        }
-        // On most keyboards, plus needs shift.
-        let is_meant = |held: &Modifiers| *held == modifiers || key == Key::Plus;
-        self.strokes.iter().filter(|(held, struck)| *struck == key && is_meant(held)).count()
+    /// How often a control's key was struck in this frame, unless the player is typing.
+    pub fn strikes(&self, control: Control) -> usize {
+        let is_heard = self.is_for_game() || control == Control::Screenshot;
+        self.strokes.iter().filter(|&&chord| is_heard && chord == self.keys.of(control)).count()
     }
 
-    pub fn struck(&self, key: Key) -> bool {
-        self.strikes(Modifiers::NONE, key) > 0
+    pub fn struck(&self, control: Control) -> bool {
+        self.strikes(control) > 0
     }
 
-    /// 1 while one of `more` is held, -1 while one of `less` is, and else 0.
-    pub fn axis(&self, less: &[Key], more: &[Key]) -> f32 {
-        let is_chord = self.strokes.iter().any(|(held, _)| held.command);
-        let is_held = |keys: &[Key]| {
+    /// Escape is the one key that cannot be changed.
+    pub fn is_escaped(&self) -> bool {
+        !self.text_edit_focused() && self.strokes.iter().any(|chord| chord.key == Key::Escape)
+    }
+
+    pub fn key_name(&self, control: Control) -> String {
+        self.keys.of(control).to_string()
+    }
+
+    fn is_for_game(&self) -> bool {
+        !self.text_edit_focused() && !self.is_shut_out
+    }
+
+    /// 1 while the second is held, -1 while the first is, and else 0.
+    pub fn axis(&self, controls: [Control; 2]) -> f32 {
+        self.key_axis(controls.map(|control| self.keys.of(control).key))
+    }
+
+    fn key_axis(&self, keys: [Key; 2]) -> f32 {
+        let is_free = self.is_for_game() && !self.strokes.iter().any(Chord::is_command);
+        let [less, more] = keys.map(|key| {
             self.input(|input| {
-                !input.modifiers.command
-                    && !is_chord
-                    && keys.iter().any(|&key| input.key_down(key) || input.key_pressed(key))
+                is_free
+                    && !input.modifiers.command
+                    && (input.key_down(key) || input.key_pressed(key))
             })
-        };
-        if self.text_edit_focused() || self.is_shut_out {
-            0.0
-        } else {
-            f32::from(is_held(more)) - f32::from(is_held(less))
-        }
+        });
+        f32::from(more) - f32::from(less)
     }
 
-    /// Right and down, by W A S D or the arrows.
+    /// Right and down, by their controls or the arrows.
     pub fn steering(&self) -> Vec2 {
-        Vec2::new(
-            self.axis(&[Key::A, Key::ArrowLeft], &[Key::D, Key::ArrowRight]),
-            self.axis(&[Key::W, Key::ArrowUp], &[Key::S, Key::ArrowDown]),
-        )
+        let right = self.axis([Control::Left, Control::Right])
+            + self.key_axis([Key::ArrowLeft, Key::ArrowRight]);
+        let down =
+            self.axis([Control::Up, Control::Down]) + self.key_axis([Key::ArrowUp, Key::ArrowDown]);
+        Vec2::new(right, down).clamp(Vec2::NEG_ONE, Vec2::ONE)
     }
 
     /// Seconds since the last frame, but no more than a slow frame's after a rest.

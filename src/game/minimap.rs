@@ -2,13 +2,14 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{self, Align2, Key, PointerButton, Sense};
+use bevy_egui::egui::{self, Align2, PointerButton, Sense};
 use ensen_art::Rect;
 use ensen_view::wireframe::{Eye, Minimap, Sketch};
 use ensen_view::{Projection, Rotation};
 use ensen_world::World;
 
 use super::camera::View;
+use super::controls::Control;
 use super::pace::Pace;
 use super::plan_view::PlanView;
 use super::play::Play;
@@ -116,7 +117,7 @@ impl MinimapState {
             self.eye.close_in(0.8_f32.powf(notches), Vec2::new(at.x, at.y), size);
         }
         if self.is_enlarged() {
-            let (steering, climb) = (gui.steering(), gui.axis(&[Key::F], &[Key::R]));
+            let (steering, climb) = (gui.steering(), gui.axis([Control::Lower, Control::Raise]));
             let speed = 10.0 + 1.5 * self.eye.altitude(world).abs();
             self.eye.fly(Vec3::new(steering.x, climb, -steering.y) * speed * gui.frame_seconds());
         }

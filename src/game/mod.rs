@@ -2,6 +2,7 @@
 //! drawn, so that it agrees with the labels and ghosts that the interface has put on it.
 
 mod camera;
+mod controls;
 mod dialogs;
 mod errands;
 mod job;
@@ -16,12 +17,14 @@ mod picture;
 mod plan_view;
 mod play;
 mod pointer;
+mod sound;
 mod storage;
 mod tools;
 mod tutorial;
 mod ui;
 mod workbench;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use bevy::core_pipeline::tonemapping::Tonemapping;
@@ -58,8 +61,9 @@ struct Gui {
     context: egui::Context,
     /// This frame's keys, each with the modifiers that were down at that very moment. Those that
     /// egui gives are as at the end of the frame, which loses a quick Ctrl+Z.
-    strokes: Vec<(egui::Modifiers, egui::Key)>,
-    /// While a dialog is up, only Escape and F12 reach the game.
+    strokes: Vec<controls::Chord>,
+    keys: controls::Bindings,
+    /// While a dialog is up, only Escape and the screenshot key reach the game.
     is_shut_out: bool,
 }
 
@@ -70,9 +74,19 @@ struct Library {
     art: Arc<Art>,
 }
 
-pub fn run(opening: Opening, options: &WindowOptions) -> anyhow::Result<()> {
-    let Content { library, catalogue } = Content::built_in()?;
-    let library = Library { art: Arc::new(Art::new(library, &catalogue)?), catalogue };
+impl Library {
+    fn of(content: &Content) -> anyhow::Result<Self> {
+        let art = Arc::new(Art::new(content.library.clone(), &content.catalogue)?);
+        Ok(Self { art, catalogue: content.catalogue.clone() })
+    }
+}
+
+pub fn run(
+    opening: Opening,
+    options: &WindowOptions,
+    (content, content_folder): (Content, &Path),
+) -> anyhow::Result<()> {
+    let library = Library::of(&content)?;
     let (file, role, is_paused) = match &opening {
         Opening::Title | Opening::Editor(None) => {
             (errands::BACKDROP.as_ref(), Role::Backdrop, false)
@@ -80,11 +94,20 @@ pub fn run(opening: Opening, options: &WindowOptions) -> anyhow::Result<()> {
         Opening::Play { file, is_paused } => (file.as_path(), Role::Game, *is_paused),
         Opening::Editor(Some(file)) => (file.as_path(), Role::Draft, false),
     };
-    let first = Play::open(file, role, &library.catalogue, &Default::default())?;
+    let open = |file: &Path, role| Play::open(file, role, &library.catalogue, &Default::default());
+    let (first, offer) = match open(file, role) {
+        Err(error) => match storage::saves::fall_back(&error, &library.catalogue) {
+            Some(offer) => (open(errands::BACKDROP.as_ref(), Role::Backdrop)?, Some(offer)),
+            None => return Err(error.into()),
+        },
+        Ok(first) => (first, None),
+    };
     let painter = machine::choose_painter(options.painter)?;
+    let recorder = storage::rescue::Recorder::install();
     let size = options.size.unwrap_or(DEFAULT_SIZE).as_uvec2();
     let window = Window {
         title: "Ensen".into(),
+        name: Some("ensen".into()),
         resolution: WindowResolution::new(size.x, size.y),
         ..default()
     };
@@ -95,13 +118,14 @@ pub fn run(opening: Opening, options: &WindowOptions) -> anyhow::Result<()> {
             ..default()
         })
         .set(ImagePlugin::default_nearest())
-        .set(LogPlugin { level: Level::ERROR, ..default() })
-        .disable::<bevy::audio::AudioPlugin>();
+        .set(LogPlugin { level: Level::ERROR, ..default() });
 
     let mut app = App::new();
     app.add_plugins((defaults, EguiPlugin::default()))
         .init_resource::<Gui>()
         .insert_resource(painter)
+        .insert_resource(recorder)
+        .insert_resource(storage::content::Watch::new(content_folder))
         .insert_resource(picture::Pipeline::new(&library.art))
         .insert_resource(library)
         .add_systems(Startup, |mut commands: Commands| {
@@ -128,10 +152,17 @@ pub fn run(opening: Opening, options: &WindowOptions) -> anyhow::Result<()> {
             panels::plugin,
             picture::plugin,
         ))
-        .add_plugins((plan_view::plugin, play::plugin, pointer::plugin, storage::plugin))
+        .add_plugins((
+            plan_view::plugin,
+            play::plugin,
+            pointer::plugin,
+            sound::plugin,
+            storage::plugin,
+        ))
         .add_plugins((tools::plugin, tutorial::plugin, ui::plugin, workbench::plugin));
     errands::install(app.world_mut(), first);
-    app.world_mut().resource_mut::<pace::Pace>().is_paused = is_paused;
+    app.world_mut().resource_mut::<pace::Pace>().is_paused = is_paused && offer.is_none();
+    storage::content::tell_skipped(app.world_mut(), &content);
     let mut dialogs = app.world_mut().resource_mut::<Dialogs>();
     if matches!(opening, Opening::Editor(None)) {
         dialogs.open(Dialog::NewMap(Role::Draft));
@@ -140,6 +171,9 @@ pub fn run(opening: Opening, options: &WindowOptions) -> anyhow::Result<()> {
         && let Some(rescue) = storage::recovery::find()
     {
         dialogs.open(Dialog::Recover(rescue));
+    }
+    if let Some(offer) = offer.or_else(storage::rescue::find) {
+        dialogs.open(Dialog::Offer(offer));
     }
     anyhow::ensure!(app.run().is_success(), "the window closed with an error");
     Ok(())

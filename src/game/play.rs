@@ -7,13 +7,16 @@ use std::time::SystemTime;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use ensen_files::scenario::Origin;
-use ensen_files::{FileError, Opened, Outlook, Progress, open_draft, read_label};
+use ensen_files::{FileError, Opened, Outlook, Progress, is_save, open_draft};
 use ensen_sim::workbench::Journal;
 use ensen_sim::{ClockTime, Command, CommandError, Game, History};
+use ensen_sound::Cue;
 use ensen_view::Camera;
 use ensen_world::Catalogue;
 
 use super::Interface;
+use super::sound::Noise;
+use super::storage::rescue::Recorder;
 use super::ui::{Notices, Texts};
 use super::workbench::Rehearsal;
 
@@ -101,8 +104,8 @@ impl Play {
             return Ok(Self::new(ensen_files::open(path, catalogue)?, role));
         }
         // A save or a built-in scenario is never written over.
-        let document = Some(Document::at(path.to_owned()))
-            .filter(|_| path.is_file() && read_label(path).is_err());
+        let document =
+            Some(Document::at(path.to_owned())).filter(|_| path.is_file() && !is_save(path));
         let opened = open_draft(path, catalogue, progress)?;
         let game = if document.is_some() { opened.game } else { opened.game.afresh() };
         Ok(Self { document, ..Self::new(Opened { game, ..opened }, role) })
@@ -148,19 +151,32 @@ impl From<Command> for Request {
 fn carry_out(
     mut requests: MessageReader<Request>,
     mut play: ResMut<Play>,
-    mut notices: ResMut<Notices>,
-    (texts, rehearsal): (Res<Texts>, Res<Rehearsal>),
+    (mut notices, mut noises): (ResMut<Notices>, MessageWriter<Noise>),
+    (texts, rehearsal, recorder): (Res<Texts>, Res<Rehearsal>, Res<Recorder>),
 ) {
     for request in requests.read() {
         let Play { game, history, changes, .. } = &mut *play;
         let outcome = match request {
-            Request::Do(command) => history.apply(game, command),
-            Request::All(commands) => history.apply_all(game, commands),
+            Request::Do(command) => {
+                recorder.note(game, command);
+                history
+                    .apply(game, command)
+                    .inspect(|()| drop(noises.write_batch(Noise::of(command))))
+            }
+            Request::All(commands) => history
+                .apply_all(game, commands)
+                .inspect(|()| commands.iter().for_each(|command| recorder.note(game, command))),
             Request::Undo if history.done().count() <= rehearsal.settled_steps() => {
                 Err(CommandError::Nothing)
             }
-            Request::Undo => history.undo(game),
-            Request::Redo => history.redo(game),
+            Request::Undo => {
+                history.next_undo().inspect(|command| recorder.note(game, command));
+                history.undo(game)
+            }
+            Request::Redo => {
+                history.next_redo().inspect(|command| recorder.note(game, command));
+                history.redo(game)
+            }
         };
         match outcome {
             Ok(()) => {
@@ -168,7 +184,10 @@ fn carry_out(
                 notices.forget_refusal();
             }
             Err(CommandError::Nothing) => {}
-            Err(error) => notices.refuse(texts.refusal(game, error), error.place()),
+            Err(error) => {
+                noises.write(Noise(Cue::Refusal));
+                notices.refuse(texts.refusal(game, error), error.place());
+            }
         }
     }
 }

@@ -33,6 +33,7 @@ impl Folder {
         Command::new(PROGRAM)
             .current_dir(&self.0)
             .args(arguments.split(' '))
+            .env("XDG_DATA_HOME", self.path("data"))
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY")
             .assert()

@@ -1,114 +1,26 @@
-//! The library of models, and the unfolding of a model's parts into solids.
+//! The unfolding of a model's parts into solids.
 
-use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use crate::model::Point;
 use crate::noise::white;
-use crate::{Axis, Colour, Figure, Lamp, Material, Model, Part, Shape, Solid, TILE};
+use crate::{Axis, Dress, Figure, Lamp, Library, Material, Model, ModelError, Part, Shape, Solid};
 
-const MAX_PARTS: usize = 100_000;
-const MAX_NESTING: usize = 24;
-/// A sprite's depth is 16 bits, which hold 640 units.
-const MAX_HEIGHT: f32 = 600.0;
-const MAX_REACH: f32 = 17.0 * TILE;
+pub(crate) const MAX_PARTS: usize = 100_000;
+pub(crate) const MAX_NESTING: usize = 24;
 /// How far a pane stands out from its wall.
 const PANE: f32 = 0.12;
 /// The material that takes the colour of a train's line.
 const LIVERY: &str = "livery";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ModelId(u16);
-
-impl ModelId {
-    pub fn index(self) -> u16 {
-        self.0
-    }
-}
-
-/// Which of a model's looks is meant.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Dress {
-    pub variant: u8,
-    pub frame: u8,
-    pub livery: Option<Colour>,
-}
-
-#[derive(Debug, PartialEq, thiserror::Error)]
-pub enum ModelError {
-    #[error("there is no material called {0:?}")]
-    UnknownMaterial(String),
-    #[error("there is no model called {0:?}")]
-    UnknownModel(String),
-    #[error("a part made of {0:?} has no volume")]
-    NoVolume(String),
-    #[error("it unfolds to more than {MAX_PARTS} parts")]
-    TooDetailed,
-    #[error("its parts nest more than {MAX_NESTING} deep, or it uses itself")]
-    TooDeep,
-    #[error("it reaches more than {MAX_REACH} units sideways or {MAX_HEIGHT} up or down")]
-    TooLarge,
-}
-
-/// Models by name, with the materials they share. Every model in it is known to unfold.
-#[derive(Debug, Default)]
-pub struct Library {
-    materials: BTreeMap<String, Material>,
-    /// Sorted by name.
-    models: Vec<(String, Model)>,
-}
-
-impl Library {
-    /// Fails with the name of the first model that does not unfold.
-    pub fn new(
-        materials: BTreeMap<String, Material>,
-        models: BTreeMap<String, Model>,
-    ) -> Result<Self, (String, ModelError)> {
-        let library = Self { materials, models: models.into_iter().collect() };
-        for (name, model) in &library.models {
-            library.check(model).map_err(|error| (name.clone(), error))?;
-        }
-        Ok(library)
-    }
-
-    fn check(&self, model: &Model) -> Result<(), ModelError> {
-        for variant in 0..=model.variants.len() as u8 {
-            let bounds = self.unfold(model, Dress { variant, ..Dress::default() })?.bounds();
-            let reach = bounds.min.abs().max(bounds.max.abs());
-            if !reach.cmple(Vec3::new(MAX_REACH, MAX_REACH, MAX_HEIGHT)).all() {
-                return Err(ModelError::TooLarge);
-            }
-        }
-        Ok(())
-    }
-
-    pub fn find(&self, name: &str) -> Option<ModelId> {
-        let index = self.models.binary_search_by(|(known, _)| known.as_str().cmp(name)).ok()?;
-        Some(ModelId(index as u16))
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.models.iter().map(|(name, _)| name.as_str())
-    }
-
-    pub fn model(&self, id: ModelId) -> &Model {
-        &self.models[usize::from(id.0)].1
-    }
-
-    pub fn figure(&self, id: ModelId, dress: Dress) -> Figure {
-        self.unfold(self.model(id), dress).expect("models are checked as the library is made")
-    }
-
-    fn unfold(&self, model: &Model, dress: Dress) -> Result<Figure, ModelError> {
-        let phase = f32::from(dress.frame) / f32::from(model.frames.max(1));
-        let mut assembly =
-            Assembly { library: self, figure: Figure::default(), dress, phase, visited: 0 };
-        let scope = Scope { model, variant: dress.variant, place: Affine3A::IDENTITY, nesting: 0 };
-        assembly.parts(&model.parts, scope)?;
-        Ok(assembly.figure)
-    }
+pub(crate) fn unfold(library: &Library, model: &Model, dress: Dress) -> Result<Figure, ModelError> {
+    let phase = f32::from(dress.frame) / f32::from(model.frames.max(1));
+    let mut assembly = Assembly { library, figure: Figure::default(), dress, phase, visited: 0 };
+    let scope = Scope { model, variant: dress.variant, place: Affine3A::IDENTITY, nesting: 0 };
+    assembly.parts(&model.parts, scope)?;
+    Ok(assembly.figure)
 }
 
 /// Where a part stands, and whose materials it sees.
@@ -226,8 +138,16 @@ impl<'a> Assembly<'a> {
 
     fn solid(&mut self, (shape, place): (Shape, Affine3A), name: &str, scope: Scope) -> Outcome {
         let place = scope.place * place;
-        if !place.is_finite() || place.matrix3.determinant().abs() < 1e-9 {
+        if !place.is_finite() || !(1e-9..).contains(&place.matrix3.determinant().abs()) {
             return Err(ModelError::NoVolume(name.to_owned()));
+        }
+        let top = match shape {
+            Shape::Block { min, max } => [min.x, min.y, max.x, max.y],
+            Shape::Cone { top } => [top; 4],
+            Shape::Ball => [0.0; 4],
+        };
+        if !top.iter().all(|edge| (-4.0..=5.0).contains(edge)) {
+            return Err(ModelError::TooFlared(name.to_owned()));
         }
         let material = self.material(name, scope)?;
         self.figure.solids.push(Solid { shape, place, material });

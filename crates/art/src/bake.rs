@@ -7,8 +7,8 @@ use crate::depth_map::{DepthMap, normal_at};
 use crate::sprite::Draft;
 use crate::sunlight::{Exposure, Sunlight};
 use crate::{
-    Bounds, DEPTH_PER_UNIT, Figure, Glow, Lamp, Paint, Rect, SAMPLE, Solid, Sprite, Zoom, shadow,
-    texel,
+    Bounds, DEPTH_PER_UNIT, Figure, Glow, Lamp, Paint, Rect, SAMPLE, SNOW, Solid, Sprite, Zoom,
+    shadow, texel,
 };
 
 /// The three layers of a model's picture. Any of them may be empty.
@@ -17,6 +17,21 @@ pub struct Baked {
     pub body: Sprite,
     pub shadow: Sprite,
     pub glass: Sprite,
+}
+
+impl Baked {
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + self.body.bytes() + self.shadow.bytes() + self.glass.bytes()
+    }
+
+    /// The same thing, to be seen through.
+    pub fn sheer(&self) -> Self {
+        let mut draft = Draft::new(self.body.rect());
+        self.body
+            .pixels()
+            .for_each(|(at, texel, depth)| draft.put(at, texel::as_glass(texel, 0.24), depth));
+        Self { glass: draft.finish(), ..Self::default() }
+    }
 }
 
 /// Where a ray meets a surface.
@@ -98,7 +113,11 @@ fn bake_body(solids: &[Solid], lamps: &[Lamp], sunlight: &Sunlight, zoom: Zoom) 
             let Some((solid, height)) = seen.hit(index).filter(|_| in_outline) else { continue };
             let point = from_screen.transform_point3((at.as_vec2() + sample).extend(height));
             let normal = normal_at(solids[solid].shape, &to_unit[solid], point);
-            let mut paint = solids[solid].material.paint(point, normal, solid as i32);
+            let material = &solids[solid].material;
+            let mut paint = material.paint(point, normal, solid as i32);
+            if material.is_snowed_on && sunlight.is_under_sky(point, normal) {
+                paint.colour = paint.colour.lerp(SNOW, material.snow_cover(point, normal));
+            }
             paint.glow += lamps.iter().map(|lamp| lamp.light_on(point, paint.colour)).sum::<Vec3>();
             pixel.add(height, paint, sunlight.at(point, normal));
         }

@@ -6,6 +6,8 @@ use serde::Deserialize;
 use crate::Colour;
 use crate::noise::{speckle, white};
 
+pub const SNOW: Vec3 = Colour::hex(0xeef3fa).shares();
+
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Material {
@@ -19,6 +21,21 @@ pub struct Material {
     pub lit: f32,
     #[serde(default = "whole")]
     pub opacity: f32,
+    /// Its colour in each other season, if that is not summer's.
+    #[serde(default)]
+    pub spring: Option<Colour>,
+    #[serde(default)]
+    pub autumn: Option<Colour>,
+    #[serde(default)]
+    pub winter: Option<Colour>,
+    /// Its solids are gone in winter.
+    #[serde(default)]
+    pub sheds: bool,
+    /// Snow does not lie on it.
+    #[serde(default)]
+    pub swept: bool,
+    #[serde(skip)]
+    pub(crate) is_snowed_on: bool,
 }
 
 fn whole() -> f32 {
@@ -82,11 +99,30 @@ impl From<Vec3> for Paint {
 
 impl Material {
     pub const fn plain(colour: Colour) -> Self {
-        Self { colour, texture: Texture::Plain, glow: Glow::Dark, lit: 1.0, opacity: 1.0 }
+        Self {
+            colour,
+            texture: Texture::Plain,
+            glow: Glow::Dark,
+            lit: 1.0,
+            opacity: 1.0,
+            spring: None,
+            autumn: None,
+            winter: None,
+            sheds: false,
+            swept: false,
+            is_snowed_on: false,
+        }
     }
 
     pub fn is_glass(&self) -> bool {
         self.opacity < 1.0
+    }
+
+    /// How much of a surface under the open sky snow hides, from 0 to 1.
+    pub(crate) fn snow_cover(&self, point: Vec3, normal: Vec3) -> f32 {
+        let grip =
+            if self.texture == Texture::Foliage { 0.2 + 0.3 * speckle(point * 0.9) } else { 0.0 };
+        ((normal.z + grip - 0.4) * 6.0).clamp(0.0, 0.86)
     }
 
     /// `seed` tells one solid from the next.

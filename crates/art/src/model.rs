@@ -28,6 +28,25 @@ pub struct Model {
     pub parts: Vec<Part>,
 }
 
+impl Model {
+    /// The names of the other models that it places.
+    pub fn uses(&self) -> Vec<&str> {
+        let (mut names, mut left): (_, Vec<&Part>) = (Vec::new(), self.parts.iter().collect());
+        while let Some(part) = left.pop() {
+            match part {
+                Part::Use { model, .. } => names.push(model.as_str()),
+                Part::Repeat { parts, .. }
+                | Part::Ring { parts, .. }
+                | Part::Move { parts, .. }
+                | Part::Turn { parts, .. }
+                | Part::Mirror { parts, .. } => left.extend(parts),
+                _ => {}
+            }
+        }
+        names
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub enum Axis {
     X,

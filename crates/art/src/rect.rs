@@ -70,7 +70,7 @@ impl Rect {
 
     /// Every point, row by row.
     #[inline]
-    pub fn points(self) -> impl Iterator<Item = IVec2> {
+    pub fn points(self) -> impl Iterator<Item = IVec2> + Clone {
         (self.min.y..self.max.y)
             .flat_map(move |y| (self.min.x..self.max.x).map(move |x| IVec2::new(x, y)))
     }

@@ -1,6 +1,7 @@
 //! A baked picture: texels and depth in short runs for the painters, and a mask for the cull.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::IVec2;
 
@@ -18,14 +19,15 @@ pub struct Run {
     pub y: i16,
 }
 
-/// Positions are pixels from the model's origin, and depths are heights above it.
+/// Positions are pixels from the model's origin, and depths are heights above it. Clones
+/// share their pixels.
 #[derive(Clone, Debug, Default)]
 pub struct Sprite {
     rect: Rect,
     pixel_count: u32,
-    runs: Box<[Run]>,
-    row_starts: Box<[u32]>,
-    mask: Box<[u64]>,
+    runs: Arc<[Run]>,
+    row_starts: Arc<[u32]>,
+    mask: Arc<[u64]>,
 }
 
 impl Sprite {

@@ -56,6 +56,10 @@ impl Sunlight {
         Self { sun: cast(towards_sun(), grain), sky, grain }
     }
 
+    pub fn is_under_sky(&self, point: Vec3, normal: Vec3) -> bool {
+        !self.sky[0].hides(point + normal * self.grain * 2.4)
+    }
+
     pub fn at(&self, point: Vec3, normal: Vec3) -> Exposure {
         let open = Exposure::open(normal);
         // Step off the surface, or it would shade itself in stripes.

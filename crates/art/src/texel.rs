@@ -58,6 +58,13 @@ pub(crate) fn encode_glass(colour: Vec3, opacity: f32) -> u32 {
     bytes(colour) | ((opacity * 255.0) as u32).max(1) << 24
 }
 
+/// Glass of the colour that a texel shows at noon.
+pub(crate) fn as_glass(texel: u32, opacity: f32) -> u32 {
+    let [red, green, blue, _] = texel.to_le_bytes();
+    let sun = ((texel & SUN_BITS) >> SUN_SHIFT) as f32 / SUN_LEVELS;
+    encode_glass(at_noon(crate::Colour([red, green, blue]).shares(), sun), opacity)
+}
+
 /// The light of one moment. Each field is packed like a texel's colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Daylight {

@@ -12,8 +12,9 @@ fn library(fields: &str) -> Result<Library, ModelError> {
     let options =
         ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
     let model = options.from_str(&format!("(version: 1, {fields})")).unwrap();
-    Library::new(materials.into(), BTreeMap::from([("it".to_owned(), model)]))
-        .map_err(|(_, error)| error)
+    let (library, mut refused) =
+        Library::new(materials.into(), BTreeMap::from([("it".to_owned(), model)]));
+    refused.remove("it").map_or(Ok(library), Err)
 }
 
 fn figure(fields: &str, dress: Dress) -> Figure {

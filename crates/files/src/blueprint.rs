@@ -15,6 +15,8 @@ use crate::{FileError, disk, write_atomically};
 #[serde(deny_unknown_fields)]
 struct BlueprintFile {
     version: u32,
+    /// Its size. The name tells it from a scenario.
+    #[serde(rename = "blueprint")]
     size: IVec2,
     edits: Edits,
 }
@@ -47,12 +49,12 @@ pub fn write_blueprint(
 }
 
 pub fn read_blueprint(path: &Path, catalogue: &Arc<Catalogue>) -> Result<Blueprint, FileError> {
-    let source = Source::new(path.display(), &disk::read(path)?)?;
+    let source = Source::new(path.display(), &disk::read(path, disk::MAX_MAP_MIB)?)?;
     let BlueprintFile { size, edits, .. } =
         source.parse_versioned(|file: &BlueprintFile| file.version)?;
     if size.min_element() < 1 || size.max_element() > Blueprint::MAX_SIDE {
         return Err(source.locate(vec![(
-            place!["size"],
+            place!["blueprint"],
             format!("a blueprint is 1 to {} tiles a side", Blueprint::MAX_SIDE),
         )]));
     }

@@ -10,18 +10,27 @@ use image::{ExtendedColorType, ImageEncoder};
 
 use crate::FileError;
 
-const MAX_BYTES: u64 = 256 << 20;
+/// Room for a height on every tile of the largest map.
+pub(crate) const MAX_MAP_MIB: u64 = 90;
+/// For models, catalogues and settings.
+pub(crate) const MAX_MODEL_MIB: u64 = 8;
 
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>, FileError> {
-    let mut bytes = Vec::new();
-    let file = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
-    match file {
-        Ok(length) if length as u64 <= MAX_BYTES => Ok(bytes),
-        Ok(_) => Err(FileError::new(
-            path.display(),
-            format!("it is over the limit of {} MiB", MAX_BYTES >> 20),
-        )),
-        Err(error) => Err(FileError::new(path.display(), format!("cannot read it: {error}"))),
+pub(crate) fn open(path: &Path) -> Result<File, FileError> {
+    File::open(path).map_err(|error| unreadable(path, &error))
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> FileError {
+    FileError::new(path.display(), format!("cannot read it: {error}"))
+}
+
+pub(crate) fn read(path: &Path, most_mib: u64) -> Result<Vec<u8>, FileError> {
+    let (mut bytes, most) = (Vec::new(), most_mib << 20);
+    match open(path)?.take(most + 1).read_to_end(&mut bytes) {
+        Ok(length) if length as u64 <= most => Ok(bytes),
+        Ok(_) => {
+            Err(FileError::new(path.display(), format!("it is over the limit of {most_mib} MiB")))
+        }
+        Err(error) => Err(unreadable(path, &error)),
     }
 }
 

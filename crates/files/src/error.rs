@@ -14,6 +14,8 @@ pub struct Problem {
 pub struct FileError {
     pub file: String,
     pub problems: Vec<Problem>,
+    /// Another save may then be offered in its place.
+    pub is_damaged_save: bool,
 }
 
 impl FileError {
@@ -21,6 +23,7 @@ impl FileError {
         Self {
             file: file.to_string(),
             problems: vec![Problem { place: None, cause: cause.to_string() }],
+            is_damaged_save: false,
         }
     }
 }

@@ -6,6 +6,7 @@ mod diagram;
 mod disk;
 mod error;
 mod heightmap;
+mod logbook;
 mod open;
 mod preferences;
 mod presets;
@@ -18,16 +19,19 @@ mod script;
 mod sheets;
 
 pub use blueprint::{read_blueprint, write_blueprint};
-pub use content::{Content, read_model};
+pub use content::{Content, content_files};
 pub use diagram::write_diagram;
 pub use disk::{write_atomically, write_png};
 pub use error::{FileError, Problem, unknown};
 pub use heightmap::{Heightmap, Import, export_heightmap};
-pub use open::{Opened, Outlook, built_in_names, open, open_draft};
-pub use preferences::Preferences;
+pub use logbook::Logbook;
+pub use open::{Opened, Outlook, built_in_names, check, open, open_draft};
+pub use preferences::{Preferences, Volumes};
 pub use presets::{Preset, Recipe};
 pub use progress::Progress;
 pub use running::running_time_of;
-pub use save::{Label, next_autosave, read_label, write_save};
+pub use save::{
+    Label, SAVE_EXTENSION, is_autosave, is_save, next_autosave, read_label, write_save,
+};
 pub use script::Script;
 pub use sheets::{write_line_sheet, write_station_sheet};

@@ -8,8 +8,9 @@ use ensen_world::{Catalogue, TilePos};
 use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 
+use crate::ron_text::{Source, place};
 use crate::scenario::Origin;
-use crate::{FileError, Progress, disk, save, scenario};
+use crate::{Content, FileError, Progress, Script, disk, read_blueprint, save, scenario};
 
 static MAPS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../maps");
 
@@ -78,11 +79,25 @@ fn open_as(
             MAPS.get_file(path.with_extension("ron")).ok_or_else(missing)?.contents(),
         );
     }
-    let bytes = disk::read(path)?;
-    match bytes.starts_with(save::MAGIC) {
-        true => {
-            save::read(&bytes, catalogue).map_err(|cause| FileError::new(path.display(), cause))
+    match save::is_save(path) {
+        true => save::read_save(path, catalogue),
+        false => read_scenario(&disk::read(path, disk::MAX_MAP_MIB)?),
+    }
+}
+
+/// Reads a file as whatever its fields show it to be: a script, a model, a blueprint, or else a game.
+pub fn check(path: &Path, catalogue: &Arc<Catalogue>) -> Result<(), FileError> {
+    let text =
+        disk::read(path, disk::MAX_MAP_MIB).and_then(|bytes| Source::new(path.display(), &bytes));
+    let has = |field: &str| text.as_ref().is_ok_and(|text| text.span_of(&place![field]).is_some());
+    match () {
+        () if has("moves") => Script::read(path).map(drop),
+        () if has("parts")
+            || path.extension().is_some_and(|found| found.eq_ignore_ascii_case("vox")) =>
+        {
+            Content::with_model(path).map(drop)
         }
-        false => read_scenario(&bytes),
+        () if has("blueprint") => read_blueprint(path, catalogue).map(drop),
+        () => open(path, catalogue).map(drop),
     }
 }

@@ -1,7 +1,9 @@
 //! The player's settings.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use ensen_art::Season;
 use serde::{Deserialize, Serialize};
 
 use crate::ron_text::{Source, VERSION, options};
@@ -17,8 +19,30 @@ pub struct Preferences {
     pub interface_scale: u16,
     pub fullscreen: bool,
     pub always_day: bool,
+    /// Without one, seasons follow the calendar.
+    pub season: Option<Season>,
+    /// Such as `"en"` or `"ja"`. Without one, the system's.
+    pub language: Option<String>,
+    pub volumes: Volumes,
+    /// The keys that are not the usual ones, by their controls' names.
+    pub keys: BTreeMap<String, String>,
     /// Scenarios that the editor has had open, latest first.
     pub recent: Vec<PathBuf>,
+}
+
+/// In per cent.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Volumes {
+    pub all: u8,
+    pub railway: u8,
+    pub building: u8,
+}
+
+impl Default for Volumes {
+    fn default() -> Self {
+        Self { all: 70, railway: 100, building: 100 }
+    }
 }
 
 impl Default for Preferences {
@@ -29,6 +53,10 @@ impl Default for Preferences {
             interface_scale: 100,
             fullscreen: false,
             always_day: false,
+            season: None,
+            language: None,
+            volumes: Volumes::default(),
+            keys: BTreeMap::new(),
             recent: Vec::new(),
         }
     }
@@ -36,7 +64,8 @@ impl Default for Preferences {
 
 impl Preferences {
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        Source::new(path.display(), &disk::read(path)?)?.parse_versioned(|file: &Self| file.version)
+        Source::new(path.display(), &disk::read(path, disk::MAX_MODEL_MIB)?)?
+            .parse_versioned(|file: &Self| file.version)
     }
 
     pub fn write(&self, path: &Path) -> Result<(), FileError> {

@@ -16,6 +16,8 @@ use crate::{FileError, Problem};
 
 /// The version of every RON format.
 pub(crate) const VERSION: u32 = 1;
+/// As RON counts it: a list in a struct in a choice is three.
+const MAX_NESTING: usize = 128;
 /// No more problems than this are listed.
 pub(crate) const MAX_PROBLEMS: usize = 20;
 
@@ -48,7 +50,9 @@ pub(crate) use place;
 pub(crate) type Fault = (Vec<Step>, String);
 
 pub(crate) fn options() -> ron::Options {
-    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+    ron::Options::default()
+        .with_default_extension(Extensions::IMPLICIT_SOME)
+        .with_recursion_limit(MAX_NESTING)
 }
 
 pub(crate) struct Source {
@@ -85,6 +89,9 @@ impl Source {
                         unknown("choice", found, expected.iter().copied()),
                         expected.join(", ")
                     )
+                }
+                ron::Error::ExceededRecursionLimit => {
+                    format!("this nests deeper than the limit of {MAX_NESTING}")
                 }
                 _ if self.text.trim().is_empty() => "the file is empty".to_owned(),
                 other => other.to_string(),
@@ -131,7 +138,7 @@ impl Source {
         });
         let mut problems: Vec<Problem> = problems.collect();
         problems.sort_by_key(|problem| problem.place);
-        FileError { file: self.name.clone(), problems }
+        FileError { problems, ..FileError::new(&self.name, "") }
     }
 
     /// Of a value, without the spaces and comments around it.
@@ -157,7 +164,7 @@ impl Source {
     }
 
     fn error(&self, place: Option<(usize, usize)>, cause: String) -> FileError {
-        FileError { file: self.name.clone(), problems: vec![Problem { place, cause }] }
+        FileError { problems: vec![Problem { place, cause }], ..FileError::new(&self.name, "") }
     }
 }
 

@@ -56,6 +56,12 @@ enum Move {
     SellLand(TilePos, TilePos),
     Borrow(i64),
     Fares(u16),
+    /// From a crash report: a command as the game had it, which may be refused.
+    Do {
+        tick: u64,
+        editing: bool,
+        command: Command,
+    },
 }
 
 pub struct Script {
@@ -66,7 +72,7 @@ pub struct Script {
 
 impl Script {
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        let source = Source::new(path.display(), &disk::read(path)?)?;
+        let source = Source::new(path.display(), &disk::read(path, disk::MAX_MAP_MIB)?)?;
         let moves = source.parse_versioned(|file: &ScriptFile| file.version)?.moves;
         Ok(Self { source, moves, done: 0 })
     }
@@ -77,6 +83,13 @@ impl Script {
             if matches!(next, Move::Until(day, time) if game.clock().now() < (i64::from(*day) - 1) * DAY + time.seconds())
             {
                 break;
+            }
+            if let Move::Do { tick, editing, command } = next {
+                if game.clock().tick < *tick {
+                    break;
+                }
+                game.is_editing = *editing;
+                game.apply(command).ok();
             }
             let outcome = next.command(game).and_then(|command| {
                 match command.map(|command| game.apply(&command)) {
@@ -121,7 +134,7 @@ impl Move {
         let directory =
             || Directory::new(world, game.lines().map(|(id, line)| (id, line.name.as_str())));
         Ok(Some(match *self {
-            Self::Until(..) => return Ok(None),
+            Self::Until(..) | Self::Do { .. } => return Ok(None),
             Self::Track { from, to, double } => {
                 let pieces = world.find_track(anchor(world, from)?, anchor(world, to)?, double);
                 Command::Build(Order::Track(pieces.map_err(|refusal| refusal.to_string())?))

@@ -1,5 +1,7 @@
 //! What a scenario asks of the player, and what it starts them with.
 
+use std::collections::BTreeMap;
+
 use ensen_world::{TilePos, World};
 use serde::{Deserialize, Serialize};
 
@@ -23,9 +25,19 @@ impl Default for Outset {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Words {
+    pub title: String,
+    #[serde(default)]
+    pub description: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Brief {
     pub title: String,
     pub description: String,
+    /// Those two in other languages, by such tags as `"ja"`.
+    pub translations: BTreeMap<String, Words>,
     /// Decides all that happens by chance.
     pub seed: u64,
     /// Day 1 is a Monday.
@@ -50,6 +62,7 @@ impl Default for Brief {
         Self {
             title: "Untitled".to_owned(),
             description: String::new(),
+            translations: BTreeMap::new(),
             seed: 0,
             day: 1,
             start: TimeOfDay(9 * 60),
@@ -99,6 +112,11 @@ impl Brief {
     pub(crate) fn clock(&self) -> Clock {
         let start = (i64::from(self.day) - 1) * DAY + self.start.seconds();
         Clock { tick: 0, start, rate: self.clock_rate }
+    }
+
+    pub fn words_in(&self, language: &str) -> Words {
+        let own = || Words { title: self.title.clone(), description: self.description.clone() };
+        self.translations.get(language).cloned().unwrap_or_else(own)
     }
 
     pub fn offers(&self, stock: u8) -> bool {

@@ -186,6 +186,17 @@ impl Game {
                 return Err(LineError::NotOffered.into());
             } else if self.lines().any(|(other, its)| other != id && its.name == line.name) {
                 return Err(LineError::NameTaken.into());
+            } else if usize::from(id.0) >= Line::MAX_LINES
+                || self
+                    .lines()
+                    .filter(|(other, _)| *other != id)
+                    .map(|(_, its)| its)
+                    .chain([line])
+                    .map(|line| usize::from(line.trains))
+                    .sum::<usize>()
+                    > Line::MAX_TRAINS_IN_ALL
+            {
+                return Err(LineError::TooMany.into());
             }
             // A line that is broken already may be changed in any way, to mend it.
             if self.plan(id).is_none_or(|plan| plan.is_ok()) {

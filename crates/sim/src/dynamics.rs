@@ -110,6 +110,35 @@ impl<T> Motion<T> {
         }
     }
 
+    /// For one that comes from a file.
+    pub fn is_sound(&self) -> bool {
+        let Traction {
+            length,
+            mass,
+            rotating_mass_factor,
+            top_speed,
+            braking,
+            resistance,
+            ref effort,
+        } = self.traction;
+        let Effort::Rated { force, power } = *effort else { return false };
+        let figures = [mass, rotating_mass_factor, force, power].into_iter().chain(resistance);
+        let is_section = |section: &Section<T>| {
+            (1.0..2000.0).contains(&section.stretch.length)
+                && section.stretch.gradient.abs() < 1000.0
+        };
+        let mut pairs = self.sections.iter().zip(self.sections.iter().skip(1));
+        self.front < self.sections.len()
+            && figures.into_iter().all(|figure| (1e-3..1e10).contains(&figure))
+            && (1.0..1000.0).contains(&length)
+            && (0.05..10.0).contains(&braking)
+            && [top_speed, self.speed, self.limit].iter().all(|speed| (0.0..200.0).contains(speed))
+            && self.sections.iter().all(is_section)
+            && pairs.all(|(section, next)| (next.start() - section.end).abs() < 1.0)
+            && self.end().abs() < 1e13
+            && (self.sections[0].start()..=self.end() + 1.0).contains(&self.position)
+    }
+
     pub fn sections(&self) -> &VecDeque<Section<T>> {
         &self.sections
     }

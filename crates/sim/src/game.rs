@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use ensen_world::limits::at_most;
 use ensen_world::{StationId, StructureId, World};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -13,7 +14,7 @@ use crate::towns::Growth;
 use crate::train::{Run, Train};
 use crate::{
     Brief, Clock, ClockTime, Company, Hold, Jam, Line, LineId, News, Outcome, Plan, PlanError,
-    TICKS_PER_SECOND, TrainId,
+    Story, TICKS_PER_SECOND, TrainId,
 };
 
 const TICKS_BETWEEN_JAM_CHECKS: u64 = 10 * TICKS_PER_SECOND;
@@ -28,6 +29,7 @@ pub(crate) struct Service {
     /// As of the last tick; the player's copy may have changed since.
     pub line: Line,
     pub plan: Result<Plan, PlanError>,
+    #[serde(deserialize_with = "at_most::<{ Line::MAX_TRAINS as usize }, _, _>")]
     pub trains: Vec<Train>,
     /// The latest departure of the timetable that a train has taken on.
     pub last_slot: ClockTime,
@@ -49,7 +51,9 @@ pub struct State {
     pub(crate) growth: Growth,
     pub(crate) news: VecDeque<News>,
     pub(crate) outcome: Option<Outcome>,
+    #[serde(deserialize_with = "at_most::<{ Line::MAX_LINES }, _, _>")]
     pub(crate) lines: Vec<Option<Line>>,
+    #[serde(deserialize_with = "at_most::<{ Line::MAX_LINES }, _, _>")]
     pub(crate) services: Vec<Option<Service>>,
     /// What commands have changed since the last tick. Trains adapt at the next one, so that an
     /// undo in between leaves no trace.
@@ -59,13 +63,18 @@ pub struct State {
 }
 
 impl State {
-    /// Renumbers structures and stock, for a state that was saved with another catalogue.
+    /// Renumbers structures and stock, for a state that was saved with another catalogue. Building
+    /// sites and news of structures that are no longer there are dropped.
     pub fn restock(
         &mut self,
-        structure: impl Fn(StructureId) -> StructureId,
-        renumber: impl Fn(u8) -> u8,
+        structure: impl Fn(StructureId) -> Option<StructureId>,
+        mut renumber: impl FnMut(u8) -> u8,
     ) {
-        self.growth.sites.iter_mut().for_each(|site| site.plan.kind = structure(site.plan.kind));
+        let is_kept = |kind: &mut StructureId| structure(*kind).map(|now| *kind = now).is_some();
+        self.growth.sites.retain_mut(|site| is_kept(&mut site.plan.kind));
+        self.news.retain_mut(|news| {
+            if let Story::Landmark(_, kind) = &mut news.story { is_kept(kind) } else { true }
+        });
         self.brief.stock.iter_mut().for_each(|stock| *stock = renumber(*stock));
         for line in self.lines.iter_mut().flatten() {
             line.formation.stock = renumber(line.formation.stock);
@@ -157,6 +166,7 @@ impl Game {
             let legs = service.plan.iter().flat_map(|plan| plan.legs.iter().flatten());
             legs.for_each(|leg| layout.add_use(line, &leg.ways));
             for (number, train) in (0..).zip(&service.trains) {
+                train.run.iter().for_each(|run| layout.make_room_for(&run.cursor.leg.ways));
                 let sections = train.run.iter().flat_map(|run| run.motion.sections());
                 sections.for_each(|section| {
                     layout.reserve(section.tag.piece(), TrainId { line, number })

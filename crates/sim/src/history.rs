@@ -119,6 +119,16 @@ impl History {
         step(game, &mut self.undone, &mut self.done)
     }
 
+    /// What [`History::undo`] would carry out.
+    pub fn next_undo(&mut self) -> Option<&Command> {
+        self.end_stroke();
+        self.done.last().map(|(_, command)| command)
+    }
+
+    pub fn next_redo(&self) -> Option<&Command> {
+        self.undone.last().map(|(_, command)| command)
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.done.is_empty() || self.stroke.is_some()
     }

@@ -38,7 +38,7 @@ impl Train {
         let has_waited =
             !self.is_held && self.blocked_since.is_some_and(|since| since + ticks < now);
         match &self.wait {
-            Some(Wait::Track(blockers)) if has_waited => Some(blockers),
+            Some(Wait::Track(blockers)) if has_waited && !blockers.is_empty() => Some(blockers),
             _ => None,
         }
     }

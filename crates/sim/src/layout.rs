@@ -16,7 +16,7 @@ pub(crate) struct Track {
     /// With how often the piece is in that train's path.
     holder: Option<(TrainId, u8)>,
     /// Legs that run over it, as laid and against that.
-    legs: [u16; 2],
+    legs: [u32; 2],
     signals: [SignalRule; 2],
     /// Whether a block would end here on plain line.
     ends_block: [bool; 2],
@@ -77,6 +77,13 @@ impl Layout {
                 is_platform: piece.platform.is_some(),
                 fouls: network.fouling(id),
             });
+    }
+
+    /// A train that is adrift still remembers track that is gone.
+    pub fn make_room_for(&mut self, ways: &[Way]) {
+        if let Some(last) = ways.iter().max() {
+            self.slot(last.piece());
+        }
     }
 
     fn slot(&mut self, id: PieceId) -> &mut Track {
@@ -180,7 +187,7 @@ impl Layout {
     #[inline]
     pub fn reserve(&mut self, id: PieceId, train: TrainId) {
         let holder = self.slot(id).holder.get_or_insert((train, 0));
-        holder.1 += 1;
+        holder.1 = holder.1.saturating_add(1);
     }
 
     #[inline]

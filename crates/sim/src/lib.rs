@@ -7,6 +7,7 @@
 //! A *line* is what the player asks for. Its *plan* is the track that it uses: a *leg* from each
 //! *berth* (a platform in one direction) to the next. Each stop on one round of it is a *call*.
 
+mod audit;
 mod board;
 mod brief;
 mod clock;
@@ -36,7 +37,7 @@ mod train;
 pub mod workbench;
 
 pub use board::{Departure, TrainStatus};
-pub use brief::{Brief, BriefError, Outset};
+pub use brief::{Brief, BriefError, Outset, Words};
 pub use clock::{Clock, ClockTime, DAY, TICK_SECONDS, TICKS_PER_SECOND, TimeOfDay};
 pub use command::{Command, CommandError, Planned};
 pub use company::{Account, Books, Company, Figures, Heading, Holder, Sample, Trade};

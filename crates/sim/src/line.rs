@@ -104,6 +104,10 @@ pub enum LineError {
     Trains,
     #[error("an interval is at least one minute")]
     Interval,
+    #[error("a timetable has at most {} periods and single departures", Line::MAX_DEPARTURES)]
+    Departures,
+    #[error("a game has at most {} lines and {} trains", Line::MAX_LINES, Line::MAX_TRAINS_IN_ALL)]
+    TooMany,
     #[error("another line has that name")]
     NameTaken,
     #[error("this scenario does not offer those trains")]
@@ -113,6 +117,9 @@ pub enum LineError {
 impl Line {
     pub const MAX_STOPS: usize = 200;
     pub const MAX_TRAINS: u16 = 500;
+    pub const MAX_DEPARTURES: usize = 3000;
+    pub const MAX_LINES: usize = 30_000;
+    pub const MAX_TRAINS_IN_ALL: usize = 200_000;
 
     /// From a palette whose colours stay apart for colour-blind eyes.
     pub fn colour_for(id: LineId) -> [u8; 3] {
@@ -160,15 +167,22 @@ impl Line {
         Err(match () {
             () if !(2..=Self::MAX_STOPS).contains(&self.stops.len()) => LineError::Stops,
             () if (0..self.call_count()).any(is_repeated) => LineError::RepeatedStop,
-            () if self.stops.iter().any(|s| world.station(s.station).is_none()) => {
-                LineError::MissingStation
-            }
+
             () if !(1..=Formation::MAX_CARS).contains(&self.formation.cars) => LineError::Cars,
             () if usize::from(self.formation.stock) >= world.catalogue().stock.len() => {
                 LineError::Cars
             }
             () if self.trains > Self::MAX_TRAINS => LineError::Trains,
             () if periods.any(|period| period.every == 0) => LineError::Interval,
+            () if self.timetable.iter().any(|timetable| {
+                timetable.periods.len() + timetable.singles.len() > Self::MAX_DEPARTURES
+            }) =>
+            {
+                LineError::Departures
+            }
+            () if self.stops.iter().any(|s| world.station(s.station).is_none()) => {
+                LineError::MissingStation
+            }
             () => return Ok(()),
         })
     }

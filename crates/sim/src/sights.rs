@@ -1,7 +1,7 @@
-//! What can be seen of the railway: cars, crowds, signals and reservations. Made only when drawn.
+//! What can be seen of the railway: cars, crowds, gates, signals and reservations. Made only when drawn.
 
-use ensen_world::track::{PieceId, Sides, SignalRule, Way};
-use ensen_world::{CHUNK, Car, Crowd, Signal, TILE_METRES, TilePos, TileRect};
+use ensen_world::track::{Bed, PieceId, Sides, SignalRule, Way};
+use ensen_world::{CHUNK, Car, Crowd, Gate, Signal, TILE_METRES, TilePos, TileRect};
 use glam::DVec3;
 
 use crate::train::Run;
@@ -9,6 +9,9 @@ use crate::{Game, TrainId};
 
 /// Where a car's bogies are, as a share of its length from its middle.
 const BOGIE: f64 = 0.35;
+/// A crossing closes for a train this far off, and further for each metre a second of its speed.
+const WARNING_M: f64 = 60.0;
+const WARNING_SECONDS: f64 = 10.0;
 /// No piece reaches further than this many tiles from its first.
 const LONGEST_PIECE: i32 = 26;
 
@@ -22,10 +25,15 @@ impl Game {
         };
         let runs =
             self.train_ids().filter_map(|id| Some((id, self.run(id).filter(|run| is_near(run))?)));
-        runs.flat_map(|(id, run)| {
-            (0..run.formation.cars).map(move |index| self.car(id, run, index, share))
-        })
-        .collect()
+        runs.flat_map(|(id, run)| self.formation(id, run, share)).collect()
+    }
+
+    pub fn cars_of(&self, id: TrainId, share: f64) -> Vec<Car> {
+        self.run(id).into_iter().flat_map(|run| self.formation(id, run, share)).collect()
+    }
+
+    fn formation(&self, id: TrainId, run: &Run, share: f64) -> impl Iterator<Item = Car> {
+        (0..run.formation.cars).map(move |index| self.car(id, run, index, share))
     }
 
     /// A train's leading car, heading the way that it goes.
@@ -104,12 +112,47 @@ impl Game {
         crowds
     }
 
+    fn pieces_near(&self, area: TileRect) -> impl Iterator<Item = PieceId> {
+        let chunks = area.intersection(self.world.area()).in_squares_of(CHUNK).tiles();
+        chunks.flat_map(|chunk| self.world.chunk(chunk).pieces()).copied()
+    }
+
+    pub fn gates(&self, area: TileRect) -> Vec<Gate> {
+        let crossings = self.pieces_near(area).filter(|&id| {
+            let (piece, at) = (&self.world.network()[id], self.world.network()[id].start.tile());
+            piece.bed == Bed::Ground
+                && area.contains(at)
+                && self.world.tile(at).is_some_and(|tile| tile.ground.is_road())
+        });
+        crossings
+            .map(|piece| Gate { piece, closure: self.closure(piece).clamp(0.0, 1.0) as f32 })
+            .collect()
+    }
+
+    /// Gates come down as a train that holds the crossing nears it, and rise as its rear draws away.
+    fn closure(&self, crossing: PieceId) -> f64 {
+        let run = |piece: PieceId| self.layout.holder(piece).and_then(|holder| self.run(holder));
+        let coming = run(crossing).and_then(|run| {
+            let section =
+                run.motion.sections().iter().find(|section| section.tag.piece() == crossing)?;
+            let warning = WARNING_M + WARNING_SECONDS * run.motion.speed;
+            Some((warning - (section.start() - run.motion.position)) / (0.3 * warning))
+        });
+        let beyond = [false, true]
+            .into_iter()
+            .flat_map(|back| self.world.network().after(Way::new(crossing, back)));
+        let going = beyond.filter_map(|way| {
+            let motion = &run(way.piece())?.motion;
+            let first = motion.sections().front().filter(|first| first.tag == *way)?;
+            Some(1.0 - (motion.rear() - first.start()) / TILE_METRES)
+        });
+        going.chain(coming).fold(0.0, f64::max)
+    }
+
     pub fn signals(&self, area: TileRect) -> Vec<Signal> {
-        let chunks =
-            area.grown(LONGEST_PIECE).intersection(self.world.area()).in_squares_of(CHUNK).tiles();
-        let pieces = chunks.flat_map(|chunk| self.world.chunk(chunk).pieces());
+        let pieces = self.pieces_near(area.grown(LONGEST_PIECE));
         let ways =
-            pieces.flat_map(|&piece| [false, true].map(|is_backward| Way::new(piece, is_backward)));
+            pieces.flat_map(|piece| [false, true].map(|is_backward| Way::new(piece, is_backward)));
         let shown = ways.filter(|&way| {
             self.has_signal(way) && area.contains(self.world.network().along(way).end().tile())
         });

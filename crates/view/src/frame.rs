@@ -1,8 +1,13 @@
 //! One frame's work: a pass through the first three stages for each part that must be drawn anew.
 
+use std::time::{Duration, Instant};
+
 use ensen_art::Rect;
 
 use crate::{Atlas, Counts, Cull, Occupancy, Projection, Region, Scene, Stack};
+
+/// How long a frame waits for background bakers: enough for a car that turns, or a few houses.
+const PATIENCE: Duration = Duration::from_millis(20);
 
 /// Cars, signals and animated structures move. All else is still, and can be kept from frame to frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,8 +80,30 @@ impl Frame {
         }
     }
 
-    /// Also bakes whatever sprites are new.
-    pub fn build_occupancy(&mut self, scene: &Scene, atlas: &mut Atlas) {
+    /// Sprites that are new are baked, and then both stages run again. Says whether the frame can go
+    /// on, which it cannot while background bakers are still at work on it.
+    #[must_use]
+    pub fn build_occupancy(&mut self, scene: &Scene, atlas: &mut Atlas) -> bool {
+        let deadline = Instant::now() + PATIENCE;
+        self.occupy(scene, atlas);
+        loop {
+            let missing = atlas.take_missing();
+            if missing.is_empty() {
+                return true;
+            } else if !atlas.bake(missing, deadline) {
+                self.in_use = 0;
+                return false;
+            }
+            self.order_sprites(scene, atlas);
+        }
+    }
+
+    pub(crate) fn order_sprites(&mut self, scene: &Scene, atlas: &mut Atlas) {
+        self.find_regions(scene, atlas);
+        self.occupy(scene, atlas);
+    }
+
+    fn occupy(&mut self, scene: &Scene, atlas: &mut Atlas) {
         for pass in &mut self.passes[..self.in_use] {
             let view = (&self.projection, pass.viewport, pass.layers);
             pass.occupancy.build(&pass.region, scene, atlas, view);
@@ -89,11 +116,12 @@ impl Frame {
         }
     }
 
-    /// All three stages.
+    /// All three stages. If the frame cannot go on, it is left with no passes.
     pub fn stack(&mut self, scene: &Scene, atlas: &mut Atlas, cull: Cull) {
         self.find_regions(scene, atlas);
-        self.build_occupancy(scene, atlas);
-        self.cull(atlas, cull);
+        if self.build_occupancy(scene, atlas) {
+            self.cull(atlas, cull);
+        }
     }
 
     pub fn counts(&self) -> Counts {

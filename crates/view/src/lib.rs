@@ -5,7 +5,6 @@
 //! viewer; its unit squares are *cells*. *Screen* space is pixels, fixed to the land and not to
 //! the window, so panning only moves a *viewport* over it.
 
-mod atlas;
 mod camera;
 mod coverage;
 mod cull;
@@ -19,11 +18,12 @@ pub mod plan;
 mod projection;
 mod region;
 mod scene;
+mod silhouette;
+mod sprites;
 mod terrain;
 mod things;
 pub mod wireframe;
 
-pub use atlas::{Atlas, Quad, SpriteId, Sprites};
 pub use camera::Camera;
 pub use cull::{Counts, Cull, Stack};
 pub use frame::{Frame, Layers, Pass};
@@ -31,6 +31,8 @@ pub use occupancy::{Occupancy, Role};
 pub use pick::{Picked, pick};
 pub use projection::{Projection, Rotation};
 pub use region::Region;
-pub use scene::Scene;
+pub use scene::{Scene, Sheer};
+pub use silhouette::silhouette;
+pub use sprites::{Atlas, Quad, SpriteId, Sprites};
 pub use terrain::cover_of;
 pub use things::{Owner, Placement, placements};

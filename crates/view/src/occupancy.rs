@@ -121,7 +121,6 @@ impl Occupancy {
             let column = ((object.cells.min.x - self.first_column).max(0) as usize).min(last);
             self.translucent[column].push(object.quad);
         }
-        atlas.bake_waiting();
     }
 
     fn lay_terrain(&mut self, region: &Region, terrain: Option<&Terrain>, atlas: &mut Atlas) {
@@ -133,7 +132,9 @@ impl Occupancy {
             has_cover: false,
         };
         let (mut tiles, mut nearer_tiles) = (Vec::<Option<Tile>>::new(), Vec::new());
-        let (mut nearer_start, has_tree_shadows) = (0, atlas.has_tree_shadows());
+        let are_trees_translucent =
+            atlas.rack().has_tree_shadows() || terrain.is_some_and(Terrain::has_sheer_trees);
+        let mut nearer_start = 0;
         for (index, (x, rows)) in region.columns().enumerate() {
             let offset = self.cells.len() as i32 - rows.start;
             self.columns.push(Column { start: rows.start, end: rows.end, offset });
@@ -152,7 +153,7 @@ impl Occupancy {
                     let kept = nearer_tiles.get((y - nearer_start) as usize).copied();
                     let nearer = [pair[0], kept.unwrap_or_else(|| terrain.tile(at - IVec2::X))];
                     let cover = terrain.sprites(at, (tile, nearer), atlas, &mut self.terrain);
-                    if let Some(cover) = cover.filter(|_| has_tree_shadows) {
+                    if let Some(cover) = cover.filter(|_| are_trees_translucent) {
                         self.translucent[index].push(cover);
                     }
                     (cell.top, cell.has_cover) = (tile.surface_top(), cover.is_some());

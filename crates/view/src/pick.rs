@@ -40,7 +40,7 @@ pub fn pick(
 ) -> Option<Picked> {
     let mut frame = Frame::whole(projection, Rect::new(pixel, IVec2::ONE));
     frame.find_regions(scene, atlas);
-    frame.build_occupancy(scene, atlas);
+    frame.build_occupancy(scene, atlas).then_some(())?;
     let (region, occupancy) = (&frame.passes()[0].region, &frame.passes()[0].occupancy);
     let cells = region.columns().flat_map(|(x, rows)| rows.map(move |y| IVec2::new(x, y)));
     let terrain = cells.flat_map(|cell| {

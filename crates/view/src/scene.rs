@@ -3,7 +3,8 @@
 use ensen_art::Rect;
 use ensen_world::track::Bed;
 use ensen_world::{
-    Car, Cover, Crowd, Extent, Height, Signal, Structure, Surface, Tile, TilePos, World,
+    Car, Cover, Crowd, Extent, Gate, Height, Motor, Signal, Structure, Surface, Tile, TilePos,
+    World,
 };
 
 use crate::Projection;
@@ -11,23 +12,46 @@ use crate::Projection;
 /// How far the map's sides reach below its lowest point, at least.
 const PLINTH: i32 = 6;
 
+/// What can be seen through. Each includes those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sheer {
+    #[default]
+    Nothing,
+    Trees,
+    Buildings,
+}
+
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
     pub world: &'a World,
     pub cars: &'a [Car],
     pub signals: &'a [Signal],
     pub crowds: &'a [Crowd],
+    pub gates: &'a [Gate],
+    pub motors: &'a [Motor],
     /// Drawn where they would stand, though they are not in the world.
     pub planned: &'a [Structure],
     /// Land is sliced off at this height, and whatever stands higher is left out.
     pub cut: Option<Height>,
+    pub sheer: Sheer,
     /// Of play, for animations.
     pub seconds: f64,
 }
 
 impl<'a> Scene<'a> {
     pub fn of(world: &'a World) -> Self {
-        Self { world, cars: &[], signals: &[], crowds: &[], planned: &[], cut: None, seconds: 0.0 }
+        Self {
+            world,
+            cars: &[],
+            signals: &[],
+            crowds: &[],
+            gates: &[],
+            motors: &[],
+            sheer: Sheer::Nothing,
+            planned: &[],
+            cut: None,
+            seconds: 0.0,
+        }
     }
 
     /// A tile as it is drawn.

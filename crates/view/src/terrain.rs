@@ -6,7 +6,7 @@ use ensen_world::{Slope, Surface, Tile, TilePos};
 use glam::{IVec2, IVec3};
 
 use crate::looks::{CoverLook, Growth, LandLook, Look, WallLook, WallMaterial};
-use crate::{Atlas, Projection, Quad, Scene, SpriteId};
+use crate::{Atlas, Projection, Quad, Scene, Sheer, SpriteId};
 
 const TREE_LAYOUTS: u32 = 3;
 /// Water is set back by this much depth, so that a wall of rock in the same plane hides it.
@@ -40,6 +40,10 @@ impl<'a> Terrain<'a> {
             cover_height,
             grains,
         }
+    }
+
+    pub fn has_sheer_trees(&self) -> bool {
+        self.scene.sheer >= Sheer::Trees
     }
 
     pub fn cover_height(&self) -> i32 {
@@ -97,7 +101,10 @@ impl<'a> Terrain<'a> {
         }
         let at = self.projection.tile(cell);
         let quarters = self.projection.rotation().quarters();
-        let cover = cover_of(at, tile, quarters);
+        let cover = cover_of(at, tile, quarters).map(|cover| CoverLook {
+            is_sheer: self.has_sheer_trees() && cover.growth != Growth::Lamp,
+            ..cover
+        });
         let variant = match tile.ground.surface() {
             // Slopes differ enough from each other as it is.
             Surface::Natural(_) if tile.slope != Slope::FLAT => 0,
@@ -198,5 +205,5 @@ pub fn cover_of(at: TilePos, tile: Tile, quarters: u8) -> Option<CoverLook> {
         None if tile.ground.is_road() && (at.x + at.y) % 3 == 0 => Growth::Lamp,
         None => return None,
     };
-    Some(CoverLook { growth, slope: tile.slope, quarters })
+    Some(CoverLook { growth, slope: tile.slope, quarters, is_sheer: false })
 }

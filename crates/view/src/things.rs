@@ -3,16 +3,18 @@
 use std::f64::consts::TAU;
 
 use ensen_art::{Colour, Dress};
-use ensen_world::track::{Bed, Node, Piece, PieceId};
-use ensen_world::{Car, Crowd, Signal, Structure, TilePos};
+use ensen_world::track::{Bed, Node, Piece, PieceId, Shape};
+use ensen_world::{Car, Crowd, Gate, Motor, Signal, Structure, TilePos};
 use glam::{DVec2, DVec3};
 
-use crate::looks::{Art, HEADINGS, Look, ModelLook, PITCHES_PER_STEP, TrackLook};
-use crate::{Projection, Scene};
+use crate::looks::{Art, HEADINGS, Look, ModelLook, PITCHES_PER_STEP, Span, TrackLook};
+use crate::{Projection, Scene, Sheer};
 
 /// In steps above the track's level.
 const RAIL_TOP: f64 = 0.2;
 const UNDER_DECK: f64 = -0.4;
+/// From raised to lowered.
+const GATE_FRAMES: u8 = 6;
 /// Steps in one sprite of a pier.
 const PIER_STEPS: u8 = 6;
 /// A shadow fades out before it falls further than this many steps.
@@ -67,6 +69,11 @@ impl<'a> Things<'a> {
 
     #[inline]
     pub fn structure(&self, structure: &Structure) -> Option<Placement> {
+        self.building(structure, self.scene.sheer >= Sheer::Buildings)
+    }
+
+    #[inline]
+    fn building(&self, structure: &Structure, is_sheer: bool) -> Option<Placement> {
         let kind = self.art.structures[usize::from(structure.kind.0)];
         let quarters = structure.facing as u8 + self.projection.rotation().quarters();
         let frame = match kind.frames {
@@ -81,6 +88,7 @@ impl<'a> Things<'a> {
         self.scene.shows(structure.level).then(|| Placement {
             look: Look::Model(ModelLook {
                 dress,
+                is_sheer,
                 ..ModelLook::new(kind.model, quarters * (HEADINGS / 4))
             }),
             position: structure
@@ -105,14 +113,48 @@ impl<'a> Things<'a> {
         })
     }
 
-    /// All that moves or changes but cars and animations: signals, crowds, and what is only planned.
+    /// All that moves or changes but cars and animations: signals, crowds, gates, street traffic,
+    /// and what is only planned.
     pub fn bystanders(self) -> impl Iterator<Item = Placement> {
-        let Scene { signals, crowds, planned, .. } = self.scene;
+        let Scene { signals, crowds, gates, motors, planned, .. } = self.scene;
         let signals = signals.iter().filter_map(move |signal| self.signal(signal));
         let crowds = crowds.iter().filter_map(move |crowd| self.crowd(crowd));
         signals
             .chain(crowds)
-            .chain(planned.iter().filter_map(move |structure| self.structure(structure)))
+            .chain(gates.iter().filter_map(move |gate| self.gate(gate)))
+            .chain(motors.iter().filter_map(move |motor| self.motor(motor)))
+            .chain(planned.iter().filter_map(move |structure| self.building(structure, false)))
+    }
+
+    fn gate(&self, gate: &Gate) -> Option<Placement> {
+        let piece = &self.scene.world.network()[gate.piece];
+        let lamp = if gate.closure > 0.0 { 1 + (self.scene.seconds * 2.0) as u64 % 2 } else { 0 };
+        let frame = (gate.closure * f32::from(GATE_FRAMES - 1)).round() as u8;
+        let heading = self.heading(piece.start.heading.step().as_dvec2()) % (HEADINGS / 2);
+        self.scene.shows(piece.start.level).then(|| Placement {
+            look: Look::Model(ModelLook {
+                dress: Dress { variant: lamp as u8, frame, livery: None },
+                ..ModelLook::new(self.art.railway.gates, heading)
+            }),
+            position: piece.position(0.5),
+            owner: Owner::Track(gate.piece),
+        })
+    }
+
+    fn motor(&self, motor: &Motor) -> Option<Placement> {
+        // Of sixteen, two are lorries and one is a bus.
+        let (model, colourings) =
+            self.art.motors[[1, 1, 2].get(usize::from(motor.luck % 16)).map_or(0, |&kind| kind)];
+        let look = ModelLook {
+            dress: Dress { variant: motor.luck / 16 % colourings, ..Dress::default() },
+            pitch: ((motor.climb * 2.0).round() * PITCHES_PER_STEP / 2.0) as i8,
+            ..ModelLook::new(model, self.heading(motor.heading) & !1)
+        };
+        self.scene.shows(motor.position.z.ceil() as i16).then(|| Placement {
+            look: Look::Model(look),
+            position: motor.position,
+            owner: Owner::Land(TilePos::containing(motor.position.truncate())),
+        })
     }
 
     fn crowd(&self, crowd: &Crowd) -> Option<Placement> {
@@ -148,15 +190,25 @@ impl<'a> Things<'a> {
             |look, position| place(Placement { look, position, owner: Owner::Track(id) });
         let under = self.scene.world.tile(piece.start.tile());
         let ground = under.map_or(piece.start.level, |tile| tile.base.max(tile.water));
+        let drop = (piece.start.level - ground).clamp(0, LONGEST_DROP.into()) as u8;
+        let is_crossing =
+            piece.bed == Bed::Ground && under.is_some_and(|tile| tile.ground.is_road());
+        let span = (piece.bed == Bed::Bridge).then(|| match drop {
+            ..=1 => Span::Girder,
+            2..=4 => Span::Truss,
+            _ if is_between_piers(piece.start.tile()) => Span::Crown,
+            _ => Span::Springing,
+        });
         let look = TrackLook {
+            span,
+            has_mast: !is_crossing && span != Some(Span::Truss) && self.needs_mast(piece),
             heading: self.projection.direction(piece.start.heading),
             shape: piece.shape,
             rise: piece.rise,
             bed: piece.bed,
             platform: piece.platform.map(|platform| (platform.style, platform.sides)),
-            is_crossing: piece.bed == Bed::Ground
-                && under.is_some_and(|tile| tile.ground.is_road()),
-            drop: (piece.start.level - ground).clamp(0, LONGEST_DROP.into()) as u8,
+            is_crossing,
+            drop,
         };
         place(Look::Track(look), piece.start.position());
         if matches!(piece.bed, Bed::Viaduct | Bed::Bridge) {
@@ -167,6 +219,19 @@ impl<'a> Things<'a> {
                 place(Look::Model(look), outwards.position());
             }
         }
+    }
+
+    /// On every third tile of a straight and on every longer piece, but not among switches.
+    fn needs_mast(&self, piece: &Piece) -> bool {
+        let (at, step) = (piece.start.tile(), piece.start.heading.step());
+        let is_due = piece.shape != Shape::UNIT || if step.x == 0 { at.y } else { at.x } % 3 == 0;
+        let network = self.scene.world.network();
+        let is_alone = || {
+            let others =
+                network.on_tile(TilePos::containing(piece.position(0.5).truncate())).iter();
+            others.map(|&id| &network[id]).all(|other| other == piece || other.adjoins(piece))
+        };
+        is_due && piece.bed != Bed::Tunnel && piece.platform.is_none() && is_alone()
     }
 
     fn at_end(&self, piece: &Piece, outwards: Node) -> Option<ModelLook> {
@@ -194,7 +259,7 @@ impl<'a> Things<'a> {
                 let other = &world.network()[*id];
                 other.bed != Bed::Tunnel && other.levels().1 < piece.levels().0 - 1
             };
-            let is_skipped_span = piece.bed == Bed::Bridge && (at.x + at.y) % 2 == 1;
+            let is_skipped_span = piece.bed == Bed::Bridge && is_between_piers(at);
             if is_skipped_span
                 || tile.ground.is_road()
                 || world.network().on_tile(at).iter().any(is_below)
@@ -218,4 +283,8 @@ impl<'a> Things<'a> {
         let turns = self.projection.to_view(world).to_angle() / TAU;
         (turns * f64::from(HEADINGS)).round().rem_euclid(HEADINGS.into()) as u8
     }
+}
+
+fn is_between_piers(at: TilePos) -> bool {
+    (at.x + at.y) % 2 == 1
 }

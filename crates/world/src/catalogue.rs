@@ -22,7 +22,7 @@ impl Zone {
     pub const ALL: [Self; 5] = [Self::Farm, Self::Houses, Self::Shops, Self::Blocks, Self::Towers];
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct StructureKind {
     pub name: String,
     /// In tiles, when it faces south.
@@ -34,18 +34,21 @@ pub struct StructureKind {
     pub uses: Uses,
     /// The company can build only what has a price, and then runs it as a business.
     pub price: Option<i64>,
+    /// A player's own. Generated towns do without it, so that a scenario is the same for everyone.
+    pub is_added: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub enum Habitat {
     Lowland,
     Upland,
     Shore,
     /// Grows only where it is planted.
+    #[default]
     Garden,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct TreeKind {
     pub name: String,
     pub height: Height,
@@ -53,7 +56,7 @@ pub struct TreeKind {
 }
 
 /// A type of train. Figures are for one car, except where a locomotive does all the pulling.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Stock {
     pub name: String,
@@ -68,12 +71,15 @@ pub struct Stock {
     /// Only the first car pulls, and the last has no cab.
     #[serde(default)]
     pub hauled: bool,
+    /// It sounds of an engine, not of motors.
+    #[serde(default)]
+    pub diesel: bool,
     pub car_price: i64,
     /// Passengers in a full car.
     pub car_capacity: u32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Catalogue {
     pub structures: Vec<StructureKind>,
     pub trees: Vec<TreeKind>,

@@ -10,11 +10,11 @@ use crate::{Structure, Tile, TilePos};
 
 /// Tiles along a chunk's side.
 pub const CHUNK: i32 = 32;
-const TILES: usize = (CHUNK * CHUNK) as usize;
+pub const CHUNK_TILES: usize = (CHUNK * CHUNK) as usize;
 
 #[derive(Clone, Debug)]
 pub struct Chunk {
-    pub(crate) tiles: [Tile; TILES],
+    pub(crate) tiles: [Tile; CHUNK_TILES],
     /// Those whose north-west tile is here, in order of that tile.
     pub(crate) structures: Vec<Structure>,
     /// Those whose first tile is here, in order.
@@ -23,14 +23,18 @@ pub struct Chunk {
 }
 
 impl Chunk {
-    pub(crate) fn new(tile: impl Fn(i32, i32) -> Tile) -> Self {
-        let tiles = std::array::from_fn(|index| tile(index as i32 % CHUNK, index as i32 / CHUNK));
+    /// Its tiles go row by row.
+    pub fn new(tiles: [Tile; CHUNK_TILES]) -> Self {
         Self { tiles, structures: Vec::new(), pieces: Vec::new(), hash: OnceLock::new() }
     }
 
     #[inline]
     pub(crate) fn index(at: TilePos) -> usize {
         ((at.y & (CHUNK - 1)) * CHUNK + (at.x & (CHUNK - 1))) as usize
+    }
+
+    pub fn tiles(&self) -> &[Tile; CHUNK_TILES] {
+        &self.tiles
     }
 
     pub fn structures(&self) -> &[Structure] {

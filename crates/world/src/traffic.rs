@@ -1,8 +1,8 @@
-//! Cars, signals and crowds at one moment: what the simulation hands to whatever draws them.
+//! Cars, signals, gates and crowds at one moment: what the simulation hands to whatever draws them.
 
 use glam::{DVec2, DVec3};
 
-use crate::track::Way;
+use crate::track::{PieceId, Way};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Car {
@@ -34,4 +34,22 @@ pub struct Crowd {
     pub way: Way,
     /// From 0 for a few to 3 for a packed platform.
     pub thickness: u8,
+}
+
+/// The gates of a level crossing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gate {
+    pub piece: PieceId,
+    /// From 0 when raised to 1 when lowered.
+    pub closure: f32,
+}
+
+/// A car, a lorry or a bus. Its fields are as a [`Car`]'s.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Motor {
+    /// Chooses its kind and its colour.
+    pub luck: u8,
+    pub position: DVec3,
+    pub heading: DVec2,
+    pub climb: f64,
 }

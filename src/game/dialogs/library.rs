@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use bevy_egui::egui::{self, RichText, TextureHandle, Ui};
-use ensen_art::Zoom;
+use ensen_art::{Season, Zoom};
 use ensen_files::{FileError, built_in_names};
 use ensen_sim::Brief;
 use ensen_view::{Atlas, Camera};
@@ -35,8 +35,7 @@ struct Entry {
 pub struct Gallery {
     entries: Vec<Entry>,
     listed_at: Option<f64>,
-    job: Option<Job<(PathBuf, Cover, Atlas)>>,
-    atlas: Option<Atlas>,
+    job: Option<Job<(PathBuf, Cover)>>,
 }
 
 impl Gallery {
@@ -58,31 +57,29 @@ impl Gallery {
     }
 
     fn draw_next(&mut self, context: &egui::Context, library: &Library) {
-        if let Some((path, cover, atlas)) = Job::finished(&mut self.job) {
+        if let Some((path, cover)) = Job::finished(&mut self.job) {
             let entry = self.entries.iter_mut().find(|entry| entry.file.1 == path);
             entry.into_iter().zip([cover]).for_each(|(entry, cover)| {
                 entry.cover = Some(cover.map(|(brief, picture)| (brief, picture.texture(context))))
             });
-            self.atlas = Some(atlas);
         }
-        let Some(entry) = self.entries.iter().find(|entry| entry.cover.is_none()) else {
-            return self.atlas = None;
-        };
+        let Some(entry) = self.entries.iter().find(|entry| entry.cover.is_none()) else { return };
         context.request_repaint();
         if self.job.is_none() {
             let (path, catalogue, zoom) =
                 (entry.file.1.clone(), library.catalogue.clone(), Zoom::ALL[2]);
-            let mut atlas =
-                self.atlas.take().unwrap_or_else(|| Atlas::new(library.art.clone(), zoom));
+            let art = library.art.clone();
             self.job = Some(Job::start(move |_| {
                 let cover = ensen_files::open(&path, &catalogue).map(|opened| {
+                    let mut atlas =
+                        Atlas::new(art.in_season(Season::on_day(opened.game.clock().day())), zoom);
                     let camera = Camera { zoom, ..camera_for(opened.outlook, &opened.game) };
                     (
                         opened.game.brief().clone(),
                         portrait::of_game(&mut atlas, &opened.game, camera),
                     )
                 });
-                (path, cover, atlas)
+                (path, cover)
             }));
         }
     }
@@ -131,7 +128,8 @@ impl Entry {
                 egui::Image::new(texture)
                     .corner_radius(egui::CornerRadius { sw: 0, se: 0, ..theme::ROUNDING.into() })
                     .paint_at(ui, picture);
-                (brief.title.clone(), brief.description.clone())
+                let words = counter.texts.words(brief);
+                (words.title, words.description)
             }
             Some(Err(error)) => (stem(&self.file.1), error.to_string()),
             None => (stem(&self.file.1), String::new()),

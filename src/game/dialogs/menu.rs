@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, counter: &mut Counter) {
         (true, "menu-quit", Send(Errand::Leave(Destination::Desktop))),
     ];
     ui.set_width(280.0);
-    counter.heading(ui, &play.game.brief().title);
+    counter.heading(ui, &texts.words(play.game.brief()).title);
     for (_, key, choice) in choices.into_iter().filter(|choice| choice.0) {
         match (ui.add_sized([280.0, 28.0], egui::Button::new(texts.say(key))).clicked(), choice) {
             (false, _) => {}

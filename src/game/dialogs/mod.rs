@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{self, Key, Modifiers, Ui};
+use bevy_egui::egui::{self, Ui};
 use ensen_sim::Game;
 
 pub use self::browser::Browse;
@@ -29,10 +29,13 @@ use super::plan_view::PlanView;
 use super::play::{Play, Role};
 use super::pointer::Pointer;
 use super::storage::Writer;
+use super::storage::content::Watch;
 use super::storage::preferences::Settings;
+use super::storage::saves::Offer;
 use super::tools::Toolbox;
-use super::ui::{Icon, Texts, widgets};
+use super::ui::{Fonts, Icon, Texts, widgets};
 use super::{Gui, Interface, Library};
+use crate::game::controls::Control;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(
@@ -55,6 +58,7 @@ pub enum Dialog {
     Browse(Browse),
     Ask(Question),
     Recover(PathBuf),
+    Offer(Offer),
     Error(String),
     Loading,
     Briefing,
@@ -67,6 +71,7 @@ struct Contents {
     browser: Option<browser::Browser>,
     shelf: Option<saves::Shelf>,
     maker: Option<new_map::Maker>,
+    settings: settings::Page,
 }
 
 #[derive(Resource)]
@@ -184,10 +189,14 @@ fn heed_keys(
     mut errands: MessageWriter<Errand>,
     mut was_typing: Local<bool>,
 ) {
-    if !std::mem::replace(&mut *was_typing, gui.egui_wants_keyboard_input())
-        && gui.struck(Key::Escape)
-    {
+    if !std::mem::replace(&mut *was_typing, gui.egui_wants_keyboard_input()) && gui.is_escaped() {
         open.back_out(play.role);
+    }
+    if matches!(open.dialogs.open, Some(Dialog::Help))
+        && gui.is_shut_out
+        && gui.strokes.contains(&gui.keys.of(Control::Help))
+    {
+        open.dialogs.close();
     }
     // Only a text field may keep the keyboard, or Tab would take it away from the game.
     if let Some(focused) =
@@ -195,8 +204,8 @@ fn heed_keys(
     {
         gui.memory_mut(|memory| memory.surrender_focus(focused));
     }
-    errands.write_batch((gui.strikes(Modifiers::COMMAND, Key::S) > 0).then_some(Errand::Save));
-    errands.write_batch(gui.struck(Key::F12).then_some(Errand::Screenshot));
+    errands.write_batch(gui.struck(Control::Save).then_some(Errand::Save));
+    errands.write_batch(gui.struck(Control::Screenshot).then_some(Errand::Screenshot));
     if writer.is_busy() {
         gui.request_repaint();
     }
@@ -212,6 +221,7 @@ fn heed_keys(
 fn show(
     (gui, texts, play, library): (Res<Gui>, Res<Texts>, Res<Play>, Res<Library>),
     (mut dialogs, mut settings, mut loading): (ResMut<Dialogs>, ResMut<Settings>, ResMut<Loading>),
+    (fonts, content): (Res<Fonts>, Res<Watch>),
     mut errands: MessageWriter<Errand>,
     mut gallery: Local<library::Gallery>,
 ) {
@@ -230,7 +240,7 @@ fn show(
     modal.backdrop_color(egui::Color32::from_black_alpha(110)).show(&gui, |ui| match dialog {
         Dialog::Menu => menu::show(ui, &mut counter),
         Dialog::Help => help::show(ui, &mut counter),
-        Dialog::Settings => settings::show(ui, &mut counter),
+        Dialog::Settings => contents.settings.show(ui, &mut counter, (&fonts, &content.folder)),
         Dialog::Scenarios => gallery.show(ui, &mut counter),
         Dialog::Load => {
             contents.shelf.get_or_insert_with(|| saves::Shelf::new(&counter)).load(ui, &mut counter)
@@ -252,6 +262,7 @@ fn show(
             .show(ui, &mut counter, purpose),
         Dialog::Ask(question) => question.show(ui, &mut counter),
         Dialog::Recover(copy) => questions::recover(ui, &mut counter, copy),
+        Dialog::Offer(offer) => questions::offer(ui, &mut counter, offer),
         Dialog::Error(text) => questions::error(ui, &mut counter, text),
         Dialog::Loading => questions::loading(ui, &mut counter, &mut loading),
         Dialog::Briefing => verdict::briefing(ui, &mut counter),

@@ -7,7 +7,8 @@ use bevy_egui::egui::{self, Ui};
 use super::{Browse, Counter, Dialog};
 use crate::game::errands::{Destination, Errand, Loading};
 use crate::game::play::Role;
-use crate::game::storage::{recovery, stem};
+use crate::game::storage::saves::Offer;
+use crate::game::storage::{changed_at, recovery, stem};
 use crate::game::ui::theme;
 use crate::game::ui::widgets::{main_button, meter};
 
@@ -106,6 +107,19 @@ pub fn recover(ui: &mut Ui, counter: &mut Counter, copy: &Path) {
             recovery::discard(copy);
             counter.close();
         }
+        None => {}
+    }
+}
+
+pub fn offer(ui: &mut Ui, counter: &mut Counter, Offer { path, instead_of }: &Offer) {
+    let values = [("name", stem(path).into()), ("time", changed_at(path).into())];
+    let question = match instead_of {
+        Some(error) => format!("{error}\n\n{}", counter.texts.fill("ask-fall-back", values)),
+        None => counter.texts.fill("ask-rescued", values),
+    };
+    match ask(ui, counter, question, &["ask-fall-back-yes", "ask-cancel"]) {
+        Some(0) => counter.send(Errand::Leave(Destination::File(path.clone(), Role::Game))),
+        Some(_) => counter.close(),
         None => {}
     }
 }

@@ -1,7 +1,6 @@
 //! The list of saves, to load one or to save under a name.
 
 use std::path::PathBuf;
-use std::time::SystemTime;
 
 use bevy::math::IVec2;
 use bevy_egui::egui::{self, RichText, TextureHandle, Ui};
@@ -13,7 +12,7 @@ use crate::game::errands::{Destination, Errand};
 use crate::game::picture::portrait::Portrait;
 use crate::game::play::Role;
 use crate::game::storage::saves::{EXTENSION, FOLDER};
-use crate::game::storage::{file_name, files_in, folder, stem};
+use crate::game::storage::{changed_at, file_name, files_in, folder, stem};
 use crate::game::ui::widgets::{icon_button, main_button};
 use crate::game::ui::{Icon, grouped, money, theme};
 
@@ -22,7 +21,7 @@ const WIDTH: f32 = 560.0;
 
 struct Entry {
     path: PathBuf,
-    saved_at: SystemTime,
+
     /// Read when it first comes into view.
     label: Option<Result<(Label, Option<TextureHandle>), FileError>>,
 }
@@ -34,11 +33,8 @@ pub struct Shelf {
 
 impl Shelf {
     pub(super) fn new(counter: &Counter) -> Self {
-        let entries = files_in(FOLDER, EXTENSION).into_iter().map(|(saved_at, path)| Entry {
-            path,
-            saved_at,
-            label: None,
-        });
+        let entries =
+            files_in(FOLDER, EXTENSION).into_iter().map(|(_, path)| Entry { path, label: None });
         let (title, day) =
             (counter.play.game.brief().title.as_str(), counter.play.game.clock().day());
         Self {
@@ -132,9 +128,8 @@ impl Entry {
                 let people =
                     counter.texts.fill("uses-homes", [("count", grouped(label.population).into())]);
                 words.weak(format!("{date} {time}  ·  {people}  ·  {}", money(label.money)));
-                let saved_at = jiff::Zoned::try_from(self.saved_at)
-                    .map(|time| time.strftime("%Y-%m-%d %H:%M").to_string());
-                words.weak(format!("{}  ·  {}", label.title, saved_at.unwrap_or_default()));
+
+                words.weak(format!("{}  ·  {}", label.title, changed_at(&self.path)));
             }
             Err(error) => drop(words.colored_label(theme::LOSS, &error.problems[0].cause)),
         }

@@ -1,15 +1,86 @@
 //! The settings.
 
-use bevy_egui::egui::{self, Ui};
+use std::path::Path;
+
+use bevy_egui::egui::{self, Key, Ui};
+use ensen_art::Season;
 
 use super::Counter;
-use crate::game::ui::widgets::choice;
+use crate::game::controls::{Bindings, Control};
+use crate::game::ui::widgets::{choice, text_button};
+use crate::game::ui::{Fonts, Language, theme};
 
-pub fn show(ui: &mut Ui, counter: &mut Counter) {
-    let texts = counter.texts;
-    ui.set_width(460.0);
-    counter.heading(ui, &texts.say("title-settings"));
-    let settings = &mut **counter.settings;
+#[derive(Default)]
+pub struct Page {
+    shows_keys: bool,
+    /// The control that is waiting for its new key.
+    listening: Option<Control>,
+}
+
+impl Page {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        counter: &mut Counter,
+        (fonts, content): (&Fonts, &Path),
+    ) {
+        let texts = counter.texts;
+        ui.set_width(580.0);
+        counter.heading(ui, &texts.say("title-settings"));
+        ui.horizontal(|ui| {
+            choice(
+                ui,
+                &mut self.shows_keys,
+                [(false, texts.say("settings-general")), (true, texts.say("settings-keys"))],
+            )
+        });
+        ui.separator();
+        let list = counter
+            .list(170.0)
+            .max_height(360.0_f32.min(counter.gui.content_rect().height() - 170.0));
+        list.min_scrolled_height(0.0).auto_shrink(false).show(ui, |ui| match self.shows_keys {
+            true => self.keys(ui, counter),
+            false => general(ui, counter, fonts, content),
+        });
+    }
+
+    fn keys(&mut self, ui: &mut Ui, counter: &mut Counter) {
+        let (texts, mut keys) = (counter.texts, counter.gui.keys.clone());
+        let struck = counter.gui.strokes.iter().find(|chord| chord.key != Key::Escape);
+        if let Some((control, &chord)) = self.listening.zip(struck) {
+            keys.bind(control, chord);
+            self.listening = None;
+        }
+        ui.weak(texts.say("settings-keys-hint"));
+        egui::Grid::new("keys").min_col_width(100.0).spacing([12.0, 2.0]).show(ui, |ui| {
+            let (left, right) = Control::ALL.split_at(Control::ALL.len().div_ceil(2));
+            for (row, first) in left.iter().enumerate() {
+                for &control in [first].into_iter().chain(right.get(row)) {
+                    let is_listening = self.listening == Some(control);
+                    let key = if is_listening {
+                        texts.say("settings-keys-press")
+                    } else {
+                        keys.of(control).to_string()
+                    };
+                    ui.weak(texts.say(control.name()));
+                    if ui.horizontal(|ui| text_button(ui, &key, is_listening).clicked()).inner {
+                        self.listening = (!is_listening).then_some(control);
+                    }
+                }
+                ui.end_row();
+            }
+        });
+        if ui.button(texts.say("settings-keys-reset")).clicked() {
+            keys = Bindings::default();
+        }
+        if keys != counter.gui.keys {
+            counter.settings.keys = keys.changes();
+        }
+    }
+}
+
+fn general(ui: &mut Ui, counter: &mut Counter, fonts: &Fonts, content: &Path) {
+    let (texts, settings) = (counter.texts, &mut **counter.settings);
     egui::Grid::new("settings").spacing([16.0, 8.0]).show(ui, |ui| {
         let mut row = |key: &str, contents: &mut dyn FnMut(&mut Ui)| {
             ui.label(texts.say(key));
@@ -18,19 +89,25 @@ pub fn show(ui: &mut Ui, counter: &mut Counter) {
         };
         let either =
             |keys: [&str; 2]| [false, true].into_iter().zip(keys.map(|key| texts.say(key)));
+        row("settings-language", &mut |ui| {
+            let mut language = texts.1;
+            choice(
+                ui,
+                &mut language,
+                Language::ALL.map(|language| (language, language.name().to_owned())),
+            );
+            if language != texts.1 {
+                settings.language = Some(language.tag().to_owned());
+            }
+        });
         let interval = |minutes: u16| {
             (minutes, texts.fill("settings-interval", [("minutes", minutes.into())]))
         };
         row("settings-autosave", &mut |ui| {
             choice(ui, &mut settings.autosave_minutes, [0, 1, 5, 15, 30].map(interval))
         });
-        row("settings-scale", &mut |ui| {
-            choice(
-                ui,
-                &mut settings.interface_scale,
-                [85, 100, 125, 150, 200].map(|scale| (scale, format!("{scale}%"))),
-            )
-        });
+        let scales = [85, 100, 125, 150, 200, 250].map(|scale| (scale, format!("{scale}%")));
+        row("settings-scale", &mut |ui| choice(ui, &mut settings.interface_scale, scales.clone()));
         row("settings-window", &mut |ui| {
             choice(
                 ui,
@@ -45,5 +122,33 @@ pub fn show(ui: &mut Ui, counter: &mut Counter) {
                 either(["settings-day-and-night", "settings-always-day"]),
             )
         });
+        row("settings-season", &mut |ui| {
+            let seasons = Season::ALL.map(|season| (Some(season), texts.season(season)));
+            choice(
+                ui,
+                &mut settings.season,
+                [(None, texts.say("settings-calendar"))].into_iter().chain(seasons),
+            );
+        });
+        let volumes = &mut settings.volumes;
+        for (key, volume) in [
+            ("settings-volume", &mut volumes.all),
+            ("settings-volume-railway", &mut volumes.railway),
+            ("settings-volume-building", &mut volumes.building),
+        ] {
+            row(key, &mut |ui| {
+                ui.spacing_mut().slider_width = 240.0;
+                ui.add(egui::Slider::new(volume, 0..=100).suffix("%"));
+            });
+        }
+        row("settings-content", &mut |ui| {
+            let path = content.display().to_string();
+            if ui.button(texts.say("settings-content-copy")).on_hover_text(&path).clicked() {
+                ui.ctx().copy_text(path);
+            }
+        });
     });
+    if fonts.lacks_japanese {
+        ui.colored_label(theme::LOSS, texts.say("settings-no-font"));
+    }
 }

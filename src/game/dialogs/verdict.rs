@@ -16,8 +16,9 @@ const WIDTH: f32 = 440.0;
 pub fn briefing(ui: &mut Ui, counter: &mut Counter) {
     let (game, texts) = (&counter.play.game, counter.texts);
     ui.set_width(WIDTH);
-    counter.heading(ui, &game.brief().title);
-    ui.label(RichText::new(&game.brief().description).size(15.0));
+    let words = texts.words(game.brief());
+    counter.heading(ui, &words.title);
+    ui.label(RichText::new(words.description).size(15.0));
     ui.separator();
     goals::list(ui, texts, game, &goals::standings(game));
     ui.weak(texts.fill(

@@ -1,6 +1,7 @@
 //! The four stages of drawing, as chained systems.
 
 mod gpu;
+mod marks;
 pub mod portrait;
 mod screen;
 mod store;
@@ -9,14 +10,17 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use bevy::prelude::*;
+use bevy::window::RequestRedraw;
 use bevy_egui::egui::Pos2;
-use ensen_art::Rect;
 use ensen_art::texel::Daylight;
+use ensen_art::{Rect, Season, Zoom};
 use ensen_sim::DAY;
-use ensen_view::inspect::Overlay;
+use ensen_view::inspect::{self, Overlay};
 use ensen_view::looks::Art;
 use ensen_view::paint::{Bands, Pages};
-use ensen_view::{Cull, Frame, Layers, Owner, Picked, Projection, Scene, Sprites, pick};
+use ensen_view::{
+    Atlas, Cull, Frame, Layers, Owner, Picked, Projection, Scene, Sheer, Sprites, pick,
+};
 use ensen_world::{Height, Structure};
 
 use self::screen::{Job, Screen};
@@ -32,13 +36,17 @@ use crate::stage::Traffic;
 pub const BACKDROP: u32 = 0xff2a_1e16;
 
 pub fn plugin(app: &mut App) {
-    let stages = (find_visible_region, build_occupancy_map, cull_front_to_back, draw_back_to_front);
-    app.init_resource::<Feed>().add_plugins(screen::plugin).add_systems(
-        Last,
-        (look_for_changes, stages.chain().run_if(|pipeline: Res<Pipeline>| pipeline.is_due))
-            .chain(),
-    );
+    let is_due = |pipeline: Res<Pipeline>| pipeline.is_due;
+    let is_baked = |pipeline: Res<Pipeline>| !pipeline.is_held;
+    let last_two = (cull_front_to_back, draw_back_to_front, tend_sprites).chain().run_if(is_baked);
+    let stages = (find_visible_region, build_occupancy_map, last_two).chain().run_if(is_due);
+    app.init_resource::<Feed>()
+        .add_plugins((screen::plugin, marks::plugin))
+        .add_systems(Last, (look_for_changes, stages, screen::follow_view).chain().in_set(Drawing));
 }
+
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Drawing;
 
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Painter {
@@ -51,6 +59,8 @@ pub enum Painter {
 struct Moment {
     planned: Vec<Structure>,
     hour: Option<i64>,
+    season: Season,
+    sheer: Sheer,
     projection: Projection,
     viewport: Rect,
     cut: Option<Height>,
@@ -63,6 +73,7 @@ struct Moment {
 #[derive(Resource)]
 pub struct Pipeline {
     pub sprites: Sprites,
+    season: Season,
     pub frame: Frame,
     /// Of each stage, when it last ran.
     pub milliseconds: [f32; 4],
@@ -73,12 +84,22 @@ pub struct Pipeline {
     bands: Bands,
     drawn: Option<Moment>,
     is_due: bool,
+    /// The last picture stays up while the sprites for the next are baked.
+    is_held: bool,
+    /// Of the atlas that the last frame was drawn from.
+    edition: u64,
+    /// The view around which sprites were last baked ahead: coarsely where, and in which seasons.
+    foreseen: Option<(Projection, IVec2, [Season; 2])>,
 }
 
 impl Pipeline {
     pub fn new(art: &Arc<Art>) -> Self {
         Self {
-            sprites: Sprites::new(art),
+            sprites: Sprites::new(art, Sprites::BUDGET),
+            season: Season::default(),
+            is_held: false,
+            edition: u64::MAX,
+            foreseen: None,
             frame: Frame::whole(ensen_view::Camera::default().projection(), Rect::default()),
             milliseconds: [0.0; 4],
             overlay: None,
@@ -93,16 +114,26 @@ impl Pipeline {
 
     /// Drops all that was painted of a world, but keeps the sprites.
     pub fn forget(&mut self) {
-        (self.pages, self.traffic, self.drawn) = default();
+        (self.pages, self.traffic, self.drawn, self.foreseen) = default();
     }
 
-    /// A small picture of the middle of the view.
-    pub fn snapshot(
-        &mut self,
-        game: &ensen_sim::Game,
-        camera: ensen_view::Camera,
-    ) -> portrait::Portrait {
-        portrait::of_game(self.sprites.at(camera.zoom), game, camera)
+    pub fn take_up(&mut self, art: &Arc<Art>) {
+        self.sprites = Sprites::new(art, Sprites::BUDGET);
+        self.frame = Frame::whole(self.frame.projection, Rect::default());
+        self.forget();
+    }
+
+    pub fn is_held(&self) -> bool {
+        self.is_held
+    }
+
+    /// As it was last drawn.
+    pub fn traffic(&self) -> &Traffic {
+        &self.traffic
+    }
+
+    pub fn atlas(&mut self, zoom: Zoom) -> &mut Atlas {
+        self.sprites.at(self.season, zoom)
     }
 
     /// What the picture shows at a point of the window, of the things that `is_wanted` accepts.
@@ -112,16 +143,24 @@ impl Pipeline {
         at: Pos2,
         is_wanted: impl Fn(Owner) -> bool,
     ) -> Option<Picked> {
-        // Cars are as they were drawn. Signals and crowds are left out, since their track may be gone by now.
-        let scene =
-            Scene { cut: view.cut, signals: &[], crowds: &[], ..self.traffic.scene(&play.game) };
+        // Cars are as they were drawn. The rest is left out, since its track may be gone by now.
+        let Scene { world, cars, seconds, .. } = self.traffic.scene(&play.game);
+        let scene = Scene { cars, seconds, planned: &[], ..view.scene(Scene::of(world)) };
         pick(
             &scene,
-            self.sprites.at(view.camera.zoom),
+            self.sprites.at(self.season, view.camera.zoom),
             view.camera.projection(),
             view.pixel(at),
             is_wanted,
         )
+    }
+
+    /// A picture of the last frame's own work, and its size.
+    pub fn inspect(&mut self, overlay: Overlay) -> Option<(IVec2, Vec<[u8; 4]>)> {
+        let atlas = self.sprites.at(self.season, self.frame.projection.zoom());
+        let [pass] = self.frame.passes() else { return None };
+        (atlas.edition() == self.edition)
+            .then(|| (pass.viewport.size(), inspect::draw(overlay, pass, atlas)))
     }
 
     /// An overlay shows one whole pass, and the GPU draws one quickly enough.
@@ -144,7 +183,10 @@ fn look_for_changes(
     settings: Res<Settings>,
     mut pipeline: ResMut<Pipeline>,
 ) {
+    let season = settings.season.unwrap_or(Season::on_day(play.game.clock().day()));
     let moment = Some(Moment {
+        season,
+        sheer: view.sheer,
         planned: view.planned.clone(),
         hour: (settings.always_day || play.game.is_editing).then_some(DAY / 2),
         projection: view.camera.projection(),
@@ -155,11 +197,11 @@ fn look_for_changes(
         tick: play.game.clock().tick,
         share: pace.share,
     });
-    pipeline.is_due = !plan.is_open && view.size != IVec2::ONE && pipeline.drawn != moment;
+    pipeline.is_due =
+        !plan.is_open && view.size != IVec2::ONE && (pipeline.drawn != moment || pipeline.is_held);
+    pipeline.is_held &= pipeline.is_due;
     if pipeline.is_due {
-        pipeline.drawn = moment;
-        pipeline.frames_drawn += 1;
-        pipeline.sprites.trim(view.camera.zoom);
+        (pipeline.drawn, pipeline.season) = (moment, season);
         pipeline.traffic = Traffic::in_view(&play.game, &view.camera, view.size, pace.share);
     }
 }
@@ -171,11 +213,9 @@ fn find_visible_region(
     mut pipeline: ResMut<Pipeline>,
 ) {
     let keeps_pages = pipeline.keeps_pages(*painter);
-    pipeline.timed(0, |Pipeline { sprites, frame, traffic, pages, .. }| {
-        let (scene, atlas) = (
-            Scene { cut: view.cut, planned: &view.planned, ..traffic.scene(&play.game) },
-            sprites.at(view.camera.zoom),
-        );
+    pipeline.timed(0, |Pipeline { sprites, season, frame, traffic, pages, .. }| {
+        let (scene, atlas) =
+            (view.scene(traffic.scene(&play.game)), sprites.at(*season, view.camera.zoom));
         let (projection, viewport) = (view.camera.projection(), view.viewport());
         if keeps_pages {
             pages.begin(frame, &scene, atlas, (projection, viewport));
@@ -186,13 +226,17 @@ fn find_visible_region(
     });
 }
 
-fn build_occupancy_map(play: Res<Play>, view: Res<View>, mut pipeline: ResMut<Pipeline>) {
-    pipeline.timed(1, |Pipeline { sprites, frame, traffic, .. }| {
-        frame.build_occupancy(
-            &Scene { cut: view.cut, ..traffic.scene(&play.game) },
-            sprites.at(view.camera.zoom),
-        );
+fn build_occupancy_map(
+    play: Res<Play>,
+    view: Res<View>,
+    mut pipeline: ResMut<Pipeline>,
+    mut redraws: MessageWriter<RequestRedraw>,
+) {
+    pipeline.timed(1, |Pipeline { sprites, season, frame, traffic, is_held, .. }| {
+        let scene = view.scene(traffic.scene(&play.game));
+        *is_held = !frame.build_occupancy(&scene, sprites.at(*season, view.camera.zoom));
     });
+    redraws.write_batch(pipeline.is_held.then_some(RequestRedraw));
 }
 
 fn cull_front_to_back(view: Res<View>, mut pipeline: ResMut<Pipeline>) {
@@ -201,8 +245,9 @@ fn cull_front_to_back(view: Res<View>, mut pipeline: ResMut<Pipeline>) {
     } else {
         Cull::DropHidden
     };
-    pipeline
-        .timed(2, |Pipeline { sprites, frame, .. }| frame.cull(sprites.at(view.camera.zoom), cull));
+    pipeline.timed(2, |Pipeline { sprites, season, frame, .. }| {
+        frame.cull(sprites.at(*season, view.camera.zoom), cull)
+    });
 }
 
 fn draw_back_to_front(
@@ -214,26 +259,48 @@ fn draw_back_to_front(
     mut screen: ResMut<Screen>,
 ) {
     let keeps_pages = pipeline.keeps_pages(*painter);
-    pipeline.timed(3, |Pipeline { sprites, frame, traffic, pages, bands, drawn, .. }| {
-        let atlas = &*sprites.at(view.camera.zoom);
-        let daylight = Daylight {
-            backdrop: BACKDROP,
-            ..traffic.daylight(&play.game, drawn.as_ref().and_then(|moment| moment.hour))
-        };
-        let pass = &frame.passes()[0];
-        // A frame whose sprites do not fit on the GPU is painted here instead.
-        let quads = (*painter == Painter::Gpu)
-            .then(|| feed.quads(pass, atlas, screen.store_limit))
-            .flatten();
-        let job = quads.map(|quads| Job::Quads(quads, daylight)).unwrap_or_else(|| {
-            let mut pixels = screen.spare_pixels(frame.viewport.area());
-            if keeps_pages {
-                pages.paint(frame, atlas, &daylight, &mut pixels);
-            } else {
-                bands.paint(pass, atlas, &daylight, &mut pixels);
-            }
-            Job::Pixels(pixels)
-        });
-        screen.show(job, view.size);
-    });
+    pipeline.timed(
+        3,
+        |Pipeline { sprites, season, frame, traffic, pages, bands, drawn, .. }| {
+            let atlas = &*sprites.at(*season, view.camera.zoom);
+            let daylight = Daylight {
+                backdrop: BACKDROP,
+                ..traffic.daylight(&play.game, drawn.as_ref().and_then(|moment| moment.hour))
+            };
+            let pass = &frame.passes()[0];
+            // A frame whose sprites do not fit on the GPU is painted here instead.
+            let quads = (*painter == Painter::Gpu)
+                .then(|| feed.quads(pass, atlas, screen.store_limit))
+                .flatten();
+            let job = quads.map(|quads| Job::Quads(quads, daylight)).unwrap_or_else(|| {
+                let mut pixels = screen.spare_pixels(frame.viewport.area());
+                if keeps_pages {
+                    pages.paint(frame, atlas, &daylight, &mut pixels);
+                } else {
+                    bands.paint(pass, atlas, &daylight, &mut pixels);
+                }
+                Job::Pixels(pixels)
+            });
+            screen.show(job, (frame.projection, frame.viewport));
+        },
+    );
+    pipeline.frames_drawn += 1;
+    pipeline.edition = pipeline.atlas(view.camera.zoom).edition();
+}
+
+fn tend_sprites(
+    (play, view, settings): (Res<Play>, Res<View>, Res<Settings>),
+    mut pipeline: ResMut<Pipeline>,
+) {
+    let Pipeline { sprites, season, traffic, foreseen, .. } = &mut *pipeline;
+    sprites.trim();
+    let seasons = [*season, settings.season.unwrap_or(Season::on_day(play.game.clock().day() + 1))];
+    let now = Some((
+        view.camera.projection(),
+        view.viewport().min.div_euclid(view.size / 3 + 1),
+        seasons,
+    ));
+    if std::mem::replace(foreseen, now) != now {
+        sprites.look_ahead(&traffic.scene(&play.game), (view.camera, view.size), seasons);
+    }
 }

@@ -6,7 +6,9 @@ use bevy::render::render_asset::RenderAssets;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::texture::GpuImage;
 use bevy::render::{MainWorld, Render, RenderApp, RenderSystems};
+use ensen_art::Rect;
 use ensen_art::texel::Daylight;
+use ensen_view::Projection;
 use wgpu::{Extent3d, TextureDimension, TextureUsages};
 
 use super::gpu::{GpuPainter, PICTURE_FORMAT};
@@ -41,11 +43,13 @@ pub struct Screen {
     size: IVec2,
     job: Option<(Job, IVec2)>,
     spare: Vec<u32>,
+    /// The view that the last picture was of.
+    shown: Option<(Projection, Rect)>,
 }
 
 impl Screen {
-    pub fn show(&mut self, job: Job, size: IVec2) {
-        self.job = Some((job, size));
+    pub fn show(&mut self, job: Job, view: (Projection, Rect)) {
+        (self.job, self.shown) = (Some((job, view.1.size())), Some(view));
     }
 
     /// Memory for a picture, from an earlier one if that has come back.
@@ -57,7 +61,7 @@ impl Screen {
 }
 
 #[derive(Component)]
-struct Backcloth;
+pub struct Backcloth;
 
 fn spawn(mut commands: Commands, device: Res<RenderDevice>, mut screen: ResMut<Screen>) {
     let limits = device.limits();
@@ -93,6 +97,21 @@ fn fit_window(
     }
     sprite.custom_size = Some(view.size.as_vec2() / view.window_scale);
     visibility.set_if_neq(if plan.is_open { Visibility::Hidden } else { Visibility::Visible });
+}
+
+/// Until the picture of a new view is ready, the last one is moved and scaled to stand in for it.
+pub fn follow_view(
+    view: Res<View>,
+    screen: Res<Screen>,
+    mut placed: Single<&mut GlobalTransform, With<Backcloth>>,
+) {
+    let last = screen.shown.filter(|(projection, _)| projection.rotation() == view.camera.rotation);
+    let (projection, was) = last.unwrap_or((view.camera.projection(), view.viewport()));
+    let scale = view.camera.zoom.tile_width() as f32 / projection.zoom().tile_width() as f32;
+    let middle = |viewport: Rect| (viewport.min + viewport.max).as_vec2() / 2.0;
+    let shift = (middle(was) * scale - middle(view.viewport())) / view.window_scale;
+    **placed =
+        Transform::from_xyz(shift.x, -shift.y, 0.0).with_scale(Vec3::new(scale, scale, 1.0)).into();
 }
 
 #[derive(Resource, Default)]

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
-use ensen_art::{RUN, Sprite, Zoom};
+use ensen_art::{RUN, Sprite};
 use ensen_view::{Atlas, Pass, Quad};
 
 /// The unit of the store; `painter.wgsl` gives the layout.
@@ -28,7 +28,7 @@ pub struct Quads {
 /// What the GPU's store holds.
 #[derive(Resource, Default)]
 pub struct Feed {
-    edition: Option<(Zoom, u32)>,
+    edition: Option<u64>,
     /// By sprite and layer.
     places: Vec<[Option<u32>; 3]>,
     length: usize,

@@ -1,7 +1,9 @@
 //! What the window keeps in the user's own folders.
 
+pub mod content;
 pub mod preferences;
 pub mod recovery;
+pub mod rescue;
 pub mod saves;
 pub mod scenarios;
 pub mod screenshots;
@@ -11,22 +13,24 @@ use std::time::SystemTime;
 
 use anyhow::Context;
 use bevy::prelude::*;
-use etcetera::BaseStrategy;
 
 use super::job::Job;
 use super::ui::{Notices, Texts};
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Writer>().add_plugins((preferences::plugin, recovery::plugin)).add_systems(
-        Update,
-        (collect_written, saves::autosave, scenarios::watch).chain().before(super::errands::run),
-    );
+    app.init_resource::<Writer>()
+        .add_plugins((preferences::plugin, recovery::plugin, rescue::plugin, screenshots::plugin))
+        .add_systems(
+            Update,
+            (collect_written, saves::autosave, scenarios::watch, content::watch)
+                .chain()
+                .before(super::errands::run),
+        );
 }
 
 /// It is made if it is not there.
 pub fn folder(name: &str) -> anyhow::Result<PathBuf> {
-    let folder =
-        etcetera::base_strategy::choose_native_strategy()?.data_dir().join("ensen").join(name);
+    let folder = crate::folders::data(name)?;
     std::fs::create_dir_all(&folder)
         .with_context(|| format!("cannot make {}", folder.display()))?;
     Ok(folder)
@@ -56,11 +60,24 @@ pub fn file_name(name: &str, extension: &str) -> String {
         .filter(|word| !word.is_empty())
         .collect();
     let stem: String = words.join(" ").chars().take(60).collect();
-    format!("{}.{extension}", if stem.is_empty() { "_" } else { &stem })
+    // Windows keeps some names for devices, whatever follows the dot.
+    let plain = stem.trim_end_matches(|letter: char| letter.is_numeric()).to_uppercase();
+    let is_kept = ["", "CON", "PRN", "AUX", "NUL", "COM", "LPT"].contains(&plain.as_str());
+    format!("{}{stem}.{extension}", if is_kept { "_" } else { "" })
 }
 
 pub fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// In local time.
+pub fn changed_at(path: &Path) -> String {
+    let time = path
+        .metadata()
+        .and_then(|data| data.modified())
+        .ok()
+        .and_then(|time| jiff::Zoned::try_from(time).ok());
+    time.map(|time| time.strftime("%Y-%m-%d %H:%M").to_string()).unwrap_or_default()
 }
 
 /// A file that is not there yet.
@@ -89,7 +106,7 @@ impl Writer {
     }
 }
 
-fn write<S>(app: &mut World, work: impl FnOnce() -> anyhow::Result<S> + Send + 'static)
+pub fn write<S>(app: &mut World, work: impl FnOnce() -> anyhow::Result<S> + Send + 'static)
 where
     S: FnOnce(&mut World) + Send + Sync + 'static,
 {
@@ -116,8 +133,11 @@ fn collect_written(app: &mut World) {
 mod tests {
     #[test]
     fn a_name_cannot_choose_a_folder() {
-        let names = ["../../etc/passwd", "青海 line: 2", "", "C:\\x"]
+        let names = ["../../etc/passwd", "青海 line: 2", "", "C:\\x", "com1"]
             .map(|name| super::file_name(name, "ensen"));
-        assert_eq!(names, ["etc passwd.ensen", "青海 line 2.ensen", "_.ensen", "C x.ensen"]);
+        assert_eq!(
+            names,
+            ["etc passwd.ensen", "青海 line 2.ensen", "_.ensen", "C x.ensen", "_com1.ensen"]
+        );
     }
 }

@@ -1,14 +1,15 @@
 //! The settings: read at the start, and written and applied whenever they change.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use bevy::prelude::*;
 use bevy::window::{PrimaryWindow, WindowMode};
 use ensen_files::Preferences;
-use etcetera::BaseStrategy;
 
+use crate::folders::settings as path;
 use crate::game::Gui;
-use crate::game::ui::Notices;
+use crate::game::controls::Bindings;
+use crate::game::ui::{Language, Notices, Texts};
 
 const RECENT: usize = 6;
 
@@ -22,16 +23,15 @@ pub fn plugin(app: &mut App) {
         Preferences::read(&path).map_err(keep_aside).ok()
     });
     let stored = stored.unwrap_or_default();
-    app.insert_resource(notices)
+    app.insert_resource(texts_for(&stored))
+        .insert_resource(notices)
         .insert_resource(Settings { now: stored.clone(), stored })
         .add_systems(Update, apply);
 }
 
-fn path() -> anyhow::Result<PathBuf> {
-    Ok(etcetera::base_strategy::choose_native_strategy()?
-        .config_dir()
-        .join("ensen")
-        .join("settings.ron"))
+fn texts_for(settings: &Preferences) -> Texts {
+    let tag = settings.language.clone().or_else(sys_locale::get_locale).unwrap_or_default();
+    Texts::new(Language::of(&tag), &Bindings::read(&settings.keys))
 }
 
 #[derive(Resource, Deref, DerefMut)]
@@ -62,12 +62,20 @@ impl Settings {
 }
 
 fn apply(
-    gui: Res<Gui>,
+    (mut gui, mut texts): (ResMut<Gui>, ResMut<Texts>),
     mut settings: ResMut<Settings>,
     mut notices: ResMut<Notices>,
     mut window: Single<&mut Window, With<PrimaryWindow>>,
 ) {
+    if (&settings.keys, &settings.language) != (&settings.stored.keys, &settings.stored.language)
+        || settings.is_added()
+    {
+        (gui.keys, *texts) = (Bindings::read(&settings.keys), texts_for(&settings));
+    }
+    // Not at every step of a slider.
+    let is_dragging = gui.input(|input| input.pointer.any_down());
     if settings.now != settings.stored
+        && !is_dragging
         && let Err(error) = settings.store()
     {
         notices.warn(format!("{error:#}"));

@@ -1,19 +1,22 @@
 //! Saved games: by name, quick, and automatic.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use bevy::prelude::*;
-use ensen_files::{next_autosave, write_save};
+use ensen_files::{FileError, SAVE_EXTENSION, next_autosave, write_save};
+
+use ensen_world::Catalogue;
 
 use super::preferences::Settings;
-use super::{Writer, folder, fresh_path, tell_saved, write};
+use super::{Writer, files_in, folder, fresh_path, tell_saved, write};
 use crate::game::camera::View;
-use crate::game::picture::Pipeline;
+use crate::game::picture::{Pipeline, portrait};
 use crate::game::play::{Play, Role};
 use crate::game::ui::Notices;
 
 pub const FOLDER: &str = "saves";
-pub const EXTENSION: &str = "ensen";
+pub const EXTENSION: &str = SAVE_EXTENSION;
 
 /// Without a path, to the game's own file.
 pub fn save(app: &mut World, path: Option<PathBuf>) -> anyhow::Result<()> {
@@ -34,8 +37,9 @@ pub fn save(app: &mut World, path: Option<PathBuf>) -> anyhow::Result<()> {
 fn start(app: &mut World, path: PathBuf, sequel: impl FnOnce(&mut World) + Send + Sync + 'static) {
     let camera = app.resource::<View>().camera;
     let snapshot = app.resource::<Play>().snapshot(camera);
-    let picture = app.resource_mut::<Pipeline>().snapshot(&snapshot.game, camera);
+    let mut atlas = app.resource_mut::<Pipeline>().atlas(camera.zoom).patient();
     write(app, move || {
+        let picture = portrait::of_game(&mut atlas, &snapshot.game, camera);
         write_save(&path, &snapshot, (picture.size.x as u32, picture.pixels))?;
         Ok(sequel)
     });
@@ -60,4 +64,22 @@ pub fn autosave(app: &mut World, mut timer: Local<Timer>) {
             Err(error) => app.resource_mut::<Notices>().warn(format!("{error:#}")),
         }
     }
+}
+
+/// A save to open in place of a damaged one, or else one that was rescued.
+#[derive(Clone)]
+pub struct Offer {
+    pub path: PathBuf,
+    pub instead_of: Option<FileError>,
+}
+
+/// For a damaged save, the newest autosave that opens, or else the newest of any that does.
+pub fn fall_back(error: &FileError, catalogue: &Arc<Catalogue>) -> Option<Offer> {
+    let mut saves = error.is_damaged_save.then(|| files_in(FOLDER, EXTENSION))?;
+    saves.sort_by_key(|(_, path)| !ensen_files::is_autosave(path));
+    let path = saves
+        .into_iter()
+        .map(|(_, path)| path)
+        .find(|path| ensen_files::open(path, catalogue).is_ok())?;
+    Some(Offer { path, instead_of: Some(error.clone()) })
 }

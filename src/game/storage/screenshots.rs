@@ -1,32 +1,33 @@
-//! F12.
-
-use std::path::PathBuf;
+//! Screenshots.
 
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use ensen_files::write_png;
 
+use crate::game::picture::Pipeline;
 use crate::game::play::Play;
-use crate::game::ui::Notices;
 
-pub fn take(app: &mut World) {
-    app.spawn(Screenshot::primary_window()).observe(keep);
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Wanted>().add_systems(Last, take.after(crate::game::picture::Drawing));
 }
 
-fn keep(
-    captured: On<ScreenshotCaptured>,
-    play: Res<Play>,
-    mut notices: ResMut<Notices>,
-    mut commands: Commands,
-) {
-    let write = || -> anyhow::Result<PathBuf> {
-        let picture = captured.image.clone().try_into_dynamic()?.to_rgba8();
-        let path = super::fresh_path("screenshots", &play.game.brief().title, "png")?;
-        write_png(&path, picture.dimensions().into(), &picture)?;
-        Ok(path)
-    };
-    match write() {
-        Ok(path) => commands.queue(move |app: &mut World| super::tell_saved(app, &path)),
-        Err(error) => notices.warn(format!("{error:#}")),
+/// It waits for a picture whose sprites are still being baked.
+#[derive(Resource, Default)]
+pub struct Wanted(pub bool);
+
+fn take(pipeline: Res<Pipeline>, mut wanted: ResMut<Wanted>, mut commands: Commands) {
+    if !pipeline.is_held() && std::mem::take(&mut wanted.0) {
+        commands.spawn(Screenshot::primary_window()).observe(keep);
     }
+}
+
+fn keep(captured: On<ScreenshotCaptured>, play: Res<Play>, mut commands: Commands) {
+    let (image, title) = (captured.image.clone(), play.game.brief().title.clone());
+    let work = move || {
+        let picture = image.try_into_dynamic()?.to_rgba8();
+        let path = super::fresh_path("screenshots", &title, "png")?;
+        write_png(&path, picture.dimensions().into(), &picture)?;
+        Ok(move |app: &mut World| super::tell_saved(app, &path))
+    };
+    commands.queue(move |app: &mut World| super::write(app, work));
 }

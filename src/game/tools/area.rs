@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Color32, ComboBox, Key, LayerId, Modifiers, Ui};
+use bevy_egui::egui::{self, Align2, Color32, ComboBox, LayerId, Ui};
 use ensen_files::{read_blueprint, write_blueprint};
 use ensen_sim::Command;
 use ensen_world::{Anchor, Blueprint, Order, Paste, TilePos, TileRect, World};
@@ -13,6 +13,7 @@ use super::ghost::Ghost;
 use super::spot::Eyes;
 use super::{Tool, Toolbox};
 use crate::game::Gui;
+use crate::game::controls::Control;
 use crate::game::play::{Play, Request};
 use crate::game::pointer::Pointer;
 use crate::game::storage::{file_name, files_in, folder, stem};
@@ -92,7 +93,7 @@ pub fn options(
 ) {
     let world = play.game.world();
     let hold = |blueprint: Arc<Blueprint>| Holding { blueprint, moved_from: None };
-    if gui.strikes(Modifiers::COMMAND, Key::V) > 0 && clipboard.0.is_some() {
+    if gui.struck(Control::Paste) && clipboard.0.is_some() {
         toolbox.take_up(Tool::Select);
         toolbox.holding = clipboard.0.clone().map(hold);
     }
@@ -104,42 +105,39 @@ pub fn options(
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         ui.weak(texts.say(if holding.is_some() { "hint-put-down" } else { "hint-select" }));
         ui.horizontal(|ui| {
-            let mut button =
-                |key: &str, is_possible: bool, (modifiers, shortcut): (Modifiers, Key)| {
-                    let keys =
-                        gui.format_shortcut(&egui::KeyboardShortcut::new(modifiers, shortcut));
-                    let is_clicked = ui
-                        .add_enabled(is_possible, egui::Button::new(texts.say(key)))
-                        .on_hover_text(keys)
-                        .clicked();
-                    is_possible && (is_clicked || gui.strikes(modifiers, shortcut) > 0)
-                };
+            let mut button = |key: &str, is_possible: bool, control: Control| {
+                let is_clicked = ui
+                    .add_enabled(is_possible, egui::Button::new(texts.say(key)))
+                    .on_hover_text(gui.key_name(control))
+                    .clicked();
+                is_possible && (is_clicked || gui.struck(control))
+            };
             let (area, has_any) = (*selected, selected.is_some() || holding.is_some());
             let lift = || {
                 area.map(|area| Holding { blueprint: copy(world, area), moved_from: Some(area) })
             };
-            if button("area-copy", area.is_some(), (Modifiers::COMMAND, Key::C)) {
+            if button("area-copy", area.is_some(), Control::Copy) {
                 clipboard.0 = area.map(|area| copy(world, area));
                 notices.tell(texts.say("area-copied"));
             }
-            if button("area-paste", clipboard.0.is_some(), (Modifiers::COMMAND, Key::V)) {
+            if button("area-paste", clipboard.0.is_some(), Control::Paste) {
                 *holding = clipboard.0.clone().map(hold);
             }
-            if button("area-move", area.is_some(), (Modifiers::COMMAND, Key::X)) {
+            if button("area-move", area.is_some(), Control::Move) {
                 *holding = lift();
             }
             for (key, shortcut, change) in [
-                ("option-turn", Key::R, Blueprint::turned as fn(&_, &_) -> _),
-                ("area-mirror", Key::F, Blueprint::mirrored),
+                ("option-turn", Control::Raise, Blueprint::turned as fn(&_, &_) -> _),
+                ("area-mirror", Control::Lower, Blueprint::mirrored),
             ] {
-                if button(key, has_any, (Modifiers::NONE, shortcut)) {
+                if button(key, has_any, shortcut) {
                     *holding = holding.take().or_else(lift).map(|held| Holding {
                         blueprint: Arc::new(change(&held.blueprint, world.catalogue())),
                         ..held
                     });
                 }
             }
-            if button("tool-demolish", area.is_some(), (Modifiers::NONE, Key::Delete)) {
+            if button("tool-demolish", area.is_some(), Control::Clear) {
                 requests.write_batch(area.map(|area| {
                     Command::Build(Order::Demolish { area, underground: false }).into()
                 }));

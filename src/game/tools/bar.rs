@@ -1,29 +1,30 @@
 //! The toolbar along the bottom, and the options of the tool in hand above it.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Key, Modifiers, Ui};
+use bevy_egui::egui::{self, Align2, Ui};
 use ensen_world::track::PlatformStyle;
 
 use super::line::new_line;
 use super::{Settings, Tool, Toolbox, brush, palette};
 use crate::game::Gui;
 use crate::game::camera::View;
+use crate::game::controls::Control;
 use crate::game::panels::Selection;
 use crate::game::play::{Play, Request};
 use crate::game::ui::widgets::{card, choice, name_button, stepper, text_button, tool_button};
 use crate::game::ui::{Icon, Texts, money, theme};
 
-const TOOLS: [(Tool, Icon, &str, Key); 10] = [
-    (Tool::Inspect, Icon::Inspect, "tool-inspect", Key::I),
-    (Tool::Track, Icon::Track, "tool-track", Key::T),
-    (Tool::Station, Icon::Station, "tool-station", Key::P),
-    (Tool::Loop, Icon::Loop, "tool-loop", Key::O),
-    (Tool::Signal, Icon::Signal, "tool-signal", Key::G),
-    (Tool::Demolish, Icon::Demolish, "tool-demolish", Key::X),
-    (Tool::Line, Icon::NewLine, "tool-line", Key::N),
-    (Tool::Land, Icon::Land, "tool-land", Key::H),
-    (Tool::Build, Icon::Build, "tool-build", Key::B),
-    (Tool::Select, Icon::Select, "tool-select", Key::K),
+const TOOLS: [(Tool, Icon, &str, Control); 10] = [
+    (Tool::Inspect, Icon::Inspect, "tool-inspect", Control::Inspect),
+    (Tool::Track, Icon::Track, "tool-track", Control::Track),
+    (Tool::Station, Icon::Station, "tool-station", Control::Station),
+    (Tool::Loop, Icon::Loop, "tool-loop", Control::Loop),
+    (Tool::Signal, Icon::Signal, "tool-signal", Control::Signal),
+    (Tool::Demolish, Icon::Demolish, "tool-demolish", Control::Demolish),
+    (Tool::Line, Icon::NewLine, "tool-line", Control::NewLine),
+    (Tool::Land, Icon::Land, "tool-land", Control::Land),
+    (Tool::Build, Icon::Build, "tool-build", Control::Build),
+    (Tool::Select, Icon::Select, "tool-select", Control::Select),
 ];
 const MAX_LIFT: i16 = 30;
 
@@ -33,22 +34,18 @@ pub fn tools(
     mut selection: ResMut<Selection>,
     mut requests: MessageWriter<Request>,
 ) {
-    let button =
-        |ui: &mut Ui, icon: Icon, text: &str, (modifiers, key): (Modifiers, Key), is_on: bool| {
-            let (name, keys) = (
-                texts.say(text),
-                gui.format_shortcut(&egui::KeyboardShortcut::new(modifiers, key)),
-            );
-            let response =
-                tool_button(ui, icon, &name, is_on).on_hover_text(format!("{name} ({keys})"));
-            name_button(&response, text);
-            usize::from(response.clicked()) + gui.strikes(modifiers, key)
-        };
+    let button = |ui: &mut Ui, icon: Icon, text: &str, control: Control, is_on: bool| {
+        let (name, keys) = (texts.say(text), gui.key_name(control));
+        let response =
+            tool_button(ui, icon, &name, is_on).on_hover_text(format!("{name} ({keys})"));
+        name_button(&response, text);
+        usize::from(response.clicked()) + gui.strikes(control)
+    };
     card(&gui, "tools", Align2::CENTER_BOTTOM, egui::Vec2::ZERO, 5, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for (tool, icon, text, key) in TOOLS {
-                if button(ui, icon, text, (Modifiers::NONE, key), toolbox.tool == tool) > 0 {
+                if button(ui, icon, text, key, toolbox.tool == tool) > 0 {
                     toolbox.take_up(tool);
                     if tool == Tool::Build {
                         *selection = Selection::Nothing;
@@ -57,15 +54,15 @@ pub fn tools(
             }
             ui.separator();
             let office = match play.game.is_editing {
-                true => (Selection::Scenario, Icon::Scenario, "tool-scenario", Key::C),
-                false => (Selection::Company, Icon::Company, "tool-company", Key::C),
+                true => (Selection::Scenario, Icon::Scenario, "tool-scenario", Control::Office),
+                false => (Selection::Company, Icon::Company, "tool-company", Control::Office),
             };
             for (panel, icon, text, key) in [
-                (Selection::Lines, Icon::Lines, "tool-lines", Key::L),
+                (Selection::Lines, Icon::Lines, "tool-lines", Control::Lines),
                 office,
-                (Selection::History, Icon::History, "tool-history", Key::Y),
+                (Selection::History, Icon::History, "tool-history", Control::History),
             ] {
-                if button(ui, icon, text, (Modifiers::NONE, key), *selection == panel) > 0 {
+                if button(ui, icon, text, key, *selection == panel) > 0 {
                     *selection = if *selection == panel { Selection::Nothing } else { panel };
                     if toolbox.tool == Tool::Build {
                         toolbox.take_up(Tool::Inspect);
@@ -73,10 +70,10 @@ pub fn tools(
                 }
             }
             let undos = ui.add_enabled_ui(play.history.can_undo(), |ui| {
-                button(ui, Icon::Undo, "tool-undo", (Modifiers::COMMAND, Key::Z), false)
+                button(ui, Icon::Undo, "tool-undo", Control::Undo, false)
             });
             let redos = ui.add_enabled_ui(play.history.can_redo(), |ui| {
-                button(ui, Icon::Redo, "tool-redo", (Modifiers::COMMAND, Key::Y), false)
+                button(ui, Icon::Redo, "tool-redo", Control::Redo, false)
             });
             requests.write_batch(
                 (0..undos.inner)
@@ -147,7 +144,8 @@ pub fn options(
                         .filter(|&price| price > 0)
                         .map(|price| format!("  ·  {}", money(price)));
                     let text = texts.say("line-start") + &price.unwrap_or_default();
-                    return text_button(ui, &text, true).clicked() || gui.struck(Key::Enter);
+                    return text_button(ui, &text, true).clicked()
+                        || gui.struck(Control::StartLine);
                 }
                 Some(Err(error)) => {
                     drop(ui.colored_label(theme::ACCENT, texts.refusal(game, *error)))
@@ -198,8 +196,7 @@ fn build_options(ui: &mut Ui, (gui, texts): (&Gui, &Texts), tool: Tool, settings
         ui.separator();
         ui.label(texts.say("option-level")).on_hover_text(texts.say("tip-level"));
         stepper(ui, &mut settings.lift, -MAX_LIFT..=MAX_LIFT, 1);
-        let keyed = gui.strikes(Modifiers::NONE, Key::R) as i16
-            - gui.strikes(Modifiers::NONE, Key::F) as i16;
+        let keyed = gui.strikes(Control::Raise) as i16 - gui.strikes(Control::Lower) as i16;
         settings.lift = (settings.lift + keyed).clamp(-MAX_LIFT, MAX_LIFT);
     });
     if tool == Tool::Station {

@@ -20,7 +20,8 @@ use ensen_world::generate::GroundKind;
 use ensen_world::track::PlatformStyle;
 use ensen_world::{Brush, Change, Facing, Height, Order, StationId, TileRect};
 
-use self::area::{Clipboard, Holding};
+pub use self::area::Clipboard;
+use self::area::Holding;
 pub use self::brush::brush_key;
 use self::ghost::Ghost;
 use self::palette::Item;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Key, Slider, TextureHandle, Ui};
+use bevy_egui::egui::{self, Align2, Slider, TextureHandle, Ui};
 use ensen_sim::{Command, Game};
 use ensen_view::Owner;
 use ensen_world::generate::TownPlan;
@@ -11,6 +11,7 @@ use ensen_world::{Catalogue, Order, Structure, StructureId, TilePos, TileRect};
 
 use super::spot::Eyes;
 use super::{Tool, Toolbox};
+use crate::game::controls::Control;
 use crate::game::job::Job;
 use crate::game::picture::portrait::{Portrait, Studio};
 use crate::game::play::Play;
@@ -173,6 +174,9 @@ pub fn show(
     mut toolbox: ResMut<Toolbox>,
     (mut pictures, mut search): (Local<Pictures>, Local<String>),
 ) {
+    if library.is_changed() {
+        *pictures = Pictures::default();
+    }
     if toolbox.tool != Tool::Build {
         return;
     }
@@ -265,15 +269,15 @@ pub(super) fn options(
 ) {
     ui.horizontal(|ui| {
         let is_asked = text_button(ui, &texts.say("option-pick-up"), toolbox.is_picking_up)
-            .on_hover_text("J")
+            .on_hover_text(gui.key_name(Control::PickUp))
             .clicked();
-        toolbox.is_picking_up ^= is_asked || gui.struck(Key::J);
+        toolbox.is_picking_up ^= is_asked || gui.struck(Control::PickUp);
         match toolbox.settings.item {
             Some(Item::Structure(_))
                 if text_button(ui, &texts.say("option-turn"), false)
-                    .on_hover_text("R")
+                    .on_hover_text(gui.key_name(Control::Raise))
                     .clicked()
-                    || gui.struck(Key::R) =>
+                    || gui.struck(Control::Raise) =>
             {
                 toolbox.settings.facing = toolbox.settings.facing.turned();
             }

@@ -1,13 +1,16 @@
 //! The two bars along the top: the game's clock and money, and the view's controls.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Key, Modifiers, RichText, Ui};
-use ensen_sim::{ClockTime, Game, TimeOfDay};
+use bevy_egui::egui::{self, Align2, RichText, Ui};
+use ensen_art::Season;
+use ensen_sim::{ClockTime, DAY, Game, TimeOfDay};
+use ensen_view::Sheer;
 
 use super::widgets::{card, icon_button, name_button, text_button};
 use super::{Icon, Sheets, Texts, grouped, money, theme};
 use crate::game::Gui;
 use crate::game::camera::View;
+use crate::game::controls::Control;
 use crate::game::dialogs::{Dialog, Dialogs};
 use crate::game::errands::Errand;
 use crate::game::minimap::{MinimapSize, MinimapState};
@@ -30,7 +33,7 @@ pub fn game_bar(
                 dialogs.open(Dialog::Menu);
             }
             if play.game.is_editing {
-                document(ui, &texts, &play, &mut errands);
+                document(ui, (&gui, &texts), &play, &mut errands);
             } else {
                 clock(ui, (&gui, &texts), play.game.clock().now(), &mut pace);
                 figures(ui, &texts, &play.game, &mut selection);
@@ -42,14 +45,22 @@ pub fn game_bar(
                 _ => "",
             };
             let is_clicked = !switch.is_empty()
-                && text_button(ui, &texts.say(switch), true).on_hover_text("F5").clicked();
-            errands.write_batch((is_clicked || gui.struck(Key::F5)).then_some(Errand::Switch));
+                && text_button(ui, &texts.say(switch), true)
+                    .on_hover_text(gui.key_name(Control::Switch))
+                    .clicked();
+            errands
+                .write_batch((is_clicked || gui.struck(Control::Switch)).then_some(Errand::Switch));
             ui.add_space(3.0);
         });
     });
 }
 
-fn document(ui: &mut Ui, texts: &Texts, play: &Play, errands: &mut MessageWriter<Errand>) {
+fn document(
+    ui: &mut Ui,
+    (gui, texts): (&Gui, &Texts),
+    play: &Play,
+    errands: &mut MessageWriter<Errand>,
+) {
     let name = play
         .document
         .as_ref()
@@ -61,7 +72,7 @@ fn document(ui: &mut Ui, texts: &Texts, play: &Play, errands: &mut MessageWriter
     let save = if play.has_unsaved_work() { "editor-save-changes" } else { "menu-save" };
     errands.write_batch(
         text_button(ui, &texts.say(save), false)
-            .on_hover_text("Ctrl+S")
+            .on_hover_text(gui.key_name(Control::Save))
             .clicked()
             .then_some(Errand::Save),
     );
@@ -87,19 +98,23 @@ fn clock(ui: &mut Ui, (gui, texts): (&Gui, &Texts), now: ClockTime, pace: &mut P
         [62.0, 32.0],
         egui::Label::new(RichText::new(TimeOfDay::of(now).to_string()).size(21.0)),
     );
-    ui.add_sized([92.0, 32.0], egui::Label::new(RichText::new(texts.date(now)).weak()));
+    ui.add_sized([92.0, 32.0], egui::Label::new(RichText::new(texts.date(now)).weak()))
+        .on_hover_text(texts.season(Season::on_day((now.div_euclid(DAY) + 1) as u32)));
     let is_pause_clicked = icon_button(ui, Icon::Pause, pace.is_paused)
         .on_hover_text(texts.say("tip-pause"))
         .clicked();
-    pace.is_paused ^= is_pause_clicked || gui.struck(Key::Space);
-    let keys = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5];
+    pace.is_paused ^= is_pause_clicked || gui.struck(Control::Pause);
+    let keys =
+        [Control::Speed1, Control::Speed2, Control::Speed3, Control::Speed4, Control::Speed5];
     for (index, (speed, key)) in SPEEDS.into_iter().zip(keys).enumerate() {
         let label = if speed.is_finite() { format!("{speed}×") } else { texts.say("speed-top") };
         let button = text_button(ui, &label, pace.speed == index && !pace.is_paused);
         if index == 2 {
             name_button(&button, "tip-speed");
         }
-        if button.on_hover_text(texts.fill("tip-speed", [("key", (index + 1).into())])).clicked()
+        if button
+            .on_hover_text(texts.fill("tip-speed", [("key", gui.key_name(key).into())]))
+            .clicked()
             || gui.struck(key)
         {
             (pace.speed, pace.is_paused) = (index, false);
@@ -115,12 +130,11 @@ pub fn view_bar(
     (mut sheets, mut dialogs, mut overlays): (ResMut<Sheets>, ResMut<Dialogs>, ResMut<Overlays>),
 ) {
     let world = play.game.world();
-    // How often a button was clicked or one of its keys struck.
-    let button = |ui: &mut Ui, icon: Icon, tip: &str, keys: &[Key], is_on: bool| {
-        let strikes: usize = keys.iter().map(|&key| gui.strikes(Modifiers::NONE, key)).sum();
+    // How often a button was clicked or its key struck.
+    let button = |ui: &mut Ui, icon: Icon, tip: &str, control: Control, is_on: bool| {
         let response = icon_button(ui, icon, is_on).on_hover_text(texts.say(tip));
         name_button(&response, tip);
-        strikes as i32 + i32::from(response.clicked())
+        gui.strikes(control) as i32 + i32::from(response.clicked())
     };
     card(&gui, "view bar", Align2::RIGHT_TOP, egui::Vec2::ZERO, 5, |ui| {
         ui.horizontal(|ui| {
@@ -132,17 +146,31 @@ pub fn view_bar(
                     view.cut = None;
                 }
             }
-            let cut = button(ui, Icon::CutHigher, "tip-cut-higher", &[Key::PageUp], false)
-                - button(ui, Icon::CutLower, "tip-cut-lower", &[Key::PageDown], false);
+            let cut = button(ui, Icon::CutHigher, "tip-cut-higher", Control::CutHigher, false)
+                - button(ui, Icon::CutLower, "tip-cut-lower", Control::CutLower, false);
             if cut != 0 {
                 view.move_cut(cut as i16, world);
             }
+            if button(
+                ui,
+                Icon::SeeThrough,
+                "tip-see-through",
+                Control::SeeThrough,
+                view.sheer != Sheer::Nothing,
+            ) > 0
+            {
+                view.sheer = match view.sheer {
+                    Sheer::Nothing => Sheer::Trees,
+                    Sheer::Trees => Sheer::Buildings,
+                    Sheer::Buildings => Sheer::Nothing,
+                };
+            }
             ui.separator();
-            let turns = button(ui, Icon::TurnLeft, "tip-turn-left", &[Key::Q], false)
-                - button(ui, Icon::TurnRight, "tip-turn-right", &[Key::E], false);
+            let turns = button(ui, Icon::TurnLeft, "tip-turn-left", Control::TurnLeft, false)
+                - button(ui, Icon::TurnRight, "tip-turn-right", Control::TurnRight, false);
             view.turn(turns);
-            let closer = -button(ui, Icon::ZoomOut, "tip-zoom-out", &[Key::Minus], false)
-                + button(ui, Icon::ZoomIn, "tip-zoom-in", &[Key::Plus, Key::Equals], false);
+            let closer = -button(ui, Icon::ZoomOut, "tip-zoom-out", Control::ZoomOut, false)
+                + button(ui, Icon::ZoomIn, "tip-zoom-in", Control::ZoomIn, false);
             if plan.is_open {
                 plan.zoom(closer, None, &view);
             } else {
@@ -153,28 +181,34 @@ pub fn view_bar(
                 ui,
                 Icon::Minimap,
                 "tip-minimap",
-                &[Key::M],
+                Control::Minimap,
                 minimap.size != MinimapSize::Hidden,
             ) > 0
             {
                 minimap.toggle(MinimapSize::Small);
-            } else if gui.strikes(Modifiers::SHIFT, Key::M) > 0 {
+            } else if gui.struck(Control::Fly) {
                 minimap.toggle(MinimapSize::Enlarged);
             }
-            if button(ui, Icon::Plan, "tip-plan", &[Key::Tab], plan.is_open) > 0 {
+            if button(ui, Icon::Plan, "tip-plan", Control::Plan, plan.is_open) > 0 {
                 plan.toggle(&view, world);
             }
-            overlays.is_open ^= button(ui, Icon::Maps, "tip-maps", &[Key::U], overlays.is_open) > 0;
+            overlays.is_open ^=
+                button(ui, Icon::Maps, "tip-maps", Control::Maps, overlays.is_open) > 0;
             view.shows_reservations ^= button(
                 ui,
                 Icon::Reservations,
                 "tip-reservations",
-                &[Key::V],
+                Control::Reservations,
                 view.shows_reservations,
             ) > 0;
-            sheets.statistics ^=
-                button(ui, Icon::Statistics, "tip-statistics", &[Key::F3], sheets.statistics) > 0;
-            if button(ui, Icon::Help, "tip-help", &[Key::F1], false) > 0 {
+            sheets.statistics ^= button(
+                ui,
+                Icon::Statistics,
+                "tip-statistics",
+                Control::Statistics,
+                sheets.statistics,
+            ) > 0;
+            if button(ui, Icon::Help, "tip-help", Control::Help, false) > 0 {
                 dialogs.open(Dialog::Help);
             }
         });

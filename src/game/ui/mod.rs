@@ -2,6 +2,7 @@
 
 mod bars;
 pub mod charts;
+mod fonts;
 pub mod goals;
 mod icons;
 mod news;
@@ -15,10 +16,11 @@ mod wording;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
+pub use fonts::Fonts;
 pub use icons::Icon;
 pub use news::Ticker;
 pub use notices::Notices;
-pub use texts::{Texts, grouped, money};
+pub use texts::{Language, Texts, grouped, money};
 pub use texture::{Texture, image_of};
 
 use super::Interface;
@@ -27,11 +29,11 @@ use super::camera::is_in_front;
 pub fn plugin(app: &mut App) {
     let over_map = (goals::card, news::ticker).run_if(is_in_front);
     let systems = (bars::game_bar, bars::view_bar, notices::troubles, statistics::show, over_map);
-    app.init_resource::<Texts>().init_resource::<Sheets>().add_systems(
+    app.init_resource::<Fonts>().init_resource::<Sheets>().add_systems(
         EguiPrimaryContextPass,
         (
             systems.chain().in_set(Interface::ShowPanels),
-            notices::show.in_set(Interface::ShowDialogs),
+            (notices::show, fonts::take_up).in_set(Interface::ShowDialogs),
         ),
     );
 }

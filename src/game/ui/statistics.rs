@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, LayerId};
-use ensen_view::inspect::{self, Overlay};
+use ensen_view::inspect::Overlay;
 use ensen_view::{Pass, Role};
 
 use super::widgets::{card, choice};
@@ -98,7 +98,7 @@ pub fn show(
             });
             let summary = [
                 ("frame", format!("{:.1}", time.delta_secs() * 1000.0).into()),
-                ("megabytes", (pipeline.sprites.bytes() >> 20).into()),
+                ("megabytes", (pipeline.sprites.bytes() / 1_000_000).into()),
             ];
             ui.weak(texts.fill(
                 if *painter == Painter::Cpu { "painter-cpu" } else { "painter-gpu" },
@@ -130,20 +130,18 @@ pub fn show(
 }
 
 fn show_overlay(gui: &Gui, pipeline: &mut Pipeline, shown: &mut Shown, texture: &mut Texture) {
-    let Pipeline { overlay: Some(overlay), frame, sprites, frames_drawn, .. } = pipeline else {
+    let Some(overlay) = pipeline.overlay else {
         *shown = Shown::default();
         return;
     };
     let time = gui.input(|input| input.time);
-    if shown.frame != *frames_drawn {
+    if shown.frame != pipeline.frames_drawn {
         gui.request_repaint();
-        if let ([pass], true) = (frame.passes(), time - shown.time > OVERLAY_SECONDS) {
-            let (pixels, size) = (
-                inspect::draw(*overlay, pass, sprites.at(frame.projection.zoom())),
-                pass.viewport.size(),
-            );
+        if let Some((size, pixels)) =
+            (time - shown.time > OVERLAY_SECONDS).then(|| pipeline.inspect(overlay)).flatten()
+        {
             texture.set(size.as_uvec2(), pixels.into_flattened());
-            (shown.frame, shown.time) = (*frames_drawn, time);
+            (shown.frame, shown.time) = (pipeline.frames_drawn, time);
         }
     }
     if let Some(texture) = texture.id().filter(|_| shown.frame > 0) {

@@ -1,25 +1,47 @@
 //! Every word that a player sees comes from a translation file, by its key.
 
 use bevy::prelude::*;
-use ensen_sim::{ClockTime, DAY};
+use ensen_art::Season;
+use ensen_sim::{Brief, ClockTime, DAY, Words};
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentResource, FluentValue};
 
-const ENGLISH: &str = include_str!("../../../assets/text/en.ftl");
+use crate::game::controls::{Bindings, Control};
 
-#[derive(Resource)]
-pub struct Texts(FluentBundle<FluentResource>);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    English,
+    Japanese,
+}
 
-impl Default for Texts {
-    fn default() -> Self {
-        let mut bundle = FluentBundle::new_concurrent(vec!["en".parse().expect("a language tag")]);
-        bundle.set_use_isolating(false);
-        bundle.add_resource_overriding(
-            FluentResource::try_new(ENGLISH.to_owned()).expect("the built-in text parses"),
-        );
-        Self(bundle)
+impl Language {
+    pub const ALL: [Self; 2] = [Self::English, Self::Japanese];
+
+    /// From a tag such as `ja-JP`.
+    pub fn of(tag: &str) -> Self {
+        Self::ALL
+            .into_iter()
+            .find(|language| tag.starts_with(language.tag()))
+            .unwrap_or(Self::English)
+    }
+
+    pub fn tag(self) -> &'static str {
+        ["en", "ja"][self as usize]
+    }
+
+    /// In that language, so that whoever needs it can read it.
+    pub fn name(self) -> &'static str {
+        ["English", "日本語"][self as usize]
+    }
+
+    fn source(self) -> &'static str {
+        [include_str!("../../../assets/text/en.ftl"), include_str!("../../../assets/text/ja.ftl")]
+            [self as usize]
     }
 }
+
+#[derive(Resource)]
+pub struct Texts(FluentBundle<FluentResource>, pub Language);
 
 /// With a comma between thousands.
 pub fn grouped(count: u64) -> String {
@@ -33,6 +55,32 @@ pub fn money(amount: i64) -> String {
 }
 
 impl Texts {
+    pub fn new(language: Language, keys: &Bindings) -> Self {
+        let mut bundle =
+            FluentBundle::new_concurrent(vec![language.tag().parse().expect("a language tag")]);
+        bundle.set_use_isolating(false);
+        let term = |control: &Control| {
+            format!("-{} = {{ {:?} }}\n", control.name(), keys.of(*control).to_string())
+        };
+        for source in [Control::ALL.iter().map(term).collect(), language.source().to_owned()] {
+            bundle.add_resource_overriding(
+                FluentResource::try_new(source).expect("the built-in text parses"),
+            );
+        }
+        Self(bundle, language)
+    }
+
+    /// A scenario's title and description.
+    pub fn words(&self, brief: &Brief) -> Words {
+        brief.words_in(self.1.tag())
+    }
+
+    pub fn season(&self, season: Season) -> String {
+        self.say(
+            ["season-spring", "season-summer", "season-autumn", "season-winter"][season as usize],
+        )
+    }
+
     pub fn say(&self, key: &str) -> String {
         self.fill(key, [])
     }
@@ -71,7 +119,7 @@ impl Texts {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
+    use std::collections::{BTreeMap, BTreeSet};
     use std::path::Path;
 
     use super::*;
@@ -95,10 +143,71 @@ mod tests {
                     .all(|part| !part.is_empty() && part.bytes().all(|b| b.is_ascii_lowercase()))
         };
         let used: BTreeSet<&str> = code.split('"').filter(is_key).collect();
-        let keys = ENGLISH.lines().filter_map(|line| Some(line.split_once(" =")?.0));
+        let keys =
+            Language::English.source().lines().filter_map(|line| Some(line.split_once(" =")?.0));
         let written: BTreeSet<&str> =
             keys.filter(is_key).filter(|key| !key.starts_with("name-")).collect();
         assert_eq!(used.symmetric_difference(&written).collect::<Vec<_>>(), [] as [&&str; 0]);
+    }
+
+    /// Each message's key, with the variables and terms that it names.
+    fn messages(language: Language) -> BTreeMap<&'static str, BTreeSet<&'static str>> {
+        let (mut messages, mut key) = (BTreeMap::<_, BTreeSet<_>>::new(), "");
+        for line in
+            language.source().lines().filter(|line| !line.starts_with('#') && !line.is_empty())
+        {
+            key = line
+                .split_once(" =")
+                .filter(|_| line.starts_with(char::is_alphabetic))
+                .map_or(key, |(key, _)| key);
+            let placed = line.split("{ ").skip(1).filter_map(|rest| rest.split(' ').next());
+            messages.entry(key).or_default().extend(placed);
+        }
+        messages
+    }
+
+    #[test]
+    fn every_language_has_every_text_with_all_that_it_names() {
+        let (english, catalogue) =
+            (messages(Language::English), ensen_files::Content::built_in().unwrap().catalogue);
+        for language in Language::ALL {
+            let (own, texts) = (messages(language), Texts::new(language, &Bindings::default()));
+            assert!(
+                own.keys().eq(english.keys()),
+                "{language:?} lacks {:?}",
+                english.keys().find(|key| !own.contains_key(*key))
+            );
+            for (key, placed) in &english {
+                assert_eq!(&own[key], placed, "{language:?}: {key}");
+                assert!(!texts.say(key).contains("{-"), "{language:?}: {key} names no control");
+            }
+            let names = catalogue
+                .structures
+                .iter()
+                .map(|kind| &kind.name)
+                .chain(catalogue.trees.iter().map(|kind| &kind.name));
+            for name in names.chain(catalogue.stock.iter().map(|stock| &stock.name)) {
+                assert!(
+                    own.contains_key(format!("name-{name}").as_str()),
+                    "{language:?} has no name for {name}"
+                );
+            }
+        }
+        for name in ensen_files::built_in_names() {
+            let game = ensen_files::open(name.as_ref(), &catalogue).unwrap().game;
+            assert!(game.brief().translations.contains_key("ja"), "{name} has no Japanese");
+        }
+    }
+
+    #[test]
+    fn a_tip_names_the_key_that_the_player_chose() {
+        let keys = Bindings::read(
+            &[(Control::Pause.name().to_owned(), "Shift+OpenCurlyBracket".to_owned())].into(),
+        );
+        assert_eq!(
+            Texts::new(Language::English, &keys).say("tip-pause"),
+            "Pause (Shift+OpenCurlyBracket)"
+        );
     }
 
     #[test]

@@ -50,6 +50,8 @@ impl Texts {
                 LineError::Cars => "refused-cars",
                 LineError::Trains => "refused-trains",
                 LineError::Interval => "refused-interval",
+                LineError::Departures => "refused-departures",
+                LineError::TooMany => "refused-too-many",
                 LineError::NameTaken => "refused-name-taken",
                 LineError::NotOffered => "refused-not-offered",
             }),

@@ -11,7 +11,7 @@ mod solver;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{self, Align2, ComboBox, Key, Ui};
+use bevy_egui::egui::{self, Align2, ComboBox, Ui};
 use ensen_sim::workbench::{Conflict, Journal, Survey};
 use ensen_sim::{Game, LineId};
 
@@ -23,6 +23,7 @@ use super::play::{Play, Request};
 use super::ui::widgets::{card, icon_button, name_button, text_button};
 use super::ui::{Icon, Notices, Texts, theme};
 use super::{Gui, Interface};
+use crate::game::controls::Control;
 
 /// Of the window's width, what the cards on the right take.
 const BESIDE: f32 = 330.0;
@@ -135,7 +136,7 @@ fn show(
     mut requests: MessageWriter<Request>,
 ) {
     let (game, workbench) = (&play.game, &mut *workbench);
-    if gui.struck(Key::J) {
+    if gui.struck(Control::Diagram) {
         *selection = selection.diagram(game);
     }
     view.covered = 0.0;

@@ -42,6 +42,7 @@ impl Scenario {
         let brief = Brief {
             title: self.title.clone(),
             description: self.description.clone(),
+            translations: self.translations.clone(),
             seed: self.seed,
             day: self.day,
             start: self.start,

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use ensen_art::Colour;
-use ensen_sim::{Brief, Goal, Outset, TimeOfDay, Timetable};
+use ensen_sim::{Brief, Goal, Line, Outset, TimeOfDay, Timetable, Words};
 use ensen_world::generate::{Area, GroundKind, LandStyle, Shaping, Waterworks};
+use ensen_world::limits::{MAX_STATIONS, MAX_TOWNS, at_most};
 use ensen_world::track::{PlatformStyle, Sides};
 use ensen_world::{Facing, Height, TilePos};
 use serde::de::{Error, IgnoredAny, SeqAccess, Visitor};
@@ -13,6 +14,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Edits;
 use crate::ron_text::VERSION;
+
+/// For any list that has no limit of its own.
+const MAX_ITEMS: usize = 100_000;
+const MAX_GOALS: usize = 50;
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -26,6 +31,8 @@ pub struct Scenario {
     pub title: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub description: String,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub translations: BTreeMap<String, Words>,
     pub size: (i32, i32),
     #[serde(default)]
     pub seed: u64,
@@ -42,8 +49,10 @@ pub struct Scenario {
     #[serde(default, skip_serializing_if = "is_default")]
     pub camera: Outset,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
     pub stock: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_GOALS, _, _>")]
     pub goals: Vec<Goal>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deadline: Option<u32>,
@@ -56,24 +65,34 @@ pub struct Scenario {
     #[serde(default)]
     pub terrain: Terrain,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
     pub shaping: Vec<Shaping>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
     pub waters: Vec<Waterworks>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
     pub tracks: Vec<TrackSpec>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_STATIONS, _, _>")]
     pub stations: Vec<StationSpec>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
     pub signals: Vec<SignalSpec>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
     pub roads: Vec<Vec<TilePos>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
     pub structures: Vec<StructureSpec>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
     pub planting: Vec<PlantingSpec>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_TOWNS, _, _>")]
     pub towns: Vec<TownSpec>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<{ Line::MAX_LINES }, _, _>")]
     pub lines: Vec<LineSpec>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub edits: Edits,
@@ -136,6 +155,7 @@ impl Default for Terrain {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TrackSpec {
+    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
     pub through: Vec<Point>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub radius: Option<f64>,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ensen_art::Colour;
-use ensen_sim::{Formation, Game, Hold, Line, LineId, PlanError, Stop};
+use ensen_sim::{Formation, Game, Hold, Line, LineError, LineId, PlanError, Stop};
 use ensen_world::{Catalogue, StationId, World};
 
 use super::{LineSpec, Site, StopSpec};
@@ -102,8 +102,10 @@ fn visits(stops: &[String]) -> Vec<String> {
 impl Site<'_> {
     pub(super) fn lines(&mut self) -> Vec<Line> {
         let specs = || (0..=u16::MAX).map(LineId).zip(&self.scenario.lines);
-        if self.scenario.lines.len() > usize::from(u16::MAX) {
-            self.faults.push((place!["lines"], format!("there are at most {} lines", u16::MAX)));
+        if specs().map(|(_, spec)| usize::from(spec.trains.unwrap_or(1))).sum::<usize>()
+            > Line::MAX_TRAINS_IN_ALL
+        {
+            self.faults.push((place!["lines"], LineError::TooMany.to_string()));
         }
         let directory =
             Directory::new(&self.world, specs().map(|(id, spec)| (id, spec.name.as_str())));

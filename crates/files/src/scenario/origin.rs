@@ -67,7 +67,8 @@ impl Origin {
         compare! {
             "title": old.title, brief.title, 0;
             "description": old.description, brief.description, 0;
-            "day": old.day, brief.day, 0;
+            "translations": old.translations, brief.translations, 1;
+        "day": old.day, brief.day, 0;
             "start": old.start, brief.start, 0;
             "clock_rate": old.clock_rate, brief.clock_rate, 0;
             "money": old.money, brief.money, 0;

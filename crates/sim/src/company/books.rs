@@ -115,8 +115,8 @@ impl Sample {
     pub fn since(self, earlier: &Self) -> Self {
         Self {
             profit: self.profit.saturating_sub(earlier.profit),
-            arrived: self.arrived - earlier.arrived,
-            gave_up: self.gave_up - earlier.gave_up,
+            arrived: self.arrived.saturating_sub(earlier.arrived),
+            gave_up: self.gave_up.saturating_sub(earlier.gave_up),
             ..self
         }
     }

@@ -25,7 +25,7 @@ const NEWSWORTHY: u32 = 100;
 /// A party aboard a train.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Riders {
-    party: Party,
+    pub party: Party,
     from: StationId,
     /// Where it gets off.
     pub until: StationId,
@@ -196,7 +196,8 @@ impl Game {
         let asked = boarded as f32 + grievance;
         let content = if asked > 0.0 { boarded as f32 / asked } else { 1.0 };
         hub.content += (content - hub.content) * (asked / 400.0).clamp(CYCLE_SHARE, 0.08);
-        hub.let_down = if grievance > 0.0 { hub.let_down + gave_up + left_behind } else { 0 };
+        hub.let_down =
+            if grievance > 0.0 { (hub.let_down + gave_up + left_behind).min(1_000_000) } else { 0 };
         let (let_down, at) = (hub.let_down, hub.at);
         people.census.gave_up += u64::from(gave_up);
         let is_told = |since, is_meant: &dyn Fn(StationId) -> bool| {

@@ -79,6 +79,13 @@ impl Catchment {
         Self { area, walks: walks.into() }
     }
 
+    pub(crate) fn lies_within(&self, map: TileRect) -> bool {
+        let is_on_map = |at: TilePos| map.grown(1).contains(at);
+        is_on_map(self.area.min)
+            && is_on_map(self.area.max)
+            && self.walks.len() == self.area.size().element_product() as usize
+    }
+
     /// In seconds of train time.
     #[inline]
     pub fn walk(&self, at: TilePos) -> Option<u8> {

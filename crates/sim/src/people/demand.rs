@@ -20,6 +20,8 @@ const SECONDS_PER_COIN: f32 = 5.0;
 const ROAD: [f32; 2] = [110.0, 4.6];
 /// A place this many tiles away draws half as many.
 const FAR: f32 = 160.0;
+/// Far more than any town sends to one place in a cycle.
+const MAX_CROWD: u32 = 50_000;
 /// A crowd for one place comes in at most so many parties.
 const PARTIES: u32 = 6;
 
@@ -123,7 +125,7 @@ impl Game {
                 rate(index, 0) * from(hub, there) + rate(index, 1) * from(there, hub)
             });
             owed += wishing.sum::<f32>() * rail_share * (0.4 + 0.6 * hub.content);
-            crowds.extend((owed >= 1.0).then_some((to, owed as u32)));
+            crowds.extend((owed >= 1.0).then_some((to, (owed as u32).min(MAX_CROWD))));
             owed = owed.fract();
         }
         for (to, crowd) in crowds {

@@ -22,7 +22,7 @@ pub(crate) struct Turnover {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Hub {
     pub at: TilePos,
-    platforms: Vec<TilePos>,
+    pub(super) platforms: Vec<TilePos>,
     pub catchment: Catchment,
     /// Of the land as it was surveyed.
     surveyed: u64,

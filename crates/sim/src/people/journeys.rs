@@ -13,6 +13,7 @@ use ensen_world::{StationId, TilePos};
 use serde::{Deserialize, Serialize};
 
 use super::Hub;
+use crate::audit::is_amount;
 use crate::game::Service;
 use crate::{Clock, Game, Plan, TICK_SECONDS};
 
@@ -46,6 +47,16 @@ pub(super) struct Services {
 }
 
 impl Services {
+    pub fn is_sound(&self) -> bool {
+        let is_call = |index: u32| (index as usize) < self.calls.len();
+        self.by_station.iter().all(|&index| is_call(index))
+            && self.calls.iter().all(|call| {
+                is_call(call.before)
+                    && call.frequency > 0.0
+                    && [call.ride, call.stand, call.frequency].into_iter().all(is_amount)
+            })
+    }
+
     fn at(&self, station: StationId) -> impl Iterator<Item = &Call> {
         let first =
             self.by_station.partition_point(|&call| self.calls[call as usize].station < station);

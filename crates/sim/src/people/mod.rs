@@ -4,12 +4,14 @@
 //! Each hub is visited once a *cycle*, on a tick of its own, so no tick has much to do. A visit
 //! surveys its catchment, works out everyone's way to it, and sends its people off.
 
+mod audit;
 mod boarding;
 mod catchment;
 mod demand;
 mod hub;
 mod journeys;
 
+use ensen_world::limits::{MAX_STATIONS, at_most};
 use ensen_world::{StationId, TilePos};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -49,6 +51,7 @@ pub(crate) struct Party {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct People {
     /// By station.
+    #[serde(deserialize_with = "at_most::<MAX_STATIONS, _, _>")]
     hubs: Vec<Option<Hub>>,
     services: Services,
     census: Census,

@@ -24,6 +24,7 @@ pub struct CoverLook {
     pub slope: Slope,
     /// The view's rotation.
     pub quarters: u8,
+    pub is_sheer: bool,
 }
 
 /// One model of a cover, on a whole pixel.

@@ -1,6 +1,6 @@
 //! The top of one tile: its land, and its water where that is higher.
 
-use ensen_art::{Bounds, Colour, Paint, STEP, Sprite, Surface, TILE, Zoom, bake_surface};
+use ensen_art::{Bounds, Colour, Paint, STEP, Season, Sprite, Surface, TILE, Zoom, bake_surface};
 use ensen_world::{Ground, Slope, Tile};
 use glam::{DVec2, Vec2, Vec3};
 
@@ -51,7 +51,7 @@ impl LandLook {
         [slope.0, ground.0 as u8, (ground.0 >> 8) as u8, water, variant, 0, 0]
     }
 
-    pub(crate) fn bake(self, zoom: Zoom) -> Sprite {
+    pub(crate) fn bake(self, zoom: Zoom, season: Season) -> Sprite {
         let water = f64::from(self.water) - 0.5;
         let top = f64::from(self.slope.top()).max(water) as f32;
         let bounds = Bounds { min: Vec3::ZERO, max: Vec3::new(TILE, TILE, top * STEP) };
@@ -69,13 +69,13 @@ impl LandLook {
             };
             let met = [first, second, [water, 0.0, 0.0]].into_iter().filter_map(meet);
             let (rise, point) = met.max_by(|a, b| a.0.total_cmp(&b.0))?;
-            let (normal, paint) = self.paint(point, water);
+            let (normal, paint) = self.paint(point, water, season);
             Some(Surface { height: rise as f32 * STEP, normal, paint })
         })
     }
 
-    fn paint(self, point: DVec2, water: f64) -> (Vec3, Paint) {
-        let grain = Grain { at: point.as_vec2(), variant: self.variant };
+    fn paint(self, point: DVec2, water: f64, season: Season) -> (Vec3, Paint) {
+        let grain = Grain { at: point.as_vec2(), variant: self.variant, season };
         let depth = (water - self.slope.rise_at(point)) as f32;
         if depth > 0.0 {
             return (Vec3::Z, water_paint(grain, depth));

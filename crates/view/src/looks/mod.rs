@@ -7,14 +7,15 @@ mod soil;
 mod wall;
 
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
 pub use cover::{CoverLook, Growth};
-use ensen_art::{Dress, Figure, Library, ModelId, STEP, TILE, Zoom};
+use ensen_art::{Dress, Figure, Library, ModelId, STEP, Season, TILE, Zoom};
 use ensen_world::Catalogue;
 use glam::{Affine3A, Mat3, Vec3};
 pub use land::LandLook;
 pub(crate) use land::water_colour;
-pub use railway::{RailwayModels, TrackLook};
+pub use railway::{RailwayModels, Span, TrackLook};
 pub(crate) use soil::surface_colour;
 pub use wall::{WallLook, WallMaterial};
 
@@ -47,11 +48,19 @@ pub struct ModelLook {
     pub pitch: i8,
     /// In per cent.
     pub scale: u8,
+    pub is_sheer: bool,
 }
 
 impl ModelLook {
     pub fn new(model: ModelId, heading: u8) -> Self {
-        Self { model, dress: Dress::default(), heading: heading % HEADINGS, pitch: 0, scale: 100 }
+        Self {
+            model,
+            dress: Dress::default(),
+            heading: heading % HEADINGS,
+            pitch: 0,
+            scale: 100,
+            is_sheer: false,
+        }
     }
 }
 
@@ -59,10 +68,11 @@ impl ModelLook {
 #[error("there is no model called {0:?}")]
 pub struct MissingModel(pub String);
 
-/// The models of everything in a catalogue.
-#[derive(Debug)]
+/// The models of everything in a catalogue, in one season.
+#[derive(Clone, Debug)]
 pub struct Art {
-    library: Library,
+    library: Arc<Library>,
+    pub season: Season,
     pub(crate) structures: Vec<StructureModel>,
     /// Each with the radius of its crown.
     trees: Vec<(ModelId, f32)>,
@@ -70,6 +80,8 @@ pub struct Art {
     pub(crate) stock: Vec<[ModelId; 2]>,
     pub(crate) railway: RailwayModels,
     street_lamp: ModelId,
+    /// Each with the number of its colourings.
+    pub(crate) motors: Vec<(ModelId, u8)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -81,11 +93,11 @@ pub(crate) struct StructureModel {
 }
 
 impl Art {
-    pub fn new(library: Library, catalogue: &Catalogue) -> Result<Self, MissingModel> {
+    pub fn new(library: Arc<Library>, catalogue: &Catalogue) -> Result<Self, MissingModel> {
         let find = |name: &str| library.find(name).ok_or_else(|| MissingModel(name.to_owned()));
         let structures = catalogue.structures.iter().map(|kind| {
             let model = find(&kind.name)?;
-            let colourings = library.model(model).variants.len().min(254) as u8 + 1;
+            let colourings = library.model(model).variants.len() as u8 + 1;
             let (frames, pace) = (
                 library.model(model).frames,
                 library.model(model).pace.unwrap_or(FRAMES_PER_SECOND),
@@ -94,8 +106,11 @@ impl Art {
         });
         let trees = catalogue.trees.iter().map(|kind| {
             let model = find(&kind.name)?;
-            let bounds = library.figure(model, Dress::default()).bounds();
+            let bounds = library.bounds(model);
             Ok((model, bounds.min.abs().max(bounds.max).truncate().max_element()))
+        });
+        let motors = ["street_car", "street_lorry", "street_bus"].into_iter().map(|name| {
+            find(name).map(|model| (model, library.model(model).variants.len() as u8 + 1))
         });
         let stock = catalogue.stock.iter().map(|s| Ok([find(&s.car_model)?, find(&s.cab_model)?]));
         Ok(Self {
@@ -104,8 +119,25 @@ impl Art {
             stock: stock.collect::<Result<_, _>>()?,
             railway: RailwayModels::new(find)?,
             street_lamp: find("street_lamp")?,
+            motors: motors.collect::<Result<_, _>>()?,
+            season: Season::default(),
             library,
         })
+    }
+
+    pub fn in_season(&self, season: Season) -> Arc<Self> {
+        Arc::new(Self { season, ..self.clone() })
+    }
+
+    fn is_still(&self, model: ModelId) -> bool {
+        let motors = self.motors.iter().map(|(motor, _)| motor);
+        !self
+            .stock
+            .iter()
+            .flatten()
+            .chain(motors)
+            .chain(&self.railway.crowds)
+            .any(|&other| other == model)
     }
 
     /// The solids that a look shows. Land and walls have none.
@@ -113,7 +145,7 @@ impl Art {
         match look {
             Look::Land(_) | Look::Wall(_) => Figure::default(),
             Look::Cover(cover) => cover.figure(self, zoom),
-            Look::Track(track) => track.figure(self),
+            Look::Track(track) => track.figure(self, zoom),
             Look::Pier { heading, steps, .. } => {
                 let (mut column, drum) = (Figure::default(), self.plain(self.railway.pier));
                 for step in 1..=steps {
@@ -122,10 +154,13 @@ impl Art {
                 }
                 column
             }
-            Look::Model(ModelLook { model, dress, heading, pitch, scale }) => {
+            Look::Model(ModelLook { model, dress, heading, pitch, scale, .. }) => {
                 let climb = f32::from(pitch) / PITCHES_PER_STEP as f32 * STEP / TILE;
                 let scale = Affine3A::from_scale(Vec3::splat(f32::from(scale) / 100.0));
-                self.library.figure(model, dress).moved(turn(heading) * slant(climb) * scale)
+                self.library
+                    .figure(model, dress)
+                    .in_season(self.season, self.is_still(model))
+                    .moved(turn(heading) * slant(climb) * scale)
             }
         }
     }
@@ -141,7 +176,7 @@ impl Art {
     }
 
     fn plain(&self, model: ModelId) -> Figure {
-        self.library.figure(model, Dress::default())
+        self.library.figure(model, Dress::default()).in_season(self.season, true)
     }
 }
 
@@ -156,8 +191,9 @@ impl Look {
                 growth: Growth::Trees { species, count, layout },
                 slope,
                 quarters,
-            }) => (2, [species, count, layout, slope.0, quarters, 0, 0]),
-            Self::Cover(CoverLook { growth: Growth::Lamp, slope, quarters }) => {
+                is_sheer,
+            }) => (2, [species, count, layout, slope.0, quarters, is_sheer.into(), 0]),
+            Self::Cover(CoverLook { growth: Growth::Lamp, slope, quarters, .. }) => {
                 (3, [slope.0, quarters, 0, 0, 0, 0, 0])
             }
             Self::Model(ModelLook {
@@ -166,13 +202,23 @@ impl Look {
                 heading,
                 pitch,
                 scale,
+                is_sheer,
             }) => {
                 let [low, high] = model.index().to_le_bytes();
-                (4, [low, high, variant, frame, heading, pitch as u8, scale])
+                (4 + u8::from(is_sheer), [low, high, variant, frame, heading, pitch as u8, scale])
             }
             _ => return None,
         };
         Some(u64::from_le_bytes([a, b, c, d, e, f, g, kind]))
+    }
+
+    /// The look that a see-through one is made from.
+    pub(crate) fn solid(self) -> Self {
+        match self {
+            Self::Cover(cover) => Self::Cover(CoverLook { is_sheer: false, ..cover }),
+            Self::Model(model) => Self::Model(ModelLook { is_sheer: false, ..model }),
+            _ => self,
+        }
     }
 
     /// The height of the ground that its shadow falls on, in model units.

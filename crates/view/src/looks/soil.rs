@@ -1,7 +1,7 @@
 //! The colours of the ground: soils, roads and fields.
 
 use ensen_art::noise::{tiling, white};
-use ensen_art::{Colour, Lamp, Paint, TILE};
+use ensen_art::{Colour, Lamp, Paint, SNOW, Season, TILE};
 use ensen_world::{Soil, Surface};
 use glam::{Vec2, Vec3};
 
@@ -18,6 +18,7 @@ pub(super) struct Grain {
     /// From 0 to 1 across the tile.
     pub at: Vec2,
     pub variant: u8,
+    pub season: Season,
 }
 
 impl Grain {
@@ -37,24 +38,31 @@ impl Grain {
     }
 }
 
-pub(super) fn soil_colour(soil: Soil) -> Vec3 {
-    rgb(match soil {
-        Soil::Grass => 0x7fab54,
-        Soil::Meadow => 0x92b45a,
-        Soil::Woodland => 0x608f47,
-        Soil::Heath => 0x9aa366,
-        Soil::Dirt => 0xa98c66,
-        Soil::Sand => 0xe2d3a4,
-        Soil::Rock => 0x9d998e,
-        Soil::Snow => 0xf6f8fb,
-    })
+pub(super) fn soil_colour(soil: Soil, season: Season) -> Vec3 {
+    let by_season = match soil {
+        Soil::Grass => [0x84b058, 0x6fa64e, 0xa3a657, 0xe6ecf4],
+        Soil::Meadow => [0x98ba5e, 0x86b052, 0xbbb060, 0xecf0f6],
+        Soil::Woodland => [0x65954a, 0x528843, 0x8f8546, 0xd3dbe2],
+        Soil::Heath => [0x9aa366, 0x8ca15e, 0xae9662, 0xdde1e6],
+        Soil::Dirt => [0xa98c66, 0xa98c66, 0xa98c66, 0xcfc8bf],
+        Soil::Sand => [0xe2d3a4, 0xe6d6a4, 0xe2d3a4, 0xdcd6c2],
+        Soil::Rock => [0x9d998e, 0x9d998e, 0x9d998e, 0xadaeb0],
+        Soil::Snow => [0xf6f8fb; 4],
+    };
+    rgb(by_season[season as usize])
 }
 
 /// One colour for a whole tile.
 pub(crate) fn surface_colour(surface: Surface) -> Vec3 {
     match surface {
-        Surface::Natural(soils) => soils.map(soil_colour).into_iter().sum::<Vec3>() / 4.0,
-        _ => paint(surface, Grain { at: Vec2::splat(0.47), variant: 0 }).1.colour,
+        Surface::Natural(soils) => {
+            soils.map(|soil| soil_colour(soil, Season::Summer)).into_iter().sum::<Vec3>() / 4.0
+        }
+        _ => {
+            paint(surface, Grain { at: Vec2::splat(0.47), variant: 0, season: Season::Summer })
+                .1
+                .colour
+        }
     }
 }
 
@@ -92,7 +100,7 @@ fn natural(soils: [Soil; 4], grain: Grain) -> (Vec2, Paint) {
             let (whole, seed) = if is_green(soil) { (green, 0) } else { (share, soil as i32) };
             let ragged = if whole < 0.99 { 1.0 + 0.55 * grain.smooth(5, seed) } else { 1.0 };
             let weight = (whole * ragged).powi(7) * share / whole;
-            colour += soil_colour(soil) * weight;
+            colour += soil_colour(soil, grain.season) * weight;
             rocky += if soil == Soil::Rock { weight } else { 0.0 };
             total += weight;
         }
@@ -100,6 +108,7 @@ fn natural(soils: [Soil; 4], grain: Grain) -> (Vec2, Paint) {
     let (colour, rocky) = (colour / total, rocky / total);
     let tufts =
         0.035 * grain.smooth(7, 11) + 0.06 * grain.speckle(30.0, 12) * (0.45 + 0.55 * green);
+    let tufts = if grain.season == Season::Winter { tufts * 0.35 } else { tufts };
     let mut bump = Vec2::ZERO;
     if rocky > 0.01 {
         bump = Vec2::new(grain.smooth(6, 13), grain.smooth(7, 14)) * 0.75 * rocky;
@@ -109,7 +118,8 @@ fn natural(soils: [Soil; 4], grain: Grain) -> (Vec2, Paint) {
 
 fn paving(grain: Grain) -> Vec3 {
     let is_joint = (grain.at * 8.0).fract().min_element() < 0.1;
-    rgb(0xc8c3b6) * (1.0 + 0.02 * grain.speckle(8.0, 20) - if is_joint { 0.06 } else { 0.0 })
+    rgb(if grain.season == Season::Winter { 0xdfe2e4 } else { 0xc8c3b6 })
+        * (1.0 + 0.02 * grain.speckle(8.0, 20) - if is_joint { 0.06 } else { 0.0 })
 }
 
 fn road(links: u8, grain: Grain) -> Paint {
@@ -145,12 +155,19 @@ fn furrow(grain: Grain, count: f32) -> f32 {
 
 fn paddy(grain: Grain) -> Vec3 {
     let ripeness = f32::from(grain.variant / 2);
-    let rice = rgb(0x7dbb4e).lerp(rgb(0x9cc653), ripeness);
+    // Young and ripe rice, what shows between its rows, how wide that is, and the bank.
+    let (young, ripe, between, gap, bank) = match grain.season {
+        Season::Spring => (0x8cc860, 0x9ccb62, 0x8fc0c8, 0.62, 0x9bb062),
+        Season::Summer => (0x66ad46, 0x84bd4c, 0x5f9c80, 0.3, 0x8aa358),
+        Season::Autumn => (0xd9c055, 0xe6bb4e, 0xb2913f, 0.3, 0xa59f5c),
+        Season::Winter => (0xeef3fa, 0xe8edf5, 0xc9c6bd, 0.25, 0xd3d9e0),
+    };
+    let rice = rgb(young).lerp(rgb(ripe), ripeness);
     match grain.at.min(1.0 - grain.at).min_element() {
-        ..0.04 => rgb(0x9ba362),
-        ..0.065 => rgb(0x5c8c63),
-        _ if furrow(grain, 10.0) < 0.35 => rice.lerp(rgb(0x6da7a2), 0.7 - 0.3 * ripeness),
-        _ => rice * (1.0 + 0.07 * grain.speckle(30.0, 22)),
+        ..0.04 => rgb(bank),
+        ..0.065 => rgb(between) * 0.8,
+        _ if furrow(grain, 10.0) < gap => rice.lerp(rgb(between), 0.9 - 0.25 * ripeness),
+        _ => rice * (1.0 + 0.05 * grain.speckle(30.0, 22)),
     }
 }
 
@@ -162,6 +179,12 @@ fn field(crop: u8, grain: Grain) -> Vec3 {
         (0xd9d152, 0xa9b64b, 10.0),
     ];
     let (ridge, trough, rows) = CROPS[usize::from(crop)];
-    let colour = if furrow(grain, rows) < 0.4 { rgb(trough) } else { rgb(ridge) };
+    let is_trough = furrow(grain, rows) < 0.4;
+    let colour = rgb(if is_trough { trough } else { ridge });
+    let colour = match grain.season {
+        Season::Spring | Season::Summer => colour,
+        Season::Autumn => colour.lerp(rgb(0xc39a55), 0.4),
+        Season::Winter => colour.lerp(SNOW, if is_trough { 0.72 } else { 0.95 }),
+    };
     colour * (1.0 + 0.06 * grain.speckle(28.0, 23))
 }

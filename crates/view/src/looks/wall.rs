@@ -2,7 +2,7 @@
 //! is a cap that follows the land, on a pile of courses.
 
 use ensen_art::noise::{tiling, white};
-use ensen_art::{Bounds, Colour, STEP, Sprite, Surface, TILE, Zoom, bake_surface};
+use ensen_art::{Bounds, Colour, STEP, Season, Sprite, Surface, TILE, Zoom, bake_surface};
 use ensen_world::Soil;
 use glam::{Vec2, Vec3};
 
@@ -67,7 +67,7 @@ impl WallLook {
         [axis, kind, detail, tops[0], tops[1], stratum, bay]
     }
 
-    pub(crate) fn bake(self, zoom: Zoom) -> Sprite {
+    pub(crate) fn bake(self, zoom: Zoom, season: Season) -> Sprite {
         let (along, across) = (usize::from(self.axis), usize::from(1 - self.axis));
         let [near, far] = self.tops.map(|top| f32::from(top) * STEP / 2.0);
         let bounds =
@@ -76,7 +76,7 @@ impl WallLook {
             let at = Vec2::new(foot[along] - foot[across], foot[across]);
             let below_top = near + (far - near) * at.x / TILE - at.y;
             ((0.0..TILE).contains(&at.x) && at.y >= 0.0 && below_top >= 0.0).then(|| {
-                let (bump, colour) = self.paint(at, below_top);
+                let (bump, colour) = self.paint(at, below_top, season);
                 let normal = Vec3::AXES[along] * bump.x - Vec3::AXES[across] + Vec3::Z * bump.y;
                 Surface { height: at.y, normal: normal.normalize(), paint: colour.into() }
             })
@@ -84,7 +84,7 @@ impl WallLook {
     }
 
     /// `at` is along the wall and up it, in model units.
-    fn paint(self, at: Vec2, below_top: f32) -> (Vec2, Vec3) {
+    fn paint(self, at: Vec2, below_top: f32, season: Season) -> (Vec2, Vec3) {
         match self.material {
             WallMaterial::Water { is_cap } => {
                 let depth = if is_cap { 0.5 + below_top / STEP * 1.3 } else { 9.0 };
@@ -109,9 +109,9 @@ impl WallLook {
                 let overhang = 1.1 + 0.7 * tiling(face, [20, 1], 1);
                 match lip {
                     Some(soil) if below_top < overhang => {
-                        (Vec2::new(0.0, 0.6), soil_colour(soil) * 0.9)
+                        (Vec2::new(0.0, 0.6), soil_colour(soil, season) * 0.9)
                     }
-                    _ => rock(face, lip.is_some() && below_top < overhang + 0.7),
+                    _ => rock(face, lip.is_some() && below_top < overhang + 0.7, season),
                 }
             }
         }
@@ -119,7 +119,7 @@ impl WallLook {
 }
 
 /// Crooked columns over wavy strata, broken into slabs that each catch the light their own way.
-fn rock(face: Vec2, is_under_lip: bool) -> (Vec2, Vec3) {
+fn rock(face: Vec2, is_under_lip: bool, season: Season) -> (Vec2, Vec3) {
     const COLUMNS: i32 = 9;
     const SLABS: i32 = 6;
     let crook = tiling(face, [4, 9], 2) * 0.05 + tiling(face, [12, 30], 3) * 0.014;
@@ -127,7 +127,8 @@ fn rock(face: Vec2, is_under_lip: bool) -> (Vec2, Vec3) {
     let column = (across.floor() as i32).rem_euclid(COLUMNS);
     let up = (face.y + 0.03 * tiling(face, [14, 8], 4)) * SLABS as f32 + white(column, 0, 4);
     let slab = |what| white(column, (up.floor() as i32).rem_euclid(SLABS), what);
-    let [grey, buff, moss] = [0xa5a29c, 0xb8a990, 0x7d9160].map(|rgb| Colour::hex(rgb).shares());
+    let moss = soil_colour(Soil::Heath, season) * 0.88;
+    let [grey, buff] = [0xa5a29c, 0xb8a990].map(|rgb| Colour::hex(rgb).shares());
     let strata = tiling(Vec2::new(face.x, face.y + 0.02 * tiling(face, [3, 3], 5)), [1, 22], 6);
     let (across, up) = (across.rem_euclid(1.0), up.rem_euclid(1.0));
     let is_ledge = up > 0.9 && slab(7) > 0.0;

@@ -1,8 +1,8 @@
 //! Keeps the still layer painted, in pages of the screen. A frame then costs only what moves, the
 //! pages that scroll in, and the daylight.
 
+use ensen_art::Rect;
 use ensen_art::texel::Daylight;
-use ensen_art::{Rect, Zoom};
 use ensen_world::{Alteration, Height};
 use glam::IVec2;
 use rayon::prelude::*;
@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::Canvas;
 use super::bands::{Bin, sort_into_bins};
-use crate::{Atlas, Frame, Layers, Projection, Quad, Scene};
+use crate::{Atlas, Frame, Layers, Projection, Quad, Scene, Sheer};
 
 const PAGE: IVec2 = IVec2::new(256, 64);
 /// Pages this far out of view are kept, for a camera that comes back.
@@ -30,7 +30,8 @@ struct Source {
     projection: Projection,
     floor: i32,
     cut: Option<Height>,
-    edition: (Zoom, u32),
+    sheer: Sheer,
+    edition: u64,
 }
 
 #[derive(Default)]
@@ -65,6 +66,7 @@ impl Pages {
             projection,
             floor: scene.floor(),
             cut: scene.cut,
+            sheer: scene.sheer,
             edition: atlas.edition(),
         });
         let on_screen = |&Alteration { area, low, high }: &Alteration| {

@@ -36,7 +36,7 @@ pub fn views() -> impl Iterator<Item = Projection> {
 
 impl Studio {
     pub fn with(models: Vec<(String, Model)>) -> Self {
-        let Content { library, catalogue } = Content::with(models).unwrap();
+        let Content { library, catalogue, .. } = Content::with_models(models).unwrap();
         let art = Arc::new(Art::new(library, &catalogue).unwrap());
         Self {
             atlases: Zoom::ALL.map(|zoom| Mutex::new(Atlas::new(art.clone(), zoom))),
@@ -131,8 +131,8 @@ impl Studio {
         hits: &[Option<Hit>],
     ) -> Vec<String> {
         let canvas = self.solids(frame);
-        let mut atlas = self.atlas(frame.projection.zoom());
-        let mut is_right = |pixel: IVec2, hit: Option<Hit>| match (canvas.pixel(pixel), hit) {
+        let atlas = self.atlas(frame.projection.zoom());
+        let is_right = |pixel: IVec2, hit: Option<Hit>| match (canvas.pixel(pixel), hit) {
             (Some((texel, depth)), Some(hit))
                 if (f64::from(depth) / 256.0 - hit.height).abs() <= TIE =>
             {
@@ -141,9 +141,7 @@ impl Studio {
                 else {
                     return true;
                 };
-                let sprite = atlas.order(look);
-                atlas.bake_waiting();
-                atlas.get(sprite).body.pixel(pixel - origin).map(|(texel, _)| texel) == Some(texel)
+                atlas.sprite(look).body.pixel(pixel - origin).map(|(texel, _)| texel) == Some(texel)
             }
             (painted, hit) => painted.is_none() && hit.is_none(),
         };

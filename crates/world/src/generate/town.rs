@@ -55,8 +55,14 @@ impl TownPlan {
                 }
             }
         }
-        let kinds = Zone::ALL
-            .map(|zone| world.catalogue().zoned(zone).map(|(id, _)| id).collect::<Vec<_>>());
+        let kinds = Zone::ALL.map(|zone| {
+            world
+                .catalogue()
+                .zoned(zone)
+                .filter(|(_, kind)| !kind.is_added)
+                .map(|(id, _)| id)
+                .collect::<Vec<_>>()
+        });
         for &at in &tiles {
             if let Some(zone) = self.zone(at, dice) {
                 self.fill_plot(works, at, (zone, &kinds[zone as usize]), dice);

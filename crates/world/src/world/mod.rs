@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
 pub use self::settle::Alteration;
+use crate::limits::{MAX_PIECES, MAX_STATIONS, MAX_TOWNS, at_most};
 use crate::track::{Network, Piece, PieceId, Platform};
 use crate::{CHUNK, Catalogue, Chunk, Cover, Relief, Structure, Tile, TilePos, TileRect, Uses};
 
@@ -34,8 +35,11 @@ pub struct Town {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct WorldParts {
     pub structures: Vec<Structure>,
+    #[serde(deserialize_with = "at_most::<MAX_PIECES, _, _>")]
     pub pieces: Vec<Option<Piece>>,
+    #[serde(deserialize_with = "at_most::<MAX_STATIONS, _, _>")]
     pub stations: Vec<Option<Station>>,
+    #[serde(deserialize_with = "at_most::<MAX_TOWNS, _, _>")]
     pub towns: Vec<Town>,
 }
 
@@ -85,18 +89,28 @@ impl World {
         let area = TileRect::new(TilePos::default(), size);
         let squares: Vec<TilePos> = area.in_squares_of(CHUNK).tiles().collect();
         let chunk = |square: &TilePos| {
-            Arc::new(Chunk::new(|x, y| {
-                let at = TilePos::new(square.x * CHUNK + x, square.y * CHUNK + y);
+            Arc::new(Chunk::new(std::array::from_fn(|index| {
+                let at = TilePos::new(
+                    square.x * CHUNK + index as i32 % CHUNK,
+                    square.y * CHUNK + index as i32 / CHUNK,
+                );
                 if area.contains(at) { tile(at) } else { Tile::flat(0) }
-            }))
+            })))
         };
+        Self::of_chunks(catalogue, size, squares.par_iter().map(chunk).collect())
+    }
+
+    /// From bare chunks, row by row.
+    pub fn of_chunks(catalogue: Arc<Catalogue>, size: IVec2, chunks: Vec<Arc<Chunk>>) -> Self {
+        let area = TileRect::new(TilePos::default(), size);
         let mut world = Self {
             catalogue,
             area,
             chunks_across: area.in_squares_of(CHUNK).max.x,
-            chunks: squares.par_iter().map(chunk).collect(),
+
             relief: Relief::new(area),
-            unsettled: (0..squares.len()).collect(),
+            unsettled: (0..chunks.len()).collect(),
+            chunks,
             network: Arc::default(),
             stations: Vec::new(),
             towns: Vec::new(),

@@ -2,17 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use ensen_world::limits::MAX_PIECES;
 use ensen_world::track::{
     Bed, Node, Piece, PieceId, Platform, PlatformStyle, Rules, Shape, Sides, SignalRule,
 };
-use ensen_world::{Change, Direction, HEIGHTS, Height, Station, StationId, TilePos, World};
+use ensen_world::{Change, Direction, Height, Station, StationId, TilePos, World};
 use serde::{Deserialize, Serialize};
 
 use super::Edits;
 use crate::error::unknown;
 use crate::ron_text::{Fault, place};
-
-const LONGEST_SHAPE: u8 = 12;
 
 /// In the order of [`Direction`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -132,32 +131,27 @@ impl Run {
             Shape::UNIT,
             0,
         );
-        let is_on_map =
-            |node: Node| world.area().contains(node.tile()) && HEIGHTS.contains(&node.level);
+
         let mut pieces = Vec::new();
         for step in &self.steps {
             let (shape, rise, count) = match *step {
                 Step::Straight(count) => (Shape::UNIT, 0, count),
-                Step::Ramp(tiles @ 1..=LONGEST_SHAPE, rise @ -1..=1) => {
-                    (Shape::Straight { tiles }, rise, 1)
+                Step::Ramp(tiles, rise) => (Shape::Straight { tiles }, rise, 1),
+                Step::Curve(turn, before, after, rise) => {
+                    (Shape::Curve { turn, before, after }, rise, 1)
                 }
-                Step::Curve(
-                    turn @ (-2 | -1 | 1 | 2),
-                    before @ ..=LONGEST_SHAPE,
-                    after @ ..=LONGEST_SHAPE,
-                    rise @ -1..=1,
-                ) => (Shape::Curve { turn, before, after }, rise, 1),
-                Step::Ramp(..) | Step::Curve(..) => {
-                    return Err(format!("track cannot be shaped like {step:?}"));
-                }
+
                 _ => {
                     step.set(&mut next, stations)?;
                     continue;
                 }
             };
+            if !shape.is_sound() || !(-1..=1).contains(&rise) {
+                return Err(format!("track cannot be shaped like {step:?}"));
+            }
             for _ in 0..count {
                 let piece = Piece { shape, rise, ..next };
-                if !is_on_map(piece.start) || !is_on_map(piece.end().reversed()) {
+                if !piece.lies_within(world.area()) {
                     return Err(format!("this run leaves the map after {}", piece.start.tile()));
                 } else if piece.platform.is_some() && !piece.is_plain_tile() {
                     return Err(format!(
@@ -240,6 +234,13 @@ pub(super) fn apply(edits: &Edits, world: &mut World, faults: &mut Vec<Fault>) {
                 .pieces(world, stations)
                 .and_then(|pieces| pieces.into_iter().map(&mut change).collect())
             {
+                Ok(_) if world.network().slots().len() > MAX_PIECES => {
+                    faults.push((
+                        place!["edits", list, index],
+                        format!("this is over the limit of {MAX_PIECES} pieces of track"),
+                    ));
+                    return;
+                }
                 Ok(changes) => super::apply(world, changes),
                 Err(cause) => faults.push((place!["edits", list, index], cause)),
             }

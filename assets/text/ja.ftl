@@ -1,0 +1,904 @@
+### Everything that the window says, in Japanese. A term such as { -tool-track } is that control's key.
+### Japanese has no plural category "one", so a case that means exactly 1 is written [1].
+
+## Bars
+
+clock-date = { $day }日目（{ $weekday ->
+    [0] 月
+    [1] 火
+    [2] 水
+    [3] 木
+    [4] 金
+    [5] 土
+   *[6] 日
+}）
+speed-top = 最速
+cut-at = 断面 { $height }  ×
+tip-menu = メニュー (Esc)
+tip-pause = 一時停止 ({ -control-pause })
+tip-speed = ゲーム速度 ({ $key })
+tip-cut-lower = 断面を下げて地下を見る ({ -control-cut-lower })
+tip-cut-higher = 断面を上げる ({ -control-cut-higher })
+tip-cut-off = 断面表示をやめる
+tip-turn-left = 左に回転 ({ -control-turn-left })
+tip-turn-right = 右に回転 ({ -control-turn-right })
+tip-zoom-out = 縮小 ({ -control-zoom-out })
+tip-zoom-in = 拡大 ({ -control-zoom-in })
+tip-minimap = ミニマップ ({ -control-minimap })
+tip-plan = 平面図 ({ -control-plan })
+tip-reservations = 列車が確保した進路を表示 ({ -control-reservations })
+tip-statistics = 描画統計 ({ -control-statistics })
+tip-help = ヘルプ ({ -control-help })
+
+## Minimap and plan
+
+minimap-enlarge = 拡大して中を飛ぶ ({ -control-fly })
+minimap-shrink = 縮小 (Esc)
+minimap-home = マップ全体を表示
+minimap-hint = ドラッグで旋回  ·  右ドラッグで見回す  ·  ホイールで接近  ·  { -control-up } { -control-left } { -control-down } { -control-right } { -control-raise } { -control-lower } で飛行  ·  クリックでそこへ移動
+plan-hint = ドラッグでスクロール  ·  ホイールでズーム  ·  クリックでそこへ移動
+
+## Menu and help
+
+menu-resume = 再開
+menu-save = 保存
+menu-quit = 終了
+menu-saves-on-leaving = ゲームは終了時に保存されます。
+menu-open = ファイル選択…
+preset-hills = 丘陵
+preset-islands = 諸島
+preset-mountains = 山岳
+preset-flat = 平坦
+saved-as = { $path } に保存しました
+help-title = はじめての鉄道
+help-first-railway =
+    1. 「線路」を選び、始点から終点までドラッグします。
+    2. 「駅」を選び、線路の両端近くをクリックします。
+    3. 「路線新設」を選び、2つの駅をクリックして運行を開始します。
+    信号は自動です。列車を増やすには「待避線」を設けます。
+    人は駅まで歩きます。駅から行ける場所が多いほど町は発展します。土地をクリックすると、発展の条件がわかります。
+help-keys =
+    { -control-up } { -control-left } { -control-down } { -control-right }、矢印、右ドラッグ | 視点の移動
+    { -control-turn-left }、{ -control-turn-right } | 視点の回転
+    { -control-zoom-in }、{ -control-zoom-out }、ホイール | ズーム
+    { -control-cut-higher }、{ -control-cut-lower } | 断面表示で地下を見る
+    { -control-see-through } | 樹木と建物の透過
+    { -control-raise }、{ -control-lower } | 建設する高さの上げ下げ、回転と反転
+    { -control-minimap }、{ -control-fly } | ミニマップ、その中の飛行
+    { -control-plan }、{ -control-diagram } | 平面図、ダイヤ
+    { -control-maps }、{ -control-reservations } | 町と乗客の分布図、進路表示
+    { -control-pause }、{ -control-speed-one } から { -control-speed-five } | 一時停止、ゲーム速度
+    { -tool-undo }、{ -tool-redo } | 元に戻す、やり直す
+    { -area-copy }、{ -area-move }、{ -area-paste } | 選択範囲のコピー、移動、貼り付け
+    { -menu-save }、{ -control-screenshot } | 保存、画面の撮影
+    { -control-switch } | エディタとゲームの切り替え
+    Esc、{ -control-help }、{ -control-statistics } | 取消またはメニュー、ヘルプ、描画統計
+
+## Drawing statistics
+
+stage-region = 領域
+stage-occupancy = 占有
+stage-cull = 除外
+stage-draw = 描画
+count-region = セル { $cells }、物体 { $objects }
+count-occupancy = 遮蔽 { $blockers }、固定 { $firm }、非固定 { $loose }
+count-cull = { $considered }個中{ $dropped }個を除外
+count-draw = 不透明 { $solids }、影 { $shadows }、ガラス { $glass }
+painter-cpu = CPU描画  ·  フレーム { $frame } ms  ·  スプライト { $megabytes } MB
+painter-gpu = GPU描画  ·  フレーム { $frame } ms  ·  スプライト { $megabytes } MB
+overlay-none = 通常
+overlay-region = 領域
+overlay-occupancy = 占有
+overlay-overdraw = 重ね描き
+overlay-dropped = 除外
+legend-none = 直前のフレームで描き直したものの数です。
+legend-region = 走査する列を、地表と真上から示します。
+legend-occupancy = 赤：遮蔽、緑：固定、青：非固定
+legend-overdraw = 青：1回描画、赤：5回以上
+legend-dropped = ピンク：隠れていて描画されなかったスプライト
+
+## Tools
+
+tool-inspect = 調べる
+tool-track = 線路
+tool-station = 駅
+tool-loop = 待避線
+tool-signal = 信号
+tool-demolish = 撤去
+tool-line = 路線新設
+tool-lines = 路線
+tool-undo = 元に戻す
+tool-redo = やり直す
+hint-track = 始点から終点までドラッグします。線路の上で始めるか終えると、そこにつながります。
+hint-underground = { -control-cut-lower } を押すと、地下に建設するものが見えます。
+hint-station = 直線の線路をクリックするか、空き地をドラッグします。駅の隣に造ると拡張になります。
+hint-loop = 直線の線路をクリックして、行き違いのできる待避線を設けます。
+hint-signal = 線路の、列車が向かう側の端寄りをクリックします。
+hint-demolish = 対象をクリックするか、範囲をドラッグします。断面表示中は、範囲内のトンネルを撤去します。
+hint-line = 駅を停車順にクリックします。最後の駅をもう一度クリックすると取り消せます。
+option-single = 単線
+option-double = 複線
+option-length = 長さ
+option-tracks = 線数
+option-level = 高さ
+tip-level = 地表からの段数です ({ -control-raise }、{ -control-lower })。3で列車をまたぐ高架に、−3でトンネルになります。
+option-side = 相対式
+option-island = 島式
+option-through = 中間駅
+option-terminus = 終端駅
+option-open = 露天
+option-canopy = 上屋
+option-shed = 大屋根
+option-signals = 信号の設置・撤去
+option-one-way = 一方通行
+preview-track = { $metres } m  ·  { $limit ->
+    [0] 速度制限なし
+   *[other] { $limit } km/h
+}  ·  { $gradient ->
+    [0] 水平
+   *[other] { $gradient }‰
+}
+preview-station = { $station }（{ $cars }両対応）  ·  徒歩圏に住民{ $homes }人、施設{ $places }人分
+preview-extension = { $station }を拡張
+preview-loop = 待避線
+preview-signal-add = 信号を設置
+preview-signal-remove = この信号を撤去
+preview-signal-automatic = ここの信号を自動に戻す
+preview-one-way = 次の分岐器まで一方通行にする
+preview-two-way = 双方向に戻す
+
+## Refusals
+
+refused-off-map = マップの外です
+refused-building = 建物があります。「撤去」でドラッグして更地にしてください
+refused-road = 道路があります。道路を横切れるのは、直角に交わる通常の線路だけです
+refused-track = 線路があります
+refused-water = 水面があります
+refused-needs-water = 開けた水面が必要です
+refused-headroom = 線路の交差は、同じ高さにするか3段以上離してください
+refused-needs-plain-track = マス目に沿った水平な直線の線路が必要です
+refused-at-platform = ホームでは線路の合流や交差はできません
+refused-too-steep = 勾配が急すぎます。1段の上り下りに2マス必要です
+refused-no-way = 必要なカーブを敷く余地がありません
+refused-too-short = 2マス以上ドラッグしてください
+refused-too-long = 長すぎて一度には建設できません
+refused-stops = 停車駅は2駅から200駅までです
+refused-repeated-stop = 同じ駅に続けて停車することはできません
+refused-missing-station = 路線の停車駅がなくなっています
+refused-cars = 編成は1両から16両までです
+refused-trains = 列車は1路線に500編成までです
+refused-interval = 運転間隔は1分以上にしてください
+refused-train-near = { $train }がこの線路上にいるか、近すぎて止まれません
+refused-station-in-use = { $station }はまだ{ $line }の停車駅です
+refused-too-dear = 資金が{ $short }足りません。「会社」の銀行で借りられます
+refused-not-standing = 列車が線路上で停止している必要があります
+refused-nothing = 変更するものがありません
+refused-outdated = その後に状況が変わっています
+no-platform = { $station }には、この編成に必要な長さ{ $tiles }マスのホームがありません
+no-route = { $from }から{ $to }へ通じる線路がありません
+
+## Troubles
+
+trouble-deadlock = { $trains }が互いを待っていて動けません。
+trouble-shut-out = { $last }が進路を空けないため、{ $first }が進めません。
+trouble-no-room = { $first }は出庫できません。{ $last }と互いに進路をふさいでしまいます。
+trouble-advice = 単線には待避線かホームの増設が必要です。複線には折り返す場所に渡り線が必要です。「線路」で一方の線からもう一方へドラッグしてください。
+trouble-sell = 1編成売却
+trouble-show = 現地へ
+trouble-withdraw = { $train }を入庫
+trouble-line = { $line }は運行できません。{ $why }。
+
+## Panels
+
+panel-close = 閉じる
+panel-go-there = 現地へ
+place-land = 土地
+place-water = 水面
+place-road = 道路
+place-track = 線路
+place-viaduct = 高架
+place-bridge = 鉄橋
+place-tunnel = トンネル
+place-position = 座標 ({ $x }, { $y })、高さ { $height }
+place-track-figures = { $limit ->
+    [0] 速度制限なし
+   *[other] { $limit } km/h
+}、{ $gradient ->
+    [0] 水平
+   *[other] { $gradient }‰
+}
+place-held-by = { $train }が進路を確保中
+
+station-platforms = { $count ->
+    [1] ホーム1線、長さ{ $tiles }マス
+   *[other] ホーム{ $count }線、最長{ $tiles }マス
+}
+station-no-departures = 発車予定はありません。「路線新設」でこの駅に列車を走らせましょう。
+board-time = 時刻
+board-line = 路線
+board-for = 行先
+board-platform = 番線
+
+train-formation = { $stock } { $cars }両編成
+train-running = { $speed } km/h、次は{ $station }
+train-on-time = 定刻
+train-late = { $minutes }分遅れ
+train-follow = 追跡
+train-hold = 抑止
+train-release = 解除
+train-reverse = 折り返し
+train-withdraw = 入庫
+tip-hold = できるだけ早く停止させ、解除するまで止めておきます
+tip-reverse = 直前の停車駅へ折り返させます
+tip-withdraw = 線路から引き上げます。空きができるとホームから運転を再開します
+wait-boarding = { $station }で乗降中
+wait-departure = { $station }に停車中（{ $time }発）
+wait-stabled = { $time }まで留置中
+wait-spacing = 先行列車との間隔を調整中
+wait-track = { $train }が進路を空けるのを待っています
+wait-room = 出庫待ち：{ $train }が進路をふさいでいます
+wait-overtaking = { $station }で{ $train }を待避中
+wait-connection = { $station }で{ $train }の接続待ち
+wait-no-route = 先へ進む線路がないため停止中
+wait-held = 指令により抑止中
+wait-no-service = 運休中：時刻表に列車がありません
+
+lines-none = 路線はまだありません。駅を2つ造ってから「路線新設」を選んでください。
+lines-summary = { $stops }駅、{ $trains }編成
+line-name = { $number }号線
+line-needs-station = 駅か駅名をクリックしてください
+line-out-and-back = 往復
+line-circular = 環状
+line-start = 運行開始
+line-round = 一巡に{ $minutes }分かかります。
+line-not-started = 時間を進めると運行が始まります。
+line-trains = 編成
+line-cars = 両数
+line-timetable = 時刻表
+line-stops = 停車駅
+line-remove = 路線を廃止
+line-close = 路線を廃止して車両を{ $refund }で売却
+stock-summary = { $name } · { $speed } km/h · 定員{ $people }人 · { $price }/両
+stop-heading = { $station }   +{ $minutes }分
+stop-dwell = 停車時間（秒）
+stop-platforms = 番線
+stop-any-platform = 自動
+stop-board = 発車標
+stop-add = 駅を追加
+stop-add-before = 前に追加
+stop-remove = 通過
+hold-none = 待ち合わせなし
+hold-overtaken = { $line }を待避
+hold-connection = { $line }の接続待ち
+
+timetable-even = 等間隔
+timetable-timed = 時刻指定
+timetable-even-interval = 昼夜を通して約{ $minutes }分間隔で運転します。
+timetable-days = 始発駅の発車
+timetable-first = 始発
+timetable-last = 最終
+timetable-every = 間隔（分）
+timetable-remove = 削除
+timetable-add-period = 時間帯を追加
+timetable-add-single = 1本だけ追加
+timetable-needs = { $needed }編成が必要です（現在{ $trains }編成）。
+timetable-match = { $needed }編成に
+days-daily = 毎日
+days-weekdays = 平日
+days-holidays = 土休日
+
+## Title screen, menu and settings
+
+title-motto = 沿線に、町が育つ
+title-continue = 続きから
+title-tutorial = 遊び方
+title-scenarios = シナリオ
+title-sandbox = 箱庭
+title-editor = エディタ
+title-load = 読込
+title-settings = 設定
+menu-quick-save = すぐ保存
+menu-save-as = 別名保存…
+menu-save-scenario = シナリオ別名保存…
+menu-new-map = 新規マップ…
+menu-export = 標高画像を出力…
+menu-edit = マップを編集
+menu-briefing = 概要
+menu-title = タイトルへ
+menu-recent = 最近：
+settings-autosave = 自動保存
+settings-interval = { $minutes ->
+    [0] なし
+   *[other] { $minutes }分
+}
+settings-scale = 表示サイズ
+settings-window = 画面
+settings-windowed = ウィンドウ
+settings-fullscreen = 全画面
+settings-light = 昼夜
+settings-day-and-night = 昼と夜
+settings-always-day = 常に昼
+
+## Files and questions
+
+saves-name = { $title } { $day }日目
+saves-none = 保存したゲームはまだありません。
+saved-unfinished = 保存しましたが、まだプレイできません：{ $why }
+browse-up = 上へ
+browse-home = ホーム
+browse-here = 作業フォルダ
+browse-open = 開く
+ask-unsaved = このマップには未保存の変更があります。
+ask-could-not-save = ゲームを保存できませんでした。
+ask-try-again = 再試行
+ask-discard = 破棄
+ask-cancel = 取消
+ask-later = 後で
+ask-overwrite = 「{ $name }」という名前のファイルがすでにあります。上書きしますか？
+ask-replace = 上書き
+ask-reload = このマップのファイルが別のプログラムで変更されました。こちらには未保存の変更があります。
+ask-keep-mine = 自分の変更を残す
+ask-take-theirs = 読み込み直す
+ask-delete = 「{ $name }」を完全に削除しますか？
+ask-delete-yes = 削除
+ask-recover = 未保存の変更を残したままエディタが終了しました。
+ask-recover-yes = 復元
+error-title = 実行できませんでした
+error-nothing-lost = 開いている内容はそのまま残っています。
+
+## New maps
+
+preset-plains = 平野
+preset-coast = 海岸
+maker-size = 広さ
+maker-woods = 森林
+maker-towns = 町
+maker-rivers = 川と湖
+maker-seed = シード
+maker-another = 再生成
+maker-relief = 起伏
+maker-sea = 海面
+maker-import = 標高画像を読み込む…
+maker-generate = 自動生成に戻る
+maker-working = マップを生成中…
+maker-edit = マップを編集
+maker-play = マップで遊ぶ
+maker-summary = { $towns ->
+    [0] 町なし
+   *[other] 町の数 { $towns }、人口{ $people }人
+}
+
+## Editor
+
+editor-try = 試遊
+editor-back = エディタに戻る
+editor-leave = ゲームに戻る
+editor-save-changes = 保存 •
+editor-reloaded = ファイルが変更されたため、読み込み直しました。
+help-editor-title = シナリオの作り方
+help-editor =
+    1. 「地形」で土地を整え、「建設」で町を置きます。
+    2. 開始時からある鉄道を敷きます。ここでは費用はかかりません。
+    3. 「シナリオ」を開き、タイトル、資金、目標を設定します。
+    4. { -control-switch } で試遊します。戻ると、マップは試遊前のままです。
+    最初に表示されるフォルダに保存すると、「シナリオ」の一覧に載ります。
+brief-description = 説明
+brief-start = 開始時の設定
+brief-day = 日時
+brief-money = 資金
+brief-credit = 借入限度額
+brief-rate = 時計の倍率
+brief-camera = 視点
+brief-this-view = 今の視点に
+brief-stock = 購入できる車両
+brief-add-goal = 目標を追加
+brief-sandbox = 目標がなければ箱庭になります。
+brief-deadline = 期限（日目）
+step-start = 開いた時点
+step-renaming = 名前
+step-structure = 建物
+step-sale = 売却
+
+## Land, palette and areas
+
+tool-land = 地形
+tool-build = 建設
+tool-select = 選択
+tool-company = 会社
+tool-scenario = シナリオ
+tool-history = 履歴
+hint-land = ボタンを押したままなぞります。「整地」「坂」「崖」「水面」は、始点の高さが基準です。
+hint-build = 一覧から選んでクリックします。ドラッグすると続けて置けます。
+hint-select = 範囲をドラッグします。
+hint-put-down = クリックで配置します。Escで取り消します。
+option-size = 範囲
+option-strength = 強さ
+option-turn = 回転
+option-pick-up = マップから選ぶ
+brush-raise = 盛土
+brush-lower = 切土
+brush-level = 整地
+brush-smooth = ならす
+brush-ramp = 坂
+brush-cliff = 崖
+brush-corner = 頂点
+brush-water = 水面
+brush-ground = 地面
+brush-forest = 森林
+ground-grass = 草地
+ground-meadow = 野原
+ground-woodland = 林地
+ground-heath = 荒野
+ground-dirt = 土
+ground-sand = 砂
+ground-rock = 岩
+ground-snow = 雪
+ground-paving = 舗装
+ground-paddy = 水田
+ground-farmland = 畑
+palette-search = 検索
+palette-trees = 樹木
+palette-town = 町
+palette-buy = 土地購入
+palette-sell = 土地売却
+area-copy = コピー
+area-copied = コピーしました。どのマップにも貼り付けられます。
+area-paste = 貼付
+area-move = 移動
+area-mirror = 反転
+area-with-land = 地形ごと
+area-blueprints = 設計図
+area-no-blueprints = まだありません。範囲を選び、名前を付けて登録します。
+area-name = 設計図の名前
+area-keep = 登録
+preview-buy = { $tiles }マス購入
+preview-sell = { $tiles }マス売却
+preview-business = { $name }  ·  今の乗降客数で1日{ $profit }
+refused-name-taken = その名前はすでに使われています
+refused-editor-only = エディタでのみ可能な操作です
+refused-out-of-range = 地形の高さの限界を超えています
+refused-not-offered = このシナリオではその車両は使えません
+refused-deadline = 期限を開始日より前にはできません
+refused-no-credit = これ以上は借りられません
+
+## Passengers and towns
+
+uses-homes = 住民{ $count }人
+uses-jobs = 従業員{ $count }人
+uses-shops = 買い物客{ $count }人
+uses-school = 生徒{ $count }人
+uses-sights = 観光客{ $count }人
+so-many-minutes = { $minutes }分
+tip-load = 乗車率
+train-load = 乗客{ $load }人／定員{ $capacity }人
+station-people = 利用状況
+station-departures = 発車案内
+station-nobody-near = 徒歩圏に住む人も働く人もいません。
+station-within-walk = { $uses }の最寄り駅です。
+station-footfall = 1日の乗降客数
+station-rail-share = 住民の鉄道利用率
+station-content = 希望の列車に乗れた割合
+station-waiting = 待っている人
+station-travel-times = ここからの所要時間を表示
+zone-farm = 農家
+zone-houses = 住宅
+zone-shops = 商店
+zone-blocks = マンションやオフィス
+zone-towers = 高層ビル
+plot-walk = { $station }から徒歩{ $minutes }分
+plot-access = この駅から列車で手軽に行ける住民と施設は{ $count }人分です。駅を増やし、列車を速くしたり増発したりすると増えます。
+plot-crowded = 駅で積み残しが出ているため、地価が下がっています。
+plot-buy = { $price }で購入
+plot-sell = { $price }で売却
+plot-unname = 町を削除
+plot-business = 自社の事業
+plot-fullness = 稼働率
+plot-custom = 客は最寄り駅の乗降客です。同じ駅にある自社のほかの事業と分け合います。
+prospect-water = 水面には何も建ちません。
+prospect-road = 道路があると、駅から遠くまで地価が上がります。
+prospect-railway = 線路を増やせるように空けてあります。
+prospect-steep = 傾斜が急で建物が建ちません。整地してください。
+prospect-owned = 自社の土地なので、ほかの建物は建ちません。
+prospect-landmark = この建物が建て替えられることはありません。
+prospect-declining = 衰退中：ここから行ける場所が少なすぎます。
+prospect-no-station = 発展しません：徒歩圏に駅がありません。
+prospect-no-service = 発展しません：最寄り駅から出る列車がありません。
+prospect-needs-street = 道路が通じれば発展します。
+prospect-grown = これ以上は発展しません。
+prospect-site = { $building }を建設中です。
+prospect-ripe = { $zone }が建つ条件がそろいました。駅がにぎわうほど早く着工されます。
+prospect-waiting = 地価が{ $value }になると、{ $zone }が建ちます。
+tip-maps = 町と乗客の分布図 ({ -control-maps })
+map-catchment = 駅勢圏
+map-value = 地価
+map-population = 人口
+map-unserved = 潜在需要
+map-crowding = 混雑
+map-time = 所要時間
+scale-catchment = 徒歩{ $minutes }分 | 駅前
+scale-value = 田畑 | 高層ビル
+scale-population = 少ない | 1マスに{ $people }人
+scale-unserved = 少ない | 鉄道で運べていない人が多い
+scale-crowding = 余裕あり | 満員・積み残し
+scale-time = { $station } | { $minutes }分以上。起点は駅のクリックで選べます。
+
+## Money
+
+account-title = 収支
+account-today = 本日
+account-yesterday = 前日
+account-people = 乗客数
+account-income = 収入
+account-costs = 支出
+account-profit = 利益
+books-fares = 運賃収入
+books-takings = 事業収入
+books-running = 運行費
+books-upkeep = 維持費
+books-staff = 事業経費
+books-interest = 支払利息
+books-building = 建設費
+books-trains = 車両購入
+books-land = 土地
+company-books = 帳簿
+company-charts = グラフ
+company-earners = 損益
+company-news = 新聞
+company-stations = 駅
+company-businesses = 事業
+company-bank = 銀行
+company-worth = 借入を除く資金
+company-loan = 借入金（上限{ $credit }、日利{ $percent }%）
+company-borrow = { $sum }借入
+company-repay = { $sum }返済
+company-fares = 運賃（標準に対する%）
+company-set-out = 出発
+company-arrived = 到着
+company-travelling = 移動中
+company-gave-up = 乗車断念
+tip-fares = 運賃を上げると客足が遠のき、町の発展も遅くなります。
+chart-profit = 日別の利益
+chart-passengers = 時間別の乗客数
+trouble-debt = { $nights ->
+    [0] 会社は倒産しました。
+    [1] 資金がマイナスです。今夜0時に倒産します。借り入れるか、車両を売却してください。
+   *[other] 資金がマイナスです。あと{ $nights }回、0時を迎えると倒産します。借り入れるか、車両を売却してください。
+}
+
+## Goals and news
+
+goals-title = 目標
+goal-population = 総人口{ $people }人
+goal-town = { $town }の人口{ $people }人
+goal-passengers = 24時間の乗客{ $people }人
+goal-money = 借入を除く資金{ $sum }
+goal-profit = 24時間の利益{ $sum }
+goal-link = { $from }から{ $to }まで{ $minutes }分以内
+goal-carried = 乗客の{ $percent }%が目的地に到着
+goal-unlinked = まだ経路がありません。目標にカーソルを合わせると理由がわかります。
+advice-growth = 列車で多くの職場や店へすぐ行ける町ほど発展します。土地をクリックすると、発展の条件がわかります。
+advice-passengers = 直近24時間に到着した人数です。列車の本数が多く、速く、運賃が安いほど増えます。
+advice-money = 「会社」で路線ごとの収支を確認できます。借入金は資金に数えません。
+advice-link = 一方の町名の位置からもう一方までの時間で、駅までの徒歩、待ち時間、実際の乗車時間、乗り換えを含みます。どちらの町名も駅勢圏内にある必要があります。乗り換えで歩けるのは、徒歩6分以内の駅までです。列車が時間を失っている場所は、ダイヤ ({ -control-diagram }) でわかります。
+advice-carried = ホームで1時間待った人は乗車をあきらめます。編成を長くするか、増発してください。
+news-time = { $day }日目 { $time }
+goal-deadline = { $left ->
+    [-1] 期限は{ $day }日目でした。
+    [0] 今夜0時までに、すべて同時に達成してください。
+   *[other] { $day }日目の終わりまでに、すべて同時に達成してください。
+}
+briefing-means = 資金は{ $money }で、{ $credit }まで借りられます。
+briefing-begin = 開始
+verdict-won = 見事な経営です！
+verdict-won-on = { $day }日目にすべての目標を達成しました。
+verdict-late = 時間切れ
+verdict-late-why = すべての目標を達成する前に期限が過ぎました。
+verdict-bankrupt = 倒産
+verdict-bankrupt-why = 3日続けて、0時の時点で資金がマイナスでした。
+verdict-next = 別のシナリオ
+verdict-again = 再挑戦
+verdict-go-on = 続ける
+news-none = まだニュースはありません。
+news-first-passengers = 最初の乗客が{ $station }に到着しました。
+news-crowded = { $station }で{ $people }人が列車に乗れませんでした。増発するか、編成を長くしてください。
+news-landmark = { $station }の近くに{ $building }ができました。
+news-population = 人口が{ $people }人を超えました。
+news-decline = 列車が足りず、{ $town }がさびれてきています。
+news-solvent = 資金のマイナスが解消しました。
+news-goal = 目標達成：{ $goal }
+news-days-left = { $days ->
+    [1] 今日が最終日です。
+   *[other] 残り{ $days }日です。
+}
+
+## Tutorial
+
+lesson-step = ステップ { $step }/{ $steps }
+lesson-next = 次へ
+lesson-skip = 省略
+lesson-from-here = ここからドラッグ
+lesson-to-here = ここまで
+lesson-station-here = ここをクリック
+lesson-welcome = この2つの町が鉄道を待っています。まずは見回してみましょう。右ドラッグで移動、ホイールでズーム、{ -control-turn-left } と { -control-turn-right } で回転します。
+lesson-track = 「線路」を選び、一方の印からもう一方へドラッグします。間違えても { -tool-undo } で元に戻せて、費用も返ってきます。
+lesson-stations = 「駅」を選び、線路の両端をクリックします。青い範囲が駅の徒歩圏です。
+lesson-line = 「路線新設」を選び、2つの駅をクリックして「運行開始」を押します。これで列車を1編成購入します。
+lesson-speed = 列車が走り始めました。「16×」をクリックして、時間を速く進めましょう。
+lesson-passengers = 人出は時間帯で変わり、ラッシュ時が最も多くなります。駅の横の数字は待っている人数です。最初の乗客が到着するのを待ちましょう。
+lesson-board = 運賃は降りるときに支払われます。駅名をクリックすると、待っている人とその行き先がわかります。
+lesson-sites = 列車で出かけられるようになり、駅の周りの地価が上がりました。工事現場が現れるのを待ちましょう。
+lesson-plot = 町が発展しています。駅の近くの家や田畑をクリックすると、地価と発展の条件がわかります。
+lesson-maps = 分布図を開くと、地価や、まだ鉄道で運べていない人がわかります。Escで閉じます。
+lesson-money = 「会社」を開いて、路線の収支を見てみましょう。銀行もここにあります。
+lesson-goals = 基本はこれだけです。「64×」にして、下の目標を達成しましょう。列車と駅を増やすと、町はさらに発展します。
+
+## Names of content
+
+name-commuter = 通勤形電車
+name-railcar = 気動車
+name-suburban = 近郊形電車
+name-subway = 地下鉄電車
+name-tram_train = トラムトレイン
+name-express = 特急形電車
+name-tilting = 振り子式特急
+name-highspeed = 高速列車
+name-diesel = 客車列車
+name-light = 軽便列車
+name-tree_broadleaf = ケヤキ
+name-tree_poplar = ポプラ
+name-tree_bamboo = 竹
+name-tree_cedar = 杉
+name-tree_pine = 松
+name-tree_cherry = 桜
+name-tree_maple = モミジ
+name-tree_orchard = 果樹
+name-farmhouse = 農家
+name-barn = 納屋
+name-house_gabled = 切妻の家
+name-house_hipped = 寄棟の家
+name-house_modern = モダン住宅
+name-house_old = 古民家
+name-house_twin = 二軒並びの家
+name-house_corner = 角地の家
+name-shop_awning = 八百屋
+name-shop_row = 長屋店舗
+name-shop_corner = 角の商店
+name-convenience_store = コンビニ
+name-bathhouse = 銭湯
+name-flats_small = アパート
+name-inn = 旅館
+name-flats_balcony = マンション
+name-flats_stepped = 段状マンション
+name-flats_slab = 団地
+name-office_small = オフィスビル
+name-office_brick = レンガのビル
+name-building_signs = 雑居ビル
+name-hotel_small = ビジネスホテル
+name-car_park = 立体駐車場
+name-park = 公園
+name-tower_slim = 高層オフィス
+name-tower_flats = 高層マンション
+name-tower_glass = ガラスのタワー
+name-tower_stepped = 石造りの摩天楼
+name-tower_round = 円形タワー
+name-department_store = 百貨店
+name-castle = 城
+name-factory = 工場
+name-ferris_wheel = 観覧車
+name-fishing_boat = 漁船
+name-harbour_crane = 港湾クレーン
+name-lighthouse = 灯台
+name-market_hall = 市場
+name-school = 学校
+name-shrine = 神社
+name-station_hall = 赤レンガ駅舎
+name-station_house = 駅舎
+name-temple = 寺院
+name-warehouse = 倉庫
+name-farmhouse_thatched = 合掌造り
+name-greenhouse = 温室
+name-rice_store = 米蔵
+name-farm_silo = サイロ
+name-house_bungalow = 平屋
+name-house_narrow = 狭小住宅
+name-house_terrace = テラスハウス
+name-house_garden = 屋敷
+name-house_shed_roof = 片流れの家
+name-house_machiya = 町家
+name-house_western = 洋館
+name-apartment_wooden = 木造アパート
+name-shop_ramen = ラーメン屋
+name-shop_florist = 花屋
+name-post_office = 郵便局
+name-petrol_station = 給油所
+name-pachinko = パチンコ店
+name-clinic = 診療所
+name-police_box = 交番
+name-shop_arcade = 商店街
+name-cafe_terrace = カフェ
+name-workshop = 町工場
+name-school_small = 小学校
+name-supermarket = スーパー
+name-flats_corner = 角地マンション
+name-flats_courtyard = 中庭マンション
+name-office_ribbon = 流線形ビル
+name-bank = 銀行
+name-cinema = 映画館
+name-hospital = 病院
+name-town_hall = 役場
+name-tower_twin = ツインタワー
+name-tower_needle = 尖塔タワー
+name-tower_terrace = テラスタワー
+name-tower_slab = 板状タワー
+name-tower_crown = クラウンタワー
+name-factory_chimney = レンガの工場
+name-hotel_grand = グランドホテル
+name-onsen = 温泉宿
+name-pagoda = 五重塔
+name-stadium = スタジアム
+name-building_site = 工事現場
+name-building_frame = 鉄骨
+name-building_crane = タワークレーン
+name-vacant_lot = 空き地
+
+## The timetable workbench
+
+bench-title = ダイヤ
+bench-open = ダイヤ ({ -control-diagram })
+bench-no-route = この路線には走れる線路がありません。
+pane-conflicts = { $count ->
+    [0] 競合
+   *[other] 競合 ({ $count })
+}
+pane-platforms = 番線
+pane-solver = 作成
+pane-rehearsal = 試運転
+pane-delays = 遅延
+trip-name = { $time }発 { $line }
+platform-number = { $number }番線
+diagram-move-all = 全列車を移動
+diagram-move-one = 1本移動
+diagram-now = 現在
+diagram-trip = { $trip }  ·  ドラッグで移動、クリックで追跡
+diagram-stop = { $trip }  ·  ドラッグで停車時間を延長、右クリックで通過
+diagram-pass = { $trip }  ·  右クリックでここに停車
+diagram-ran = { $train }  ·  クリックで追跡
+diagram-longer = 停車 { $seconds }秒
+diagram-later = { $minutes }分
+diagram-help = 細いスジは計画、太いスジは実績です。灰色の帯は単線区間で、ここではスジを交差させられません。スジや停車部分をドラッグすると計画を変更できます。背景のドラッグでスクロール、ホイールでズームします。
+conflict-none = 今後24時間に競合はありません。
+conflict-untimed = { $count ->
+    [1] { $lines }には時刻表がないため、競合を調べられません。「作成」で自動作成できます。
+   *[other] { $lines }にはいずれも時刻表がないため、競合を調べられません。「作成」で自動作成できます。
+}
+conflict-opposing = { $from }・{ $to }間で、{ $first }と{ $second }が同じ線路を使おうとしています。
+conflict-headway = { $from }・{ $to }間で、{ $first }が先行の{ $second }に近づきすぎます。
+conflict-platform = { $from }で、{ $first }の入るホームを{ $second }がふさいでいます。
+conflict-turn = { $first }に使う編成がありません。{ $second }が{ $from }での折り返しに間に合いません。
+conflict-mark = { $time } { $kind ->
+    [0] 進路競合
+    [1] 間隔不足
+    [2] 番線競合
+   *[3] 編成不足
+}
+solver-every = 間隔
+solver-minutes = 分
+solver-solve = 計算
+solver-help = 路線ごとの運転間隔を指定すると、競合のない時刻、行き違い、追い越しを自動で求めます。チェックを外した路線の時刻表には支障しないように組みます。
+solver-solved = { $trains }編成で、競合なく運転できます。
+solver-use = この時刻表を採用
+solver-full-track = ダイヤが組めません。ネックは{ $from }・{ $to }間の線路で、必要な占有率は{ $load }%です。
+solver-full-station = ダイヤが組めません。ネックは{ $from }のホームで、必要な占有率は{ $load }%です。
+solver-no-remedy = 待避線やホームを少し足すだけでは足りないか、造る場所がありません。本数を減らすか、複線にしてください。
+solver-undecided = 組めるかどうか判定できませんでした。間隔を広げるか、一度に計算する路線を減らしてください。
+solver-new-station = 新駅
+solver-platform = { $station }にホームを増設
+solver-loop = { $from }・{ $to }間に待避線のある駅を新設
+solver-build = 建設して採用
+rehearsal-help = 試案を始めると時間が止まります。時刻表の変更、車両の購入、線路の敷設を行うと、変更した場合としない場合の今後24時間を裏で試運転します。結果を見て確定するか、破棄してください。破棄すれば費用はかかりません。
+rehearsal-begin = 試案を開始
+rehearsal-running = 今後24時間を試運転中…
+rehearsal-change = { $before } › { $after }
+rehearsal-gave-up = 乗車断念
+rehearsal-load = 最大乗車率
+rehearsal-journey = 全線所要
+draft-summary = { $steps ->
+    [0] 試案：変更はまだありません。時間は止まっています。
+   *[other] 試案：変更{ $steps }件、費用{ $cost }。時間は止まっています。
+}
+draft-commit = 確定
+draft-discard = 破棄
+delays-punctual = 定時率
+delays-worst = 最大遅延
+delays-places = 遅延の発生場所
+delays-none = 遅れている列車はありません。
+delays-trains = 遅れている列車です。クリックすると原因がわかります。
+late-at = { $station }で
+late-before = { $station }の手前で
+late-for-train = { $train }は{ $place }{ $other }を{ $minutes }分待ちました。
+late-for-punctual = { $train }は{ $place }{ $other }を{ $minutes }分待ちました。時刻が競合しています。
+late-standing-in = { $train }は{ $other }の代走のため、{ $place }発車が{ $minutes }分遅れました。
+late-held = { $train }は指令により{ $place }{ $minutes }分抑止されました。
+late-crowding = { $train }は混雑のため{ $place }{ $minutes }分遅れました。
+late-no-route = { $train }は進む線路がなく、{ $place }{ $minutes }分止まりました。
+late-turn = { $train }は折り返しの編成が間に合わず、{ $place }発車が{ $minutes }分遅れました。
+export-title = 出力
+export-diagram = このダイヤ (SVG)
+export-line = { $name }の時刻表 (CSV)
+export-station = { $name }の発車時刻表 (CSV)
+lesson-diagram = 第2部は時刻表です。「路線」を開き、「ダイヤ」をクリックします。時間は右へ進み、斜めの線（スジ）の1本1本が列車を表します。
+lesson-solver = 「作成」を開き、間隔10分で「計算」します。単線ではさばけないため、待避線が提案されます。小さな町2つには高すぎるので、15分で計算し直し、その時刻表を採用しましょう。
+lesson-drag = 細いスジは計画です。「1本移動」を選び、競合を示す赤い点が出るまでスジを横へドラッグします。ボタンを離したら、{ -tool-undo } で元に戻しましょう。
+lesson-rehearse = 「試運転」を開いて試案を開始します。何か変更して、変更の有無で明日がどう変わるか比べましょう。そのあと確定するか、破棄します。破棄は無料です。
+lesson-delays = 「遅延」を開きます。路線ごとの定時率と、列車が遅れた原因がわかります。
+
+## Keys
+
+control-up = 上へ移動
+control-left = 左へ移動
+control-down = 下へ移動
+control-right = 右へ移動
+control-turn-left = 左に回転
+control-turn-right = 右に回転
+control-zoom-in = 拡大
+control-zoom-out = 縮小
+control-cut-higher = 断面を上げる
+control-cut-lower = 断面を下げる
+control-see-through = 透過
+control-minimap = ミニマップ
+control-fly = ミニマップ内を飛行
+control-plan = 平面図
+control-maps = 分布図
+control-reservations = 進路表示
+control-pause = 一時停止
+control-speed-one = 速度 1×
+control-speed-two = 速度 4×
+control-speed-three = 速度 16×
+control-speed-four = 速度 64×
+control-speed-five = 最速
+control-diagram = ダイヤ
+control-raise = 上げる・回転
+control-lower = 下げる・反転
+control-start-line = 新路線の運行開始
+control-clear = 選択範囲を撤去
+control-switch = エディタ切り替え
+control-help = ヘルプ
+control-statistics = 描画統計
+control-screenshot = 画面の撮影
+settings-keys = キー
+settings-keys-hint = 変更するキーをクリックし、新しいキーを押します。使用中のキーなら、割り当てが入れ替わります。
+settings-keys-press = キー入力…
+settings-keys-reset = 初期設定に戻す
+
+## Light, seasons, sound and language
+
+settings-general = 全般
+settings-language = 言語
+# In English: it shows only when Japanese cannot be drawn.
+settings-no-font = Japanese needs a font such as Noto Sans CJK or M+. On Debian or Ubuntu, install fonts-mplus.
+settings-season = 季節
+settings-calendar = 暦どおり
+season-spring = 春
+season-summer = 夏
+season-autumn = 秋
+season-winter = 冬
+settings-volume = 音量
+settings-volume-railway = 列車とベル
+settings-volume-building = 建設
+tip-see-through = 樹木を透過、もう一度で建物も透過 ({ -control-see-through })
+picture-baking = 描画中…
+
+## Players' own content
+
+settings-content = 自作データ
+settings-content-copy = フォルダのパスをコピー
+content-reloaded = 自作データが変更されたため、読み込み直しました。
+content-skipped = 読み飛ばしました：{ $why }
+
+## Damage
+
+ask-fall-back = 破損していない最新の保存データは「{ $name }」（{ $time }）です。
+ask-fall-back-yes = それを開く
+ask-rescued = 前回、Ensen が予期せず終了しました。ゲームは「{ $name }」として保存されています。同じ場所にレポートもあります。
+refused-departures = このダイヤは時間帯と個別の発車が多すぎます
+refused-too-many = 路線または列車の数が上限に達しています

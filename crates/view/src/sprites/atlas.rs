@@ -1,0 +1,169 @@
+//! Numbers the sprites that frames use, so that the stages reach them without a lock or a search.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+use ensen_art::{Baked, Zoom};
+use glam::IVec2;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::bakers::Bakers;
+use super::rack::{Outline, Rack};
+use crate::looks::{Art, Look};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SpriteId(u32);
+
+impl SpriteId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A sprite at its place on the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Quad {
+    pub sprite: SpriteId,
+    pub at: IVec2,
+    /// The depth of its origin.
+    pub depth: i32,
+}
+
+/// One zoom's sprites.
+pub struct Atlas {
+    rack: Arc<Rack>,
+    /// Without them, it bakes what is missing itself, however long that takes.
+    bakers: Option<Arc<Bakers>>,
+    ids: FxHashMap<Look, SpriteId>,
+    /// The same again for the commonest looks, which are asked for a million times a second.
+    ids_by_key: FxHashMap<u64, SpriteId>,
+    looks: Vec<(Look, Outline)>,
+    /// Empty for those that are missing.
+    baked: Vec<Baked>,
+    missing: Vec<SpriteId>,
+    edition: u64,
+}
+
+impl Atlas {
+    pub fn new(art: Arc<Art>, zoom: Zoom) -> Self {
+        Self::on(Rack::new(art, zoom), None)
+    }
+
+    pub(super) fn on(rack: Arc<Rack>, bakers: Option<Arc<Bakers>>) -> Self {
+        static EDITIONS: AtomicU64 = AtomicU64::new(0);
+        let (ids, ids_by_key, looks, baked, missing) = Default::default();
+        Self {
+            rack,
+            bakers,
+            ids,
+            ids_by_key,
+            looks,
+            baked,
+            missing,
+            edition: EDITIONS.fetch_add(1, Relaxed),
+        }
+    }
+
+    /// One for another thread, which shares these sprites and waits for any more that it needs.
+    pub fn patient(&self) -> Self {
+        Self::on(self.rack.clone(), None)
+    }
+
+    pub(crate) fn rack(&self) -> &Arc<Rack> {
+        &self.rack
+    }
+
+    /// Ids of one edition mean nothing in another.
+    pub fn edition(&self) -> u64 {
+        self.edition
+    }
+
+    /// Bakes it if need be.
+    pub fn sprite(&self, look: Look) -> Baked {
+        self.rack.get(look).1
+    }
+
+    /// If the sprite is missing, the id lasts only until [`Atlas::take_missing`].
+    #[inline(always)]
+    pub(crate) fn order(&mut self, look: Look) -> SpriteId {
+        match look.key().and_then(|key| self.ids_by_key.get(&key)) {
+            Some(&id) => id,
+            None => self.ids.get(&look).copied().unwrap_or_else(|| self.enrol(look)),
+        }
+    }
+
+    #[cold]
+    fn enrol(&mut self, look: Look) -> SpriteId {
+        let (id, ready) = (SpriteId(self.looks.len() as u32), self.rack.ready(look));
+        if ready.is_none() {
+            if let Some(earlier) = self.stand_in(look) {
+                return earlier;
+            }
+            self.missing.push(id);
+        }
+        let (outline, baked) = ready.unwrap_or_default();
+        self.looks.push((look, outline));
+        self.baked.push(baked);
+        self.ids.insert(look, id);
+        self.ids_by_key.extend(look.key().map(|key| (key, id)));
+        id
+    }
+
+    /// A structure's animation waits at its latest frame, rather than hold up the whole picture.
+    fn stand_in(&self, look: Look) -> Option<SpriteId> {
+        let bakers = self.bakers.as_ref()?;
+        let frames = self.rack.art.later_frames(look);
+        let latest = frames.iter().rev().find_map(|frame| self.ids.get(frame))?;
+        bakers.bake_soon(&self.rack, look);
+        Some(*latest)
+    }
+
+    /// The looks that were ordered but are not baked. It forgets every id since the first of them.
+    pub(crate) fn take_missing(&mut self) -> Vec<Look> {
+        let first = self.missing.first().map_or(self.looks.len(), |id| id.index());
+        let missing = self.missing.drain(..).map(|id| self.looks[id.index()].0).collect();
+        self.baked.truncate(first);
+        for (look, _) in self.looks.drain(first..) {
+            self.ids.remove(&look);
+            look.key().map(|key| self.ids_by_key.remove(&key));
+        }
+        missing
+    }
+
+    /// Says whether they are all there. Bakers are waited for until `deadline`, and then carry on.
+    pub(crate) fn bake(&self, looks: Vec<Look>, deadline: Instant) -> bool {
+        match &self.bakers {
+            Some(bakers) => bakers.hurry(&self.rack, looks, deadline),
+            None => {
+                looks.into_par_iter().with_max_len(4).for_each(|look| drop(self.rack.get(look)));
+                true
+            }
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, id: SpriteId) -> &Baked {
+        &self.baked[id.index()]
+    }
+
+    pub(crate) fn look(&self, id: SpriteId) -> Look {
+        self.looks[id.index()].0
+    }
+
+    #[inline]
+    pub(crate) fn outline(&self, id: SpriteId) -> &Outline {
+        &self.looks[id.index()].1
+    }
+
+    pub(super) fn looks(&self) -> impl Iterator<Item = Look> {
+        self.looks.iter().map(|(look, _)| *look)
+    }
+
+    /// Drops every sprite of its rack that it has not numbered.
+    pub(super) fn drop_the_rest(&self) {
+        self.rack.retain(|look| self.ids.contains_key(look));
+    }
+}

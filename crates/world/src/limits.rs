@@ -1,0 +1,101 @@
+//! The most that a file may hold, and the check that a map from one is whole.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::{Deserialize, Deserializer, Error, SeqAccess, Visitor};
+
+use crate::track::{Piece, Shape};
+use crate::{Catalogue, HEIGHTS, Tile, TileRect, WorldParts};
+
+pub const MAX_PIECES: usize = 2_000_000;
+pub const MAX_STATIONS: usize = 50_000;
+pub const MAX_TOWNS: usize = 50_000;
+
+/// For `deserialize_with`: a list that is refused as soon as it is longer than `MOST`.
+pub fn at_most<'de, const MOST: usize, D, T>(reader: D) -> Result<Vec<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de>,
+{
+    reader.deserialize_seq(AtMost(MOST, PhantomData))
+}
+
+struct AtMost<T>(usize, PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for AtMost<T> {
+    type Value = Vec<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<T>, A::Error> {
+        let too_long =
+            || A::Error::custom(format!("this list is over the limit of {} items", self.0));
+        if items.size_hint() > Some(self.0) {
+            return Err(too_long());
+        }
+        let list = std::iter::from_fn(|| items.next_element().transpose()).take(self.0 + 1);
+        let list: Vec<T> = list.collect::<Result<_, _>>()?;
+        if list.len() > self.0 { Err(too_long()) } else { Ok(list) }
+    }
+}
+
+impl Tile {
+    #[inline]
+    pub fn is_sound(self) -> bool {
+        HEIGHTS.contains(&self.base) && (self.water == Self::DRY || HEIGHTS.contains(&self.water))
+    }
+}
+
+impl Shape {
+    /// In tiles: a straight, or either arm of a curve.
+    const LONGEST: u8 = 12;
+
+    pub fn is_sound(self) -> bool {
+        match self {
+            Self::Straight { tiles } => (1..=Self::LONGEST).contains(&tiles),
+            Self::Curve { turn, before, after } => {
+                matches!(turn, -2 | -1 | 1 | 2) && before.max(after) <= Self::LONGEST
+            }
+        }
+    }
+}
+
+impl Piece {
+    pub fn lies_within(&self, map: TileRect) -> bool {
+        let is_on_map =
+            |node: crate::track::Node| map.contains(node.tile()) && HEIGHTS.contains(&node.level);
+        is_on_map(self.start) && is_on_map(self.end().reversed())
+    }
+}
+
+impl WorldParts {
+    /// What is wrong with parts that come from a file, if anything.
+    pub fn fault(&self, map: TileRect, catalogue: &Catalogue) -> Option<&'static str> {
+        let has_station =
+            |id: crate::StationId| self.stations.get(id.0 as usize).is_some_and(Option::is_some);
+        let is_track = |piece: &Piece| {
+            piece.shape.is_sound()
+                && (-1..=1).contains(&piece.rise)
+                && piece.lies_within(map)
+                && piece
+                    .platform
+                    .is_none_or(|platform| piece.is_plain_tile() && has_station(platform.station))
+        };
+        let stands = |structure: &crate::Structure| {
+            map.contains(structure.at)
+                && HEIGHTS.contains(&structure.level)
+                && map.encloses(structure.footprint(catalogue))
+        };
+        let are_towns = self.towns.is_sorted_by_key(|town| town.at)
+            && self.towns.iter().all(|town| map.contains(town.at));
+        let checks = [
+            (self.pieces.iter().flatten().all(is_track), "its track"),
+            (self.structures.iter().all(stands), "its buildings"),
+            (are_towns, "its towns"),
+        ];
+        checks.into_iter().find(|(holds, _)| !holds).map(|(_, what)| what)
+    }
+}

@@ -1,0 +1,195 @@
+//! Tells the mixer what can be heard, and plays it. Without an audio device nothing takes its samples.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use bevy::audio::{AddAudioSource, ChannelCount, SampleRate, Source};
+use bevy::math::DVec3;
+use bevy::prelude::*;
+use ensen_sim::{Command, TrainId};
+use ensen_sound::{Cue, Mixer, Place, SAMPLE_RATE, Soundscape, Train};
+use ensen_world::{Car, Order};
+
+use super::Gui;
+use super::camera::View;
+use super::pace::Pace;
+use super::picture::Pipeline;
+use super::play::{Play, Role};
+use super::storage::preferences::Settings;
+
+const BLOCK: usize = 256;
+/// So many of the nearest trains are followed.
+const NEAREST: usize = 6;
+const SECONDS_BETWEEN_CHIMES: f64 = 5.0;
+/// A brush gives a command in every frame.
+const SECONDS_BETWEEN_CUES: f64 = 0.14;
+
+pub fn plugin(app: &mut App) {
+    app.add_audio_source::<Speakers>()
+        .add_message::<Noise>()
+        .init_resource::<Speakers>()
+        .add_systems(Startup, switch_on)
+        .add_systems(Update, (listen_to_railway, play_cues));
+}
+
+/// What the player's own hands do.
+#[derive(Message)]
+pub struct Noise(pub Cue);
+
+impl Noise {
+    pub fn of(command: &Command) -> Option<Self> {
+        let Command::Build(order) = command else { return None };
+        Some(Self(match order {
+            Order::Track(_) | Order::Signal(..) | Order::OneWay(..) => Cue::Track,
+            Order::Lift(_) | Order::Demolish { .. } => Cue::Demolition,
+            Order::Brush(_) | Order::Plant { .. } | Order::Road { .. } => Cue::Earth,
+            Order::Yard(_) | Order::Raise { .. } | Order::FoundTown(_) | Order::Paste(_) => {
+                Cue::Building
+            }
+            Order::Rename(..) | Order::NameTown(..) | Order::Sell(_) => return None,
+        }))
+    }
+}
+
+#[derive(Resource, Asset, TypePath, Clone, Default)]
+struct Speakers(Arc<Mutex<Mixer>>);
+
+impl Speakers {
+    fn mixer(&self) -> MutexGuard<'_, Mixer> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The mixer's samples, for ever.
+struct Stream {
+    speakers: Speakers,
+    block: [[f32; 2]; BLOCK],
+    taken: usize,
+}
+
+impl Decodable for Speakers {
+    type Decoder = Stream;
+
+    fn decoder(&self) -> Stream {
+        Stream { speakers: self.clone(), block: [[0.0; 2]; BLOCK], taken: 0 }
+    }
+}
+
+impl Iterator for Stream {
+    type Item = f32;
+
+    fn next(&mut self) -> Option<f32> {
+        if self.taken == 0 {
+            self.speakers.mixer().fill(&mut self.block);
+        }
+        let sample = self.block.as_flattened()[self.taken];
+        self.taken = (self.taken + 1) % (2 * BLOCK);
+        Some(sample)
+    }
+}
+
+impl Source for Stream {
+    fn current_span_len(&self) -> Option<usize> {
+        None
+    }
+
+    fn channels(&self) -> ChannelCount {
+        const { ChannelCount::new(2).unwrap() }
+    }
+
+    fn sample_rate(&self) -> SampleRate {
+        const { SampleRate::new(SAMPLE_RATE).unwrap() }
+    }
+
+    fn total_duration(&self) -> Option<Duration> {
+        None
+    }
+}
+
+fn switch_on(
+    mut commands: Commands,
+    speakers: Res<Speakers>,
+    mut assets: ResMut<Assets<Speakers>>,
+) {
+    commands.spawn(AudioPlayer(assets.add(speakers.clone())));
+}
+
+/// Of two settings in per cent. The ear hears the square as even steps.
+fn volume(all: u8, part: u8) -> f32 {
+    (f32::from(all.min(100)) * f32::from(part.min(100)) / 10_000.0).powi(2)
+}
+
+/// The trains that stood at a platform in the last frame, and when the last chime began.
+#[derive(Default)]
+struct Departures(Vec<u32>, f64);
+
+fn listen_to_railway(
+    (gui, play, view, pace): (Res<Gui>, Res<Play>, Res<View>, Res<Pace>),
+    (pipeline, settings, speakers): (Res<Pipeline>, Res<Settings>, Res<Speakers>),
+    time: Res<Time<Real>>,
+    mut departures: Local<Departures>,
+) {
+    let (game, window) = (&play.game, gui.content_rect());
+    let volume = volume(settings.volumes.all, settings.volumes.railway)
+        * if play.role == Role::Backdrop { 0.4 } else { 1.0 };
+    let place = |position: DVec3| {
+        let from_middle = (view.locate(position) - window.center()) / (window.size() / 2.0);
+        let is_underground = position.z + 1.0 < game.world().surface_at(position.truncate());
+        let muffling = if is_underground && view.cut.is_none() { 0.2 } else { 1.0 };
+        Place::in_picture(from_middle.into(), view.camera.zoom.tile_width())
+            .times(volume * muffling)
+    };
+    let is_louder = |a: &Place, b: &Place| a.loudness().total_cmp(&b.loudness());
+    let (scene, mut scape) = (pipeline.traffic().scene(game), Soundscape::default());
+    if !pace.is_still() {
+        let mut nearest: BTreeMap<u32, (Place, &Car)> = BTreeMap::new();
+        for (own, car) in scene.cars.iter().map(|car| (place(car.position), car)) {
+            let best = nearest.entry(car.train).or_insert((own, car));
+            best.0 = std::cmp::max_by(best.0, own, is_louder);
+        }
+        let mut nearest: Vec<_> = nearest.into_values().collect();
+        nearest.sort_by(|a, b| is_louder(&b.0, &a.0));
+        let (stood, now) = (std::mem::take(&mut departures.0), time.elapsed_secs_f64());
+        for (place, car) in nearest.into_iter().take(NEAREST) {
+            let Some(status) = game.status(TrainId::from(car.train)) else { continue };
+            let is_diesel = game
+                .world()
+                .catalogue()
+                .stock
+                .get(usize::from(car.stock))
+                .is_some_and(|stock| stock.diesel);
+            scape.trains.push(Train {
+                id: car.train,
+                speed: status.speed_kmh as f32 / 3.6,
+                is_diesel,
+                place,
+            });
+            if status.is_at_station {
+                departures.0.push(car.train);
+            } else if stood.contains(&car.train) && now > departures.1 + SECONDS_BETWEEN_CHIMES {
+                departures.1 = now;
+                speakers.mixer().play(Cue::Chime, place);
+            }
+        }
+        let closed = scene.gates.iter().filter(|gate| gate.closure > 0.0);
+        let closed = closed.filter_map(|gate| game.world().network().get(gate.piece));
+        scape.bell = closed.map(|piece| place(piece.position(0.5))).max_by(is_louder);
+    }
+    speakers.mixer().hear(scape);
+}
+
+fn play_cues(
+    mut noises: MessageReader<Noise>,
+    (settings, speakers, time): (Res<Settings>, Res<Speakers>, Res<Time<Real>>),
+    mut last: Local<f64>,
+) {
+    if let Some(Noise(cue)) =
+        noises.read().last().filter(|_| time.elapsed_secs_f64() > *last + SECONDS_BETWEEN_CUES)
+    {
+        *last = time.elapsed_secs_f64();
+        speakers
+            .mixer()
+            .play(*cue, Place::HERE.times(volume(settings.volumes.all, settings.volumes.building)));
+    }
+}
