@@ -6,6 +6,10 @@ mod folders;
 mod game;
 mod stage;
 
+/// Its large pages make sprites and maps quicker to read.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     cli::run()
 }

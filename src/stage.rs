@@ -65,7 +65,10 @@ impl Traffic {
         let seconds = game.clock().seconds() + share * TICK_SECONDS;
         // And up to the next, a motor is a speck.
         let motors = if camera.zoom > Zoom::ALL[1] {
-            game.world().motors(area, seconds)
+            let chunks = camera.chunks_in_view(size, game.world());
+            chunks
+                .flat_map(|chunk| game.world().motors(chunk.intersection(area), seconds))
+                .collect()
         } else {
             Vec::new()
         };

@@ -1,4 +1,4 @@
-### Everything that the window says, in English. A term such as { -tool-track } is that control's key.
+### Everything that the window says, in English. A term such as { -key-tool-track } is that control's key.
 
 ## Bars
 
@@ -14,27 +14,27 @@ clock-date = { $weekday ->
 speed-top = Max
 cut-at = Cut at { $height }  ×
 tip-menu = Menu (Esc)
-tip-pause = Pause ({ -control-pause })
+tip-pause = Pause ({ -key-control-pause })
 tip-speed = Game speed ({ $key })
-tip-cut-lower = Cut the land lower, to see underground ({ -control-cut-lower })
-tip-cut-higher = Cut the land higher ({ -control-cut-higher })
+tip-cut-lower = Cut the land lower, to see underground ({ -key-control-cut-lower })
+tip-cut-higher = Cut the land higher ({ -key-control-cut-higher })
 tip-cut-off = Show all the land again
-tip-turn-left = Turn left ({ -control-turn-left })
-tip-turn-right = Turn right ({ -control-turn-right })
-tip-zoom-out = Zoom out ({ -control-zoom-out })
-tip-zoom-in = Zoom in ({ -control-zoom-in })
-tip-minimap = Minimap ({ -control-minimap })
-tip-plan = Plan view ({ -control-plan })
-tip-reservations = Show the track that trains have reserved ({ -control-reservations })
-tip-statistics = Drawing statistics ({ -control-statistics })
-tip-help = Help ({ -control-help })
+tip-turn-left = Turn left ({ -key-control-turn-left })
+tip-turn-right = Turn right ({ -key-control-turn-right })
+tip-zoom-out = Zoom out ({ -key-control-zoom-out })
+tip-zoom-in = Zoom in ({ -key-control-zoom-in })
+tip-minimap = Minimap ({ -key-control-minimap })
+tip-plan = Plan view ({ -key-control-plan })
+tip-reservations = Show the track that trains have reserved ({ -key-control-reservations })
+tip-statistics = Drawing statistics ({ -key-control-statistics })
+tip-help = Help ({ -key-control-help })
 
 ## Minimap and plan
 
-minimap-enlarge = Enlarge, to fly through it ({ -control-fly })
+minimap-enlarge = Enlarge, to fly through it ({ -key-control-fly })
 minimap-shrink = Shrink (Esc)
 minimap-home = Show the whole map
-minimap-hint = Drag to orbit  ·  right drag to look  ·  wheel to close in  ·  { -control-up } { -control-left } { -control-down } { -control-right } { -control-raise } { -control-lower } to fly  ·  click to go there
+minimap-hint = Drag to orbit  ·  right drag to look  ·  wheel to close in  ·  { -key-control-up } { -key-control-left } { -key-control-down } { -key-control-right } { -key-control-raise } { -key-control-lower } to fly  ·  click to go there
 plan-hint = Drag to move  ·  wheel to zoom  ·  click to go there
 
 ## Menu and help
@@ -57,21 +57,21 @@ help-first-railway =
     Signals look after themselves. For more trains, add a Loop.
     People walk to a station, and its town grows with all that they can reach from it. Click any plot to learn what it is waiting for.
 help-keys =
-    { -control-up } { -control-left } { -control-down } { -control-right }, arrows, right drag | Move the view
-    { -control-turn-left }, { -control-turn-right } | Turn the view
-    { -control-zoom-in }, { -control-zoom-out }, wheel | Zoom
-    { -control-cut-higher }, { -control-cut-lower } | Cut the land, to see underground
-    { -control-see-through } | See through trees and buildings
-    { -control-raise }, { -control-lower } | Raise or lower the working level; turn or mirror
-    { -control-minimap }, { -control-fly } | Minimap, and flying through it
-    { -control-plan }, { -control-diagram } | Plan view; timetable diagram
-    { -control-maps }, { -control-reservations } | Maps of towns and passengers; reservations
-    { -control-pause }, { -control-speed-one } to { -control-speed-five } | Pause, game speed
-    { -tool-undo }, { -tool-redo } | Undo, redo
-    { -area-copy }, { -area-move }, { -area-paste } | Copy, move and paste a selected area
-    { -menu-save }, { -control-screenshot } | Save, screenshot
-    { -control-switch } | Between the editor and the game
-    Esc, { -control-help }, { -control-statistics } | Cancel or menu, help, drawing statistics
+    { -key-control-up } { -key-control-left } { -key-control-down } { -key-control-right }, arrows, right drag | Move the view
+    { -key-control-turn-left }, { -key-control-turn-right } | Turn the view
+    { -key-control-zoom-in }, { -key-control-zoom-out }, wheel | Zoom
+    { -key-control-cut-higher }, { -key-control-cut-lower } | Cut the land, to see underground
+    { -key-control-see-through } | See through trees and buildings
+    { -key-control-raise }, { -key-control-lower } | Raise or lower the working level; turn or mirror
+    { -key-control-minimap }, { -key-control-fly } | Minimap, and flying through it
+    { -key-control-plan }, { -key-control-diagram } | Plan view; timetable diagram
+    { -key-control-maps }, { -key-control-reservations } | Maps of towns and passengers; reservations
+    { -key-control-pause }, { -key-control-speed-one } to { -key-control-speed-five } | Pause, game speed
+    { -key-tool-undo }, { -key-tool-redo } | Undo, redo
+    { -key-area-copy }, { -key-area-move }, { -key-area-paste } | Copy, move and paste a selected area
+    { -key-menu-save }, { -key-control-screenshot } | Save, screenshot
+    { -key-control-switch } | Between the editor and the game
+    Esc, { -key-control-help }, { -key-control-statistics } | Cancel or menu, help, drawing statistics
 
 ## Drawing statistics
 
@@ -109,7 +109,7 @@ tool-lines = Lines
 tool-undo = Undo
 tool-redo = Redo
 hint-track = Drag from one place to another. Start or end on track to join it.
-hint-underground = Press { -control-cut-lower } to see what you build underground.
+hint-underground = Press { -key-control-cut-lower } to see what you build underground.
 hint-station = Click straight track, or drag on open land. Build next to a station to extend it.
 hint-loop = Click straight track to add a loop where trains can pass.
 hint-signal = Click track, nearer the end that trains are heading for.
@@ -120,7 +120,7 @@ option-double = Double
 option-length = Length
 option-tracks = Tracks
 option-level = Level
-tip-level = Steps above the land ({ -control-raise }, { -control-lower }). At 3 a viaduct clears a train; at −3 track is in a tunnel.
+tip-level = Steps above the land ({ -key-control-raise }, { -key-control-lower }). At 3 a viaduct clears a train; at −3 track is in a tunnel.
 option-side = Side
 option-island = Island
 option-through = Through
@@ -389,7 +389,7 @@ help-editor =
     1. Shape the land with Land, and found towns with Build.
     2. Lay any railway that the player starts with. Nothing costs money here.
     3. Open Scenario to set the title, the money and the goals.
-    4. Play-test with { -control-switch }, and come back to the map as you left it.
+    4. Play-test with { -key-control-switch }, and come back to the map as you left it.
     Save in the suggested folder, and it is listed under Scenarios.
 brief-description = Description
 brief-start = At the start
@@ -523,7 +523,7 @@ prospect-grown = It has grown as far as it can.
 prospect-site = Being built: { $building }.
 prospect-ripe = Ripe for { $zone }. Builders come sooner to a busy station.
 prospect-waiting = Waiting for a value of { $value }, which brings { $zone }.
-tip-maps = Maps of towns and passengers ({ -control-maps })
+tip-maps = Maps of towns and passengers ({ -key-control-maps })
 map-catchment = Catchment
 map-value = Land value
 map-population = Population
@@ -594,7 +594,7 @@ goal-unlinked = No journey yet. Hover over the goal to learn why.
 advice-growth = Towns grow where trains reach many jobs and shops quickly. Click a plot to learn what it waits for.
 advice-passengers = Those who arrived in the last 24 hours. More come when trains are frequent, fast and cheap.
 advice-money = Company shows what each line earns and costs. A loan does not count as money.
-advice-link = From one town's name to the other's: the walk to a station, the wait, the ride as trains really run, and any changes. Each name must be within a station's catchment. To change, people walk at most 6 minutes between stations. The diagram ({ -control-diagram }) shows where trains lose time.
+advice-link = From one town's name to the other's: the walk to a station, the wait, the ride as trains really run, and any changes. Each name must be within a station's catchment. To change, people walk at most 6 minutes between stations. The diagram ({ -key-control-diagram }) shows where trains lose time.
 advice-carried = People give up after an hour on the platform. Run longer trains, or more of them.
 news-time = Day { $day }, { $time }
 goal-deadline = { $left ->
@@ -634,8 +634,8 @@ lesson-skip = Skip
 lesson-from-here = Drag from here
 lesson-to-here = to here
 lesson-station-here = Click here
-lesson-welcome = These two towns want a railway. Look around: drag with the right button, zoom with the wheel, and turn with { -control-turn-left } and { -control-turn-right }.
-lesson-track = Take Track, and drag from one mark to the other. { -tool-undo } undoes a mistake, and gives the money back.
+lesson-welcome = These two towns want a railway. Look around: drag with the right button, zoom with the wheel, and turn with { -key-control-turn-left } and { -key-control-turn-right }.
+lesson-track = Take Track, and drag from one mark to the other. { -key-tool-undo } undoes a mistake, and gives the money back.
 lesson-stations = Take Station, and click the track at each end. The blue shows who can walk there.
 lesson-line = Take New line, click both stations, and then Start the line. That buys a train.
 lesson-speed = Your train is running. Let time pass faster: click 16×.
@@ -759,7 +759,7 @@ name-vacant_lot = Vacant lot
 ## The timetable workbench
 
 bench-title = Diagram
-bench-open = Diagram ({ -control-diagram })
+bench-open = Diagram ({ -key-control-diagram })
 bench-no-route = This line has no track to run on.
 pane-conflicts = { $count ->
     [0] Conflicts
@@ -847,7 +847,7 @@ export-line = Timetable of { $name }, as CSV
 export-station = Departures from { $name }, as CSV
 lesson-diagram = Part two: timetables. Open Lines, and click Diagram. Time runs to the right, and each slanting line is a train.
 lesson-solver = Open Solver, and Solve for every 10 minutes. One track cannot carry that, so it proposes a loop. That is dear for two small towns: Solve for 15 minutes, and use that timetable.
-lesson-drag = The thin lines are the plan. Choose Move one, and drag one of them sideways until a red dot shows a conflict. Let go, and then undo it with { -tool-undo }.
+lesson-drag = The thin lines are the plan. Choose Move one, and drag one of them sideways until a red dot shows a conflict. Let go, and then undo it with { -key-tool-undo }.
 lesson-rehearse = Open Rehearsal and begin a draft. Change anything, and see tomorrow with and without it. Then commit it, or discard it for free.
 lesson-delays = Open Delays. It shows how punctual each line is, and tells why a late train is late.
 
@@ -903,7 +903,7 @@ season-winter = Winter
 settings-volume = Volume
 settings-volume-railway = Trains and bells
 settings-volume-building = Building
-tip-see-through = See through trees, then buildings too ({ -control-see-through })
+tip-see-through = See through trees, then buildings too ({ -key-control-see-through })
 picture-baking = Drawing…
 
 ## Players' own content

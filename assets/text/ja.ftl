@@ -1,4 +1,4 @@
-### Everything that the window says, in Japanese. A term such as { -tool-track } is that control's key.
+### Everything that the window says, in Japanese. A term such as { -key-tool-track } is that control's key.
 ### Japanese has no plural category "one", so a case that means exactly 1 is written [1].
 
 ## Bars
@@ -15,27 +15,27 @@ clock-date = { $day }日目（{ $weekday ->
 speed-top = 最速
 cut-at = 断面 { $height }  ×
 tip-menu = メニュー (Esc)
-tip-pause = 一時停止 ({ -control-pause })
+tip-pause = 一時停止 ({ -key-control-pause })
 tip-speed = ゲーム速度 ({ $key })
-tip-cut-lower = 断面を下げて地下を見る ({ -control-cut-lower })
-tip-cut-higher = 断面を上げる ({ -control-cut-higher })
+tip-cut-lower = 断面を下げて地下を見る ({ -key-control-cut-lower })
+tip-cut-higher = 断面を上げる ({ -key-control-cut-higher })
 tip-cut-off = 断面表示をやめる
-tip-turn-left = 左に回転 ({ -control-turn-left })
-tip-turn-right = 右に回転 ({ -control-turn-right })
-tip-zoom-out = 縮小 ({ -control-zoom-out })
-tip-zoom-in = 拡大 ({ -control-zoom-in })
-tip-minimap = ミニマップ ({ -control-minimap })
-tip-plan = 平面図 ({ -control-plan })
-tip-reservations = 列車が確保した進路を表示 ({ -control-reservations })
-tip-statistics = 描画統計 ({ -control-statistics })
-tip-help = ヘルプ ({ -control-help })
+tip-turn-left = 左に回転 ({ -key-control-turn-left })
+tip-turn-right = 右に回転 ({ -key-control-turn-right })
+tip-zoom-out = 縮小 ({ -key-control-zoom-out })
+tip-zoom-in = 拡大 ({ -key-control-zoom-in })
+tip-minimap = ミニマップ ({ -key-control-minimap })
+tip-plan = 平面図 ({ -key-control-plan })
+tip-reservations = 列車が確保した進路を表示 ({ -key-control-reservations })
+tip-statistics = 描画統計 ({ -key-control-statistics })
+tip-help = ヘルプ ({ -key-control-help })
 
 ## Minimap and plan
 
-minimap-enlarge = 拡大して中を飛ぶ ({ -control-fly })
+minimap-enlarge = 拡大して中を飛ぶ ({ -key-control-fly })
 minimap-shrink = 縮小 (Esc)
 minimap-home = マップ全体を表示
-minimap-hint = ドラッグで旋回  ·  右ドラッグで見回す  ·  ホイールで接近  ·  { -control-up } { -control-left } { -control-down } { -control-right } { -control-raise } { -control-lower } で飛行  ·  クリックでそこへ移動
+minimap-hint = ドラッグで旋回  ·  右ドラッグで見回す  ·  ホイールで接近  ·  { -key-control-up } { -key-control-left } { -key-control-down } { -key-control-right } { -key-control-raise } { -key-control-lower } で飛行  ·  クリックでそこへ移動
 plan-hint = ドラッグでスクロール  ·  ホイールでズーム  ·  クリックでそこへ移動
 
 ## Menu and help
@@ -58,21 +58,21 @@ help-first-railway =
     信号は自動です。列車を増やすには「待避線」を設けます。
     人は駅まで歩きます。駅から行ける場所が多いほど町は発展します。土地をクリックすると、発展の条件がわかります。
 help-keys =
-    { -control-up } { -control-left } { -control-down } { -control-right }、矢印、右ドラッグ | 視点の移動
-    { -control-turn-left }、{ -control-turn-right } | 視点の回転
-    { -control-zoom-in }、{ -control-zoom-out }、ホイール | ズーム
-    { -control-cut-higher }、{ -control-cut-lower } | 断面表示で地下を見る
-    { -control-see-through } | 樹木と建物の透過
-    { -control-raise }、{ -control-lower } | 建設する高さの上げ下げ、回転と反転
-    { -control-minimap }、{ -control-fly } | ミニマップ、その中の飛行
-    { -control-plan }、{ -control-diagram } | 平面図、ダイヤ
-    { -control-maps }、{ -control-reservations } | 町と乗客の分布図、進路表示
-    { -control-pause }、{ -control-speed-one } から { -control-speed-five } | 一時停止、ゲーム速度
-    { -tool-undo }、{ -tool-redo } | 元に戻す、やり直す
-    { -area-copy }、{ -area-move }、{ -area-paste } | 選択範囲のコピー、移動、貼り付け
-    { -menu-save }、{ -control-screenshot } | 保存、画面の撮影
-    { -control-switch } | エディタとゲームの切り替え
-    Esc、{ -control-help }、{ -control-statistics } | 取消またはメニュー、ヘルプ、描画統計
+    { -key-control-up } { -key-control-left } { -key-control-down } { -key-control-right }、矢印、右ドラッグ | 視点の移動
+    { -key-control-turn-left }、{ -key-control-turn-right } | 視点の回転
+    { -key-control-zoom-in }、{ -key-control-zoom-out }、ホイール | ズーム
+    { -key-control-cut-higher }、{ -key-control-cut-lower } | 断面表示で地下を見る
+    { -key-control-see-through } | 樹木と建物の透過
+    { -key-control-raise }、{ -key-control-lower } | 建設する高さの上げ下げ、回転と反転
+    { -key-control-minimap }、{ -key-control-fly } | ミニマップ、その中の飛行
+    { -key-control-plan }、{ -key-control-diagram } | 平面図、ダイヤ
+    { -key-control-maps }、{ -key-control-reservations } | 町と乗客の分布図、進路表示
+    { -key-control-pause }、{ -key-control-speed-one } から { -key-control-speed-five } | 一時停止、ゲーム速度
+    { -key-tool-undo }、{ -key-tool-redo } | 元に戻す、やり直す
+    { -key-area-copy }、{ -key-area-move }、{ -key-area-paste } | 選択範囲のコピー、移動、貼り付け
+    { -key-menu-save }、{ -key-control-screenshot } | 保存、画面の撮影
+    { -key-control-switch } | エディタとゲームの切り替え
+    Esc、{ -key-control-help }、{ -key-control-statistics } | 取消またはメニュー、ヘルプ、描画統計
 
 ## Drawing statistics
 
@@ -110,7 +110,7 @@ tool-lines = 路線
 tool-undo = 元に戻す
 tool-redo = やり直す
 hint-track = 始点から終点までドラッグします。線路の上で始めるか終えると、そこにつながります。
-hint-underground = { -control-cut-lower } を押すと、地下に建設するものが見えます。
+hint-underground = { -key-control-cut-lower } を押すと、地下に建設するものが見えます。
 hint-station = 直線の線路をクリックするか、空き地をドラッグします。駅の隣に造ると拡張になります。
 hint-loop = 直線の線路をクリックして、行き違いのできる待避線を設けます。
 hint-signal = 線路の、列車が向かう側の端寄りをクリックします。
@@ -121,7 +121,7 @@ option-double = 複線
 option-length = 長さ
 option-tracks = 線数
 option-level = 高さ
-tip-level = 地表からの段数です ({ -control-raise }、{ -control-lower })。3で列車をまたぐ高架に、−3でトンネルになります。
+tip-level = 地表からの段数です ({ -key-control-raise }、{ -key-control-lower })。3で列車をまたぐ高架に、−3でトンネルになります。
 option-side = 相対式
 option-island = 島式
 option-through = 中間駅
@@ -380,7 +380,7 @@ help-editor =
     1. 「地形」で土地を整え、「建設」で町を置きます。
     2. 開始時からある鉄道を敷きます。ここでは費用はかかりません。
     3. 「シナリオ」を開き、タイトル、資金、目標を設定します。
-    4. { -control-switch } で試遊します。戻ると、マップは試遊前のままです。
+    4. { -key-control-switch } で試遊します。戻ると、マップは試遊前のままです。
     最初に表示されるフォルダに保存すると、「シナリオ」の一覧に載ります。
 brief-description = 説明
 brief-start = 開始時の設定
@@ -508,7 +508,7 @@ prospect-grown = これ以上は発展しません。
 prospect-site = { $building }を建設中です。
 prospect-ripe = { $zone }が建つ条件がそろいました。駅がにぎわうほど早く着工されます。
 prospect-waiting = 地価が{ $value }になると、{ $zone }が建ちます。
-tip-maps = 町と乗客の分布図 ({ -control-maps })
+tip-maps = 町と乗客の分布図 ({ -key-control-maps })
 map-catchment = 駅勢圏
 map-value = 地価
 map-population = 人口
@@ -579,7 +579,7 @@ goal-unlinked = まだ経路がありません。目標にカーソルを合わ�
 advice-growth = 列車で多くの職場や店へすぐ行ける町ほど発展します。土地をクリックすると、発展の条件がわかります。
 advice-passengers = 直近24時間に到着した人数です。列車の本数が多く、速く、運賃が安いほど増えます。
 advice-money = 「会社」で路線ごとの収支を確認できます。借入金は資金に数えません。
-advice-link = 一方の町名の位置からもう一方までの時間で、駅までの徒歩、待ち時間、実際の乗車時間、乗り換えを含みます。どちらの町名も駅勢圏内にある必要があります。乗り換えで歩けるのは、徒歩6分以内の駅までです。列車が時間を失っている場所は、ダイヤ ({ -control-diagram }) でわかります。
+advice-link = 一方の町名の位置からもう一方までの時間で、駅までの徒歩、待ち時間、実際の乗車時間、乗り換えを含みます。どちらの町名も駅勢圏内にある必要があります。乗り換えで歩けるのは、徒歩6分以内の駅までです。列車が時間を失っている場所は、ダイヤ ({ -key-control-diagram }) でわかります。
 advice-carried = ホームで1時間待った人は乗車をあきらめます。編成を長くするか、増発してください。
 news-time = { $day }日目 { $time }
 goal-deadline = { $left ->
@@ -619,8 +619,8 @@ lesson-skip = 省略
 lesson-from-here = ここからドラッグ
 lesson-to-here = ここまで
 lesson-station-here = ここをクリック
-lesson-welcome = この2つの町が鉄道を待っています。まずは見回してみましょう。右ドラッグで移動、ホイールでズーム、{ -control-turn-left } と { -control-turn-right } で回転します。
-lesson-track = 「線路」を選び、一方の印からもう一方へドラッグします。間違えても { -tool-undo } で元に戻せて、費用も返ってきます。
+lesson-welcome = この2つの町が鉄道を待っています。まずは見回してみましょう。右ドラッグで移動、ホイールでズーム、{ -key-control-turn-left } と { -key-control-turn-right } で回転します。
+lesson-track = 「線路」を選び、一方の印からもう一方へドラッグします。間違えても { -key-tool-undo } で元に戻せて、費用も返ってきます。
 lesson-stations = 「駅」を選び、線路の両端をクリックします。青い範囲が駅の徒歩圏です。
 lesson-line = 「路線新設」を選び、2つの駅をクリックして「運行開始」を押します。これで列車を1編成購入します。
 lesson-speed = 列車が走り始めました。「16×」をクリックして、時間を速く進めましょう。
@@ -744,7 +744,7 @@ name-vacant_lot = 空き地
 ## The timetable workbench
 
 bench-title = ダイヤ
-bench-open = ダイヤ ({ -control-diagram })
+bench-open = ダイヤ ({ -key-control-diagram })
 bench-no-route = この路線には走れる線路がありません。
 pane-conflicts = { $count ->
     [0] 競合
@@ -828,7 +828,7 @@ export-line = { $name }の時刻表 (CSV)
 export-station = { $name }の発車時刻表 (CSV)
 lesson-diagram = 第2部は時刻表です。「路線」を開き、「ダイヤ」をクリックします。時間は右へ進み、斜めの線（スジ）の1本1本が列車を表します。
 lesson-solver = 「作成」を開き、間隔10分で「計算」します。単線ではさばけないため、待避線が提案されます。小さな町2つには高すぎるので、15分で計算し直し、その時刻表を採用しましょう。
-lesson-drag = 細いスジは計画です。「1本移動」を選び、競合を示す赤い点が出るまでスジを横へドラッグします。ボタンを離したら、{ -tool-undo } で元に戻しましょう。
+lesson-drag = 細いスジは計画です。「1本移動」を選び、競合を示す赤い点が出るまでスジを横へドラッグします。ボタンを離したら、{ -key-tool-undo } で元に戻しましょう。
 lesson-rehearse = 「試運転」を開いて試案を開始します。何か変更して、変更の有無で明日がどう変わるか比べましょう。そのあと確定するか、破棄します。破棄は無料です。
 lesson-delays = 「遅延」を開きます。路線ごとの定時率と、列車が遅れた原因がわかります。
 
@@ -885,7 +885,7 @@ season-winter = 冬
 settings-volume = 音量
 settings-volume-railway = 列車とベル
 settings-volume-building = 建設
-tip-see-through = 樹木を透過、もう一度で建物も透過 ({ -control-see-through })
+tip-see-through = 樹木を透過、もう一度で建物も透過 ({ -key-control-see-through })
 picture-baking = 描画中…
 
 ## Players' own content

@@ -101,6 +101,9 @@ pub struct WindowOptions {
     /// `auto` paints on the GPU unless the adapter is a software one
     #[arg(long, value_enum, default_value_t)]
     pub painter: PainterChoice,
+    /// Print the time that each frame takes, as lines of JSON
+    #[arg(long)]
+    pub timings: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]

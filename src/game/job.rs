@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use ensen_files::Progress;
 
@@ -29,6 +30,13 @@ impl<T: Send + 'static> Job<T> {
 
     pub fn is_finished(&self) -> bool {
         self.thread.as_ref().is_none_or(JoinHandle::is_finished)
+    }
+
+    pub fn wait_at_most(&self, patience: Duration) {
+        let deadline = Instant::now() + patience;
+        while !self.is_finished() && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_micros(500));
+        }
     }
 
     /// Empties a slot whose job has finished, and gives its result.

@@ -3,7 +3,7 @@
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{self, Align2, Color32, FontId, LayerId, Painter, Stroke};
+use bevy_egui::egui::{self, Color32, LayerId, Painter, Stroke};
 use ensen_sim::TrainId;
 use ensen_world::StationId;
 
@@ -21,6 +21,9 @@ const NAME_HEIGHT: f64 = 4.5;
 const TOWN_NAME_ZOOM: i32 = 32;
 /// With narrower tiles than this, the number of people at a station is left out.
 const CROWD_ZOOM: i32 = 16;
+
+/// Of each kind. More would not fit in a window.
+const MAX_NAMES: usize = 600;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<StationNames>().add_systems(
@@ -48,28 +51,17 @@ fn name_places(
 ) {
     let (painter, world, window) =
         (gui.layer_painter(LayerId::background()), play.game.world(), gui.content_rect());
-    for town in world
-        .towns()
-        .iter()
-        .filter(|_| view.camera.zoom.tile_width() <= TOWN_NAME_ZOOM || play.game.is_editing)
-    {
-        let at = view.locate(town.at.centre().extend(world.surface_at(town.at.centre())))
-            - egui::vec2(0.0, 58.0);
-        if window.expand(100.0).contains(at) {
-            for (offset, colour) in [(1.0, Color32::BLACK), (0.0, Color32::WHITE)] {
-                painter.text(
-                    at + egui::Vec2::splat(offset),
-                    Align2::CENTER_CENTER,
-                    town.name.to_uppercase(),
-                    FontId::proportional(17.0),
-                    colour,
-                );
-            }
-        }
-    }
     names.0.clear();
     let mut tags = widgets::Tags::default();
-    for (id, station) in world.stations() {
+    let area = view.camera.tiles_in_view(view.size, world);
+    let is_near = |id| {
+        world
+            .network()
+            .at_station(id)
+            .first()
+            .is_some_and(|&piece| area.grown(40).contains(world.network()[piece].start.tile()))
+    };
+    for (id, station) in world.stations().filter(|(id, _)| is_near(*id)).take(MAX_NAMES) {
         let at =
             world.station_position(id).filter(|at| view.cut.is_none_or(|cut| at.z <= cut.into()));
         let at = at.map(|at| view.locate(at + DVec3::Z * NAME_HEIGHT));
@@ -86,6 +78,11 @@ fn name_places(
                 widgets::badge(&painter, plate.right_center(), crowd, fill);
             }
         }
+    }
+    let has_town_names = view.camera.zoom.tile_width() <= TOWN_NAME_ZOOM || play.game.is_editing;
+    for town in world.towns_in(area).filter(|_| has_town_names).take(MAX_NAMES) {
+        let at = view.locate(town.at.centre().extend(world.surface_at(town.at.centre())));
+        tags.heading(&painter, at - egui::vec2(0.0, 48.0), town.name.to_uppercase());
     }
 }
 

@@ -5,6 +5,7 @@ mod camera;
 mod controls;
 mod dialogs;
 mod errands;
+mod icon;
 mod job;
 mod keys;
 mod labels;
@@ -19,6 +20,7 @@ mod play;
 mod pointer;
 mod sound;
 mod storage;
+mod timings;
 mod tools;
 mod tutorial;
 mod ui;
@@ -28,6 +30,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bevy::core_pipeline::tonemapping::Tonemapping;
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::window::WindowResolution;
@@ -120,6 +123,9 @@ pub fn run(
         .set(ImagePlugin::default_nearest())
         .set(LogPlugin { level: Level::ERROR, ..default() });
 
+    // Without a sound card, ALSA would fill the terminal with its complaints.
+    #[cfg(target_os = "linux")]
+    alsa::Output::local_error_handler().ok();
     let mut app = App::new();
     app.add_plugins((defaults, EguiPlugin::default()))
         .init_resource::<Gui>()
@@ -142,6 +148,7 @@ pub fn run(
             camera::plugin,
             dialogs::plugin,
             errands::plugin,
+            icon::plugin,
             keys::plugin,
             labels::plugin,
         ))
@@ -160,6 +167,13 @@ pub fn run(
             storage::plugin,
         ))
         .add_plugins((tools::plugin, tutorial::plugin, ui::plugin, workbench::plugin));
+    // The systems are small, and share the window's few resources, so more threads only cost time.
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
+    if options.timings {
+        app.add_plugins(timings::plugin);
+    }
     errands::install(app.world_mut(), first);
     app.world_mut().resource_mut::<pace::Pace>().is_paused = is_paused && offer.is_none();
     storage::content::tell_skipped(app.world_mut(), &content);

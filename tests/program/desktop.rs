@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use image::RgbaImage;
@@ -53,7 +53,7 @@ pub fn is_coloured(picture: &RgbaImage, (x, y): (i32, i32), colour: [u8; 3]) -> 
         .all(|(found, wanted)| found.abs_diff(wanted) <= 1)
 }
 
-fn has_bars(picture: &RgbaImage) -> bool {
+pub fn has_bars(picture: &RgbaImage) -> bool {
     is_coloured(picture, (11, 28), CARD)
 }
 
@@ -76,6 +76,11 @@ impl<'a> Desktop<'a> {
     }
 
     pub fn start(folder: &'a Folder, command: &str) -> Self {
+        Self::start_scaled(folder, command, 1.0)
+    }
+
+    /// On a display that has so many pixels to a point. The window has [`SIZE`] pixels all the same.
+    pub fn start_scaled(folder: &'a Folder, command: &str, scale: f64) -> Self {
         let (width, height) = SIZE;
         let server = Command::new("Xvfb")
             .args(["-noreset", "-displayfd", "1", "-screen", "0", &format!("{width}x{height}x24")])
@@ -86,11 +91,20 @@ impl<'a> Desktop<'a> {
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
         let display = format!(":{}", number.trim());
         let game = Command::new(PROGRAM)
-            .args(format!("{command} --size {width}x{height}").split(' '))
+            .args(
+                format!(
+                    "{command} --size {}x{}",
+                    (f64::from(width) / scale).round(),
+                    (f64::from(height) / scale).round()
+                )
+                .split(' '),
+            )
             .current_dir(&folder.0)
             .envs([("XDG_DATA_HOME", folder.path("data")), ("XDG_RUNTIME_DIR", folder.path(""))])
             .env("XDG_CONFIG_HOME", folder.path("config"))
-            .envs([("DISPLAY", display.as_str()), ("WINIT_X11_SCALE_FACTOR", "1")])
+            .envs([("DISPLAY", display.as_str()), ("WINIT_X11_SCALE_FACTOR", &scale.to_string())])
+            .envs([("HOME", folder.path(""))])
+            .env("LANGUAGE", "en")
             .env_remove("WAYLAND_DISPLAY")
             .spawn();
         let mut desktop =
@@ -119,7 +133,12 @@ impl<'a> Desktop<'a> {
         assert!(self.game.0.try_wait().unwrap().is_none(), "the game has ended");
     }
 
-    fn try_xdotool(&self, script: &str) -> bool {
+    /// `None` while it runs.
+    pub fn ending(&mut self) -> Option<ExitStatus> {
+        self.game.0.try_wait().unwrap()
+    }
+
+    pub fn try_xdotool(&self, script: &str) -> bool {
         Command::new("xdotool")
             .args(script.split(' '))
             .env("DISPLAY", &self.display)

@@ -3,6 +3,12 @@
 mod commands;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod desktop;
+#[cfg(target_os = "linux")]
+mod killing;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod mishaps;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod monkey;
 mod timetables;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
@@ -16,6 +22,11 @@ use image::RgbaImage;
 use serde_json::Value;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_ensen");
+
+#[cfg(target_os = "linux")]
+fn setting(name: &str, usual: u64) -> u64 {
+    std::env::var(name).map_or(usual, |value| value.parse().unwrap())
+}
 
 /// A folder to run the program in.
 struct Folder(tempfile::TempDir);

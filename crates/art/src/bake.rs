@@ -29,7 +29,7 @@ impl Baked {
         let mut draft = Draft::new(self.body.rect());
         self.body
             .pixels()
-            .for_each(|(at, texel, depth)| draft.put(at, texel::as_glass(texel, 0.24), depth));
+            .for_each(|(at, texel, depth)| draft.put(at, texel::as_glass(texel, 0.32), depth));
         Self { glass: draft.finish(), ..Self::default() }
     }
 }

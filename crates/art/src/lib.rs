@@ -30,6 +30,6 @@ pub use rect::Rect;
 pub use season::Season;
 pub use shadow::onto_floor;
 pub use solid::{Bounds, Figure, Lamp, Shape, Solid};
-pub use sprite::{RUN, Run, Sprite};
+pub use sprite::{BLOCK, Block, RUN, Run, Sprite};
 pub use sunlight::SHADOW_PER_HEIGHT;
 pub use zoom::{DEPTH_PER_STEP, DEPTH_PER_UNIT, SAMPLE, STEP, TILE, Zoom};

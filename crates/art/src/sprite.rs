@@ -9,14 +9,28 @@ use crate::{DEPTH_PER_UNIT, Rect};
 
 /// Pixels in a [`Run`]: one vector register of texels.
 pub const RUN: usize = 8;
+/// The side of a [`Block`].
+pub const BLOCK: usize = 16;
 
-/// A few pixels of one row, from (`x`, `y`) rightwards. Empty ones have the texel 0.
+/// A square of a mask: one vector register, with a row in each lane and a bit for each pixel.
+pub type Block = [u16; BLOCK];
+
+/// A few pixels of one row, from `at` rightwards. Empty ones have the texel 0.
 #[derive(Clone, Copy, Debug)]
 pub struct Run {
     pub texels: [u32; RUN],
     pub depths: [i16; RUN],
-    pub x: i16,
-    pub y: i16,
+    pub at: IVec2,
+}
+
+impl Run {
+    /// Each pixel that is not empty, with its texel and depth.
+    pub fn pixels(&self) -> impl Iterator<Item = (IVec2, u32, i32)> {
+        (0..RUN).filter(|&lane| self.texels[lane] != 0).map(|lane| {
+            let at = self.at + IVec2::X * lane as i32;
+            (at, self.texels[lane], self.depths[lane].into())
+        })
+    }
 }
 
 /// Positions are pixels from the model's origin, and depths are heights above it. Clones
@@ -27,7 +41,7 @@ pub struct Sprite {
     pixel_count: u32,
     runs: Arc<[Run]>,
     row_starts: Arc<[u32]>,
-    mask: Arc<[u64]>,
+    mask: Arc<[Block]>,
 }
 
 impl Sprite {
@@ -46,40 +60,33 @@ impl Sprite {
         size_of_val(&*self.runs) + size_of_val(&*self.row_starts) + size_of_val(&*self.mask)
     }
 
-    /// The runs of those of `rows` that the sprite has.
+    /// The runs of some rows. None, unless they are all within its rectangle.
     #[inline]
     pub fn runs(&self, rows: Range<i32>) -> &[Run] {
-        let Rect { min, max } = self.rect;
-        if rows.start <= min.y && rows.end >= max.y {
-            return &self.runs;
-        }
-        let start_of =
-            |y: i32| self.row_starts[(y.max(min.y).min(max.y) - min.y) as usize] as usize;
-        &self.runs[start_of(rows.start)..start_of(rows.end)]
+        let start_of = |y: i32| {
+            Some(*self.row_starts.get(y.wrapping_sub(self.rect.min.y) as u32 as usize)? as usize)
+        };
+        let runs = || self.runs.get(start_of(rows.start)?..start_of(rows.end)?);
+        runs().unwrap_or_default()
     }
 
-    /// A bit for each pixel that is not empty: vertical strips 64 pixels wide, a word to a row.
+    /// A bit for each pixel that is not empty: the blocks that cover its rectangle, row by row.
     #[inline]
-    pub fn mask(&self) -> &[u64] {
+    pub fn mask(&self) -> &[Block] {
         &self.mask
     }
 
     /// The texel and depth of a pixel that is not empty.
     pub fn pixel(&self, at: IVec2) -> Option<(u32, i32)> {
         self.runs(at.y..at.y + 1).iter().find_map(|run| {
-            let lane = usize::try_from(at.x - i32::from(run.x)).ok().filter(|&lane| lane < RUN)?;
+            let lane = usize::try_from(at.x - run.at.x).ok().filter(|&lane| lane < RUN)?;
             (run.texels[lane] != 0).then(|| (run.texels[lane], run.depths[lane].into()))
         })
     }
 
     /// Each pixel that is not empty, with its texel and depth.
     pub fn pixels(&self) -> impl Iterator<Item = (IVec2, u32, i32)> {
-        self.runs.iter().flat_map(|run| {
-            (0..RUN).filter(|&lane| run.texels[lane] != 0).map(|lane| {
-                let at = IVec2::new(i32::from(run.x) + lane as i32, run.y.into());
-                (at, run.texels[lane], run.depths[lane].into())
-            })
-        })
+        self.runs.iter().flat_map(Run::pixels)
     }
 
     /// The nearest pixels of several sprites, each shifted and raised, less what `cover` hides.
@@ -153,26 +160,35 @@ impl Draft {
             filled.fold(Rect::default(), |rect, (at, _)| rect.union(Rect::new(at, IVec2::ONE)));
         let (width, height) = (rect.size().x as usize, rect.size().y as usize);
         let (mut runs, mut row_starts) = (Vec::new(), vec![0]);
-        let mut mask = vec![0; width.div_ceil(64) * height];
+        let across = width.div_ceil(BLOCK);
+        let mut mask = vec![[0; BLOCK]; across * height.div_ceil(BLOCK)];
+        // Tiles stand on whole runs of the screen, where the processor reads and writes quickest.
+        let phase = match rect.min.x.rem_euclid(RUN as i32) as usize {
+            phase if phase % (RUN / 2) + width <= RUN => phase % (RUN / 2),
+            _ if width <= RUN => 0,
+            phase => phase,
+        };
         for (row, y) in (rect.min.y..rect.max.y).enumerate() {
             let pixels = &self.pixels[self.rect.index(IVec2::new(rect.min.x, y))..][..width];
             let mut free_from = 0;
             for column in (0..width).filter(|&column| pixels[column].0 != 0) {
-                mask[column / 64 * height + row] |= 1 << (column % 64);
-                if column >= free_from {
-                    free_from = column + RUN;
-                    let lane = |lane: usize| pixels.get(column + lane).copied().unwrap_or_default();
+                mask[row / BLOCK * across + column / BLOCK][row % BLOCK] |= 1 << (column % BLOCK);
+                if column as i32 >= free_from {
+                    let start = column as i32 - ((column + phase) % RUN) as i32;
+                    free_from = start + RUN as i32;
+                    let lane = |lane: usize| {
+                        pixels.get((start + lane as i32) as usize).copied().unwrap_or_default()
+                    };
                     runs.push(Run {
                         texels: std::array::from_fn(|index| lane(index).0),
                         depths: std::array::from_fn(|index| lane(index).1),
-                        x: (rect.min.x + column as i32) as i16,
-                        y: y as i16,
+                        at: IVec2::new(rect.min.x + start, y),
                     });
                 }
             }
             row_starts.push(runs.len() as u32);
         }
-        let pixel_count = mask.iter().map(|word: &u64| word.count_ones()).sum();
+        let pixel_count = mask.as_flattened().iter().map(|row: &u16| row.count_ones()).sum();
         Sprite {
             rect,
             pixel_count,

@@ -84,8 +84,11 @@ fn a_cube_covers_exactly_its_hexagon_at_every_zoom_and_its_mask_agrees() {
         );
         for at in sprite.rect().points() {
             let IVec2 { x, y } = at - sprite.rect().min;
-            let is_masked =
-                sprite.mask()[(x / 64 * sprite.rect().size().y + y) as usize] >> (x % 64) & 1 == 1;
+            let is_masked = sprite.mask()[(y / 16 * ((width + 15) / 16) + x / 16) as usize]
+                [y as usize % 16]
+                >> (x % 16)
+                & 1
+                == 1;
             assert_eq!(is_masked, sprite.pixel(at).is_some());
         }
     }

@@ -93,6 +93,19 @@ impl Source {
                 ron::Error::ExceededRecursionLimit => {
                     format!("this nests deeper than the limit of {MAX_NESTING}")
                 }
+                ron::Error::ExpectedComma
+                    if self
+                        .text
+                        .lines()
+                        .nth(error.span.end.line - 1)
+                        .and_then(|line| line.chars().nth(error.span.end.col - 1))
+                        == Some('.') =>
+                {
+                    "this must be a whole number".to_owned()
+                }
+                ron::Error::MissingStructField { field, .. } => {
+                    format!("the field {field:?} is missing")
+                }
                 _ if self.text.trim().is_empty() => "the file is empty".to_owned(),
                 other => other.to_string(),
             };

@@ -151,7 +151,8 @@ impl Audit<'_> {
 
     fn run(&self, run: &Run, service: &Service) -> bool {
         let (motion, leg, calls) = (&run.motion, &run.cursor.leg, service.line.call_count());
-        let is_near = |position: f64| (position - motion.position).abs() < 1e6;
+        let is_ahead =
+            |position: f64| (motion.position - 1.0..motion.end() + 1.0).contains(&position);
         let is_planned = || service.plan.iter().any(|plan| plan.legs[leg.call].contains(leg));
         let is_held = |section: &crate::dynamics::Section<Way>| {
             self.is_there(section.tag)
@@ -160,13 +161,13 @@ impl Audit<'_> {
         };
         motion.is_sound()
             && (1..=Formation::MAX_CARS).contains(&run.formation.cars)
-            && (0.0..100.0).contains(&(motion.position - run.previous).abs())
+            && (motion.position - run.previous).abs() < 100.0
             && motion.sections().iter().all(is_held)
             && self.is_there(motion.sections()[0].tag)
             && run.halts.iter().all(|halt| {
                 halt.call < calls
-                    && is_near(halt.at)
-                    && is_near(halt.berth_from)
+                    && is_ahead(halt.at)
+                    && (0.0..1e6).contains(&(halt.at - halt.berth_from))
                     && halt.arrived.is_none_or(is_time)
             })
             && leg.call < calls

@@ -1,8 +1,11 @@
 //! Everything that a player can do to a game. A command is planned first, which gives its price or
 //! the reason why not; previews show that same plan.
 
+use ensen_world::limits::{MAX_STATIONS, MAX_TOWNS};
 use ensen_world::track::{Piece, PieceId, Rules};
-use ensen_world::{Change, Edit, Order, Refusal, StationId, TilePos, TileRect, Works, set_slot};
+use ensen_world::{
+    Change, Edit, Obstacle, Order, Refusal, StationId, TilePos, TileRect, Works, set_slot,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::dynamics::HAIR_M;
@@ -261,6 +264,15 @@ impl Game {
             if new.map(rails) != Some(rails(old)) && self.is_committed_to(holder, id) {
                 return Err(CommandError::TrainTooNear(holder, old.start.tile()));
             }
+        }
+        let new_towns = edit
+            .changes
+            .iter()
+            .filter(|change| matches!(change, Change::Town(None, Some(_))))
+            .count();
+        let is_over = |change: &Change| matches!(change, Change::Station(id, ..) if id.0 as usize >= MAX_STATIONS);
+        if edit.changes.iter().any(is_over) || self.world.towns().len() + new_towns > MAX_TOWNS {
+            return Err(Refusal { why: Obstacle::OutOfRange, at: TilePos::default() }.into());
         }
         for change in &edit.changes {
             if let Change::Station(station, _, None) = change

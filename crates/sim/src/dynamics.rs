@@ -126,6 +126,8 @@ impl<T> Motion<T> {
         let is_section = |section: &Section<T>| {
             (1.0..2000.0).contains(&section.stretch.length)
                 && section.stretch.gradient.abs() < 1000.0
+                && section.stretch.limit > 1.0
+                && section.brake_point > section.start()
         };
         let mut pairs = self.sections.iter().zip(self.sections.iter().skip(1));
         self.front < self.sections.len()
@@ -136,7 +138,9 @@ impl<T> Motion<T> {
             && self.sections.iter().all(is_section)
             && pairs.all(|(section, next)| (next.start() - section.end).abs() < 1.0)
             && self.end().abs() < 1e13
-            && (self.sections[0].start()..=self.end() + 1.0).contains(&self.position)
+            && !self.limit_until.is_nan()
+            && self.sections[0].start() - 1.0 <= self.rear()
+            && self.position <= self.end() + 1.0
     }
 
     pub fn sections(&self) -> &VecDeque<Section<T>> {

@@ -1,7 +1,7 @@
 //! Where the player looks from.
 
 use ensen_art::{Rect, Zoom};
-use ensen_world::{TilePos, TileRect, World};
+use ensen_world::{CHUNK, CHUNK_LEVEL, TilePos, TileRect, World};
 use glam::{DVec2, DVec3, IVec2};
 
 use crate::{Projection, Rotation};
@@ -43,6 +43,21 @@ impl Camera {
         TileRect::spanning(TilePos::containing(min), TilePos::containing(max))
             .grown(3)
             .intersection(world.area())
+    }
+
+    /// The chunks whose ground, or anything just above it, could show in a picture.
+    pub fn chunks_in_view(self, size: IVec2, world: &World) -> impl Iterator<Item = TileRect> {
+        let (projection, viewport) = (self.projection(), self.viewport(size));
+        self.tiles_in_view(size, world).in_squares_of(CHUNK).tiles().filter_map(move |chunk| {
+            let (area, extent) =
+                (world.square_area(CHUNK_LEVEL, chunk), world.relief().extent(CHUNK_LEVEL, chunk));
+            let seen = projection.box_and_shadow_on_screen(
+                area.grown(1),
+                extent.low.into(),
+                i32::from(extent.high) + 3,
+            );
+            seen.overlaps(viewport).then_some(area)
+        })
     }
 
     /// Slides the picture by some pixels, and seats the focus on the ground that is then in the

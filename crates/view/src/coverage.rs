@@ -1,91 +1,128 @@
 //! One bit for each pixel of the viewport: whether something opaque is already in front there.
 
-use ensen_art::{Rect, Sprite};
+use ensen_art::{BLOCK, Block, Rect, Sprite};
+use fearless_simd::prelude::*;
+use fearless_simd::u16x16;
 use glam::IVec2;
 
-/// Laid out like a sprite's mask, in vertical strips of 64 pixels, so that a sprite's rows meet
-/// consecutive words. A strip of set bits stands on each side.
+use crate::Rows;
+
+const SIDE: i32 = BLOCK as i32;
+
+/// In vertical strips a block wide, so that a block of a sprite's mask meets consecutive words.
+/// Set bits stand all around the viewport, a block deep.
 #[derive(Default)]
 pub(crate) struct Coverage {
     viewport: Rect,
+    /// Words in a strip, and strips that hold any of the viewport.
+    stride: usize,
     strips: i32,
-    words: Vec<u64>,
+    words: Vec<u16>,
 }
 
 impl Coverage {
     pub fn reset(&mut self, viewport: Rect) {
         let (width, height) = (viewport.size().x as usize, viewport.size().y as usize);
-        self.viewport = viewport;
-        self.strips = (width / 64 + 3) as i32;
+        let strips = width.div_ceil(BLOCK);
+        (self.viewport, self.stride, self.strips) = (viewport, height + 2 * BLOCK, strips as i32);
         self.words.clear();
-        self.words.resize(height, !0);
-        self.words.resize(height * (width / 64 + 1), 0);
-        self.words.resize(height * (width / 64 + 2), !0 << (width % 64));
-        self.words.resize(height * (width / 64 + 3), !0);
+        self.words.resize(self.stride * (strips + 2), !0);
+        for (index, strip) in self.words.chunks_mut(self.stride).skip(1).take(strips).enumerate() {
+            let inside = (width - index * BLOCK).min(BLOCK);
+            strip[BLOCK..][..height].fill((!0_u32 << inside) as u16);
+        }
     }
 
-    /// Whether any pixel of a sprite is still open.
-    #[inline]
-    pub fn shows(&mut self, sprite: &Sprite, at: IVec2) -> bool {
-        self.meet::<false>(sprite, at)
+    pub fn is_full(&self) -> bool {
+        self.words.iter().fold(!0, |all, word| all & word) == u16::MAX
     }
 
-    /// Covers a sprite's pixels, and says whether any was still open.
-    #[inline]
-    pub fn add(&mut self, sprite: &Sprite, at: IVec2) -> bool {
-        self.meet::<true>(sprite, at)
-    }
-
+    /// The rows from the first to the last at which a sprite is still open. If it `COVERS`, its
+    /// pixels are closed.
     #[inline(always)]
-    fn meet<const COVER: bool>(&mut self, sprite: &Sprite, at: IVec2) -> bool {
-        let rect = sprite.rect().shifted(at - self.viewport.min);
-        let height = self.viewport.max.y - self.viewport.min.y;
-        let (top, bottom) = (rect.min.y.max(0), rect.max.y.min(height));
-        if top >= bottom {
-            return false;
-        }
-        let (rows, skipped) = ((bottom - top) as usize, (top - rect.min.y) as usize);
-        let (stride, shift) = ((rect.max.y - rect.min.y) as usize, rect.min.x & 63);
-        // Most sprites of a far view are a few pixels within one strip.
-        if COVER
-            && shift + rect.max.x - rect.min.x <= 64
-            && (0..self.strips - 2).contains(&(rect.min.x >> 6))
-        {
-            let words =
-                &mut self.words[(((rect.min.x >> 6) + 1) * height + top) as usize..][..rows];
-            let mut open = 0;
-            for (word, bits) in words.iter_mut().zip(&sprite.mask()[skipped..]) {
-                open |= bits << shift & !*word;
-                *word |= bits << shift;
+    pub fn meet<const COVERS: bool, S: Simd>(
+        &mut self,
+        simd: S,
+        sprite: &Sprite,
+        at: IVec2,
+    ) -> Rows {
+        let (rect, stride) = (sprite.rect().shifted(at - self.viewport.min), self.stride);
+        let across = (rect.max.x - rect.min.x + SIDE - 1) >> SIDE.ilog2();
+        let (left, shift) = (rect.min.x >> SIDE.ilog2(), (rect.min.x & (SIDE - 1)) as u32);
+        let (first, end) = ((-1 - left).max(0), across.min(self.strips - left));
+        let skipped = (-rect.min.y).max(0) / SIDE;
+        let bottom = rect.max.y.min(self.viewport.max.y - self.viewport.min.y);
+        let (mut y, mut row) = (rect.min.y + skipped * SIDE, skipped * across);
+        let (mask, words) = (sprite.mask(), &mut self.words[..]);
+        let (mut from, mut to) = (i32::MAX, i32::MIN);
+        while y < bottom && first < end {
+            let index = (left + first + 1) as usize * stride + (y + SIDE) as usize;
+            let blocks = &mask[(row + first) as usize..(row + end) as usize];
+            let rows = open_rows::<COVERS, S>(simd, blocks, shift, &mut words[index..], stride);
+            if rows != 0 {
+                (from, to) = (
+                    from.min(y + rows.trailing_zeros() as i32),
+                    y + SIDE - rows.leading_zeros() as i32,
+                );
             }
-            return open != 0;
+            (y, row) = (y + SIDE, row + across);
         }
-        let (mut open, mut left, mut first) = (0, rect.min.x, skipped);
-        while left < rect.max.x {
-            let strip = (left >> 6) + 1;
-            if strip >= 0 && strip + 1 < self.strips {
-                let mask = &sprite.mask()[first..first + rows];
-                let mut overlay = |strip: i32, part: &dyn Fn(u64) -> u64| {
-                    let words = &mut self.words[(strip * height + top) as usize..][..rows];
-                    for (word, &bits) in words.iter_mut().zip(mask) {
-                        open |= part(bits) & !*word;
-                        if COVER {
-                            *word |= part(bits);
-                        } else if open != 0 {
-                            break;
-                        }
-                    }
-                };
-                overlay(strip, &|bits| bits << shift);
-                if shift > 0 && shift + rect.max.x - left > 64 {
-                    overlay(strip + 1, &|bits| bits >> (64 - shift));
-                }
-                if !COVER && open != 0 {
-                    return true;
-                }
-            }
-            (left, first) = (left + 64, first + stride);
+        let origin = at.y - self.viewport.min.y;
+        if from < to {
+            Rows { start: (from - origin) as i16, end: (to - origin) as i16 }
+        } else {
+            Rows::NONE
         }
-        open != 0
     }
+
+    /// The same in a few steps, for a sprite of one block that begins in view, as most of a far view do.
+    #[inline(always)]
+    pub fn meet_small<const COVERS: bool, S: Simd>(
+        &mut self,
+        simd: S,
+        sprite: &Sprite,
+        at: IVec2,
+    ) -> Option<Rows> {
+        let corner = sprite.rect().min + at - self.viewport.min;
+        let is_inside =
+            corner.as_uvec2().cmplt((self.viewport.max - self.viewport.min).as_uvec2()).all();
+        let blocks: &[Block; 1] = sprite.mask().try_into().ok().filter(|_| is_inside)?;
+        let [x, y] = [corner.x as usize, corner.y as usize];
+        let words = &mut self.words[(x / BLOCK + 1) * self.stride + y + BLOCK..];
+        let rows = open_rows::<COVERS, S>(simd, blocks, (x % BLOCK) as u32, words, self.stride);
+        let top = sprite.rect().min.y as i16;
+        Some(Rows {
+            start: top + rows.trailing_zeros() as i16,
+            end: top + (BLOCK as u32 - rows.leading_zeros()) as i16,
+        })
+    }
+}
+
+/// A bit for each row that is open, of a row of blocks that lies `shift` pixels into a strip.
+#[inline(always)]
+fn open_rows<const COVERS: bool, S: Simd>(
+    simd: S,
+    blocks: &[Block],
+    shift: u32,
+    mut words: &mut [u16],
+    stride: usize,
+) -> u16 {
+    let (mut open, mut carried) = (u16x16::splat(simd, 0), u16x16::splat(simd, 0));
+    for block in blocks {
+        let bits = u16x16::load_array_ref(simd, block);
+        open |= overlay::<COVERS, S>(bits << shift | carried, words);
+        (carried, words) = (bits >> 1 >> (SIDE as u32 - 1 - shift), &mut words[stride..]);
+    }
+    !(open | overlay::<COVERS, S>(carried, words)).simd_eq(0).to_bitmask() as u16
+}
+
+/// Gives those of the bits that were open.
+#[inline(always)]
+fn overlay<const COVERS: bool, S: Simd>(bits: u16x16<S>, words: &mut [u16]) -> u16x16<S> {
+    let words = words.first_chunk_mut().expect("set bits stand around the viewport");
+    let closed = u16x16::load_array_ref(bits.simd, words);
+    if COVERS {
+        (closed | bits).store_array(words);
+    }
+    bits & !closed
 }

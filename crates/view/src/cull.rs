@@ -10,12 +10,13 @@
 //!     +---------------> x
 //! ```
 
-use ensen_art::Rect;
+use ensen_art::{Rect, Sprite};
+use fearless_simd::{Level, Simd, dispatch};
 use glam::IVec2;
 
 use crate::coverage::Coverage;
 use crate::region::Object;
-use crate::{Atlas, Occupancy, Quad, Region, Role};
+use crate::{Atlas, Occupancy, Quad, Region, Role, Rows};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Cull {
@@ -50,6 +51,10 @@ pub struct Stack {
     pub glass: Vec<Quad>,
     pub dropped: Vec<Quad>,
     pub considered: usize,
+    /// No pixel is left to the backdrop.
+    pub(crate) fills_viewport: bool,
+    /// With no loose object among them, each solid is in front of all that follow it.
+    pub(crate) is_in_order: bool,
     coverage: Coverage,
     /// For each loose object, how many of its cells the scan has passed.
     passed: Vec<u32>,
@@ -77,25 +82,17 @@ impl Stack {
         self.coverage.reset(viewport);
         self.passed.clear();
         self.passed.resize(region.objects.len(), 0);
-        let objects = &region.objects;
-        let mut scan = Scan { stack: self, objects, occupancy, atlas, viewport, cull };
-        let mut waiting = Vec::new();
-        for (index, translucent) in occupancy.translucent.iter().enumerate() {
-            // Shadows fall towards +x, so all that is covered so far is in front of these.
-            translucent.iter().for_each(|&quad| scan.push_translucent(quad));
-            let x = occupancy.first_column + index as i32;
-            waiting.extend(occupancy.columns.get(index).map(|column| IVec2::new(x, column.start)));
-            while let Some(from) = waiting.pop() {
-                if let Some(Rect { min, max }) = scan.walk(from) {
-                    waiting.extend((min.x..max.x).rev().map(|x| IVec2::new(x, max.y)));
-                }
-            }
-        }
+        dispatch!(Level::new(), simd => {
+        Scan { simd, stack: self, objects: &region.objects, occupancy, atlas, viewport, cull }.run()
+        });
         self.glass.sort_by_key(Quad::glazing_order);
+        self.fills_viewport = self.coverage.is_full();
+        self.is_in_order = !occupancy.roles.contains(&Role::Loose);
     }
 }
 
-struct Scan<'a> {
+struct Scan<'a, S> {
+    simd: S,
     stack: &'a mut Stack,
     objects: &'a [Object],
     occupancy: &'a Occupancy,
@@ -104,8 +101,28 @@ struct Scan<'a> {
     cull: Cull,
 }
 
-impl Scan<'_> {
+// All of it is inlined, and has no closures, so that it is compiled for the processor's vectors.
+impl<S: Simd> Scan<'_, S> {
+    #[inline(always)]
+    fn run(&mut self) {
+        let (occupancy, mut waiting) = (self.occupancy, Vec::new());
+        for (index, translucent) in occupancy.translucent.iter().enumerate() {
+            // Shadows fall towards +x, so all that is covered so far is in front of these.
+            for &quad in translucent {
+                self.push_translucent(quad);
+            }
+            let x = occupancy.first_column + index as i32;
+            waiting.extend(occupancy.columns.get(index).map(|column| IVec2::new(x, column.start)));
+            while let Some(from) = waiting.pop() {
+                if let Some(Rect { min, max }) = self.walk(from) {
+                    waiting.extend((min.x..max.x).rev().map(|x| IVec2::new(x, max.y)));
+                }
+            }
+        }
+    }
+
     /// Walks a column to its end or to a blocker. Returns the blocker's cells if it was passed.
+    #[inline(always)]
     fn walk(&mut self, from: IVec2) -> Option<Rect> {
         let occupancy = self.occupancy;
         let mut cell = occupancy.index(from);
@@ -119,7 +136,11 @@ impl Scan<'_> {
             }
             if let Some(blocker) = occupancy.blocker(cell) {
                 let Object { cells, quad, .. } = self.objects[blocker];
-                return (from.x == cells.max.x - 1).then(|| self.pass_blocker(cells, quad));
+                if from.x < cells.max.x - 1 {
+                    return None;
+                }
+                self.pass_blocker(cells, quad);
+                return Some(cells);
             }
             self.enter(cell);
             self.push_terrain(cell..cell + 1);
@@ -128,20 +149,26 @@ impl Scan<'_> {
         }
     }
 
-    fn pass_blocker(&mut self, cells: Rect, quad: Quad) -> Rect {
+    #[inline(always)]
+    fn pass_blocker(&mut self, cells: Rect, quad: Quad) {
         let occupancy = self.occupancy;
         let columns = (cells.min.x..cells.max.x).map(|x| {
             occupancy.index(IVec2::new(x, cells.min.y))..occupancy.index(IVec2::new(x, cells.max.y))
         });
-        columns.clone().flatten().for_each(|cell| self.enter(cell));
+        for cell in columns.clone().flatten() {
+            self.enter(cell);
+        }
         self.push::<true>(quad);
-        columns.clone().for_each(|column| self.push_terrain(column));
-        columns.flatten().for_each(|cell| self.leave(cell));
-        cells
+        for column in columns.clone() {
+            self.push_terrain(column);
+        }
+        for cell in columns.flatten() {
+            self.leave(cell);
+        }
     }
 
     /// Pushes a cell's firm objects, and the loose ones that are met for the first time.
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, cell: usize) {
         for object in self.occupancy.listed(cell) {
             let quad = self.objects[object].quad;
@@ -155,52 +182,71 @@ impl Scan<'_> {
     }
 
     /// A loose object hides things only once the scan is past all its cells.
-    #[inline]
+    #[inline(always)]
     fn leave(&mut self, cell: usize) {
         let occupancy = self.occupancy;
         for object in occupancy.listed(cell).take_while(|&o| occupancy.roles[o] == Role::Loose) {
             let Object { quad, cells, .. } = self.objects[object];
             if self.stack.passed[object] as usize == cells.area() {
-                self.stack.coverage.add(&self.atlas.get(quad.sprite).body, quad.at);
+                self.stack.coverage.meet::<true, S>(
+                    self.simd,
+                    &self.atlas.get(quad.sprite).body,
+                    quad.at,
+                );
             }
             self.stack.passed[object] += 1;
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_terrain(&mut self, cells: std::ops::Range<usize>) {
-        self.occupancy.terrain(cells).iter().for_each(|&quad| self.push::<true>(quad));
+        for &quad in self.occupancy.terrain(cells) {
+            self.push::<true>(quad);
+        }
     }
 
     #[inline(always)]
     fn push<const COVERS: bool>(&mut self, quad: Quad) {
-        let (sprite, stack) = (&self.atlas.get(quad.sprite).body, &mut *self.stack);
-        if !sprite.rect().shifted(quad.at).overlaps(self.viewport) {
-            return;
-        }
-        stack.considered += 1;
-        let shows = match COVERS {
-            true => stack.coverage.add(sprite, quad.at),
-            false => stack.coverage.shows(sprite, quad.at),
-        };
-        if shows || self.cull == Cull::KeepHidden {
-            stack.solids.push(quad);
+        let sprite = &self.atlas.get(quad.sprite).body;
+        let Some(rows) = self.rows::<COVERS>(sprite, quad.at) else { return };
+        self.stack.considered += 1;
+        if !rows.is_empty() {
+            self.stack.solids.push(Quad { rows, ..quad });
         } else if self.cull == Cull::ListHidden {
-            stack.dropped.push(quad);
+            self.stack.dropped.push(quad);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_translucent(&mut self, quad: Quad) {
-        let (baked, stack) = (self.atlas.get(quad.sprite), &mut *self.stack);
-        for (sprite, list) in
-            [(&baked.shadow, &mut stack.shadows), (&baked.glass, &mut stack.glass)]
+        let baked = self.atlas.get(quad.sprite);
+        if let Some(rows) = self.rows::<false>(&baked.shadow, quad.at)
+            && !rows.is_empty()
         {
-            if sprite.rect().shifted(quad.at).overlaps(self.viewport)
-                && (self.cull == Cull::KeepHidden || stack.coverage.shows(sprite, quad.at))
-            {
-                list.push(quad);
-            }
+            self.stack.shadows.push(Quad { rows, ..quad });
         }
+        if let Some(rows) = self.rows::<false>(&baked.glass, quad.at)
+            && !rows.is_empty()
+        {
+            self.stack.glass.push(Quad { rows, ..quad });
+        }
+    }
+
+    /// Those of a sprite that need painting. `None` if its rectangle is out of view.
+    #[inline(always)]
+    fn rows<const COVERS: bool>(&mut self, sprite: &Sprite, at: IVec2) -> Option<Rows> {
+        if self.cull != Cull::KeepHidden
+            && let Some(rows) = self.stack.coverage.meet_small::<COVERS, S>(self.simd, sprite, at)
+        {
+            return Some(rows);
+        }
+        let seen = sprite.rect().intersection(self.viewport.shifted(-at));
+        if seen.is_empty() {
+            return None;
+        }
+        Some(match self.cull {
+            Cull::KeepHidden => Rows::of(seen),
+            _ => self.stack.coverage.meet::<COVERS, S>(self.simd, sprite, at),
+        })
     }
 }

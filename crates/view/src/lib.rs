@@ -33,6 +33,6 @@ pub use projection::{Projection, Rotation};
 pub use region::Region;
 pub use scene::{Scene, Sheer};
 pub use silhouette::silhouette;
-pub use sprites::{Atlas, Quad, SpriteId, Sprites};
+pub use sprites::{Atlas, Quad, Rows, SpriteId, Sprites};
 pub use terrain::cover_of;
 pub use things::{Owner, Placement, placements};

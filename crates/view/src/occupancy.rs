@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use ensen_art::{DEPTH_PER_STEP, Rect};
-use ensen_world::Tile;
+
 use glam::IVec2;
 
 use crate::region::Object;
-use crate::terrain::Terrain;
+use crate::terrain::{OFF_MAP, Terrain};
 use crate::{Atlas, Layers, Projection, Quad, Region, Scene};
 
 const NONE: u32 = u32::MAX;
@@ -114,7 +114,7 @@ impl Occupancy {
         self.translucent.iter_mut().for_each(Vec::clear);
         self.translucent.resize(region.columns().count().max(1), Vec::new());
         let terrain = layers.has_still().then(|| Terrain::new(scene, projection, viewport));
-        self.lay_terrain(region, terrain.as_ref(), atlas);
+        self.lay_terrain(region, terrain, atlas);
         self.place_objects(&region.objects);
         for object in region.objects.iter().chain(&region.casters) {
             let last = self.translucent.len() - 1;
@@ -123,7 +123,7 @@ impl Occupancy {
         }
     }
 
-    fn lay_terrain(&mut self, region: &Region, terrain: Option<&Terrain>, atlas: &mut Atlas) {
+    fn lay_terrain(&mut self, region: &Region, terrain: Option<Terrain>, atlas: &mut Atlas) {
         let empty = Cell {
             first_quad: 0,
             blocker: NONE,
@@ -131,36 +131,35 @@ impl Occupancy {
             top: i16::MIN,
             has_cover: false,
         };
-        let (mut tiles, mut nearer_tiles) = (Vec::<Option<Tile>>::new(), Vec::new());
-        let are_trees_translucent =
-            atlas.rack().has_tree_shadows() || terrain.is_some_and(Terrain::has_sheer_trees);
-        let mut nearer_start = 0;
-        for (index, (x, rows)) in region.columns().enumerate() {
+        let (mut tiles, mut nearer_tiles) = (Vec::new(), Vec::new());
+        let are_trees_translucent = atlas.rack().has_tree_shadows()
+            || terrain.is_some_and(|terrain| terrain.has_sheer_trees);
+        for ((x, rows), translucent) in region.columns().zip(&mut self.translucent) {
             let offset = self.cells.len() as i32 - rows.start;
             self.columns.push(Column { start: rows.start, end: rows.end, offset });
             let Some(terrain) = terrain else {
                 self.cells.extend(rows.map(|_| empty));
                 continue;
             };
-            // Each tile is read once, and kept for the walls of the cells behind it.
-            std::mem::swap(&mut tiles, &mut nearer_tiles);
-            tiles.clear();
-            tiles.extend((rows.start - 1..rows.end).map(|y| terrain.tile(IVec2::new(x, y))));
-            for (y, pair) in rows.clone().zip(tiles.windows(2)) {
-                let mut cell = Cell { first_quad: self.terrain.len() as u32, ..empty };
-                if let Some(tile) = pair[1] {
-                    let at = IVec2::new(x, y);
-                    let kept = nearer_tiles.get((y - nearer_start) as usize).copied();
-                    let nearer = [pair[0], kept.unwrap_or_else(|| terrain.tile(at - IVec2::X))];
-                    let cover = terrain.sprites(at, (tile, nearer), atlas, &mut self.terrain);
-                    if let Some(cover) = cover.filter(|_| are_trees_translucent) {
-                        self.translucent[index].push(cover);
+            terrain.read_column(x, rows.start - 1..rows.end, &mut tiles);
+            terrain.read_column(x - 1, rows.clone(), &mut nearer_tiles);
+            let (cells, quads, atlas) = (&mut self.cells, &mut self.terrain, &mut *atlas);
+            let around = tiles.iter().zip(&tiles[1..]).zip(&nearer_tiles);
+            cells.extend(rows.zip(around).map(
+                #[inline(always)]
+                move |(y, ((before, tile), beside))| {
+                    let cell = Cell { first_quad: quads.len() as u32, ..empty };
+                    if tile.base == OFF_MAP.base {
+                        return cell;
                     }
-                    (cell.top, cell.has_cover) = (tile.surface_top(), cover.is_some());
-                }
-                self.cells.push(cell);
-            }
-            nearer_start = rows.start - 1;
+                    let cover =
+                        terrain.sprites(IVec2::new(x, y), (tile, [before, beside]), atlas, quads);
+                    if let Some(cover) = cover.filter(|_| are_trees_translucent) {
+                        translucent.push(cover);
+                    }
+                    Cell { top: terrain.surface_top(tile), has_cover: cover.is_some(), ..cell }
+                },
+            ));
         }
         self.cells.push(Cell { first_quad: self.terrain.len() as u32, ..empty });
     }

@@ -4,6 +4,9 @@ use ensen_art::{DEPTH_PER_STEP, Rect, Zoom};
 use ensen_world::{Direction, TilePos, TileRect};
 use glam::{DVec2, DVec3, IVec2};
 
+/// A *fine* position has so many bits within a cell. A unit of depth moves it by one.
+pub(crate) const FINE_BITS: u32 = (4 * DEPTH_PER_STEP).ilog2();
+
 /// Quarter turns of the land, anticlockwise. At 0, north is up and to the left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rotation(u8);
@@ -133,6 +136,13 @@ impl Projection {
         let steps = screen * f64::from(self.step).recip();
         let (difference, sum) = (steps.x / 4.0, (-steps.y - height) / 2.0);
         DVec2::new(sum + difference, sum - difference) / 2.0
+    }
+
+    /// The same for a whole pixel and depth, exactly, in units of [`FINE_BITS`].
+    #[inline]
+    pub(crate) fn fine_view_at(&self, pixel: IVec2, depth: i32) -> IVec2 {
+        let steps = pixel << (DEPTH_PER_STEP.ilog2() - self.zoom.index() as u32);
+        IVec2::new(steps.x / 2, -steps.x / 2) - (steps.y + depth)
     }
 
     /// Moves a point to the nearest whole pixel and depth, which is where its sprite is drawn.

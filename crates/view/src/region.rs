@@ -2,18 +2,15 @@
 
 use std::ops::Range;
 
-use ensen_art::{DEPTH_PER_STEP, Rect};
+use ensen_art::Rect;
 use ensen_world::track::HEADROOM;
 use ensen_world::{CHUNK_LEVEL, TilePos, TileRect};
-use glam::{DVec2, IVec2};
+use glam::IVec2;
 
-use crate::projection::floor;
+use crate::projection::FINE_BITS;
 use crate::terrain::Terrain;
 use crate::things::{LONGEST_DROP, Things};
-use crate::{Atlas, Layers, Owner, Placement, Projection, Quad, Scene};
-
-/// A model may overhang its cells by this many tiles through rounding alone.
-const ROUNDING: f64 = 1e-5;
+use crate::{Atlas, Layers, Owner, Placement, Projection, Quad, Rows, Scene};
 
 /// A sprite that is not part of a tile.
 #[derive(Clone, Copy, Debug)]
@@ -158,17 +155,22 @@ impl Search<'_> {
     fn add_contents(&mut self, chunk: TilePos) {
         let things = self.things;
         let world = things.scene.world;
+        let (low, high, _) = things.scene.extent(CHUNK_LEVEL, chunk);
+        let cells = things.projection.cells(world.square_area(CHUNK_LEVEL, chunk));
+        let seen = things.projection.box_on_screen(cells, low, high);
+        let is_all_in_view = seen.intersection(self.viewport) == seen;
         for structure in world.chunk(chunk).structures() {
             let is_moving = things.is_animated(structure);
             let is_wanted =
                 if is_moving { self.layers.has_moving() } else { self.layers.has_still() };
             let catalogue = world.catalogue();
             if is_wanted
-                && self.may_show(
-                    structure.footprint(catalogue),
-                    structure.level.into(),
-                    structure.top(catalogue).into(),
-                )
+                && (is_all_in_view
+                    || self.may_show(
+                        structure.footprint(catalogue),
+                        structure.level.into(),
+                        structure.top(catalogue).into(),
+                    ))
                 && let Some(placement) = things.structure(structure)
             {
                 self.add(placement, is_moving);
@@ -203,19 +205,17 @@ impl Search<'_> {
     fn add(&mut self, Placement { look, position, owner }: Placement, is_moving: bool) {
         let projection = self.things.projection;
         let (at, depth) = projection.snap(position);
-        let quad = Quad { sprite: self.atlas.order(look), at, depth };
+        let quad = Quad { sprite: self.atlas.order(look), at, depth, rows: Rows::NONE };
         let outline = self.atlas.outline(quad.sprite);
         let list = match () {
             () if outline.body.shifted(at).overlaps(self.viewport) => &mut self.region.objects,
             () if outline.shadow.shifted(at).overlaps(self.viewport) => &mut self.region.casters,
             () => return,
         };
-        let origin =
-            projection.view_at(at.as_dvec2(), f64::from(depth) / f64::from(DEPTH_PER_STEP));
-        let cell = |corner: DVec2| IVec2::new(floor(corner.x), floor(corner.y));
-        let [min, max] = outline.plan;
+        let origin = projection.fine_view_at(at, depth);
+        let [first, last] = outline.plan;
         let cells =
-            Rect { min: cell(origin + min + ROUNDING), max: cell(origin + max - ROUNDING) + 1 };
+            Rect { min: (origin + first) >> FINE_BITS, max: ((origin + last) >> FINE_BITS) + 1 };
         let [low, high] = [depth + outline.depths[0], depth + outline.depths[1]];
         list.push(Object { quad, cells, low, high, is_moving, owner });
     }

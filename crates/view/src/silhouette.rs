@@ -4,7 +4,8 @@ use ensen_art::Rect;
 use glam::IVec2;
 
 use crate::paint::Canvas;
-use crate::{Atlas, Cull, Frame, Owner, Projection, Quad, Scene};
+use crate::region::Object;
+use crate::{Atlas, Cull, Frame, Owner, Projection, Quad, Rows, Scene};
 
 const EDGE: [u8; 4] = [255, 255, 255, 235];
 const FILL_OPACITY: u8 = 110;
@@ -31,7 +32,12 @@ pub fn silhouette(
     frame.stack(scene, atlas, Cull::DropHidden);
     let pass = frame.passes().first()?;
     let own = pass.region.objects.iter().filter(|object| matches!(object.owner, Owner::Car { .. }));
-    let own: Vec<Quad> = own.map(|object| object.quad).collect();
+    let own: Vec<Quad> = own
+        .map(|&Object { quad, .. }| Quad {
+            rows: Rows::of(atlas.get(quad.sprite).body.rect()),
+            ..quad
+        })
+        .collect();
     let [mut alone, mut whole] = [(); 2].map(|()| Canvas::default());
     for (canvas, quads) in [(&mut alone, &own), (&mut whole, &pass.stack.solids)] {
         canvas.clear(rect);

@@ -1,20 +1,52 @@
 //! The sprites of one cell's tile, front to back: its walls, its trees or lamp, and its land.
 
+use std::array::from_fn;
+use std::ops::Range;
+use std::sync::LazyLock;
+
 use ensen_art::noise::hash;
 use ensen_art::{DEPTH_PER_STEP, Rect};
 use ensen_world::{Slope, Surface, Tile, TilePos};
 use glam::{IVec2, IVec3};
 
-use crate::looks::{CoverLook, Growth, LandLook, Look, WallLook, WallMaterial};
-use crate::{Atlas, Projection, Quad, Scene, Sheer, SpriteId};
+use crate::looks::{CoverLook, Family, Growth, Key, LandLook, Look, WallLook, WallMaterial};
+use crate::{Atlas, Projection, Quad, Rows, Scene, Sheer, SpriteId};
 
+/// Lower than any land, so that a tile beside it has a wall.
+pub(crate) const OFF_MAP: Tile = Tile::flat(i16::MIN);
 const TREE_LAYOUTS: u32 = 3;
 /// Water is set back by this much depth, so that a wall of rock in the same plane hides it.
 const BEHIND_ROCK: i32 = 2;
 
+/// The rises at both ends of each edge of a slope in view space, in the halves of a word.
+#[derive(Clone, Copy)]
+struct Edges {
+    near: [u32; 2],
+    far: [u32; 2],
+    top: i16,
+}
+
+/// For each rotation, of every slope as it lies in the world.
+static SLOPES: LazyLock<[[Edges; 256]; 4]> = LazyLock::new(|| {
+    from_fn(|quarters| {
+        from_fn(|bits| {
+            let slope = Slope(bits as u8).turned(quarters as u8);
+            let edge = |ends: [usize; 2]| {
+                slope.rises()[ends[0]] as u32 | (slope.rises()[ends[1]] as u32) << 16
+            };
+            Edges {
+                near: [[0, 1], [0, 3]].map(edge),
+                far: [[3, 2], [1, 2]].map(edge),
+                top: slope.top(),
+            }
+        })
+    })
+});
+
+#[derive(Clone, Copy)]
 pub(crate) struct Terrain<'a> {
     scene: &'a Scene<'a>,
-    projection: &'a Projection,
+    projection: Projection,
     viewport: Rect,
     /// With the strips to its left and above it from which a tree's shadow reaches in.
     pub shaded_viewport: Rect,
@@ -22,6 +54,8 @@ pub(crate) struct Terrain<'a> {
     cover_height: i32,
     /// Small zooms show no grain, so one variant of each tile does.
     grains: u8,
+    slopes: &'static [Edges; 256],
+    pub has_sheer_trees: bool,
 }
 
 impl<'a> Terrain<'a> {
@@ -33,7 +67,10 @@ impl<'a> Terrain<'a> {
         let shaded_viewport = Rect { min: viewport.min - reach, ..viewport };
         Self {
             scene,
-            projection,
+            projection: *projection,
+            slopes: &SLOPES[usize::from(projection.rotation().quarters())],
+            has_sheer_trees: scene.sheer >= Sheer::Trees,
+
             viewport,
             shaded_viewport,
             floor: scene.floor(),
@@ -42,19 +79,25 @@ impl<'a> Terrain<'a> {
         }
     }
 
-    pub fn has_sheer_trees(&self) -> bool {
-        self.scene.sheer >= Sheer::Trees
-    }
-
     pub fn cover_height(&self) -> i32 {
         self.cover_height
     }
 
-    /// The tile under a cell, turned into view space.
-    #[inline(always)]
-    pub fn tile(&self, cell: IVec2) -> Option<Tile> {
-        let tile = self.scene.tile(self.projection.tile(cell))?;
-        Some(tile.turned(self.projection.rotation().quarters()))
+    fn tile(&self, cell: IVec2) -> Option<Tile> {
+        self.scene.tile(self.projection.tile(cell))
+    }
+
+    /// The tiles under some cells of a column, as they lie in the world, or [`OFF_MAP`].
+    pub fn read_column(&self, x: i32, rows: Range<i32>, tiles: &mut Vec<Tile>) {
+        let [from, next] =
+            [0, 1].map(|ahead| self.projection.tile(IVec2::new(x, rows.start + ahead)));
+        tiles.clear();
+        match self.scene.cut {
+            None => {
+                self.scene.world.read_line(from, next - from, rows.len() as i32, OFF_MAP, tiles)
+            }
+            Some(_) => tiles.extend(rows.map(|y| self.tile(IVec2::new(x, y)).unwrap_or(OFF_MAP))),
+        }
     }
 
     /// Whether anything of a cell's tile may be in view.
@@ -68,61 +111,73 @@ impl<'a> Terrain<'a> {
         })
     }
 
+    #[inline(always)]
+    pub fn surface_top(&self, tile: &Tile) -> i16 {
+        (tile.base + self.slopes[usize::from(tile.slope.0)].top).max(tile.water)
+    }
+
     /// Adds a tile's sprites to `quads`, and returns its cover's if it has one. `nearer` holds the
     /// tiles across its two near edges: the one along x, and the one along y.
     #[inline(always)]
     pub fn sprites(
         &self,
         cell: IVec2,
-        (tile, nearer): (Tile, [Option<Tile>; 2]),
+        (tile, nearer): (&Tile, [&Tile; 2]),
         atlas: &mut Atlas,
         quads: &mut Vec<Quad>,
     ) -> Option<Quad> {
+        let quarters = self.projection.rotation().quarters();
         // Most tiles meet both neighbours exactly, and need no wall.
-        let corner = |tile: Tile, index: u8| tile.base + i16::from(tile.slope.0 >> (2 * index) & 3);
-        for (axis, near_corner, far_corner) in [(0, 3, 1), (1, 1, 3)] {
-            let is_flush = nearer[axis].is_some_and(|near| {
-                (corner(near, near_corner) >= corner(tile, 0))
-                    & (corner(near, 2) >= corner(tile, far_corner))
-                    & (near.water >= tile.water)
-            });
-            if !is_flush {
-                self.wall(cell, tile, nearer[axis], axis, &mut |look, height, set_back| {
-                    let quad = self.quad(atlas.order(look), cell, height);
-                    quads.push(Quad { depth: quad.depth - set_back, ..quad });
-                });
+        let edges = |tile: &Tile| &self.slopes[usize::from(tile.slope.0)];
+        let raised =
+            |tile: &Tile, edge: u32| edge.wrapping_add((tile.base as u32).wrapping_mul(0x1_0001));
+        for (axis, near) in nearer.into_iter().enumerate() {
+            if raised(near, edges(near).far[axis]) != raised(tile, edges(tile).near[axis])
+                || near.water < tile.water
+            {
+                self.wall(cell, (tile, near), axis, atlas, quads);
             }
         }
 
         let heights = self.projection.heights_abreast(cell, self.shaded_viewport);
-        let top = i32::from(tile.surface_top()) + self.cover_height + 4;
+        let top = i32::from(self.surface_top(tile)) + self.cover_height + 4;
         if top < heights.start || i32::from(tile.base) > heights.end {
             return None;
         }
         let at = self.projection.tile(cell);
-        let quarters = self.projection.rotation().quarters();
-        let cover = cover_of(at, tile, quarters).map(|cover| CoverLook {
-            is_sheer: self.has_sheer_trees() && cover.growth != Growth::Lamp,
-            ..cover
-        });
-        let variant = match tile.ground.surface() {
+        let cover = layout_of(at, *tile).map(
+            #[inline(always)]
+            |layout| {
+                let is_sheer = self.has_sheer_trees;
+                let bits = [tile.cover.0, tile.slope.0, layout, quarters, is_sheer.into(), 0, 0, 0];
+                let look = move || {
+                    Look::Cover(cover_look(tile.turned(quarters), layout, quarters, is_sheer))
+                };
+                let sprite =
+                    atlas.order_by_key(Key::new(Family::Cover, u64::from_le_bytes(bits)), look);
+                let quad = self.quad(sprite, cell, tile.base.into());
+                quads.push(quad);
+                quad
+            },
+        );
+        let variant = match tile.ground.is_natural() {
             // Slopes differ enough from each other as it is.
-            Surface::Natural(_) if tile.slope != Slope::FLAT => 0,
-            Surface::Natural(_) => (chance(at) >> 8) as u8 & (self.grains - 1),
-            Surface::Road(_) => cover.map_or(0, |_| quarters + 1),
-            Surface::Paddy | Surface::Field(_) => {
-                let plot = chance(TilePos::new(at.x.div_euclid(3), at.y.div_euclid(2)));
-                ((plot >> 8) as u8 & 3) ^ (quarters & 1)
-            }
-            Surface::Paving | Surface::Section => 0,
+            true if self.grains == 1 || tile.slope != Slope::FLAT => 0,
+            true => (chance(at) >> 8) as u8 & (self.grains - 1),
+            false => match tile.ground.surface() {
+                Surface::Road(_) => cover.map_or(0, |_| quarters + 1),
+                Surface::Paddy | Surface::Field(_) => {
+                    let plot = chance(TilePos::new(at.x.div_euclid(3), at.y.div_euclid(2)));
+                    ((plot >> 8) as u8 & 3) ^ (quarters & 1)
+                }
+                _ => 0,
+            },
         };
-        let cover =
-            cover.map(|cover| self.quad(atlas.order(Look::Cover(cover)), cell, tile.base.into()));
-        if let Some(cover) = cover {
-            quads.push(cover);
-        }
-        let (land, height) = LandLook::of(tile, variant);
-        quads.push(self.quad(atlas.order(Look::Land(land)), cell, height));
+        let tile = LandLook::shown(*tile);
+        let land = LandLook::of(tile, variant);
+        let sprite =
+            atlas.order_by_key(land.key(quarters), move || Look::Land(land.turned(quarters)));
+        quads.push(self.quad(sprite, cell, tile.base.into()));
         cover
     }
 
@@ -132,6 +187,7 @@ impl<'a> Terrain<'a> {
             sprite,
             at: self.projection.corner_on_screen(cell, height),
             depth: height * DEPTH_PER_STEP,
+            rows: Rows::NONE,
         }
     }
 
@@ -140,11 +196,14 @@ impl<'a> Terrain<'a> {
     fn wall(
         &self,
         cell: IVec2,
-        tile: Tile,
-        near: Option<Tile>,
+        (tile, near): (&Tile, &Tile),
         axis: usize,
-        place: &mut impl FnMut(Look, i32, i32),
+        atlas: &mut Atlas,
+        quads: &mut Vec<Quad>,
     ) {
+        let quarters = self.projection.rotation().quarters();
+        let (tile, near) =
+            (tile.turned(quarters), (*near != OFF_MAP).then(|| near.turned(quarters)));
         // In half steps, at the near and far ends of the edge.
         let halves =
             |tile: Tile, ends: [usize; 2]| ends.map(|end| 2 * i32::from(tile.corners()[end]));
@@ -157,21 +216,24 @@ impl<'a> Terrain<'a> {
         };
         let foot = near_land[0].min(near_land[1]).max(near_water);
         let in_view = self.projection.heights_abreast(cell, self.viewport);
-        let mut build = |tops: [i32; 2], foot: i32, [cap, course]: [WallMaterial; 2], set_back| {
-            const COURSE: i32 = WallLook::COURSE;
-            let course_under = |halves: i32| halves.div_euclid(2 * COURSE) * COURSE;
-            let cap_foot = course_under(tops[0].min(tops[1]) - 1);
-            let highest = cap_foot.min(course_under(2 * in_view.end));
-            let lowest = course_under(foot.min(2 * cap_foot).max(2 * (in_view.start - 4 * COURSE)));
-            for height in (lowest..=highest).rev().step_by(COURSE as usize) {
-                let (material, tops) = match height == cap_foot {
-                    true => (cap, tops.map(|top| (top - 2 * height) as u8)),
-                    false => (course, [2 * COURSE as u8; 2]),
-                };
-                let look = WallLook::new(axis, material, tops, height, cell[axis]);
-                place(Look::Wall(look), height, set_back);
-            }
-        };
+        let mut build =
+            |tops: [i32; 2], foot: i32, [cap, course]: [WallMaterial; 2], set_back: i32| {
+                const COURSE: i32 = WallLook::COURSE;
+                let course_under = |halves: i32| halves.div_euclid(2 * COURSE) * COURSE;
+                let cap_foot = course_under(tops[0].min(tops[1]) - 1);
+                let highest = cap_foot.min(course_under(2 * in_view.end));
+                let lowest =
+                    course_under(foot.min(2 * cap_foot).max(2 * (in_view.start - 4 * COURSE)));
+                for height in (lowest..=highest).rev().step_by(COURSE as usize) {
+                    let (material, tops) = match height == cap_foot {
+                        true => (cap, tops.map(|top| (top - 2 * height) as u8)),
+                        false => (course, [2 * COURSE as u8; 2]),
+                    };
+                    let look = WallLook::new(axis, material, tops, height, cell[axis]);
+                    let quad = self.quad(atlas.order(Look::Wall(look)), cell, height);
+                    quads.push(Quad { depth: quad.depth - set_back, ..quad });
+                }
+            };
         if (land[0] > near_land[0] || land[1] > near_land[1]) && land[0].max(land[1]) > near_water {
             let materials = match tile.ground.surface() {
                 Surface::Natural(soils) if !tile.is_wet() => {
@@ -195,15 +257,27 @@ fn chance(at: TilePos) -> u32 {
     hash(IVec3::new(at.x, at.y, 0))
 }
 
+/// Which arrangement a tile's trees have, or 0 for its lamp. `None` if it has neither.
+#[inline(always)]
+fn layout_of(at: TilePos, tile: Tile) -> Option<u8> {
+    match tile.cover.as_trees() {
+        Some(_) => Some(((chance(at) >> 16) % TREE_LAYOUTS) as u8),
+        None => (tile.ground.is_road() && (at.x + at.y) % 3 == 0).then_some(0),
+    }
+}
+
+fn cover_look(tile: Tile, layout: u8, quarters: u8, is_sheer: bool) -> CoverLook {
+    let trees =
+        tile.cover.as_trees().map(|(species, count)| Growth::Trees { species, count, layout });
+    CoverLook {
+        growth: trees.unwrap_or(Growth::Lamp),
+        slope: tile.slope,
+        quarters,
+        is_sheer: is_sheer && trees.is_some(),
+    }
+}
+
 /// What stands on a tile that is turned into view space by `quarters`.
-#[inline]
 pub fn cover_of(at: TilePos, tile: Tile, quarters: u8) -> Option<CoverLook> {
-    let growth = match tile.cover.as_trees() {
-        Some((species, count)) => {
-            Growth::Trees { species, count, layout: ((chance(at) >> 16) % TREE_LAYOUTS) as u8 }
-        }
-        None if tile.ground.is_road() && (at.x + at.y) % 3 == 0 => Growth::Lamp,
-        None => return None,
-    };
-    Some(CoverLook { growth, slope: tile.slope, quarters, is_sheer: false })
+    layout_of(at, tile).map(|layout| cover_look(tile, layout, quarters, false))
 }

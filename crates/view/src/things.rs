@@ -194,8 +194,8 @@ impl<'a> Things<'a> {
         let is_crossing =
             piece.bed == Bed::Ground && under.is_some_and(|tile| tile.ground.is_road());
         let span = (piece.bed == Bed::Bridge).then(|| match drop {
-            ..=1 => Span::Girder,
-            2..=4 => Span::Truss,
+            ..=4 if self.is_long_bridge(piece) => Span::Truss,
+            ..=4 => Span::Girder,
             _ if is_between_piers(piece.start.tile()) => Span::Crown,
             _ => Span::Springing,
         });
@@ -219,6 +219,19 @@ impl<'a> Things<'a> {
                 place(Look::Model(look), outwards.position());
             }
         }
+    }
+
+    fn is_long_bridge(&self, piece: &Piece) -> bool {
+        const TILES: usize = 6;
+        let network = self.scene.world.network();
+        let onwards = |from: Node| {
+            network
+                .straight_on(from)
+                .take(TILES)
+                .take_while(|way| network[way.piece()].bed == Bed::Bridge)
+                .count()
+        };
+        onwards(piece.end()) + onwards(piece.start.reversed()) >= TILES
     }
 
     /// On every third tile of a straight and on every longer piece, but not among switches.

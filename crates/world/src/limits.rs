@@ -86,7 +86,7 @@ impl WorldParts {
         };
         let stands = |structure: &crate::Structure| {
             map.contains(structure.at)
-                && HEIGHTS.contains(&structure.level)
+                && (HEIGHTS.start() - 8..=HEIGHTS.end() + 8).contains(&structure.level)
                 && map.encloses(structure.footprint(catalogue))
         };
         let are_towns = self.towns.is_sorted_by_key(|town| town.at)

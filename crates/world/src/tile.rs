@@ -28,8 +28,9 @@ impl Slope {
 
     #[inline]
     pub fn top(self) -> Height {
-        let [a, b, c, d] = self.rises();
-        a.max(b).max(c.max(d))
+        // The high bit of a rise, and then the low bit among those that could still be the highest.
+        let (high, low) = (self.0 >> 1 & 0x55, self.0 & 0x55);
+        if high == 0 { Height::from(low != 0) } else { 2 + Height::from(high & low != 0) }
     }
 
     /// Turned anticlockwise by quarters.
@@ -139,14 +140,19 @@ impl Ground {
         self.0 >> 12 == 1
     }
 
+    /// As in [`Surface::Road`], or none.
+    #[inline]
+    pub fn road_links(self) -> u8 {
+        if self.is_road() { self.0 as u8 & 15 } else { 0 }
+    }
+
     pub fn has_road_to(self, side: Direction) -> bool {
         self.with_road(side) == self
     }
 
     /// With a road that also leaves by `side`.
     pub fn with_road(self, side: Direction) -> Self {
-        let links = if self.is_road() { self.0 as u8 } else { 0 };
-        Surface::Road(links | 1 << (side.eighths() / 2)).into()
+        Surface::Road(self.road_links() | 1 << (side.eighths() / 2)).into()
     }
 
     /// Turned anticlockwise by quarters.

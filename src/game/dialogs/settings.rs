@@ -35,13 +35,13 @@ impl Page {
             )
         });
         ui.separator();
-        let list = counter
-            .list(170.0)
-            .max_height(360.0_f32.min(counter.gui.content_rect().height() - 170.0));
-        list.min_scrolled_height(0.0).auto_shrink(false).show(ui, |ui| match self.shows_keys {
-            true => self.keys(ui, counter),
-            false => general(ui, counter, fonts, content),
-        });
+        counter
+            .list((counter.gui.content_rect().height() - 370.0).max(170.0))
+            .auto_shrink(false)
+            .show(ui, |ui| match self.shows_keys {
+                true => self.keys(ui, counter),
+                false => general(ui, counter, fonts, content),
+            });
     }
 
     fn keys(&mut self, ui: &mut Ui, counter: &mut Counter) {

@@ -86,6 +86,8 @@ pub struct Pipeline {
     is_due: bool,
     /// The last picture stays up while the sprites for the next are baked.
     is_held: bool,
+    /// Time had moved for the last frame, so its animations may lag. An exact one follows when it stops.
+    is_moving: bool,
     /// Of the atlas that the last frame was drawn from.
     edition: u64,
     /// The view around which sprites were last baked ahead: coarsely where, and in which seasons.
@@ -98,6 +100,7 @@ impl Pipeline {
             sprites: Sprites::new(art, Sprites::BUDGET),
             season: Season::default(),
             is_held: false,
+            is_moving: false,
             edition: u64::MAX,
             foreseen: None,
             frame: Frame::whole(ensen_view::Camera::default().projection(), Rect::default()),
@@ -197,11 +200,14 @@ fn look_for_changes(
         tick: play.game.clock().tick,
         share: pace.share,
     });
-    pipeline.is_due =
-        !plan.is_open && view.size != IVec2::ONE && (pipeline.drawn != moment || pipeline.is_held);
+    let is_stale = pipeline.drawn != moment || pipeline.is_held || pipeline.is_moving;
+    pipeline.is_due = !plan.is_open && view.size != IVec2::ONE && is_stale;
     pipeline.is_held &= pipeline.is_due;
     if pipeline.is_due {
+        let time = |moment: &Option<Moment>| moment.as_ref().map(|at| (at.tick, at.share));
+        pipeline.is_moving = time(&pipeline.drawn).is_some_and(|then| Some(then) != time(&moment));
         (pipeline.drawn, pipeline.season) = (moment, season);
+        pipeline.atlas(view.camera.zoom).allows_stand_ins = pipeline.is_moving;
         pipeline.traffic = Traffic::in_view(&play.game, &view.camera, view.size, pace.share);
     }
 }
@@ -236,7 +242,7 @@ fn build_occupancy_map(
         let scene = view.scene(traffic.scene(&play.game));
         *is_held = !frame.build_occupancy(&scene, sprites.at(*season, view.camera.zoom));
     });
-    redraws.write_batch(pipeline.is_held.then_some(RequestRedraw));
+    redraws.write_batch((pipeline.is_held || pipeline.is_moving).then_some(RequestRedraw));
 }
 
 fn cull_front_to_back(view: Res<View>, mut pipeline: ResMut<Pipeline>) {

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
-use ensen_art::{RUN, Sprite};
+use ensen_art::{Run, Sprite};
 use ensen_view::{Atlas, Pass, Quad};
 
 /// The unit of the store; `painter.wgsl` gives the layout.
@@ -86,22 +86,14 @@ fn pack(sprite: &Sprite, base: usize, entries: &mut Vec<Entry>) -> u32 {
     let (rect, headers) = (sprite.rect(), entries.len());
     entries.resize(headers + rect.size().y as usize, [0; 2]);
     for (row, y) in (rect.min.y..rect.max.y).enumerate() {
-        let runs = sprite.runs(y..y + 1);
-        let (Some(first), Some(last)) = (runs.first(), runs.last()) else { continue };
-        let (start, count) = (entries.len(), (last.x - first.x) as usize + RUN);
-        let column = (i32::from(first.x) - rect.min.x) as u32;
-        entries[headers + row] = [(base + start) as u32, column | (count as u32) << 16];
-        entries.resize(start + count, [0; 2]);
-        for run in runs {
-            let pixels = run
-                .texels
-                .iter()
-                .zip(run.depths)
-                .map(|(&texel, depth)| [texel, i32::from(depth) as u32]);
-            entries[start + (run.x - first.x) as usize..]
-                .iter_mut()
-                .zip(pixels)
-                .for_each(|(entry, pixel)| *entry = pixel);
+        let (mut first, start) = (None, entries.len());
+        for (at, texel, depth) in sprite.runs(y..y + 1).iter().flat_map(Run::pixels) {
+            entries.resize(start + (at.x - *first.get_or_insert(at.x)) as usize, [0; 2]);
+            entries.push([texel, depth as u32]);
+        }
+        if let Some(first) = first {
+            let (column, count) = ((first - rect.min.x) as u32, (entries.len() - start) as u32);
+            entries[headers + row] = [(base + start) as u32, column | count << 16];
         }
     }
     (base + headers) as u32

@@ -13,6 +13,9 @@ use crate::game::ui::{Language, Notices, Texts};
 
 const RECENT: usize = 6;
 
+/// What the bars and panels need. In a smaller window the interface shrinks.
+const LEAST_POINTS: Vec2 = Vec2::new(1100.0, 620.0);
+
 pub fn plugin(app: &mut App) {
     let mut notices = Notices::default();
     let stored = path().ok().filter(|path| path.exists()).and_then(|path| {
@@ -80,7 +83,10 @@ fn apply(
     {
         notices.warn(format!("{error:#}"));
     }
-    gui.set_zoom_factor(f32::from(settings.interface_scale.clamp(50, 300)) / 100.0);
+    let fitting = (window.size() / LEAST_POINTS).min_element();
+    let wanted = f32::from(settings.interface_scale.clamp(50, 300)) / 100.0;
+    // In steps, since each new scale draws the letters anew.
+    gui.set_zoom_factor(wanted.min((fitting * 40.0).floor() / 40.0).max(0.5));
     let mode = if settings.fullscreen {
         WindowMode::BorderlessFullscreen(MonitorSelection::Current)
     } else {

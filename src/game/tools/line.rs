@@ -70,7 +70,8 @@ pub fn new_line(game: &Game, texts: &Texts, stops: &[StationId], is_circular: bo
         is_circular,
         formation: Formation {
             stock,
-            cars: (metres / world.catalogue().stock[usize::from(stock)].car_length_m) as u8,
+            cars: (metres / world.catalogue().stock[usize::from(stock)].car_length_m)
+                .clamp(1.0, Formation::MAX_CARS.into()) as u8,
         },
         trains: 1,
         timetable: None,

@@ -39,8 +39,10 @@ pub fn plugin(app: &mut App) {
         mark_own_land,
         palette::pick_up,
         area::select,
+        count_shapes,
         build,
         brush::paint,
+        keep_ghosts_clear,
         line::pick_stops,
     )
         .chain()
@@ -144,6 +146,8 @@ pub struct Toolbox {
     is_picking_up: bool,
     /// For the next town, if the player has typed one.
     town_name: String,
+    /// On the map in this frame, before the tools draw their ghosts.
+    shapes_before: usize,
 }
 
 impl Toolbox {
@@ -174,6 +178,35 @@ impl Toolbox {
             _ => !self.is_picking_up,
         }
     }
+}
+
+fn shapes_on_map<T>(
+    gui: &Gui,
+    read: impl FnOnce(&mut dyn Iterator<Item = &egui::Shape>) -> T,
+) -> T {
+    gui.graphics(|layers| {
+        let shapes =
+            layers.get(LayerId::background()).into_iter().flat_map(|list| list.all_entries());
+        read(&mut shapes.map(|shape| &shape.shape))
+    })
+}
+
+fn count_shapes(gui: Res<Gui>, mut toolbox: ResMut<Toolbox>) {
+    toolbox.shapes_before = shapes_on_map(&gui, |shapes| shapes.count());
+}
+
+fn keep_ghosts_clear(gui: Res<Gui>, pointer: Res<Pointer>, toolbox: Res<Toolbox>) {
+    // A wash, such as a catchment, is far larger than what is built.
+    let is_wash =
+        |shape: &egui::Shape| matches!(shape, egui::Shape::Mesh(mesh) if mesh.vertices.len() > 100);
+    let ghosts = shapes_on_map(&gui, |shapes| {
+        shapes
+            .skip(toolbox.shapes_before)
+            .filter(|shape| !is_wash(shape))
+            .map(egui::Shape::visual_bounding_rect)
+            .collect()
+    });
+    widgets::keep_clear(&gui, ghosts, pointer.stroke.is_some());
 }
 
 fn mark_own_land(gui: Res<Gui>, play: Res<Play>, view: Res<View>) {

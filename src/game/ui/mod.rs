@@ -8,6 +8,7 @@ mod icons;
 mod news;
 mod notices;
 mod statistics;
+mod tags;
 mod texts;
 mod texture;
 pub mod theme;

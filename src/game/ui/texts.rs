@@ -60,7 +60,7 @@ impl Texts {
             FluentBundle::new_concurrent(vec![language.tag().parse().expect("a language tag")]);
         bundle.set_use_isolating(false);
         let term = |control: &Control| {
-            format!("-{} = {{ {:?} }}\n", control.name(), keys.of(*control).to_string())
+            format!("-key-{} = {{ {:?} }}\n", control.name(), keys.of(*control).to_string())
         };
         for source in [Control::ALL.iter().map(term).collect(), language.source().to_owned()] {
             bundle.add_resource_overriding(

@@ -3,10 +3,9 @@
 use std::hash::Hash;
 use std::ops::RangeInclusive;
 
-use bevy_egui::egui::{
-    self, Align2, Color32, FontId, Painter, Pos2, Rect, Response, Sense, Ui, Vec2, vec2,
-};
+use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Response, Sense, Ui, Vec2, vec2};
 
+pub use super::tags::{Tags, badge, tag};
 use super::{Icon, theme};
 
 /// A floating card, `offset` inwards from where `anchor` puts it in the window.
@@ -20,7 +19,23 @@ pub fn card<R>(
 ) -> R {
     let inwards = -anchor.to_sign() * (offset + Vec2::splat(theme::MARGIN));
     let area = egui::Area::new(egui::Id::new(id)).anchor(anchor, inwards).fade_in(false);
-    area.show(context, |ui| card_frame(padding).show(ui, contents).inner).inner
+    let place =
+        context.memory(|memory| memory.area_rect(egui::Id::new(id))).unwrap_or(Rect::NOTHING);
+    let (ghosts, is_dragging): (Vec<Rect>, bool) =
+        context.data(|data| data.get_temp(egui::Id::new("ghosts"))).unwrap_or_default();
+    // The pointer is often on its way to the bars at the bottom, so those give way only to a drag.
+    let gives_way = (is_dragging || anchor != Align2::CENTER_BOTTOM)
+        && ghosts.iter().any(|ghost| ghost.intersects(place));
+    let shown = area.show(context, |ui| {
+        ui.multiply_opacity(if gives_way { 0.2 } else { 1.0 });
+        card_frame(padding).show(ui, contents).inner
+    });
+    shown.inner
+}
+
+/// Cards fade where they would hide these parts of what is being built.
+pub fn keep_clear(context: &egui::Context, ghosts: Vec<Rect>, is_dragging: bool) {
+    context.data_mut(|data| data.insert_temp(egui::Id::new("ghosts"), (ghosts, is_dragging)));
 }
 
 pub fn card_frame(padding: i8) -> egui::Frame {
@@ -220,44 +235,69 @@ pub fn swatch(ui: &mut Ui, colour: [u8; 3]) -> Response {
     response
 }
 
-/// Text on a rounded plate, standing on `foot`.
-pub fn tag(painter: &Painter, foot: Pos2, text: String, fill: Color32) {
-    Tags::default().place(painter, foot, text, fill);
-}
+#[cfg(test)]
+mod tests {
+    use bevy_egui::egui::{Context, Event, ImeEvent, Key, PointerButton, RawInput, pos2};
 
-/// A count on a small plate, to the right of `left`.
-pub fn badge(painter: &Painter, left: Pos2, count: u32, fill: Color32) {
-    let galley =
-        painter.layout_no_wrap(count.to_string(), FontId::proportional(11.5), Color32::WHITE);
-    let plate =
-        Align2::LEFT_CENTER.anchor_size(left + vec2(2.0, 0.0), galley.size() + vec2(9.0, 3.0));
-    painter.rect_filled(plate, 8, fill.gamma_multiply(0.92));
-    painter.galley(plate.center() - galley.size() / 2.0, galley, Color32::WHITE);
-}
+    use super::*;
+    use crate::game::Gui;
+    use crate::game::controls::{Chord, Control};
 
-/// Tags that give way to those placed before them.
-#[derive(Default)]
-pub struct Tags(Vec<Rect>);
+    /// One frame with a name field, unless that is closed. Gives what the field gave.
+    fn frame(context: &Context, is_open: bool, events: Vec<Event>) -> Option<String> {
+        let mut name = None;
+        let output = context.run_ui(RawInput { events, ..RawInput::default() }, |ui| {
+            name = is_open.then(|| entry(ui, "name", "", 200.0)).flatten();
+        });
+        output.drop_without_applying_deltas();
+        name
+    }
 
-impl Tags {
-    pub fn place(
-        &mut self,
-        painter: &Painter,
-        foot: Pos2,
-        text: String,
-        fill: Color32,
-    ) -> Option<Rect> {
-        const PADDING: Vec2 = vec2(7.0, 2.0);
-        let galley = painter.layout(text, FontId::proportional(13.5), Color32::WHITE, 700.0);
-        let wanted = Align2::CENTER_BOTTOM.anchor_size(foot.round(), galley.size() + 2.0 * PADDING);
-        let places =
-            [0.0, -1.0].map(|rows| wanted.translate(vec2(0.0, rows * (wanted.height() + 2.0))));
-        let plate = places
-            .into_iter()
-            .find(|plate| self.0.iter().all(|other| !other.intersects(*plate)))?;
-        painter.rect_filled(plate, 5, fill.gamma_multiply(0.92));
-        painter.galley(plate.min + PADDING, galley, Color32::WHITE);
-        self.0.push(plate);
-        Some(plate)
+    fn composing() -> Context {
+        let (context, pos) = (Context::default(), pos2(50.0, 10.0));
+        let button = |pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Default::default(),
+        };
+        let preedit =
+            Event::Ime(ImeEvent::Preedit { text: "あおみ".into(), active_range_chars: None });
+        for events in
+            [vec![Event::PointerMoved(pos)], vec![button(true)], vec![button(false)], vec![preedit]]
+        {
+            assert_eq!(frame(&context, true, events), None);
+        }
+        context
+    }
+
+    #[test]
+    fn a_name_is_typed_through_an_input_method_and_no_hotkey_fires_meanwhile() {
+        let context = composing();
+        let gui = Gui {
+            context: context.clone(),
+            strokes: vec![Chord::new(Default::default(), Key::T)],
+            ..Gui::default()
+        };
+        assert!(!gui.struck(Control::Track));
+        frame(&context, true, vec![Event::Ime(ImeEvent::Commit("青海".into()))]);
+        let enter = Event::Key {
+            key: Key::Enter,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers: Default::default(),
+        };
+        assert_eq!(frame(&context, true, vec![enter]).as_deref(), Some("青海"));
+        assert!(gui.struck(Control::Track));
+    }
+
+    #[test]
+    fn text_that_is_delivered_after_its_field_has_closed_goes_nowhere() {
+        let context = composing();
+        frame(&context, false, Vec::new());
+        frame(&context, false, vec![Event::Ime(ImeEvent::Commit("青海".into()))]);
+        assert_eq!([(); 2].map(|()| frame(&context, true, Vec::new())), [None, None]);
+        assert!(!context.text_edit_focused());
     }
 }

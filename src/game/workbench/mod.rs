@@ -18,6 +18,7 @@ use ensen_sim::{Game, LineId};
 pub use self::delays::explanation;
 pub use self::rehearsal::Rehearsal;
 use super::camera::{View, is_in_front};
+use super::job::Job;
 use super::panels::Selection;
 use super::play::{Play, Request};
 use super::ui::widgets::{card, icon_button, name_button, text_button};
@@ -29,6 +30,8 @@ use crate::game::controls::Control;
 const BESIDE: f32 = 330.0;
 /// And of its height, what the bars above and below take.
 const TAKEN: f32 = 156.0;
+/// Most surveys are done within this, and so show in the frame that asks for them.
+const PATIENCE: std::time::Duration = std::time::Duration::from_millis(15);
 const PANE_HEIGHT: f32 = 148.0;
 
 pub fn plugin(app: &mut App) {
@@ -59,6 +62,8 @@ pub struct Workbench {
     pub pane: Pane,
     /// With the line, and the count of commands, that it was made for.
     survey: Option<((LineId, u64), Option<Survey>)>,
+    /// The next, which takes its place when it is ready.
+    surveying: Option<((LineId, u64), Job<Option<Survey>>)>,
     diagram: diagram::Diagram,
     conflicts: conflicts::Cache,
     platforms: platforms::Choice,
@@ -78,6 +83,22 @@ struct Bench<'a> {
 }
 
 impl Workbench {
+    /// Says whether the survey is of the game as it is. Until then the last one is shown.
+    fn keep_survey_fresh(&mut self, game: &Game, wanted: (LineId, u64)) -> bool {
+        if self.survey.as_ref().is_some_and(|survey| survey.0 == wanted) {
+            return true;
+        }
+        let (_, job) = self.surveying.get_or_insert_with(|| {
+            let game = game.clone();
+            (wanted, Job::start(move |_| Survey::along(&game, wanted.0)))
+        });
+        job.wait_at_most(PATIENCE);
+        if let Some((made_for, job)) = self.surveying.take_if(|(_, job)| job.is_finished()) {
+            (self.survey, self.conflicts) = (Some((made_for, job.wait())), default());
+        }
+        false
+    }
+
     fn heading(
         &mut self,
         ui: &mut Ui,
@@ -148,9 +169,8 @@ fn show(
     let (window, made_for) = (gui.content_rect().size(), (line, play.changes));
     let width = (0.62 * window.x).max(700.0).min(window.x - BESIDE).max(520.0);
     view.covered = width;
-    if workbench.survey.as_ref().is_none_or(|survey| survey.0 != made_for) {
-        workbench.survey = Some((made_for, Survey::along(game, line)));
-        workbench.conflicts = default();
+    if !workbench.keep_survey_fresh(game, made_for) {
+        gui.request_repaint();
     }
     card(
         &gui,
@@ -162,11 +182,22 @@ fn show(
             ui.set_width(width);
             *selection = workbench.heading(ui, (&play, &texts), line, &mut notices);
             let Some((made_for, Some(mut survey))) =
-                workbench.survey.take_if(|survey| survey.1.is_some())
+                workbench.survey.take_if(|survey| survey.1.is_some() && survey.0.0 == line)
             else {
-                ui.colored_label(theme::ACCENT, texts.say("bench-no-route"));
+                ui.colored_label(
+                    theme::ACCENT,
+                    texts.say(if workbench.surveying.is_some() {
+                        "maker-working"
+                    } else {
+                        "bench-no-route"
+                    }),
+                );
                 return;
             };
+
+            if made_for.1 != play.changes {
+                ui.disable();
+            }
             let dragged = workbench.diagram.dragged(&game.clock());
             dragged.iter().for_each(|(id, line)| survey.retime(*id, line.clone()));
             let conflicts = workbench.conflicts.of(&survey, game.clock().now(), dragged);
@@ -199,7 +230,8 @@ fn show(
             });
             is_outdated |= !bench.requests.is_empty();
             requests.write_batch(bench.requests);
-            workbench.survey = (!is_outdated).then_some((made_for, Some(survey)));
+            workbench.survey =
+                Some(((line, if is_outdated { u64::MAX } else { made_for.1 }), Some(survey)));
         },
     );
 }

@@ -113,7 +113,8 @@ impl Entries {
             note(
                 "stock",
                 index,
-                check_stock(&stock, catalogue, library).map(|()| catalogue.stock.push(stock)),
+                check_stock(&stock, catalogue, library, is_added)
+                    .map(|()| catalogue.stock.push(stock)),
             );
         }
         faults
@@ -186,7 +187,12 @@ impl TreeEntry {
     }
 }
 
-fn check_stock(stock: &Stock, catalogue: &Catalogue, library: &Library) -> Result<(), String> {
+fn check_stock(
+    stock: &Stock,
+    catalogue: &Catalogue,
+    library: &Library,
+    is_added: bool,
+) -> Result<(), String> {
     is_new(
         &stock.name,
         catalogue.find_stock(&stock.name).is_some(),
@@ -206,7 +212,8 @@ fn check_stock(stock: &Stock, catalogue: &Catalogue, library: &Library) -> Resul
     for (name, value, least, most) in figures {
         require((least..=most).contains(&value), || format!("{name} is {least} to {most}"))?;
     }
+    let reach = if is_added { CAR_REACH } else { Vec3::INFINITY };
     [&stock.cab_model, &stock.car_model]
         .into_iter()
-        .try_for_each(|name| bounds_within(library, name, CAR_REACH).map(drop))
+        .try_for_each(|name| bounds_within(library, name, reach).map(drop))
 }

@@ -17,6 +17,7 @@ use crate::ron_text::VERSION;
 
 /// For any list that has no limit of its own.
 const MAX_ITEMS: usize = 100_000;
+const MAX_WATERS: usize = 500;
 const MAX_GOALS: usize = 50;
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -68,7 +69,7 @@ pub struct Scenario {
     #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
     pub shaping: Vec<Shaping>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
+    #[serde(deserialize_with = "at_most::<MAX_WATERS, _, _>")]
     pub waters: Vec<Waterworks>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]

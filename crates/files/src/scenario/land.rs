@@ -61,6 +61,14 @@ impl Scenario {
             woods: self.woods,
             snow_line: self.snow_line.unwrap_or(Height::MAX),
         };
+        for (index, works) in self.waters.iter().enumerate() {
+            if matches!(works, Waterworks::Lake { level, .. } if !HEIGHTS.contains(level)) {
+                return Err(vec![(
+                    place!["waters", index, "level"],
+                    "this level is out of range".to_owned(),
+                )]);
+            }
+        }
         Ok(nature.grow(&land, &self.waters, catalogue.clone()))
     }
 
@@ -110,12 +118,7 @@ impl Scenario {
 impl Site<'_> {
     pub(super) fn check_waters(&mut self) {
         for (index, works) in self.scenario.waters.iter().enumerate() {
-            let is_on_map = self.is_on_map(place!["waters", index, "at"], works.source());
-            if let (true, Waterworks::Lake { level, .. }) = (is_on_map, works) {
-                let fits =
-                    HEIGHTS.contains(level).then_some(()).ok_or("this level is out of range");
-                self.note(place!["waters", index, "level"], fits);
-            }
+            self.is_on_map(place!["waters", index, "at"], works.source());
         }
     }
 

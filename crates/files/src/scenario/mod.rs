@@ -4,6 +4,7 @@ mod brief;
 mod edits;
 mod format;
 mod land;
+mod limits;
 pub(crate) mod lines;
 mod origin;
 mod railway;
@@ -140,6 +141,7 @@ impl Scenario {
         progress: &Progress,
     ) -> Result<(Game, Built), Vec<Fault>> {
         let brief = self.brief(catalogue)?;
+        self.check_work()?;
         let mut site =
             Site { scenario: self, world: self.grow(catalogue, progress)?, faults: Vec::new() };
         progress.reach(70)?;

@@ -5,6 +5,8 @@ use crate::audit::{Audit, is_amount, is_count};
 
 /// At one station, or on one train.
 const MAX_CROWD: u64 = 1 << 28;
+/// More than play can make by adding up sound amounts over every station.
+const MAX_SUM: f32 = 1e17;
 
 impl Audit<'_> {
     pub fn are_parties<'a>(&self, mut parties: impl Iterator<Item = &'a Party> + Clone) -> bool {
@@ -25,17 +27,12 @@ impl People {
 impl Hub {
     fn is_sound(&self, audit: &Audit) -> bool {
         let (uses, turnover) = (self.uses, self.turnover);
-        let amounts = [
-            self.mean_walk,
-            self.access,
-            self.repute,
-            self.rail_share,
-            self.footfall,
-            self.vigour.abs(),
-        ];
+        let amounts = [self.mean_walk, self.rail_share, self.vigour.abs()];
+        let sums = [self.access, self.repute, self.footfall];
         self.platforms.iter().chain([&self.at]).all(|&at| audit.is_on_map(at))
             && self.catchment.lies_within(audit.world.area())
-            && amounts.iter().chain(&self.draw).chain(&self.choice).all(|&amount| is_amount(amount))
+            && amounts.iter().chain(&self.draw).all(|&amount| is_amount(amount))
+            && sums.iter().chain(&self.choice).all(|sum| (0.0..MAX_SUM).contains(sum))
             && (0.0..=1.0).contains(&self.content)
             && is_count(uses.homes | uses.jobs | uses.shops | uses.school | uses.sights)
             && u64::from(

@@ -4,6 +4,7 @@ mod building;
 mod editing;
 mod inspector;
 mod layouts;
+mod meddler;
 mod money;
 mod passengers;
 mod properties;

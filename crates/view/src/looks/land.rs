@@ -5,6 +5,7 @@ use ensen_world::{Ground, Slope, Tile};
 use glam::{DVec2, Vec2, Vec3};
 
 use super::soil::{self, Grain};
+use super::{Family, Key};
 
 /// Water this many steps deep hides its bed.
 const DEEP: i16 = 5;
@@ -28,27 +29,35 @@ impl LandLook {
         Self { slope, ground: Ground::default(), water: 0, variant: 0 }
     }
 
-    /// The look of a tile that is turned into view space, and the height of its origin.
-    #[inline]
-    pub(crate) fn of(tile: Tile, variant: u8) -> (Self, i32) {
+    /// A wet tile as far as it shows, and a dry one as it is.
+    #[inline(always)]
+    pub(crate) fn shown(tile: Tile) -> Tile {
         if !tile.is_wet() {
-            return (
-                Self { ground: tile.ground, variant, ..Self::bare(tile.slope) },
-                tile.base.into(),
-            );
+            return tile;
         }
         let (slope, base) = match tile.water - tile.top() {
             DEEP.. => (Slope::FLAT, tile.water - DEEP),
             _ => (tile.slope, tile.base),
         };
         let ground = if tile.water > tile.top() { Ground::default() } else { tile.ground };
-        (Self { slope, ground, water: (tile.water - base) as u8, variant }, base.into())
+        Tile { slope, base, ground, ..tile }
+    }
+
+    /// Of a tile that is [`LandLook::shown`].
+    #[inline(always)]
+    pub(crate) fn of(Tile { slope, ground, base, water, .. }: Tile, variant: u8) -> Self {
+        Self { slope, ground, water: (water.max(base) - base) as u8, variant }
     }
 
     #[inline(always)]
-    pub(super) fn bytes(self) -> [u8; 7] {
+    pub(crate) fn key(self, quarters: u8) -> Key {
         let Self { slope, ground, water, variant } = self;
-        [slope.0, ground.0 as u8, (ground.0 >> 8) as u8, water, variant, 0, 0]
+        let bits = u64::from(ground.0) | u64::from(slope.0) << 16 | u64::from(water) << 24;
+        Key::new(Family::Land, bits | u64::from(variant) << 32 | u64::from(quarters) << 40)
+    }
+
+    pub(crate) fn turned(self, quarters: u8) -> Self {
+        Self { slope: self.slope.turned(quarters), ground: self.ground.turned(quarters), ..self }
     }
 
     pub(crate) fn bake(self, zoom: Zoom, season: Season) -> Sprite {
@@ -108,6 +117,11 @@ fn water_paint(grain: Grain, depth: f32) -> Paint {
     let foam = (1.0 - depth / (0.07 + 0.05 * grain.smooth(6, 41))).clamp(0.0, 1.0);
     let colour =
         (water_colour(depth) * (1.0 + 0.035 * ripple)).lerp(Vec3::splat(0.96), foam.sqrt());
+    let colour = if grain.season == Season::Winter {
+        colour.lerp(Colour::hex(0x56708c).shares(), 0.4)
+    } else {
+        colour
+    };
     let beat = (grain.smooth(3, 42) + 1.0) * 4.0;
     Paint { glint: (ripple > 0.42).then_some(beat as u8), ..colour.into() }
 }

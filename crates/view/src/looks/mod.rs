@@ -180,22 +180,41 @@ impl Art {
     }
 }
 
-impl Look {
-    /// A number that no other look has, for those that fit one.
+/// A number that stands for one look, and is far quicker to find it by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Key(u64);
+
+/// Each has its own way of making keys.
+pub(crate) enum Family {
+    Land,
+    Cover,
+    Wall,
+    Model,
+    SheerModel,
+}
+
+impl Key {
+    pub const NONE: Self = Self(u64::MAX);
+    pub const SLOTS: usize = 1 << 13;
+
     #[inline(always)]
-    pub(crate) fn key(self) -> Option<u64> {
-        let (kind, [a, b, c, d, e, f, g]) = match self {
-            Self::Land(land) => (0, land.bytes()),
-            Self::Wall(wall) => (1, wall.bytes()),
-            Self::Cover(CoverLook {
-                growth: Growth::Trees { species, count, layout },
-                slope,
-                quarters,
-                is_sheer,
-            }) => (2, [species, count, layout, slope.0, quarters, is_sheer.into(), 0]),
-            Self::Cover(CoverLook { growth: Growth::Lamp, slope, quarters, .. }) => {
-                (3, [slope.0, quarters, 0, 0, 0, 0, 0])
-            }
+    pub fn slot(self) -> usize {
+        (self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Self::SLOTS.ilog2())) as usize
+    }
+
+    /// `bits` has its top byte clear.
+    #[inline(always)]
+    pub fn new(family: Family, bits: u64) -> Self {
+        Self(bits | (family as u64) << 56)
+    }
+}
+
+impl Look {
+    /// For those that have one of their own. Land and cover have theirs from their tiles.
+    #[inline(always)]
+    pub(crate) fn key(self) -> Option<Key> {
+        let (family, [a, b, c, d, e, f, g]) = match self {
+            Self::Wall(wall) => (Family::Wall, wall.bytes()),
             Self::Model(ModelLook {
                 model,
                 dress: Dress { variant, frame, livery: None },
@@ -205,11 +224,12 @@ impl Look {
                 is_sheer,
             }) => {
                 let [low, high] = model.index().to_le_bytes();
-                (4 + u8::from(is_sheer), [low, high, variant, frame, heading, pitch as u8, scale])
+                let family = if is_sheer { Family::SheerModel } else { Family::Model };
+                (family, [low, high, variant, frame, heading, pitch as u8, scale])
             }
             _ => return None,
         };
-        Some(u64::from_le_bytes([a, b, c, d, e, f, g, kind]))
+        Some(Key::new(family, u64::from_le_bytes([a, b, c, d, e, f, g, 0])))
     }
 
     /// The look that a see-through one is made from.

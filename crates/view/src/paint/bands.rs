@@ -46,18 +46,10 @@ pub(super) fn sort_into_bins(
         [&mut bin.solids, &mut bin.shadows, &mut bin.glass].into_iter().for_each(Vec::clear);
     }
     let mut grid = Grid { bins, origin: area.min, shift, size: grid.max };
-    stack
-        .solids
-        .iter()
-        .for_each(|quad| grid.put(quad, &atlas.get(quad.sprite).body, |bin| &mut bin.solids));
-    stack
-        .shadows
-        .iter()
-        .for_each(|quad| grid.put(quad, &atlas.get(quad.sprite).shadow, |bin| &mut bin.shadows));
-    stack
-        .glass
-        .iter()
-        .for_each(|quad| grid.put(quad, &atlas.get(quad.sprite).glass, |bin| &mut bin.glass));
+    let baked = |quad: &Quad| atlas.get(quad.sprite);
+    grid.put(&stack.solids, |quad| &baked(quad).body, |bin| &mut bin.solids);
+    grid.put(&stack.shadows, |quad| &baked(quad).shadow, |bin| &mut bin.shadows);
+    grid.put(&stack.glass, |quad| &baked(quad).glass, |bin| &mut bin.glass);
 }
 
 struct Grid<'a> {
@@ -69,18 +61,27 @@ struct Grid<'a> {
 
 impl Grid<'_> {
     #[inline(always)]
-    fn put(&mut self, quad: &Quad, sprite: &Sprite, list: impl Fn(&mut Bin) -> &mut Vec<Quad>) {
-        let rect = sprite.rect().shifted(quad.at - self.origin);
-        let span = |axis: usize| {
-            (rect.min[axis] >> self.shift[axis]).max(0)
-                ..(((rect.max[axis] - 1) >> self.shift[axis]) + 1).min(self.size[axis])
-        };
-        for y in span(1) {
-            if self.size.x == 1 {
-                list(&mut self.bins[y as usize]).push(*quad);
-            } else {
-                span(0)
-                    .for_each(|x| list(&mut self.bins[(y * self.size.x + x) as usize]).push(*quad));
+    fn put<'a>(
+        &mut self,
+        quads: &[Quad],
+        sprite: impl Fn(&Quad) -> &'a Sprite,
+        list: impl Fn(&mut Bin) -> &mut Vec<Quad>,
+    ) {
+        let Self { origin, shift, size, .. } = *self;
+        for quad in quads {
+            let span = |axis: usize, start: i32, end: i32| {
+                let at = quad.at[axis] - origin[axis];
+                ((at + start) >> shift[axis]).max(0)
+                    ..(((at + end - 1) >> shift[axis]) + 1).min(size[axis])
+            };
+            for y in span(1, quad.rows.start.into(), quad.rows.end.into()) {
+                if size.x == 1 {
+                    list(&mut self.bins[y as usize]).push(*quad);
+                    continue;
+                }
+                let Rect { min, max } = sprite(quad).rect();
+                span(0, min.x, max.x)
+                    .for_each(|x| list(&mut self.bins[(y * size.x + x) as usize]).push(*quad));
             }
         }
     }
@@ -91,17 +92,12 @@ impl Canvas {
     pub fn of(pass: &Pass, atlas: &Atlas) -> Self {
         let Stack { solids, shadows, glass, .. } = &pass.stack;
         let mut canvas = Self::default();
-        canvas.paint(pass.viewport, [solids, shadows, glass], atlas);
+        canvas.clear(pass.viewport);
+        canvas.paint([solids, shadows, glass], atlas);
         canvas
     }
 
-    pub(super) fn paint(
-        &mut self,
-        rect: Rect,
-        [solids, shadows, glass]: [&[Quad]; 3],
-        atlas: &Atlas,
-    ) {
-        self.clear(rect);
+    pub(super) fn paint(&mut self, [solids, shadows, glass]: [&[Quad]; 3], atlas: &Atlas) {
         self.draw(solids.iter().rev(), atlas);
         self.shade(shadows.iter(), atlas);
         self.glaze(glass.iter(), atlas);
@@ -121,11 +117,20 @@ impl Bands {
         sort_into_bins(&pass.stack, atlas, viewport, bin, &mut self.bins);
         let bands =
             picture.par_chunks_mut((width * BAND_ROWS) as usize).zip(&self.bins).enumerate();
-        bands.for_each(|(index, (rows, bin))| {
+        bands.for_each(|(index, (rows, Bin { solids, shadows, glass }))| {
             let corner = viewport.min + IVec2::Y * BAND_ROWS * index as i32;
             let band = Rect::new(corner, IVec2::new(width, BAND_ROWS)).intersection(viewport);
             SCRATCH.with_borrow_mut(|canvas| {
-                canvas.paint(band, [&bin.solids, &bin.shadows, &bin.glass], atlas);
+                if pass.stack.fills_viewport {
+                    canvas.paint_over(band)
+                } else {
+                    canvas.clear(band)
+                }
+                if pass.stack.is_in_order && shadows.is_empty() && glass.is_empty() {
+                    canvas.draw_in_order(solids.iter().rev(), atlas);
+                } else {
+                    canvas.paint([solids, shadows, glass], atlas);
+                }
                 canvas.develop(daylight, band, rows);
             });
         });

@@ -1,25 +1,37 @@
 //! A rectangle of texels and depths, and the vector loops that paint on it.
 
-use ensen_art::texel::{Daylight, EXTRA_SHIFT, SUN_BITS, SUN_SHIFT};
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use ensen_art::texel::SUN_BITS;
 use ensen_art::{Baked, RUN, Rect, Run, Sprite};
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, i16x8, i32x8, u8x16, u8x32, u16x16, u32x8};
+use fearless_simd::{Level, dispatch, i16x8, i32x8, u16x16, u32x8};
 use glam::IVec2;
 
 use crate::{Atlas, Quad};
 
+pub(super) const EVEN_BYTES: u32 = 0x00ff_00ff;
 const BATCH: usize = 16;
-/// Far below any depth, and one byte four times over, so that clearing to it is quick.
-const FARTHEST: i32 = i32::from_le_bytes([0xc0; 4]);
+/// More than lies between the lowest and the highest depth of any map.
+const DEPTH_RANGE: i32 = 1 << 22;
 
-/// Each row has a run of spare pixels at both ends, so that runs need no clipping.
+/// Its rows begin on whole runs of the screen, and have a spare one at both ends, so that runs
+/// need no clipping.
 #[derive(Clone, Default)]
 pub struct Canvas {
     rect: Rect,
+    /// The screen position of the first pixel held.
+    corner: IVec2,
     stride: usize,
-    texels: Vec<u32>,
-    depths: Vec<i32>,
+    texels: Vec<Lanes>,
+    depths: Vec<Lanes>,
+    /// Added to every depth. Raising it puts all that was painted out of reach, without a pass over it.
+    bias: i32,
 }
+
+/// Aligned as the processor likes a vector.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(32))]
+struct Lanes([u32; RUN]);
 
 impl Canvas {
     pub fn rect(&self) -> Rect {
@@ -27,30 +39,46 @@ impl Canvas {
     }
 
     pub fn clear(&mut self, rect: Rect) {
-        (self.rect, self.stride) = (rect, rect.size().x as usize + 2 * RUN);
-        let length = self.stride * rect.size().y as usize;
-        self.texels.clear();
-        self.texels.resize(length, 0);
-        self.depths.clear();
-        self.depths.resize(length, FARTHEST);
+        self.paint_over(rect);
+        self.texels.fill(Lanes::default());
+    }
+
+    /// Instead of clearing, for a stack that will leave no pixel of `rect` empty.
+    pub(super) fn paint_over(&mut self, rect: Rect) {
+        const LANES: i32 = RUN as i32;
+        self.corner = rect.min.with_x((rect.min.x & -LANES) - LANES);
+        let runs = ((rect.max.x - self.corner.x).max(0) as usize).div_ceil(RUN) + 1;
+        (self.rect, self.stride) = (rect, runs * RUN);
+        if self.bias > i32::MAX - 2 * DEPTH_RANGE {
+            self.depths.clear();
+            self.bias = 0;
+        }
+        self.bias += DEPTH_RANGE;
+        self.texels.resize(runs * rect.size().y as usize, Lanes::default());
+        self.depths.resize(self.texels.len(), Lanes::default());
     }
 
     pub(super) fn copy_from(&mut self, other: &Self) {
-        (self.rect, self.stride) = (other.rect, other.stride);
+        (self.rect, self.corner, self.stride, self.bias) =
+            (other.rect, other.corner, other.stride, other.bias);
         self.texels.clone_from(&other.texels);
         self.depths.clone_from(&other.depths);
     }
 
     /// The texel and depth of a pixel that is not empty.
     pub fn pixel(&self, at: IVec2) -> Option<(u32, i32)> {
-        let index = self.index(at);
-        (self.texels[index] != 0).then(|| (self.texels[index], self.depths[index]))
+        let (texel, depth) =
+            (self.texels()[self.index(at)], cast_slice::<_, i32>(&self.depths)[self.index(at)]);
+        (texel != 0).then(|| (texel, depth - self.bias))
+    }
+
+    pub(super) fn texels(&self) -> &[u32] {
+        cast_slice(&self.texels)
     }
 
     #[inline(always)]
-    fn index(&self, at: IVec2) -> usize {
-        (at.y - self.rect.min.y) as usize * self.stride
-            + (at.x - self.rect.min.x + RUN as i32) as usize
+    pub(super) fn index(&self, at: IVec2) -> usize {
+        (at.y - self.corner.y) as usize * self.stride + (at.x - self.corner.x) as usize
     }
 
     /// Draws opaque sprites in the order given. Of equal depths, the later wins.
@@ -82,6 +110,20 @@ impl Canvas {
         );
     }
 
+    /// Draws each sprite over those before it, and keeps no depths.
+    pub(super) fn draw_in_order<'a>(
+        &mut self,
+        quads: impl Iterator<Item = &'a Quad>,
+        atlas: &Atlas,
+    ) {
+        dispatch!(Level::new(), simd => self.for_each_run(quads, atlas, |baked| &baked.body,
+        #[inline(always)]
+        |run, _, texels, _| {
+        let new = u32x8::load_array_ref(simd, &run.texels);
+        new.simd_eq(0).select(u32x8::load_array_ref(simd, texels), new).store_array(texels);
+        }));
+    }
+
     /// Takes the sun from every pixel that lies within a shadow's range of heights.
     pub fn shade<'a>(&mut self, quads: impl Iterator<Item = &'a Quad>, atlas: &Atlas) {
         dispatch!(Level::new(), simd => self.shade_with(simd, quads, atlas));
@@ -111,23 +153,30 @@ impl Canvas {
 
     /// Tints what is behind glass.
     pub fn glaze<'a>(&mut self, quads: impl Iterator<Item = &'a Quad>, atlas: &Atlas) {
+        dispatch!(Level::new(), simd => self.glaze_with(simd, quads, atlas));
+    }
+
+    #[inline(always)]
+    fn glaze_with<'a, S: Simd>(
+        &mut self,
+        simd: S,
+        quads: impl Iterator<Item = &'a Quad>,
+        atlas: &Atlas,
+    ) {
         self.for_each_run(
             quads,
             atlas,
             |baked| &baked.glass,
+            #[inline(always)]
             |run, base, texels, depths| {
-                for lane in 0..RUN {
-                    let (glass, mut under) =
-                        (run.texels[lane].to_le_bytes(), texels[lane].to_le_bytes());
-                    let is_in_front = base + i32::from(run.depths[lane]) >= depths[lane];
-                    let opacity = if is_in_front { u32::from(glass[3]) } else { 0 };
-                    for (under, glass) in under.iter_mut().zip(&glass[..3]) {
-                        let mixed =
-                            u32::from(*under) * (255 - opacity) + u32::from(*glass) * opacity;
-                        *under = ((mixed + 127) / 255) as u8;
-                    }
-                    texels[lane] = u32::from_le_bytes(under);
-                }
+                let (glass, under) =
+                    (u32x8::load_array_ref(simd, &run.texels), u32x8::load_array_ref(simd, texels));
+                let is_behind =
+                    i32x8::load_array_ref(simd, depths).simd_gt(depths_of(simd, run, base));
+                let opacity = is_behind.select(u32x8::splat(simd, 0), glass >> 24);
+                let red_blue = mix(under & EVEN_BYTES, glass & EVEN_BYTES, opacity | opacity << 16);
+                let green_top = mix(under >> 8 & EVEN_BYTES, glass >> 8 & EVEN_BYTES, opacity);
+                (red_blue | green_top << 8).store_array(texels);
             },
         );
     }
@@ -140,73 +189,55 @@ impl Canvas {
         layer: impl Fn(&Baked) -> &Sprite,
         paint: impl Fn(&Run, i32, &mut [u32; RUN], &mut [i32; RUN]),
     ) {
-        let (rect, stride) = (self.rect, self.stride);
-        let texels = &mut self.texels[..];
-        let depths = &mut self.depths[..texels.len()];
+        let Self { rect, corner, stride, bias, .. } = *self;
+        let texels: &mut [u32] = cast_slice_mut(&mut self.texels);
+        let depths: &mut [i32] = &mut cast_slice_mut(&mut self.depths)[..texels.len()];
         let Some(last) = texels.len().checked_sub(RUN) else { return };
         // A batch is looked up before any of it is painted, so that its cache misses overlap.
-        let mut batch: [(&[Run], IVec2, i32); BATCH] = [(&[], IVec2::ZERO, 0); BATCH];
+        let mut batch: [(&[Run], IVec2, i32, bool); BATCH] = [(&[], IVec2::ZERO, 0, false); BATCH];
         loop {
             let mut count = 0;
             for (slot, quad) in batch.iter_mut().zip(&mut quads) {
-                let origin = quad.at - rect.min + IVec2::new(RUN as i32, 0);
-                let runs = layer(atlas.get(quad.sprite)).runs(-origin.y..rect.max.y - quad.at.y);
-                std::hint::black_box(
-                    runs.first()
-                        .zip(runs.last())
-                        .map(|(first, last)| first.texels[0] ^ last.x as u32),
-                );
-                *slot = (runs, origin, quad.depth);
+                let (origin, sprite) = (quad.at - corner, layer(atlas.get(quad.sprite)));
+                let rows = (-origin.y).max(quad.rows.start.into())
+                    ..(rect.max.y - quad.at.y).min(quad.rows.end.into());
+                let is_inside = (sprite.rect().min.x + quad.at.x >= rect.min.x)
+                    & (sprite.rect().max.x + quad.at.x <= rect.max.x);
+                let runs = sprite.runs(rows);
+                std::hint::black_box(runs.first().map(|run| run.at.y));
+                *slot = (runs, origin, quad.depth + bias, is_inside);
                 count += 1;
             }
-            for &(runs, origin, depth) in &batch[..count] {
-                for run in runs {
-                    let x = (origin.x + i32::from(run.x)) as u32 as usize;
-                    let index = (origin.y + i32::from(run.y)) as u32 as usize * stride + x;
-                    if x <= stride - RUN
-                        && index <= last
-                        && let Some((texels, depths)) =
-                            texels[index..].first_chunk_mut().zip(depths[index..].first_chunk_mut())
-                    {
-                        paint(run, depth, texels, depths);
+            for &(runs, origin, depth, is_inside) in &batch[..count] {
+                let first = origin.y * stride as i32 + origin.x;
+                let mut put = inlined(
+                    #[inline(always)]
+                    |run: &Run| {
+                        let index = (first + run.at.y * stride as i32 + run.at.x) as u32 as usize;
+                        if index <= last
+                            && let Some((texels, depths)) = texels[index..]
+                                .first_chunk_mut()
+                                .zip(depths[index..].first_chunk_mut())
+                        {
+                            paint(run, depth, texels, depths);
+                        }
+                    },
+                );
+                if is_inside {
+                    for run in runs {
+                        put(run);
+                    }
+                } else {
+                    for run in runs {
+                        if (origin.x + run.at.x) as u32 as usize <= stride - RUN {
+                            put(run);
+                        }
                     }
                 }
             }
             if count < BATCH {
                 return;
             }
-        }
-    }
-
-    /// Lights this canvas's part of a picture of `viewport`, by the rule of [`Daylight::shade`].
-    pub fn develop(&self, daylight: &Daylight, viewport: Rect, picture: &mut [u32]) {
-        dispatch!(Level::new(), simd => self.develop_with(simd, daylight, viewport, picture));
-    }
-
-    #[inline(always)]
-    fn develop_with<S: Simd>(
-        &self,
-        simd: S,
-        daylight: &Daylight,
-        viewport: Rect,
-        picture: &mut [u32],
-    ) {
-        let extras = [0, 8, 16].map(|shift| {
-            let channel =
-                u8x16::load_array(simd, daylight.extras.map(|extra| (extra >> shift) as u8));
-            u8x32::block_splat(channel)
-        });
-        let shown = self.rect.intersection(viewport);
-        let width = shown.size().x as usize;
-        for y in shown.min.y..shown.max.y {
-            let start = IVec2::new(shown.min.x, y);
-            let (runs, rest) = self.texels[self.index(start)..][..width].as_chunks::<RUN>();
-            let (out_runs, out_rest) =
-                picture[viewport.index(start)..][..width].as_chunks_mut::<RUN>();
-            for (run, out) in runs.iter().zip(out_runs) {
-                light(simd, u32x8::load_array_ref(simd, run), daylight, extras).store_array(out);
-            }
-            rest.iter().zip(out_rest).for_each(|(&texel, out)| *out = daylight.shade(texel));
         }
     }
 }
@@ -217,25 +248,17 @@ fn depths_of<S: Simd>(simd: S, run: &Run, base: i32) -> i32x8<S> {
     low.combine(high) + base
 }
 
+/// Mixes two bytes in each lane, by shares out of 255, to the nearest.
 #[inline(always)]
-fn light<S: Simd>(
-    simd: S,
-    texel: u32x8<S>,
-    daylight: &Daylight,
-    extras: [u8x32<S>; 3],
-) -> u32x8<S> {
-    const EVEN_BYTES: u32 = 0x00ff_00ff;
-    let light = ((texel & SUN_BITS) >> SUN_SHIFT) * daylight.sun + daylight.sky;
-    let red_blue: u16x16<S> =
-        (texel & EVEN_BYTES).bitcast::<u16x16<S>>() * (light & EVEN_BYTES).bitcast::<u16x16<S>>();
-    let green: u16x16<S> =
-        (texel.bitcast::<u16x16<S>>() >> 8) * (light.bitcast::<u16x16<S>>() >> 8);
-    let lit: u8x32<S> = ((red_blue >> 8) | (green & 0xff00)).bitcast();
-    // Extra 0 is black, so the three bytes of each index that are 0 look up nothing.
-    let extra = texel >> EXTRA_SHIFT;
-    let glow = extras[0].swizzle_dyn_within_blocks(extra.to_bytes())
-        | extras[1].swizzle_dyn_within_blocks((extra << 8).to_bytes())
-        | extras[2].swizzle_dyn_within_blocks((extra << 16).to_bytes());
-    let colour = lit.saturating_add(glow).bitcast::<u32x8<S>>() | 0xff00_0000;
-    texel.simd_eq(0).select(u32x8::splat(simd, daylight.backdrop), colour)
+fn mix<S: Simd>(under: u32x8<S>, over: u32x8<S>, shares: u32x8<S>) -> u32x8<S> {
+    let shares: u16x16<S> = shares.bitcast();
+    let sum =
+        under.bitcast::<u16x16<S>>() * (shares ^ 255) + over.bitcast::<u16x16<S>>() * shares + 128;
+    ((sum + (sum >> 8)) >> 8).bitcast()
+}
+
+/// Only as an argument can a closure be given an attribute.
+#[inline(always)]
+fn inlined<F>(closure: F) -> F {
+    closure
 }

@@ -2,6 +2,7 @@
 
 mod bands;
 mod canvas;
+mod develop;
 mod pages;
 
 pub use bands::Bands;

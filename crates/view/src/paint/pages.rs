@@ -126,7 +126,8 @@ impl Pages {
             fresh.par_iter_mut().zip(&mut self.bins).for_each(|((at, page), bin)| {
                 std::mem::swap(&mut page.bin, bin);
                 let layers = [&page.bin.solids[..], &page.bin.shadows, &[]];
-                page.canvas.paint(Rect::new(*at * PAGE, PAGE), layers, atlas);
+                page.canvas.clear(Rect::new(*at * PAGE, PAGE));
+                page.canvas.paint(layers, atlas);
             });
             self.pages.extend(fresh);
         }

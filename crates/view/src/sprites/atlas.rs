@@ -5,14 +5,14 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use ensen_art::{Baked, Zoom};
+use ensen_art::{Baked, Rect, Zoom};
 use glam::IVec2;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::bakers::Bakers;
 use super::rack::{Outline, Rack};
-use crate::looks::{Art, Look};
+use crate::looks::{Art, Key, Look};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SpriteId(u32);
@@ -30,6 +30,29 @@ pub struct Quad {
     pub at: IVec2,
     /// The depth of its origin.
     pub depth: i32,
+    /// All that needs painting of it, which the cull finds.
+    pub rows: Rows,
+}
+
+/// Of a sprite, counted from its origin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rows {
+    pub start: i16,
+    pub end: i16,
+}
+
+impl Rows {
+    pub const NONE: Self = Self { start: 0, end: 0 };
+
+    #[inline]
+    pub fn of(rect: Rect) -> Self {
+        Self { start: rect.min.y as i16, end: rect.max.y as i16 }
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.start >= self.end
+    }
 }
 
 /// One zoom's sprites.
@@ -39,12 +62,16 @@ pub struct Atlas {
     bakers: Option<Arc<Bakers>>,
     ids: FxHashMap<Look, SpriteId>,
     /// The same again for the commonest looks, which are asked for a million times a second.
-    ids_by_key: FxHashMap<u64, SpriteId>,
+    ids_by_key: FxHashMap<Key, SpriteId>,
+    /// And once more for those met lately, each in the one slot that its key leads to.
+    recent: Box<[(Key, SpriteId); Key::SLOTS]>,
     looks: Vec<(Look, Outline)>,
     /// Empty for those that are missing.
     baked: Vec<Baked>,
     missing: Vec<SpriteId>,
     edition: u64,
+    /// While time runs, an animation waits at its latest frame rather than hold up the picture.
+    pub allows_stand_ins: bool,
 }
 
 impl Atlas {
@@ -63,7 +90,9 @@ impl Atlas {
             looks,
             baked,
             missing,
+            recent: Box::new([(Key::NONE, SpriteId(0)); Key::SLOTS]),
             edition: EDITIONS.fetch_add(1, Relaxed),
+            allows_stand_ins: false,
         }
     }
 
@@ -89,10 +118,37 @@ impl Atlas {
     /// If the sprite is missing, the id lasts only until [`Atlas::take_missing`].
     #[inline(always)]
     pub(crate) fn order(&mut self, look: Look) -> SpriteId {
-        match look.key().and_then(|key| self.ids_by_key.get(&key)) {
-            Some(&id) => id,
-            None => self.ids.get(&look).copied().unwrap_or_else(|| self.enrol(look)),
+        match look.key() {
+            Some(key) => self.order_by_key(key, || look),
+            None => self.find(look),
         }
+    }
+
+    /// `key` must stand for that one look.
+    #[inline(always)]
+    pub(crate) fn order_by_key(&mut self, key: Key, look: impl FnOnce() -> Look) -> SpriteId {
+        let (known, id) = self.recent[key.slot()];
+        if known == key { id } else { self.learn(key, look) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn learn(&mut self, key: Key, look: impl FnOnce() -> Look) -> SpriteId {
+        if let Some(&id) = self.ids_by_key.get(&key) {
+            self.recent[key.slot()] = (key, id);
+            return id;
+        }
+        let look = look();
+        let id = self.find(look);
+        // A stand-in must not keep the key.
+        if self.look(id) == look {
+            self.ids_by_key.insert(key, id);
+        }
+        id
+    }
+
+    fn find(&mut self, look: Look) -> SpriteId {
+        self.ids.get(&look).copied().unwrap_or_else(|| self.enrol(look))
     }
 
     #[cold]
@@ -108,13 +164,12 @@ impl Atlas {
         self.looks.push((look, outline));
         self.baked.push(baked);
         self.ids.insert(look, id);
-        self.ids_by_key.extend(look.key().map(|key| (key, id)));
+
         id
     }
 
-    /// A structure's animation waits at its latest frame, rather than hold up the whole picture.
     fn stand_in(&self, look: Look) -> Option<SpriteId> {
-        let bakers = self.bakers.as_ref()?;
+        let bakers = self.bakers.as_ref().filter(|_| self.allows_stand_ins)?;
         let frames = self.rack.art.later_frames(look);
         let latest = frames.iter().rev().find_map(|frame| self.ids.get(frame))?;
         bakers.bake_soon(&self.rack, look);
@@ -123,12 +178,13 @@ impl Atlas {
 
     /// The looks that were ordered but are not baked. It forgets every id since the first of them.
     pub(crate) fn take_missing(&mut self) -> Vec<Look> {
-        let first = self.missing.first().map_or(self.looks.len(), |id| id.index());
+        let Some(first) = self.missing.first().map(|id| id.index()) else { return Vec::new() };
+        self.ids_by_key.retain(|_, id| id.index() < first);
+        self.recent.fill((Key::NONE, SpriteId(0)));
         let missing = self.missing.drain(..).map(|id| self.looks[id.index()].0).collect();
         self.baked.truncate(first);
         for (look, _) in self.looks.drain(first..) {
             self.ids.remove(&look);
-            look.key().map(|key| self.ids_by_key.remove(&key));
         }
         missing
     }

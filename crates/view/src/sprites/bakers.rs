@@ -19,8 +19,8 @@ struct Orders {
     urgent_in_hand: usize,
     soon: VecDeque<(Arc<Rack>, Look)>,
     scouts: VecDeque<Scout>,
-    /// Bytes that may yet be baked ahead of need.
-    room: usize,
+    /// Baking ahead stops once these racks hold so many bytes between them.
+    room: (Vec<Arc<Rack>>, usize),
     is_closed: bool,
 }
 
@@ -62,7 +62,7 @@ impl Bakers {
     }
 
     /// In place of all that was to be baked ahead.
-    pub(super) fn look_ahead(&self, scouts: VecDeque<Scout>, room: usize) {
+    pub(super) fn look_ahead(&self, scouts: VecDeque<Scout>, room: (Vec<Arc<Rack>>, usize)) {
         let mut orders = self.0.orders.lock();
         (orders.scouts, orders.soon, orders.room) = (scouts, VecDeque::new(), room);
         self.0.changed.notify_all();
@@ -88,10 +88,9 @@ impl Board {
                     self.changed.notify_all();
                 }
             } else if let Some((rack, look)) = orders.soon.pop_front_if(|_| looks_ahead) {
-                let before = rack.bytes();
                 MutexGuard::unlocked(&mut orders, || rack.get(look));
-                orders.room = orders.room.saturating_sub(rack.bytes().saturating_sub(before));
-                if orders.room == 0 {
+                let (racks, room) = &orders.room;
+                if racks.iter().map(|rack| rack.bytes()).sum::<usize>() >= *room {
                     (orders.soon, orders.scouts) = Default::default();
                 }
             } else if let Some(scout) = orders.scouts.pop_front_if(|_| looks_ahead) {

@@ -11,7 +11,7 @@ use ensen_art::{Rect, Season, Zoom};
 
 use glam::IVec2;
 
-pub use self::atlas::{Atlas, Quad, SpriteId};
+pub use self::atlas::{Atlas, Quad, Rows, SpriteId};
 use self::bakers::{Bakers, Scout};
 use self::rack::Rack;
 use crate::looks::{Art, Look};
@@ -56,14 +56,14 @@ impl Sprites {
         self.atlases.iter().map(|atlas| atlas.rack().bytes()).sum()
     }
 
-    /// Call it after each finished frame. It leaves a quarter of the budget for the next view: first
+    /// Call it after each finished frame. It leaves half of the budget for the next view: first
     /// whole zooms go, the longest unused first, and then all that is not in the picture.
     pub fn trim(&mut self) {
         if std::mem::take(&mut self.is_sifting) {
             return self.atlases.last().into_iter().for_each(Atlas::drop_the_rest);
         }
-        while self.bytes() > self.budget / 4 * 3 && !self.is_sifting {
-            self.bakers.look_ahead([].into(), 0);
+        while self.bytes() > self.budget / 2 && !self.is_sifting {
+            self.bakers.look_ahead([].into(), (Vec::new(), 0));
             let oldest = self.atlases.remove(0);
             self.is_sifting = self.atlases.is_empty();
             let again = || Atlas::on(oldest.rack().clone(), Some(self.bakers.clone()));
@@ -95,7 +95,8 @@ impl Sprites {
             }) as Scout
         });
         let scouts = scouts.collect();
-        self.bakers.look_ahead(scouts, (self.budget / 8 * 5).saturating_sub(self.bytes()));
+        let racks = self.atlases.iter().map(|atlas| atlas.rack().clone()).collect();
+        self.bakers.look_ahead(scouts, (racks, self.budget / 16 * 7));
     }
 }
 

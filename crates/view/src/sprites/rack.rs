@@ -5,17 +5,22 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use ensen_art::{Baked, DEPTH_PER_UNIT, Rect, Sprite, TILE, Zoom, bake, onto_floor};
-use glam::{Affine3A, DVec2};
+use glam::{Affine3A, IVec2};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::looks::{Art, CoverLook, Look};
 
+use crate::projection::FINE_BITS;
+
+/// A model may overhang its cells by this many tiles through rounding alone.
+const ROUNDING: f64 = 1e-5;
+
 /// The room that a model takes.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Outline {
-    /// Its corners on the ground in tiles, and the depths of its bottom and top.
-    pub plan: [DVec2; 2],
+    /// Its first and last fine positions on the ground, and the depths of its bottom and top.
+    pub plan: [IVec2; 2],
     pub depths: [i32; 2],
     pub body: Rect,
     pub shadow: Rect,
@@ -92,7 +97,10 @@ impl Rack {
         };
         let (body, corners) = (seen(Affine3A::IDENTITY), [bounds.min, bounds.max]);
         let outline = Outline {
-            plan: corners.map(|corner| (corner.truncate() / TILE).as_dvec2()),
+            plan: [(bounds.min, ROUNDING), (bounds.max, -ROUNDING)].map(|(corner, inwards)| {
+                let tiles = (corner.truncate() / TILE).as_dvec2() + inwards;
+                (tiles * f64::from(1 << FINE_BITS)).floor().as_ivec2()
+            }),
             depths: corners.map(|corner| (corner.z * DEPTH_PER_UNIT).round() as i32),
             body,
             shadow: body.union(seen(onto_floor(look.ground()))),

@@ -1,7 +1,9 @@
 //! The pipeline's pictures, against a depth-buffer oracle and against each other.
 
+mod baking;
 mod cases;
 mod culling;
+mod life;
 mod looking;
 mod oracle;
 mod painting;

@@ -38,6 +38,12 @@ impl Area {
         }
     }
 
+    /// Distances that are measured to find what lies within `margin` of it.
+    pub fn measurements(&self, margin: f32, map: TileRect) -> u64 {
+        let legs = if let Self::Path(points, _) = self { points.len() } else { 1 };
+        self.reach(margin, map).size().element_product() as u64 * legs as u64
+    }
+
     /// The tiles of `map` that may be within `margin` of it.
     pub(super) fn reach(&self, margin: f32, map: TileRect) -> TileRect {
         let (points, radius) = match self {

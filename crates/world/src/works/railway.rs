@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Obstacle, Refusal, Works};
+use crate::limits::MAX_PIECES;
 use crate::track::{Bed, HEADROOM, Piece, PieceId, Platform, PlatformStyle, Sides, Way};
 use crate::{Cover, Direction, Ground, Height, Station, StationId, Tile, TilePos};
 
@@ -43,6 +44,11 @@ impl Works<'_> {
     /// Lays a piece on whatever bed suits the land. Track that is there already costs nothing.
     pub fn lay(&mut self, piece: Piece) -> Result<Way, Refusal> {
         self.tile(piece.start.tile())?;
+        self.tile(piece.end().reversed().tile())?;
+        let is_full = self.world.network().slots().len() + self.pieces.len() >= MAX_PIECES;
+        if is_full || !piece.shape.is_sound() || !piece.lies_within(self.world.area()) {
+            return Err(Obstacle::OutOfRange.at(piece.start.tile()));
+        }
         let is_same = |other: &Piece| other.runs_like(&piece) || other.reversed().runs_like(&piece);
         if let Some((id, other)) =
             self.pieces_on(piece.start.tile()).find(|(_, other)| is_same(other))

@@ -14,7 +14,9 @@ use xxhash_rust::xxh3::Xxh3Default;
 pub use self::settle::Alteration;
 use crate::limits::{MAX_PIECES, MAX_STATIONS, MAX_TOWNS, at_most};
 use crate::track::{Network, Piece, PieceId, Platform};
-use crate::{CHUNK, Catalogue, Chunk, Cover, Relief, Structure, Tile, TilePos, TileRect, Uses};
+use crate::{
+    CHUNK, CHUNK_TILES, Catalogue, Chunk, Cover, Relief, Structure, Tile, TilePos, TileRect, Uses,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct StationId(pub u32);
@@ -219,6 +221,35 @@ impl World {
     #[inline]
     pub fn tile(&self, at: TilePos) -> Option<Tile> {
         self.area.contains(at).then(|| self.chunks[self.chunk_index(at)].tiles[Chunk::index(at)])
+    }
+
+    /// Adds `count` tiles to a list: the one at `from`, and on by a `step` along one axis.
+    pub fn read_line(
+        &self,
+        from: TilePos,
+        step: IVec2,
+        count: i32,
+        outside: Tile,
+        tiles: &mut Vec<Tile>,
+    ) {
+        let mut done = 0;
+        while done < count {
+            let at = from + step * done;
+            if !self.area.contains(at) {
+                tiles.push(outside);
+                done += 1;
+                continue;
+            }
+            let chunk = self.chunk_area(TilePos::new(at.x / CHUNK, at.y / CHUNK));
+            let ahead = if step.element_sum() > 0 { chunk.max - at } else { chunk.min - at - 1 };
+            let run = ahead.dot(step).min(count - done);
+            let (held, first) = (&self.chunks[self.chunk_index(at)].tiles, Chunk::index(at) as i32);
+            let stride = step.y * CHUNK + step.x;
+            tiles.extend(
+                (0..run).map(|index| held[(first + index * stride) as usize % CHUNK_TILES]),
+            );
+            done += run;
+        }
     }
 
     /// The height of land or water at a point, or at the nearest point of the map.

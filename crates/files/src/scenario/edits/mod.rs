@@ -5,6 +5,7 @@ mod runs;
 
 use std::collections::BTreeMap;
 
+use ensen_world::limits::{MAX_STATIONS, MAX_TOWNS};
 use ensen_world::{
     Change, Cover, Edit, Facing, HEIGHTS, Height, Structure, Tile, TilePos, Town, World,
 };
@@ -124,6 +125,16 @@ impl Edits {
 
     /// Whatever is at fault is left out.
     pub(crate) fn apply(&self, world: &mut World) -> Vec<Fault> {
+        let counts = [
+            ("stations", self.stations.as_ref().map_or(0, Vec::len), MAX_STATIONS),
+            ("towns", world.towns().len() + self.towns.len(), MAX_TOWNS),
+        ];
+        if let Some((list, _, most)) = counts.into_iter().find(|(_, count, most)| count > most) {
+            return vec![(
+                place!["edits", list],
+                format!("this is over the limit of {most} {list}"),
+            )];
+        }
         let mut faults = Vec::new();
         for (index, &at) in self.razed.iter().enumerate() {
             match world.structure_at(at) {

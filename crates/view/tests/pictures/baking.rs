@@ -1,0 +1,63 @@
+//! Baking in the background, within a budget.
+
+use ensen_art::texel::Daylight;
+use ensen_art::{Season, Zoom};
+use ensen_view::paint::Bands;
+use ensen_view::{Camera, Cull, Frame, Rotation, Scene, Sprites};
+use glam::{DVec2, IVec2};
+
+use crate::studio::STUDIO;
+
+#[test]
+fn background_bakers_give_the_same_pictures_and_keep_within_their_budget() {
+    // The budget holds for views that need up to half of it.
+    const BUDGET: usize = 16_000_000;
+    let (game, size) = (STUDIO.showcase(), IVec2::new(320, 200));
+    let (scene, mut sprites) = (Scene::of(game.world()), Sprites::new(&STUDIO.art, BUDGET));
+    let (mut held, mut most, mut drops) = (0, 0, 0);
+    for step in 0..24 {
+        let (zoom, rotation) = (Zoom::ALL[[3, 2, 3, 3, 3, 3][step / 4]], Rotation::ALL[step % 4]);
+        let camera = Camera::over(
+            game.world(),
+            DVec2::new(110.0 + 2.0 * step as f64, 184.0),
+            rotation,
+            zoom,
+        );
+        let (projection, viewport) = (camera.projection(), camera.viewport(size));
+        // Twice, since the second frame is the one that shows what is still in use.
+        for _ in 0..2 {
+            let atlas = sprites.at(Season::Spring, zoom);
+            let frame = loop {
+                let mut frame = Frame::whole(projection, viewport);
+                frame.stack(&scene, atlas, Cull::DropHidden);
+                if !frame.passes().is_empty() {
+                    break frame;
+                }
+                held += 1;
+            };
+            let mut pixels = vec![0; viewport.area()];
+            Bands::default().paint(
+                &frame.passes()[0],
+                atlas,
+                &Daylight::at(18.5, 0.0),
+                &mut pixels,
+            );
+            assert!(
+                pixels
+                    == STUDIO.picture(&STUDIO.frame(
+                        &scene,
+                        projection,
+                        viewport,
+                        Cull::DropHidden
+                    )),
+                "step {step}"
+            );
+            let before = sprites.bytes();
+            sprites.trim();
+            (most, drops) = (most.max(before), drops + usize::from(sprites.bytes() < before));
+        }
+        sprites.look_ahead(&scene, (camera, size), [Season::Spring; 2]);
+    }
+    assert!(held > 0 && drops > 0, "held {held} times, and dropped sprites {drops} times");
+    assert!(most <= BUDGET, "{most} bytes");
+}

@@ -1,0 +1,171 @@
+//! Seasons, street traffic, gates, and seeing through things.
+
+use ensen_art::texel::Daylight;
+use ensen_art::{Season, Zoom};
+use ensen_view::paint::Bands;
+use ensen_view::{Atlas, Camera, Cull, Frame, Rotation, Scene, Sheer, silhouette};
+use ensen_world::{Car, Cover, Facing, Motor, Structure, Tile, TilePos, World};
+use glam::{DVec2, DVec3, IVec2};
+
+use crate::studio::{STUDIO, views};
+
+fn middle(world: &World, zoom: usize) -> Camera {
+    Camera::over(world, world.area().centre(), Rotation::default(), Zoom::ALL[zoom])
+}
+
+#[test]
+fn cherries_blossom_then_are_green_then_turn_and_then_stand_in_snow() {
+    let cherry = Cover::trees(STUDIO.catalogue.find_tree("tree_cherry").unwrap(), 4);
+    let world = World::new(STUDIO.catalogue.clone(), IVec2::splat(16), |_| Tile {
+        cover: cherry,
+        ..Tile::flat(0)
+    });
+    let [spring, summer, autumn, winter] = Season::ALL.map(|season| {
+        let (camera, mut atlas) =
+            (middle(&world, 2), Atlas::new(STUDIO.art.in_season(season), Zoom::ALL[2]));
+        let (mut frame, mut pixels) = (
+            Frame::whole(camera.projection(), camera.viewport(IVec2::splat(100))),
+            vec![0; 10_000],
+        );
+        frame.stack(&Scene::of(&world), &mut atlas, Cull::DropHidden);
+        Bands::default().paint(&frame.passes()[0], &atlas, &Daylight::at(12.0, 0.0), &mut pixels);
+        [0, 1, 2].map(|channel| {
+            pixels.iter().map(|pixel: &u32| u32::from(pixel.to_le_bytes()[channel])).sum::<u32>()
+                / 10_000
+        })
+    });
+    assert!(spring[0] > spring[1] && spring[2] > summer[2] + 40, "{spring:?}");
+    assert!(
+        summer[1] > summer[0] + 30 && autumn[0] > autumn[1] + 20 && autumn[2] < spring[2],
+        "{summer:?} {autumn:?}"
+    );
+    let is_grey = winter.iter().all(|channel| channel.abs_diff(winter[0]) < 12);
+    assert!(is_grey && winter[2] > summer[2] + 40, "{winter:?}");
+    assert_eq!(
+        [1, 7, 8, 15, 28, 29].map(Season::on_day),
+        [0, 0, 1, 2, 3, 0].map(|index| Season::ALL[index])
+    );
+}
+
+#[test]
+fn motors_keep_to_the_streets_never_jump_and_are_the_same_from_any_view() {
+    let game = STUDIO.showcase();
+    let (world, whole) = (game.world(), game.world().area());
+    let mut before = world.motors(whole, 0.0);
+    assert!(before.len() > 200);
+    for step in 1..60 {
+        let now = world.motors(whole, f64::from(step) * 0.1);
+        assert_eq!(now.len(), before.len());
+        for (was, is) in before.iter().zip(&now) {
+            let at =
+                TilePos::containing((is.position.truncate() + is.heading * 1e-6).max(DVec2::ZERO));
+            assert!(
+                was.luck == is.luck
+                    && was.position.truncate().distance(is.position.truncate()) < 0.1,
+                "{was:?} {is:?}"
+            );
+            assert!(world.tile(at).unwrap().ground.is_road(), "{is:?}");
+        }
+        before = now;
+    }
+    let part = ensen_world::TileRect::spanning((125, 170).into(), (150, 190).into());
+    let inside =
+        |motor: &&Motor| part.grown(-1).contains(TilePos::containing(motor.position.truncate()));
+    let seen = world.motors(part, 5.9);
+    assert!(before.iter().filter(inside).count() > 10);
+    assert!(
+        before
+            .iter()
+            .filter(inside)
+            .all(|motor| seen.iter().any(|other| other.position.distance(motor.position) < 1e-6))
+    );
+}
+
+#[test]
+fn gates_are_down_whenever_a_train_is_on_their_crossing_and_up_most_of_the_time() {
+    let mut game = STUDIO.showcase();
+    let (mut passing, mut between, mut raised, mut all) = (0, 0, 0, 0);
+    for _ in 0..600 {
+        (0..2).for_each(|_| game.tick());
+        let cars = game.cars(game.world().area(), 1.0);
+        for gate in game.gates(game.world().area()) {
+            let is_passing = cars.iter().any(|car| {
+                car.position.distance(game.world().network()[gate.piece].position(0.5)) < 0.6
+            });
+            assert!(!is_passing || gate.closure == 1.0, "{gate:?} at tick {}", game.clock().tick);
+            (passing, all) = (passing + usize::from(is_passing), all + 1);
+            raised += usize::from(gate.closure == 0.0);
+            between += usize::from(gate.closure.fract() > 0.0);
+        }
+    }
+    assert!(
+        passing > 0 && between > 0 && raised > all / 2,
+        "{passing} {between} {raised} of {all}"
+    );
+}
+
+#[test]
+fn street_traffic_gates_and_what_is_seen_through_have_no_wrong_pixel() {
+    let mut game = STUDIO.showcase();
+    (0..300).for_each(|_| game.tick());
+    let (world, area) = (game.world(), game.world().area());
+    let (motors, gates) = (world.motors(area, 3.0), game.gates(area));
+    let focus = world.network()[gates[0].piece].position(0.5);
+    let scene = Scene { motors: &motors, gates: &gates, ..Scene::of(world) };
+    for projection in views().skip(8).step_by(5) {
+        let viewport = Camera { focus, rotation: projection.rotation(), zoom: projection.zoom() }
+            .viewport(IVec2::new(400, 260));
+        STUDIO.check("streets", &scene, &STUDIO.oracle(&scene, projection), projection, viewport);
+        let [culled, whole] = [Cull::DropHidden, Cull::KeepHidden].map(|cull| {
+            STUDIO.picture(&STUDIO.frame(
+                &Scene { sheer: Sheer::Buildings, ..scene },
+                projection,
+                viewport,
+                cull,
+            ))
+        });
+        assert!(culled == whole);
+    }
+}
+
+#[test]
+fn a_car_behind_a_tower_is_outlined_and_shows_through_it_once_that_is_sheer() {
+    let mut world = World::new(STUDIO.catalogue.clone(), IVec2::splat(32), |_| Tile::flat(0));
+    let tower = STUDIO.catalogue.find_structure("tower_glass").unwrap();
+    world
+        .build(|works| works.raise(Structure::new(tower, TilePos::new(14, 16), Facing::South, 0)))
+        .unwrap();
+    let (camera, size) = (middle(&world, 3), IVec2::new(400, 300));
+    let (projection, viewport) = (camera.projection(), camera.viewport(size));
+    let car = |x: f64, y: f64| {
+        [Car {
+            train: 0,
+            index: 0,
+            stock: 0,
+            has_cab: true,
+            livery: [200, 0, 0],
+            position: DVec3::new(x, y, 0.0),
+            heading: DVec2::X,
+            climb: 0.0,
+        }]
+    };
+    let (behind, in_front) = (car(17.0, 15.0), car(13.0, 19.0));
+    let scene = |cars, sheer| Scene { cars, sheer, ..Scene::of(&world) };
+    let outlined = |cars| {
+        silhouette(
+            &scene(cars, Sheer::Nothing),
+            &mut STUDIO.atlas(camera.zoom),
+            (projection, viewport),
+        )
+    };
+    assert!(outlined(&in_front).is_none());
+    assert!(outlined(&behind).unwrap().1.iter().filter(|pixel| pixel[3] > 0).count() > 400);
+    let depths = |cars, sheer| {
+        STUDIO.solids(&STUDIO.frame(&scene(cars, sheer), projection, viewport, Cull::DropHidden))
+    };
+    let showing = |sheer| {
+        let (with, without) = (depths(&behind, sheer), depths(&[], sheer));
+        viewport.points().filter(|&at| with.pixel(at) != without.pixel(at)).count()
+    };
+    assert!(showing(Sheer::Trees) == 0 && showing(Sheer::Buildings) > 400);
+}

@@ -1,0 +1,207 @@
+//! Spoilt scenarios, saves and models. Whatever a reader accepts is drawn and simulated. Nothing may
+//! panic, hang or run away with memory.
+//!
+//! `ENSEN_FUZZ_SECONDS` lengthens each test, and `ENSEN_FUZZ_SEED` is the first seed to try.
+
+mod spoil;
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+use ensen_art::Zoom;
+use ensen_art::texel::Daylight;
+use ensen_files::{Content, Opened, content_files, open, scenario};
+use ensen_sim::workbench::Journal;
+use ensen_sim::{Brief, Command, Game, Overlay};
+use ensen_view::looks::Art;
+use ensen_view::paint::Bands;
+use ensen_view::wireframe::Sketch;
+use ensen_view::{Atlas, Camera, Cull, Frame, Rotation, Scene};
+use ensen_world::{Facing, Order, Structure, Tile, TilePos, World};
+use glam::IVec2;
+use rand::rngs::Xoshiro256PlusPlus as Random;
+use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::{RngExt, SeedableRng};
+
+#[global_allocator]
+static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
+const MOST_MB: f32 = 1000.0;
+const HANG: Duration = Duration::from_secs(120);
+
+static CONTENT: LazyLock<Content> =
+    LazyLock::new(|| Content::with_folder(&fixture("content")).unwrap());
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1").join(name)
+}
+
+/// `case` says whether its file was accepted. Enough must be, or only the first checks are tested.
+fn fuzz(least_cases: u64, mut case: impl FnMut(&mut Random) -> bool + Send + 'static) {
+    let setting = |name| std::env::var(name).map_or(0, |value| value.parse::<u64>().unwrap());
+    let (first, seconds) = (setting("ENSEN_FUZZ_SEED"), setting("ENSEN_FUZZ_SECONDS"));
+    let (sender, outcomes) = channel();
+    std::thread::spawn(move || {
+        let started = Instant::now();
+        let seeds = (first..)
+            .take_while(|seed| seed - first < least_cases || started.elapsed().as_secs() < seconds);
+        seeds.for_each(|seed| sender.send(Some(case(&mut Random::seed_from_u64(seed)))).unwrap());
+        sender.send(None).unwrap();
+    });
+    let mut accepted = 0;
+    for seed in first.. {
+        match outcomes.recv_timeout(HANG) {
+            Ok(Some(is_accepted)) => accepted += u64::from(is_accepted),
+            Ok(None) => {
+                println!(
+                    "{} cases, {accepted} accepted, at most {:.0} MB",
+                    seed - first,
+                    MEMORY.peak_usage_as_mb()
+                );
+                return assert!(accepted > (seed - first) / 10, "only {accepted} were accepted");
+            }
+            Err(RecvTimeoutError::Timeout) => panic!("seed {seed} hangs"),
+            Err(RecvTimeoutError::Disconnected) => panic!("seed {seed} panics"),
+        }
+        assert!(
+            MEMORY.peak_usage_as_mb() < MOST_MB,
+            "seed {seed} takes {} MB",
+            MEMORY.peak_usage_as_mb()
+        );
+    }
+}
+
+fn atlas(content: &Content, zoom: Zoom) -> Atlas {
+    Atlas::new(Arc::new(Art::new(content.library.clone(), &content.catalogue).unwrap()), zoom)
+}
+
+fn draw(game: &Game, atlas: &mut Atlas, zoom: Zoom, random: &mut Random) {
+    let (world, area) = (game.world(), game.world().area());
+    let (cars, signals, crowds, gates) =
+        (game.cars(area, random.random()), game.signals(area), game.crowds(area), game.gates(area));
+    let motors = world.motors(area, game.clock().seconds());
+    let scene = Scene {
+        cars: &cars,
+        signals: &signals,
+        crowds: &crowds,
+        gates: &gates,
+        motors: &motors,
+        ..Scene::of(world)
+    };
+    let camera = Camera::over(world, area.centre(), *Rotation::ALL.choose(random).unwrap(), zoom);
+    let mut frame = Frame::whole(camera.projection(), camera.viewport(IVec2::new(480, 300)));
+    frame.stack(&scene, atlas, Cull::DropHidden);
+    Bands::default().paint(
+        &frame.passes()[0],
+        atlas,
+        &Daylight::at(18.5, 0.0),
+        &mut vec![0; frame.viewport.area()],
+    );
+}
+
+/// All that the window would do with a game. In the end it must still make a save that opens.
+fn play(mut opened: Opened, atlas: &mut Atlas, random: &mut Random) {
+    let (game, mut journal) = (&mut opened.game, Journal::default());
+    for _ in 0..2 {
+        draw(game, atlas, Zoom::ALL[0], random);
+        Sketch::default().update(game.world());
+        game.train_ids().for_each(|id| drop((game.status(id), game.train_name(id), game.load(id))));
+        game.brief().goals.iter().for_each(|goal| _ = game.standing(goal));
+        for (id, _) in game.world().stations() {
+            drop((game.departures(id, 6), game.life_at(id), game.crowding(id), game.catchment(id)));
+        }
+        for overlay in [Overlay::LandValue, Overlay::Crowding, Overlay::Unserved] {
+            game.shading(overlay, game.world().area(), 8);
+        }
+        let lift = game
+            .world()
+            .network()
+            .pieces()
+            .choose(random)
+            .map(|(id, _)| Command::Build(Order::Lift(id)));
+        let order = game.train_ids().choose(random).map(Command::Reverse);
+        lift.into_iter()
+            .chain(order)
+            .filter(|_| random.random_ratio(1, 3))
+            .for_each(|command| drop(game.apply(&command)));
+        (0..700).for_each(|_| journal.tick(game));
+    }
+    if let Err(error) = opened.in_catalogue(&CONTENT.catalogue) {
+        panic!("it no longer opens: {error}");
+    }
+}
+
+#[test]
+fn scenarios() {
+    let (text, mut atlas) =
+        (std::fs::read_to_string(fixture("scenario.ron")).unwrap(), atlas(&CONTENT, Zoom::ALL[0]));
+    fuzz(400, move |random| {
+        let spoilt = spoil::text(&text, random);
+        let opened = scenario::read("fuzz", spoilt.as_bytes(), &CONTENT.catalogue);
+        opened.map(|opened| play(opened, &mut atlas, random)).is_ok()
+    });
+}
+
+#[test]
+fn saves() {
+    let (save, mut atlas) =
+        (std::fs::read(fixture("game.ensen")).unwrap(), atlas(&CONTENT, Zoom::ALL[0]));
+    let folder = tempfile::tempdir().unwrap();
+    fuzz(600, move |random| {
+        let path = folder.path().join("fuzz.ensen");
+        std::fs::write(&path, spoil::save(&save, random)).unwrap();
+        open(&path, &CONTENT.catalogue).map(|opened| play(opened, &mut atlas, random)).is_ok()
+    });
+}
+
+#[test]
+fn models() {
+    let (files, folder) = (content_files(&fixture("content")), tempfile::tempdir().unwrap());
+    fuzz(60, move |random| {
+        // Reading the built-in models takes most of the time, so each case spoils many copies.
+        let spoilt = |file: &Path, random: &mut Random| match std::fs::read_to_string(file) {
+            Ok(text) if !text.starts_with("VOX") => spoil::text(&text, random).into_bytes(),
+            _ => spoil::bytes(std::fs::read(file).unwrap(), random),
+        };
+        for file in &files {
+            let name = file.file_name().unwrap().to_str().unwrap();
+            let bytes = if random.random_ratio(1, 3) {
+                spoilt(file, random)
+            } else {
+                std::fs::read(file).unwrap()
+            };
+            std::fs::write(folder.path().join(name), bytes).unwrap();
+            for copy in (0..4).filter(|_| name != "catalogue.ron") {
+                std::fs::write(folder.path().join(format!("{copy}{name}")), spoilt(file, random))
+                    .unwrap();
+            }
+        }
+        let content = Content::with_folder(folder.path()).unwrap();
+        let (catalogue, zoom) = (&content.catalogue, Zoom::ALL[random.random_range(0..3)]);
+        let mut atlas = atlas(&content, zoom);
+        let added: Vec<_> = catalogue.structure_kinds().filter(|(_, kind)| kind.is_added).collect();
+        for (id, kind) in &added {
+            let mut world =
+                World::new(catalogue.clone(), kind.size.max(IVec2::splat(2)) + 2, |_| {
+                    Tile::flat(0)
+                });
+            world
+                .build(|works| {
+                    works.raise(Structure::new(
+                        *id,
+                        TilePos::new(1, 1),
+                        Facing::South,
+                        random.random(),
+                    ))
+                })
+                .ok();
+            draw(&Game::draft(world, Brief::default(), Vec::new()), &mut atlas, zoom, random);
+        }
+        if let Ok(Opened { mut game, .. }) = open(&fixture("game.ensen"), catalogue) {
+            (0..700).for_each(|_| game.tick());
+            draw(&game, &mut self::atlas(&content, Zoom::ALL[0]), Zoom::ALL[0], random);
+        }
+        added.len() > 3
+    });
+}
