@@ -2,8 +2,10 @@
 
 use std::io;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
+use cpu_time::ProcessTime;
 use ensen_art::{Rect, Season, Zoom};
 use ensen_files::{Content, write_atomically, write_png};
 use ensen_sim::TimeOfDay;
@@ -96,7 +98,7 @@ impl Render {
             };
             let size = viewport.size().as_uvec2();
             write_png(&self.output, size.into(), &minimap.draw(size.x, size.y))?;
-            return Ok(json!({ "sprites_considered": 0, "sprites_drawn": 0, "overdraw": 0.0 }));
+            return Ok(report(Counts::default(), Overdraw::default(), Duration::ZERO));
         } else if self.whole_map {
             viewport = Scene::of(world).on_screen(&camera.projection());
             camera.focus = camera
@@ -119,7 +121,7 @@ impl Render {
         let mut frame = Frame::whole(camera.projection(), viewport);
         let (mut bands, mut pixels) = (Bands::default(), Vec::new());
         let (mut counts, mut overdraw) = (Counts::default(), Overdraw::default());
-        let size = viewport.size();
+        let (size, mut drawing) = (viewport.size(), Duration::ZERO);
         let rows = (STRIP_PIXELS / size.x).max(16);
         let progress =
             if rows < size.y { ProgressBar::new(size.y as u64) } else { ProgressBar::hidden() };
@@ -132,6 +134,7 @@ impl Render {
             for top in (viewport.min.y..viewport.max.y).step_by(rows as usize) {
                 let strip =
                     Rect::new(viewport.min.with_y(top), size.with_y(rows)).intersection(viewport);
+                let started = ProcessTime::now();
                 frame.begin(camera.projection(), strip, [(strip, Layers::All)]);
                 frame.stack(
                     &scene,
@@ -140,6 +143,7 @@ impl Render {
                 );
                 pixels.resize(strip.area(), 0);
                 bands.paint(&frame.passes()[0], &atlas, &daylight, &mut pixels);
+                drawing += started.elapsed();
                 io::Write::write_all(&mut stream, bytemuck::cast_slice(&pixels))?;
                 counts += frame.counts();
                 overdraw.add(&frame.passes()[0], &atlas, &pixels);
@@ -149,8 +153,15 @@ impl Render {
             Ok(writer.finish()?)
         })?;
         progress.finish_and_clear();
-        Ok(
-            json!({ "sprites_considered": counts.considered, "sprites_drawn": counts.drawn, "overdraw": overdraw.ratio() }),
-        )
+        Ok(report(counts, overdraw, drawing))
     }
+}
+
+fn report(counts: Counts, overdraw: Overdraw, drawing: Duration) -> Value {
+    json!({
+        "sprites_considered": counts.considered,
+        "sprites_drawn": counts.drawn,
+        "overdraw": overdraw.ratio(),
+        "drawing_cpu_seconds": drawing.as_secs_f64(),
+    })
 }

@@ -59,27 +59,30 @@ impl Simulate {
             eprintln!("{:?}: {}", jam.kind, names.join(" waits for "));
         }
         let census = game.census();
+        let outcome = match game.outcome() {
+            None => "undecided".to_owned(),
+            Some(Outcome::Won { day }) => format!("won on day {day}"),
+            Some(Outcome::TooLate) => "too late".to_owned(),
+            Some(Outcome::Bankrupt) => "bankrupt".to_owned(),
+        };
+        let on_track = game.train_ids().filter(|&id| game.reservation(id).next().is_some());
         let result = json!({
             "trains": game.train_ids().count(),
-            "trains_on_track": game.train_ids().filter(|&id| game.reservation(id).next().is_some()).count(),
+            "trains_on_track": on_track.count(),
             "train_tiles": tally.metres / TILE_METRES,
             "share_in_motion": tally.ticks_moving as f64 / tally.ticks_on_track.max(1) as f64,
             "deadlocks": tally.deadlocks,
             "passengers_delivered": census.arrived - arrived_before,
-"set_out": census.set_out,
-"arrived": census.arrived,
-"travelling": game.travelling(),
-"gave_up": census.gave_up,
-"population": game.population(),
-"outcome": match game.outcome() {
-    None => "undecided".to_owned(),
-    Some(Outcome::Won { day }) => format!("won on day {day}"),
-    Some(Outcome::TooLate) => "too late".to_owned(),
-    Some(Outcome::Bankrupt) => "bankrupt".to_owned(),
-},
+            "set_out": census.set_out,
+            "arrived": census.arrived,
+            "travelling": game.travelling(),
+            "gave_up": census.gave_up,
+            "population": game.population(),
+            "outcome": outcome,
             "money": game.money(),
             "cpu_seconds": cpu_seconds,
-            "state_hash": super::report::hash(game), });
+            "state_hash": super::report::hash(game),
+        });
         self.output
             .iter()
             .try_for_each(|output| write_save(output, &opened, Default::default()))?;

@@ -161,7 +161,7 @@ fn carry_out(
                 recorder.note(game, command);
                 history
                     .apply(game, command)
-                    .inspect(|()| drop(noises.write_batch(Noise::of(command))))
+                    .inspect(|()| _ = noises.write_batch(Noise::of(command)))
             }
             Request::All(commands) => history
                 .apply_all(game, commands)

@@ -21,6 +21,8 @@ use super::storage::preferences::Settings;
 const BLOCK: usize = 256;
 /// So many of the nearest trains are followed.
 const NEAREST: usize = 6;
+/// The gain at full volume. The mixer rounds off what is too loud.
+const LOUDEST: f32 = 2.5;
 const SECONDS_BETWEEN_CHIMES: f64 = 5.0;
 /// A brush gives a command in every frame.
 const SECONDS_BETWEEN_CUES: f64 = 0.14;
@@ -117,7 +119,7 @@ fn switch_on(
 
 /// Of two settings in per cent. The ear hears the square as even steps.
 fn volume(all: u8, part: u8) -> f32 {
-    (f32::from(all.min(100)) * f32::from(part.min(100)) / 10_000.0).powi(2)
+    LOUDEST * (f32::from(all.min(100)) * f32::from(part.min(100)) / 10_000.0).powi(2)
 }
 
 /// The trains that stood at a platform in the last frame, and when the last chime began.

@@ -100,7 +100,7 @@ pub fn text(text: &str, random: &mut Random) -> String {
 }
 
 pub fn bytes(mut bytes: Vec<u8>, random: &mut Random) -> Vec<u8> {
-    for _ in 0..random.random_range(1..=3) {
+    for _ in 0..random.random_range(1..=3) * usize::from(!bytes.is_empty()) {
         let [at, from] = [(); 2].map(|()| random.random_range(0..bytes.len()));
         let length = random.random_range(1..=10).min(bytes.len() - at.max(from));
         match random.random_range(0..12) {

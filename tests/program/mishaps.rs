@@ -15,10 +15,10 @@ fn write(folder: &Folder, name: &str, bytes: impl AsRef<[u8]>) {
 
 /// Its plate lets a little of the map through.
 fn has_warning(picture: &RgbaImage) -> bool {
-    let is_red = |&x: &u32| {
-        picture[(x, 81)].0.iter().zip(WARNING).all(|(found, wanted)| found.abs_diff(wanted) < 25)
+    let is_red = |at: &(u32, u32)| {
+        picture[*at].0.iter().zip(WARNING).all(|(found, wanted)| found.abs_diff(wanted) < 25)
     };
-    (400..700).filter(is_red).count() > 200
+    (60..90).flat_map(|y| (400..700).map(move |x| (x, y))).filter(is_red).count() > 2500
 }
 
 #[test]

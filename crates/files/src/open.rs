@@ -8,7 +8,7 @@ use ensen_world::{Catalogue, TilePos};
 use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 
-use crate::ron_text::{Source, place};
+use crate::ron_text::Source;
 use crate::scenario::Origin;
 use crate::{Content, FileError, Progress, Script, disk, read_blueprint, save, scenario};
 
@@ -63,7 +63,7 @@ pub fn open_draft(
 fn open_as(
     path: &Path,
     catalogue: &Arc<Catalogue>,
-    read_scenario: impl Fn(&[u8]) -> Result<Opened, FileError>,
+    read_scenario: impl Fn(Vec<u8>) -> Result<Opened, FileError>,
 ) -> Result<Opened, FileError> {
     let is_bare_name =
         path.components().count() == 1 && path.extension().is_none() && !path.is_file();
@@ -76,28 +76,27 @@ fn open_as(
             )
         };
         return read_scenario(
-            MAPS.get_file(path.with_extension("ron")).ok_or_else(missing)?.contents(),
+            MAPS.get_file(path.with_extension("ron")).ok_or_else(missing)?.contents().to_vec(),
         );
     }
     match save::is_save(path) {
         true => save::read_save(path, catalogue),
-        false => read_scenario(&disk::read(path, disk::MAX_MAP_MIB)?),
+        false => read_scenario(disk::read(path, disk::MAX_MAP_MIB)?),
     }
 }
 
 /// Reads a file as whatever its fields show it to be: a script, a model, a blueprint, or else a game.
 pub fn check(path: &Path, catalogue: &Arc<Catalogue>) -> Result<(), FileError> {
     let text =
-        disk::read(path, disk::MAX_MAP_MIB).and_then(|bytes| Source::new(path.display(), &bytes));
-    let has = |field: &str| text.as_ref().is_ok_and(|text| text.span_of(&place![field]).is_some());
-    match () {
-        () if has("moves") => Script::read(path).map(drop),
-        () if has("parts")
-            || path.extension().is_some_and(|found| found.eq_ignore_ascii_case("vox")) =>
-        {
-            Content::with_model(path).map(drop)
-        }
-        () if has("blueprint") => read_blueprint(path, catalogue).map(drop),
-        () => open(path, catalogue).map(drop),
+        disk::read(path, disk::MAX_MAP_MIB).and_then(|bytes| Source::new(path.display(), bytes));
+    let field = text.ok().and_then(|text| {
+        ["moves", "parts", "blueprint"].into_iter().find(|field| text.has_field(field))
+    });
+    let is_vox = path.extension().is_some_and(|found| found.eq_ignore_ascii_case("vox"));
+    match field.or(is_vox.then_some("parts")) {
+        Some("moves") => Script::read(path).map(drop),
+        Some("parts") => Content::with_model(path).map(drop),
+        Some(_) => read_blueprint(path, catalogue).map(drop),
+        None => open(path, catalogue).map(drop),
     }
 }

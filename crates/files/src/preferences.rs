@@ -64,7 +64,7 @@ impl Default for Preferences {
 
 impl Preferences {
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        Source::new(path.display(), &disk::read(path, disk::MAX_MODEL_MIB)?)?
+        Source::new(path.display(), disk::read(path, disk::MAX_MODEL_MIB)?)?
             .parse_versioned(|file: &Self| file.version)
     }
 

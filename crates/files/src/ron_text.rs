@@ -1,5 +1,6 @@
 //! RON as people write it, and the line and column of any value in it.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
@@ -61,9 +62,18 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    pub fn new(name: impl fmt::Display, bytes: &[u8]) -> Result<Self, FileError> {
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-        let source = Self { name: name.to_string(), text: text.into_owned() };
+    pub fn new(name: impl fmt::Display, bytes: impl Into<Vec<u8>>) -> Result<Self, FileError> {
+        let mut bytes = bytes.into();
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let text = match text {
+            Cow::Owned(text) => text,
+            // The largest files are not held twice.
+            Cow::Borrowed(text) => {
+                bytes.drain(..bytes.len() - text.len());
+                String::from_utf8(bytes).expect("it has just been read as that")
+            }
+        };
+        let source = Self { name: name.to_string(), text };
         match source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed) {
             Some(offset) => Err(source.error(
                 Some(source.line_and_column(offset)),
@@ -123,17 +133,11 @@ impl Source {
         &self,
         version: impl Fn(&T) -> u32,
     ) -> Result<T, FileError> {
-        #[derive(Deserialize)]
-        struct Header {
-            version: u32,
-        }
         let parsed = self.parse::<T>();
-        let found = parsed
-            .as_ref()
-            .map(version)
-            .or_else(|_| self.parse::<Header>().map(|header| header.version));
+        let written = || self.text[self.span_of(&[Step::from("version")])?].parse().ok();
+        let found = parsed.as_ref().ok().map(version).or_else(written);
         match found {
-            Ok(found) if found != VERSION => {
+            Some(found) if found != VERSION => {
                 let cause =
                     format!("this file is version {found}, but this Ensen reads version {VERSION}");
                 Err(self.locate(vec![(place!["version"], cause)]))
@@ -152,6 +156,12 @@ impl Source {
         let mut problems: Vec<Problem> = problems.collect();
         problems.sort_by_key(|problem| problem.place);
         FileError { problems, ..FileError::new(&self.name, "") }
+    }
+
+    /// At the top level.
+    pub fn has_field(&self, name: &str) -> bool {
+        // Walking a large file is slow, and few have the word at all.
+        self.text.contains(name) && self.span_of(&[name.into()]).is_some()
     }
 
     /// Of a value, without the spaces and comments around it.

@@ -40,8 +40,7 @@ struct Section {
 
 /// The shortest time over the line, in seconds.
 pub fn running_time_of(path: &Path) -> Result<f64, FileError> {
-    let source =
-        Source::new(path.display(), &crate::disk::read(path, crate::disk::MAX_MODEL_MIB)?)?;
+    let source = Source::new(path.display(), crate::disk::read(path, crate::disk::MAX_MODEL_MIB)?)?;
     let file: RunFile = source.parse()?;
     let faults = file.faults();
     if !faults.is_empty() {

@@ -73,7 +73,8 @@ impl World {
         // Across each edge between two tiles, both ways are open or neither is.
         let [east, north] = [Direction::EAST, Direction::NORTH].map(bit);
         for index in 1..CHUNK_TILES {
-            let is_open = links[index - 1] & links[index] >> 2 & east * u8::from(index % SIDE != 0);
+            let is_open =
+                links[index - 1] & (links[index] >> 2) & if index % SIDE == 0 { 0 } else { east };
             exits[index - 1] |= is_open;
             exits[index] |= is_open << 2;
         }

@@ -7,7 +7,7 @@ use ensen_art::Season;
 
 use super::Counter;
 use crate::game::controls::{Bindings, Control};
-use crate::game::ui::widgets::{choice, text_button};
+use crate::game::ui::widgets::choice;
 use crate::game::ui::{Fonts, Language, theme};
 
 #[derive(Default)]
@@ -63,7 +63,10 @@ impl Page {
                         keys.of(control).to_string()
                     };
                     ui.weak(texts.say(control.name()));
-                    if ui.horizontal(|ui| text_button(ui, &key, is_listening).clicked()).inner {
+                    let button = egui::Button::new(key)
+                        .selected(is_listening)
+                        .min_size(egui::vec2(76.0, 0.0));
+                    if ui.add(button).clicked() {
                         self.listening = (!is_listening).then_some(control);
                     }
                 }

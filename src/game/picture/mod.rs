@@ -1,29 +1,30 @@
-//! The four stages of drawing, as chained systems.
+//! What the picture is drawn from, and when it is drawn anew.
 
 mod gpu;
 mod marks;
 pub mod portrait;
 mod screen;
+mod stages;
 mod store;
 
 use std::sync::Arc;
 use std::time::Instant;
 
 use bevy::prelude::*;
-use bevy::window::RequestRedraw;
+
 use bevy_egui::egui::Pos2;
-use ensen_art::texel::Daylight;
+
 use ensen_art::{Rect, Season, Zoom};
 use ensen_sim::DAY;
 use ensen_view::inspect::{self, Overlay};
 use ensen_view::looks::Art;
 use ensen_view::paint::{Bands, Pages};
-use ensen_view::{
-    Atlas, Cull, Frame, Layers, Owner, Picked, Projection, Scene, Sheer, Sprites, pick,
-};
+use ensen_view::{Atlas, Frame, Owner, Picked, Projection, Scene, Sheer, Sprites, pick};
 use ensen_world::{Height, Structure};
 
-use self::screen::{Job, Screen};
+use self::stages::{
+    build_occupancy_map, cull_front_to_back, draw_back_to_front, find_visible_region,
+};
 use self::store::Feed;
 use super::camera::View;
 use super::pace::Pace;
@@ -210,88 +211,6 @@ fn look_for_changes(
         pipeline.atlas(view.camera.zoom).allows_stand_ins = pipeline.is_moving;
         pipeline.traffic = Traffic::in_view(&play.game, &view.camera, view.size, pace.share);
     }
-}
-
-fn find_visible_region(
-    play: Res<Play>,
-    view: Res<View>,
-    painter: Res<Painter>,
-    mut pipeline: ResMut<Pipeline>,
-) {
-    let keeps_pages = pipeline.keeps_pages(*painter);
-    pipeline.timed(0, |Pipeline { sprites, season, frame, traffic, pages, .. }| {
-        let (scene, atlas) =
-            (view.scene(traffic.scene(&play.game)), sprites.at(*season, view.camera.zoom));
-        let (projection, viewport) = (view.camera.projection(), view.viewport());
-        if keeps_pages {
-            pages.begin(frame, &scene, atlas, (projection, viewport));
-        } else {
-            frame.begin(projection, viewport, [(viewport, Layers::All)]);
-        }
-        frame.find_regions(&scene, atlas);
-    });
-}
-
-fn build_occupancy_map(
-    play: Res<Play>,
-    view: Res<View>,
-    mut pipeline: ResMut<Pipeline>,
-    mut redraws: MessageWriter<RequestRedraw>,
-) {
-    pipeline.timed(1, |Pipeline { sprites, season, frame, traffic, is_held, .. }| {
-        let scene = view.scene(traffic.scene(&play.game));
-        *is_held = !frame.build_occupancy(&scene, sprites.at(*season, view.camera.zoom));
-    });
-    redraws.write_batch((pipeline.is_held || pipeline.is_moving).then_some(RequestRedraw));
-}
-
-fn cull_front_to_back(view: Res<View>, mut pipeline: ResMut<Pipeline>) {
-    let cull = if pipeline.overlay == Some(Overlay::Dropped) {
-        Cull::ListHidden
-    } else {
-        Cull::DropHidden
-    };
-    pipeline.timed(2, |Pipeline { sprites, season, frame, .. }| {
-        frame.cull(sprites.at(*season, view.camera.zoom), cull)
-    });
-}
-
-fn draw_back_to_front(
-    play: Res<Play>,
-    view: Res<View>,
-    painter: Res<Painter>,
-    mut pipeline: ResMut<Pipeline>,
-    mut feed: ResMut<Feed>,
-    mut screen: ResMut<Screen>,
-) {
-    let keeps_pages = pipeline.keeps_pages(*painter);
-    pipeline.timed(
-        3,
-        |Pipeline { sprites, season, frame, traffic, pages, bands, drawn, .. }| {
-            let atlas = &*sprites.at(*season, view.camera.zoom);
-            let daylight = Daylight {
-                backdrop: BACKDROP,
-                ..traffic.daylight(&play.game, drawn.as_ref().and_then(|moment| moment.hour))
-            };
-            let pass = &frame.passes()[0];
-            // A frame whose sprites do not fit on the GPU is painted here instead.
-            let quads = (*painter == Painter::Gpu)
-                .then(|| feed.quads(pass, atlas, screen.store_limit))
-                .flatten();
-            let job = quads.map(|quads| Job::Quads(quads, daylight)).unwrap_or_else(|| {
-                let mut pixels = screen.spare_pixels(frame.viewport.area());
-                if keeps_pages {
-                    pages.paint(frame, atlas, &daylight, &mut pixels);
-                } else {
-                    bands.paint(pass, atlas, &daylight, &mut pixels);
-                }
-                Job::Pixels(pixels)
-            });
-            screen.show(job, (frame.projection, frame.viewport));
-        },
-    );
-    pipeline.frames_drawn += 1;
-    pipeline.edition = pipeline.atlas(view.camera.zoom).edition();
 }
 
 fn tend_sprites(

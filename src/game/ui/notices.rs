@@ -5,7 +5,8 @@ use bevy_egui::egui::{self, Align2, Color32, LayerId};
 use ensen_sim::{Command, Company, Jam, JamKind, Line};
 use ensen_world::TilePos;
 
-use super::widgets::{card, tag};
+use super::tags::tag_at;
+use super::widgets::card;
 use super::{Texts, theme};
 use crate::game::Gui;
 use crate::game::camera::View;
@@ -76,11 +77,11 @@ pub fn show(
         let painter =
             gui.layer_painter(LayerId::new(egui::Order::Tooltip, egui::Id::new("notice")));
         let cursor = gui.pointer_latest_pos().filter(|_| notice.is_at_cursor);
-        let foot = cursor
-            .map_or(window.center_top() + egui::vec2(0.0, theme::TOP_BAR + 24.0), |at| {
-                at - egui::vec2(0.0, 12.0)
-            });
-        tag(&painter, foot, notice.text.clone(), notice.fill);
+        let under_bar =
+            (Align2::CENTER_TOP, window.center_top() + egui::vec2(0.0, theme::TOP_BAR + 4.0));
+        let place =
+            cursor.map_or(under_bar, |at| (Align2::CENTER_BOTTOM, at - egui::vec2(0.0, 12.0)));
+        tag_at(&painter, place, notice.text.clone(), notice.fill);
         let on_map = gui.layer_painter(LayerId::background());
         notice.tile.into_iter().for_each(|at| {
             Ghost { painter: &on_map, view: &view, world: game.world() }.refused(at)

@@ -6,12 +6,18 @@ use super::theme;
 
 /// Text on a rounded plate, standing on `foot`, but kept within the window.
 pub fn tag(painter: &Painter, foot: Pos2, text: String, fill: Color32) {
+    tag_at(painter, (Align2::CENTER_BOTTOM, foot), text, fill);
+}
+
+pub fn tag_at(painter: &Painter, (side, point): (Align2, Pos2), text: String, fill: Color32) {
     let window = painter.ctx().content_rect();
     let galley = painter.layout(text, FontId::proportional(13.5), Color32::WHITE, 700.0);
-    let wanted = Align2::CENTER_BOTTOM.anchor_size(foot.round(), galley.size() + 2.0 * PADDING);
+    let wanted = side.anchor_size(point.round(), galley.size() + 2.0 * PADDING);
     let inside = wanted.min.min(window.max - wanted.size()).max(window.min);
-    let plate =
-        Rect::from_min_size(if window.contains(foot) { inside } else { wanted.min }, wanted.size());
+    let plate = Rect::from_min_size(
+        if window.contains(point) { inside } else { wanted.min },
+        wanted.size(),
+    );
     painter.rect_filled(plate, 5, fill.gamma_multiply(0.92));
     painter.galley(plate.min + PADDING, galley, Color32::WHITE);
 }

@@ -7,6 +7,7 @@ mod diagram;
 mod export;
 mod platforms;
 mod rehearsal;
+mod sheet;
 mod solver;
 
 use bevy::prelude::*;
@@ -57,13 +58,16 @@ const PANES: [(Pane, &str); 5] = [
     (Pane::Delays, "pane-delays"),
 ];
 
+/// The line, and the count of commands, that a survey was made for.
+type Subject = (LineId, u64);
+
 #[derive(Resource, Default)]
 pub struct Workbench {
     pub pane: Pane,
-    /// With the line, and the count of commands, that it was made for.
-    survey: Option<((LineId, u64), Option<Survey>)>,
+
+    survey: Option<(Subject, Option<Survey>)>,
     /// The next, which takes its place when it is ready.
-    surveying: Option<((LineId, u64), Job<Option<Survey>>)>,
+    surveying: Option<(Subject, Job<Option<Survey>>)>,
     diagram: diagram::Diagram,
     conflicts: conflicts::Cache,
     platforms: platforms::Choice,

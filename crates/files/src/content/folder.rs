@@ -2,6 +2,7 @@
 //! each other only by such names, never by a path.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
 use ensen_art::Model;
@@ -76,7 +77,7 @@ impl Pack {
         }
         for path in files.extract_if(.., |path| name_of(path).eq_ignore_ascii_case(CATALOGUE)) {
             let source = disk::read(&path, disk::MAX_MODEL_MIB)
-                .and_then(|bytes| Source::new(path.display(), &bytes));
+                .and_then(|bytes| Source::new(path.display(), bytes));
             match source.and_then(|source| Entries::parse(&source).map(|entries| (source, entries)))
             {
                 Ok(catalogue) => pack.catalogues.push(catalogue),
@@ -119,7 +120,7 @@ impl Pack {
         );
         let mut wanted = vec![path];
         while let Some(path) = wanted.pop() {
-            if !self.models.contains_key(&name_of(path)) {
+            if let Entry::Vacant(entry) = self.models.entry(name_of(path)) {
                 let model = read_model(path, Fit::Tiles)?;
                 let used = model.uses();
                 wanted.extend(
@@ -128,7 +129,7 @@ impl Pack {
                         .filter(|path| used.contains(&name_of(path).as_str()))
                         .map(PathBuf::as_path),
                 );
-                self.models.insert(name_of(path), (path.to_owned(), model));
+                entry.insert((path.to_owned(), model));
             }
         }
         Ok(())

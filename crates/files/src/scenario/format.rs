@@ -273,6 +273,7 @@ pub struct LineSpec {
     pub name: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub colour: Option<Colour>,
+    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
     pub stops: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub circular: bool,

@@ -29,7 +29,7 @@ use crate::{FileError, Opened, Outlook, Progress, write_atomically};
 /// `name` is what errors call the file.
 pub fn read(
     name: impl Display,
-    bytes: &[u8],
+    bytes: impl Into<Vec<u8>>,
     catalogue: &Arc<Catalogue>,
 ) -> Result<Opened, FileError> {
     let source = Source::new(name, bytes)?;
@@ -45,7 +45,7 @@ pub fn read(
 /// For the editor, which can mend a line with no route or a goal with no town.
 pub fn read_draft(
     name: impl Display,
-    bytes: &[u8],
+    bytes: impl Into<Vec<u8>>,
     catalogue: &Arc<Catalogue>,
     progress: &Progress,
 ) -> Result<Opened, FileError> {

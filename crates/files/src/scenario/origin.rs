@@ -38,10 +38,8 @@ impl Origin {
     /// The text with just those fields rewritten in which `game` now differs from it.
     pub fn revised(&self, game: &Game) -> Result<String, FileError> {
         // RON finds the end of a value only if a comment after it has a line break.
-        let (game, source) = (
-            game.afresh(),
-            Source::new(&game.brief().title, format!("{}\n", self.text).as_bytes())?,
-        );
+        let (game, source) =
+            (game.afresh(), Source::new(&game.brief().title, format!("{}\n", self.text))?);
         let old: Scenario = source.parse()?;
         if self.built.get().is_none() {
             let built = old

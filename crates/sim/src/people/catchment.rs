@@ -84,6 +84,7 @@ impl Catchment {
         is_on_map(self.area.min)
             && is_on_map(self.area.max)
             && self.walks.len() == self.area.size().element_product() as usize
+            && self.walks.iter().all(|&walk| walk <= Self::LONGEST_WALK || walk == u8::MAX)
     }
 
     /// In seconds of train time.

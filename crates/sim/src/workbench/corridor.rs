@@ -29,11 +29,6 @@ impl Stroke {
     pub fn is_stop(&self) -> bool {
         self.metres[0] == self.metres[1]
     }
-
-    pub fn metres_at(&self, time: ClockTime) -> f64 {
-        let share = (time - self.times[0]) as f64 / (self.times[1] - self.times[0]).max(1) as f64;
-        self.metres[0] + (self.metres[1] - self.metres[0]) * share.clamp(0.0, 1.0)
-    }
 }
 
 impl Corridor {

@@ -1,15 +1,12 @@
-//! A rectangle of texels and depths, and the vector loops that paint on it.
+//! A rectangle of texels and depths, and the walk over the runs that are painted on it.
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
-use ensen_art::texel::SUN_BITS;
+
 use ensen_art::{Baked, RUN, Rect, Run, Sprite};
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, i16x8, i32x8, u16x16, u32x8};
 use glam::IVec2;
 
 use crate::{Atlas, Quad};
 
-pub(super) const EVEN_BYTES: u32 = 0x00ff_00ff;
 const BATCH: usize = 16;
 /// More than lies between the lowest and the highest depth of any map.
 const DEPTH_RANGE: i32 = 1 << 22;
@@ -81,108 +78,8 @@ impl Canvas {
         (at.y - self.corner.y) as usize * self.stride + (at.x - self.corner.x) as usize
     }
 
-    /// Draws opaque sprites in the order given. Of equal depths, the later wins.
-    pub fn draw<'a>(&mut self, quads: impl Iterator<Item = &'a Quad>, atlas: &Atlas) {
-        dispatch!(Level::new(), simd => self.draw_with(simd, quads, atlas));
-    }
-
     #[inline(always)]
-    fn draw_with<'a, S: Simd>(
-        &mut self,
-        simd: S,
-        quads: impl Iterator<Item = &'a Quad>,
-        atlas: &Atlas,
-    ) {
-        self.for_each_run(
-            quads,
-            atlas,
-            |baked| &baked.body,
-            #[inline(always)]
-            |run, base, texels, depths| {
-                let (new, old) =
-                    (u32x8::load_array_ref(simd, &run.texels), u32x8::load_array_ref(simd, texels));
-                let (depth, old_depth) =
-                    (depths_of(simd, run, base), i32x8::load_array_ref(simd, depths));
-                let stays = old_depth.simd_gt(depth) | new.simd_eq(0);
-                stays.select(old, new).store_array(texels);
-                stays.select(old_depth, depth).store_array(depths);
-            },
-        );
-    }
-
-    /// Draws each sprite over those before it, and keeps no depths.
-    pub(super) fn draw_in_order<'a>(
-        &mut self,
-        quads: impl Iterator<Item = &'a Quad>,
-        atlas: &Atlas,
-    ) {
-        dispatch!(Level::new(), simd => self.for_each_run(quads, atlas, |baked| &baked.body,
-        #[inline(always)]
-        |run, _, texels, _| {
-        let new = u32x8::load_array_ref(simd, &run.texels);
-        new.simd_eq(0).select(u32x8::load_array_ref(simd, texels), new).store_array(texels);
-        }));
-    }
-
-    /// Takes the sun from every pixel that lies within a shadow's range of heights.
-    pub fn shade<'a>(&mut self, quads: impl Iterator<Item = &'a Quad>, atlas: &Atlas) {
-        dispatch!(Level::new(), simd => self.shade_with(simd, quads, atlas));
-    }
-
-    #[inline(always)]
-    fn shade_with<'a, S: Simd>(
-        &mut self,
-        simd: S,
-        quads: impl Iterator<Item = &'a Quad>,
-        atlas: &Atlas,
-    ) {
-        self.for_each_run(
-            quads,
-            atlas,
-            |baked| &baked.shadow,
-            #[inline(always)]
-            |run, base, texels, depths| {
-                let below_top = depths_of(simd, run, base) - i32x8::load_array_ref(simd, depths);
-                let span = u32x8::load_array_ref(simd, &run.texels);
-                let is_shaded = below_top.bitcast::<u32x8<S>>().simd_lt(span);
-                let old = u32x8::load_array_ref(simd, texels);
-                is_shaded.select(old & !SUN_BITS, old).store_array(texels);
-            },
-        );
-    }
-
-    /// Tints what is behind glass.
-    pub fn glaze<'a>(&mut self, quads: impl Iterator<Item = &'a Quad>, atlas: &Atlas) {
-        dispatch!(Level::new(), simd => self.glaze_with(simd, quads, atlas));
-    }
-
-    #[inline(always)]
-    fn glaze_with<'a, S: Simd>(
-        &mut self,
-        simd: S,
-        quads: impl Iterator<Item = &'a Quad>,
-        atlas: &Atlas,
-    ) {
-        self.for_each_run(
-            quads,
-            atlas,
-            |baked| &baked.glass,
-            #[inline(always)]
-            |run, base, texels, depths| {
-                let (glass, under) =
-                    (u32x8::load_array_ref(simd, &run.texels), u32x8::load_array_ref(simd, texels));
-                let is_behind =
-                    i32x8::load_array_ref(simd, depths).simd_gt(depths_of(simd, run, base));
-                let opacity = is_behind.select(u32x8::splat(simd, 0), glass >> 24);
-                let red_blue = mix(under & EVEN_BYTES, glass & EVEN_BYTES, opacity | opacity << 16);
-                let green_top = mix(under >> 8 & EVEN_BYTES, glass >> 8 & EVEN_BYTES, opacity);
-                (red_blue | green_top << 8).store_array(texels);
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn for_each_run<'a>(
+    pub(super) fn for_each_run<'a>(
         &mut self,
         mut quads: impl Iterator<Item = &'a Quad>,
         atlas: &Atlas,
@@ -204,6 +101,7 @@ impl Canvas {
                 let is_inside = (sprite.rect().min.x + quad.at.x >= rect.min.x)
                     & (sprite.rect().max.x + quad.at.x <= rect.max.x);
                 let runs = sprite.runs(rows);
+                // Only so that its memory is on the way.
                 std::hint::black_box(runs.first().map(|run| run.at.y));
                 *slot = (runs, origin, quad.depth + bias, is_inside);
                 count += 1;
@@ -240,21 +138,6 @@ impl Canvas {
             }
         }
     }
-}
-
-#[inline(always)]
-fn depths_of<S: Simd>(simd: S, run: &Run, base: i32) -> i32x8<S> {
-    let (low, high) = i16x8::load_array_ref(simd, &run.depths).widen();
-    low.combine(high) + base
-}
-
-/// Mixes two bytes in each lane, by shares out of 255, to the nearest.
-#[inline(always)]
-fn mix<S: Simd>(under: u32x8<S>, over: u32x8<S>, shares: u32x8<S>) -> u32x8<S> {
-    let shares: u16x16<S> = shares.bitcast();
-    let sum =
-        under.bitcast::<u16x16<S>>() * (shares ^ 255) + over.bitcast::<u16x16<S>>() * shares + 128;
-    ((sum + (sum >> 8)) >> 8).bitcast()
 }
 
 /// Only as an argument can a closure be given an attribute.

@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch, u8x16, u8x32, u16x16, u32x8};
 use glam::IVec2;
 
 use super::Canvas;
-use super::canvas::EVEN_BYTES;
+use super::layers::EVEN_BYTES;
 
 /// Pixels that are looked over together for anything but plain light.
 const GROUP: usize = 4 * RUN;

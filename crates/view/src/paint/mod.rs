@@ -3,6 +3,7 @@
 mod bands;
 mod canvas;
 mod develop;
+mod layers;
 mod pages;
 
 pub use bands::Bands;

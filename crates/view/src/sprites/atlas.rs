@@ -131,7 +131,6 @@ impl Atlas {
         if known == key { id } else { self.learn(key, look) }
     }
 
-    #[cold]
     #[inline(never)]
     fn learn(&mut self, key: Key, look: impl FnOnce() -> Look) -> SpriteId {
         if let Some(&id) = self.ids_by_key.get(&key) {

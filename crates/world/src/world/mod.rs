@@ -1,5 +1,7 @@
 //! The map as one value. Cloning it shares its chunks and its track until either copy changes.
 
+mod change;
+mod parts;
 mod settle;
 
 use std::collections::{BTreeSet, VecDeque};
@@ -8,59 +10,16 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, IVec2};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+
 use xxhash_rust::xxh3::Xxh3Default;
 
+pub use self::parts::{Station, StationId, Town, WorldParts};
 pub use self::settle::Alteration;
-use crate::limits::{MAX_PIECES, MAX_STATIONS, MAX_TOWNS, at_most};
-use crate::track::{Network, Piece, PieceId, Platform};
+
+use crate::track::{Network, PieceId};
 use crate::{
     CHUNK, CHUNK_TILES, Catalogue, Chunk, Cover, Relief, Structure, Tile, TilePos, TileRect, Uses,
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct StationId(pub u32);
-
-/// A name for the platforms that carry its id.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Station {
-    pub name: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Town {
-    pub name: String,
-    pub at: TilePos,
-}
-
-/// All that a world holds besides its tiles. The rest is derived.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct WorldParts {
-    pub structures: Vec<Structure>,
-    #[serde(deserialize_with = "at_most::<MAX_PIECES, _, _>")]
-    pub pieces: Vec<Option<Piece>>,
-    #[serde(deserialize_with = "at_most::<MAX_STATIONS, _, _>")]
-    pub stations: Vec<Option<Station>>,
-    #[serde(deserialize_with = "at_most::<MAX_TOWNS, _, _>")]
-    pub towns: Vec<Town>,
-}
-
-impl WorldParts {
-    /// Closes the gaps in the ids of pieces and stations. Gives each station's new id by its old.
-    pub fn renumber(&mut self) -> Vec<Option<StationId>> {
-        let mut free = (0..).map(StationId);
-        let ids: Vec<_> =
-            self.stations.iter().map(|slot| slot.as_ref().and_then(|_| free.next())).collect();
-        self.stations.retain(Option::is_some);
-        self.pieces.retain(Option::is_some);
-        for piece in self.pieces.iter_mut().flatten() {
-            piece.platform = piece.platform.and_then(|platform| {
-                Some(Platform { station: (*ids.get(platform.station.0 as usize)?)?, ..platform })
-            });
-        }
-        ids
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct World {
@@ -336,64 +295,5 @@ impl World {
     #[inline]
     fn chunk_index(&self, at: TilePos) -> usize {
         ((at.y >> CHUNK.ilog2()) * self.chunks_across + (at.x >> CHUNK.ilog2())) as usize
-    }
-
-    fn chunk_mut(&mut self, at: TilePos) -> &mut Chunk {
-        let index = self.chunk_index(at);
-        self.unsettled.insert(index);
-        let chunk = Arc::make_mut(&mut self.chunks[index]);
-        chunk.hash.take();
-        chunk
-    }
-
-    pub(crate) fn set_tile(&mut self, at: TilePos, tile: Tile) {
-        let old = std::mem::replace(&mut self.chunk_mut(at).tiles[Chunk::index(at)], tile);
-        if old.base != tile.base {
-            // Cliffs next door, and piers of track that starts next door, reach down to this tile.
-            let around = TileRect::spanning(at, at).grown(1).intersection(self.area).tiles();
-            let pieces = self.network.on_tile(at).iter().map(|&id| self.network[id].start.tile());
-            let others = around.chain(pieces).map(|at| self.chunk_index(at));
-            let stale: Vec<usize> = others.filter(|&index| index != self.chunk_index(at)).collect();
-            self.unsettled.extend(stale);
-        }
-    }
-
-    /// Changes every tile at once.
-    pub(crate) fn map_tiles(&mut self, change: impl Fn(TilePos, Tile) -> Tile + Sync) {
-        let areas: Vec<TileRect> =
-            self.area.in_squares_of(CHUNK).tiles().map(|chunk| self.chunk_area(chunk)).collect();
-        self.chunks.par_iter_mut().zip(areas).for_each(|(chunk, area)| {
-            let chunk = Arc::make_mut(chunk);
-            chunk.hash.take();
-            for at in area.tiles() {
-                chunk.tiles[Chunk::index(at)] = change(at, chunk.tiles[Chunk::index(at)]);
-            }
-        });
-        self.unsettled.extend(0..self.chunks.len());
-        self.settle();
-    }
-
-    pub(crate) fn put_structure(&mut self, structure: Structure) {
-        self.uses += self.catalogue.structure(structure.kind).uses;
-        self.businesses.extend(structure.is_owned.then_some(structure.at));
-        let structures = &mut self.chunk_mut(structure.at).structures;
-        let place = structures.partition_point(|other| other.at < structure.at);
-        structures.insert(place, structure);
-    }
-
-    pub(crate) fn take_structure(&mut self, structure: Structure) {
-        self.uses -= self.catalogue.structure(structure.kind).uses;
-        self.businesses.remove(&structure.at);
-        self.chunk_mut(structure.at).structures.retain(|other| *other != structure);
-    }
-
-    pub(crate) fn set_piece(&mut self, id: PieceId, piece: Option<Piece>) {
-        if let Some(old) = Arc::make_mut(&mut self.network).set(id, piece) {
-            self.chunk_mut(old.start.tile()).pieces.retain(|&other| other != id);
-        }
-        if let Some(piece) = piece {
-            let pieces = &mut self.chunk_mut(piece.start.tile()).pieces;
-            pieces.insert(pieces.partition_point(|&other| other < id), id);
-        }
     }
 }

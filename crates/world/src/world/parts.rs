@@ -1,0 +1,51 @@
+//! What a world holds besides its tiles, as files have it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::limits::{MAX_PIECES, MAX_STATIONS, MAX_TOWNS, at_most};
+use crate::track::{Piece, Platform};
+use crate::{Structure, TilePos};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct StationId(pub u32);
+
+/// A name for the platforms that carry its id.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Station {
+    pub name: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Town {
+    pub name: String,
+    pub at: TilePos,
+}
+
+/// All that a world holds besides its tiles. The rest is derived.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WorldParts {
+    pub structures: Vec<Structure>,
+    #[serde(deserialize_with = "at_most::<MAX_PIECES, _, _>")]
+    pub pieces: Vec<Option<Piece>>,
+    #[serde(deserialize_with = "at_most::<MAX_STATIONS, _, _>")]
+    pub stations: Vec<Option<Station>>,
+    #[serde(deserialize_with = "at_most::<MAX_TOWNS, _, _>")]
+    pub towns: Vec<Town>,
+}
+
+impl WorldParts {
+    /// Closes the gaps in the ids of pieces and stations. Gives each station's new id by its old.
+    pub fn renumber(&mut self) -> Vec<Option<StationId>> {
+        let mut free = (0..).map(StationId);
+        let ids: Vec<_> =
+            self.stations.iter().map(|slot| slot.as_ref().and_then(|_| free.next())).collect();
+        self.stations.retain(Option::is_some);
+        self.pieces.retain(Option::is_some);
+        for piece in self.pieces.iter_mut().flatten() {
+            piece.platform = piece.platform.and_then(|platform| {
+                Some(Platform { station: (*ids.get(platform.station.0 as usize)?)?, ..platform })
+            });
+        }
+        ids
+    }
+}

@@ -1,0 +1,1 @@
+"""What the benchmark and the gallery do with the built game."""

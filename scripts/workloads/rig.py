@@ -1,0 +1,56 @@
+"""Runs the two games, and makes the maps."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+
+@dataclass
+class Outcome:
+    printed: Any
+    cpu_seconds: float
+    peak_mib: float
+
+
+def run(*command: object) -> Outcome:
+    """Run a command that prints JSON."""
+    words = [str(word) for word in command]
+    with subprocess.Popen(words, stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        printed = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise subprocess.CalledProcessError(status, words)
+    seconds = usage.ru_utime + usage.ru_stime
+    return Outcome(json.loads(printed), seconds, usage.ru_maxrss / 1024)
+
+
+@dataclass
+class Rig:
+    program: Path
+    baseline: Path | None
+    rounds: int
+    folder: Path
+
+    def ensen(self, *words: object) -> Outcome:
+        return run(self.program, *words, "--json")
+
+    def openttd(self, *words: object) -> Any:
+        return run(self.baseline, *words).printed
+
+    def save(self, preset: str, side: int, *more: object, seconds: int = 0) -> Path:
+        """A new map, after some seconds of play."""
+        name = "".join(str(word) for word in (preset, side, *more))
+        scenario, save = self.folder / f"{name}.ron", self.folder / f"{name}.ensen"
+        if not save.exists():
+            size = f"{side}x{side}"
+            self.ensen("new", "-o", scenario, "--preset", preset, "--size", size, *more)
+            self.ensen("simulate", scenario, "--seconds", seconds, "-o", save)
+        return save
+
+    def loops(self, side: int, trains: int) -> Path:
+        """With the trains spread out and up to speed."""
+        return self.save("loops", side, "--trains", trains, seconds=900)
