@@ -139,12 +139,18 @@ impl TileRect {
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
-#[serde(from = "u8")]
+#[serde(from = "u8", into = "u8")]
 pub struct Direction(u8);
 
 impl From<u8> for Direction {
     fn from(eighths: u8) -> Self {
         Self(eighths % 8)
+    }
+}
+
+impl From<Direction> for u8 {
+    fn from(direction: Direction) -> Self {
+        direction.0
     }
 }
 

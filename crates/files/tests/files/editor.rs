@@ -257,6 +257,9 @@ fn any_run_of_commands_is_undone_redone_saved_and_loaded_exactly() {
             let (last, steps) = (game.state_hash(), history.done().count());
             assert!(steps > 10, "seed {seed}: only {steps} steps");
             (0..steps).for_each(|_| {
+                // As a crash report would have it.
+                let command = history.next_undo().unwrap();
+                assert_eq!(ron::from_str(&ron::to_string(command).unwrap()).as_ref(), Ok(command));
                 history.undo(&mut game).unwrap_or_else(|error| panic!("seed {seed}: {error}"))
             });
             assert_eq!(game.state_hash(), first, "seed {seed}");

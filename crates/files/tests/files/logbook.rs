@@ -2,7 +2,8 @@
 
 use ensen_files::{Logbook, Script, open};
 use ensen_sim::Command;
-use ensen_world::{Order, TileRect};
+use ensen_world::track::{Node, Piece, Shape};
+use ensen_world::{Direction, Order, TileRect};
 
 use crate::CATALOGUE;
 
@@ -17,7 +18,9 @@ fn the_rescue_stops_short_of_the_fatal_command_and_the_report_replays_it() {
         .apply(&Command::Build(Order::Demolish { area, underground: false }))
         .unwrap()
         .unwrap();
+    let piece = Piece::new(Node::entering((141, 181).into(), Direction::EAST, 9), Shape::UNIT, 0);
     for command in [
+        Command::Build(Order::Track(vec![piece])),
         Command::Build(Order::Demolish { area, underground: false }),
         Command::Borrow(i64::MAX),
         undo,
