@@ -77,7 +77,7 @@ def opened(program: Path, size: str, *words: object) -> Iterator[Desktop]:
         variables |= {"WINIT_X11_SCALE_FACTOR": "1"}
         game = start(program, *words, "--size", size, "--timings", **variables)
         desktop = Desktop(game, display, Path(home))
-        while not any(frame["pictures"] for frame in desktop.frames):
+        while not any(frame["pictures"] > 1 for frame in desktop.frames):
             desktop.wait()
         desktop.do("search --sync --onlyvisible --name ^Ensen$ windowfocus")
         yield desktop

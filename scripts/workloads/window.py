@@ -20,8 +20,13 @@ ACTIONS = {
 }
 
 
-def first_frame_seconds(desktop: Desktop) -> float:
-    return float(next(f["process_cpu_s"] for f in desktop.frames if f["pictures"]))
+def first_pictures(desktop: Desktop) -> str:
+    """The CPU seconds until the coarse picture, and until the sharp one."""
+    coarse, sharp = (
+        next(f["process_cpu_s"] for f in desktop.frames if f["pictures"] >= count)
+        for count in (1, 2)
+    )
+    return f"{coarse:.1f} s; {sharp:.1f} s"
 
 
 def idle_share(desktop: Desktop) -> float:
@@ -46,7 +51,7 @@ def actions(rig: Rig) -> None:
     rows: dict[str, list[str]] = {}
     for game in games.values():
         with opened(rig.program, "1280x720", "play", game, "--paused") as desktop:
-            cells = {"First frame": f"{first_frame_seconds(desktop):.2f} s"}
+            cells = {"First picture; sharp": first_pictures(desktop)}
             for name, script in ACTIONS.items():
                 longest = max(frame["main_thread_ms"] for frame in desktop.do(script))
                 cells[name] = f"{longest:.0f} ms"
@@ -66,5 +71,5 @@ def sprites(rig: Rig) -> None:
             frames = desktop.do(",".join(f"key {key}" for key in keys))
             longest = max(frame["main_thread_ms"] for frame in frames)
             most = max(frame["sprite_bytes"] for frame in frames) / 1e6
-            line = f"{size}: first frame after {first_frame_seconds(desktop):.2f} s"
+            line = f"{size}: first pictures after {first_pictures(desktop)}"
             print(f"{line}; longest frame {longest:.0f} ms; sprites {most:.0f} MB")

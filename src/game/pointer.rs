@@ -1,8 +1,9 @@
 //! The mouse, as far as it is meant for the map and not for a panel.
 
 use bevy::prelude::*;
-use bevy_egui::EguiPrimaryContextPass;
+
 use bevy_egui::egui::{self, Event, MouseWheelUnit, PointerButton, Pos2};
+use bevy_egui::{EguiInput, EguiPreUpdateSet, EguiPrimaryContextPass};
 
 use super::{Gui, Interface};
 
@@ -14,7 +15,16 @@ const FRAMES_AFTER_INPUT: u8 = 4;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Pointer>()
+        .add_systems(
+            PreUpdate,
+            drop_repeats.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
+        )
         .add_systems(EguiPrimaryContextPass, read.in_set(Interface::ReadInput));
+}
+
+/// The modifier keys are reported in every frame, which would keep a paused game from ever resting.
+fn drop_repeats(mut input: Single<&mut EguiInput>, mut last: Local<egui::Modifiers>) {
+    input.events.retain(|event| !matches!(*event, Event::ModifiersChanged(now) if std::mem::replace(&mut *last, now) == now));
 }
 
 /// From where the left button went down to where it is now, or was let go.

@@ -160,8 +160,9 @@ impl Source {
 
     /// At the top level.
     pub fn has_field(&self, name: &str) -> bool {
-        // Walking a large file is slow, and few have the word at all.
-        self.text.contains(name) && self.span_of(&[name.into()]).is_some()
+        // Walking a large file is slow, and so is walking the whole of a long list.
+        let finds = |path: &[Step]| self.span_of(path).is_some();
+        self.text.contains(name) && (finds(&[name.into(), 0.into()]) || finds(&[name.into()]))
     }
 
     /// Of a value, without the spaces and comments around it.

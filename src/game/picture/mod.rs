@@ -14,8 +14,9 @@ use bevy::prelude::*;
 
 use bevy_egui::egui::Pos2;
 
+use ensen_art::texel::Daylight;
 use ensen_art::{Rect, Season, Zoom};
-use ensen_sim::DAY;
+use ensen_sim::{DAY, Game};
 use ensen_view::inspect::{self, Overlay};
 use ensen_view::looks::Art;
 use ensen_view::paint::{Bands, Pages};
@@ -23,7 +24,7 @@ use ensen_view::{Atlas, Frame, Owner, Picked, Projection, Scene, Sheer, Sprites,
 use ensen_world::{Height, Structure};
 
 use self::stages::{
-    build_occupancy_map, cull_front_to_back, draw_back_to_front, find_visible_region,
+    build_occupancy_map, cull_front_to_back, draw_back_to_front, find_visible_region, glimpse,
 };
 use self::store::Feed;
 use super::camera::View;
@@ -40,7 +41,8 @@ pub fn plugin(app: &mut App) {
     let is_due = |pipeline: Res<Pipeline>| pipeline.is_due;
     let is_baked = |pipeline: Res<Pipeline>| !pipeline.is_held;
     let last_two = (cull_front_to_back, draw_back_to_front, tend_sprites).chain().run_if(is_baked);
-    let stages = (find_visible_region, build_occupancy_map, last_two).chain().run_if(is_due);
+    let stages =
+        (glimpse, find_visible_region, build_occupancy_map, last_two).chain().run_if(is_due);
     app.init_resource::<Feed>()
         .add_plugins((screen::plugin, marks::plugin))
         .add_systems(Last, (look_for_changes, stages, screen::follow_view).chain().in_set(Drawing));
@@ -165,6 +167,11 @@ impl Pipeline {
         let [pass] = self.frame.passes() else { return None };
         (atlas.edition() == self.edition)
             .then(|| (pass.viewport.size(), inspect::draw(overlay, pass, atlas)))
+    }
+
+    fn daylight(&self, game: &Game) -> Daylight {
+        let hour = self.drawn.as_ref().and_then(|moment| moment.hour);
+        Daylight { backdrop: BACKDROP, ..self.traffic.daylight(game, hour) }
     }
 
     /// An overlay shows one whole pass, and the GPU draws one quickly enough.

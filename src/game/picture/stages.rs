@@ -2,13 +2,14 @@
 
 use bevy::prelude::*;
 use bevy::window::RequestRedraw;
-use ensen_art::texel::Daylight;
+use ensen_art::Rect;
 use ensen_view::inspect::Overlay;
-use ensen_view::{Cull, Layers};
+use ensen_view::paint::Bands;
+use ensen_view::{Camera, Cull, Frame, Layers, Scene};
 
 use super::screen::{Job, Screen};
 use super::store::Feed;
-use super::{BACKDROP, Painter, Pipeline};
+use super::{Painter, Pipeline};
 use crate::game::camera::View;
 use crate::game::play::Play;
 
@@ -64,32 +65,48 @@ pub fn draw_back_to_front(
     mut feed: ResMut<Feed>,
     mut screen: ResMut<Screen>,
 ) {
-    let keeps_pages = pipeline.keeps_pages(*painter);
-    pipeline.timed(
-        3,
-        |Pipeline { sprites, season, frame, traffic, pages, bands, drawn, .. }| {
-            let atlas = &*sprites.at(*season, view.camera.zoom);
-            let daylight = Daylight {
-                backdrop: BACKDROP,
-                ..traffic.daylight(&play.game, drawn.as_ref().and_then(|moment| moment.hour))
-            };
-            let pass = &frame.passes()[0];
-            // A frame whose sprites do not fit on the GPU is painted here instead.
-            let quads = (*painter == Painter::Gpu)
-                .then(|| feed.quads(pass, atlas, screen.store_limit))
-                .flatten();
-            let job = quads.map(|quads| Job::Quads(quads, daylight)).unwrap_or_else(|| {
-                let mut pixels = screen.spare_pixels(frame.viewport.area());
-                if keeps_pages {
-                    pages.paint(frame, atlas, &daylight, &mut pixels);
-                } else {
-                    bands.paint(pass, atlas, &daylight, &mut pixels);
-                }
-                Job::Pixels(pixels)
-            });
-            screen.show(job, (frame.projection, frame.viewport));
-        },
-    );
+    let (keeps_pages, daylight) = (pipeline.keeps_pages(*painter), pipeline.daylight(&play.game));
+    pipeline.timed(3, |Pipeline { sprites, season, frame, pages, bands, .. }| {
+        let atlas = &*sprites.at(*season, view.camera.zoom);
+        let pass = &frame.passes()[0];
+        // A frame whose sprites do not fit on the GPU is painted here instead.
+        let quads = (*painter == Painter::Gpu)
+            .then(|| feed.quads(pass, atlas, screen.store_limit))
+            .flatten();
+        let job = quads.map(|quads| Job::Quads(quads, daylight)).unwrap_or_else(|| {
+            let mut pixels = screen.spare_pixels(frame.viewport.area());
+            if keeps_pages {
+                pages.paint(frame, atlas, &daylight, &mut pixels);
+            } else {
+                bands.paint(pass, atlas, &daylight, &mut pixels);
+            }
+            Job::Pixels(pixels)
+        });
+        screen.show(job, (frame.projection, frame.viewport));
+    });
     pipeline.frames_drawn += 1;
     pipeline.edition = pipeline.atlas(view.camera.zoom).edition();
+}
+
+/// The very first picture is a coarse one, whose sprites take a fraction of the time to bake.
+pub fn glimpse(
+    play: Res<Play>,
+    view: Res<View>,
+    mut pipeline: ResMut<Pipeline>,
+    mut screen: ResMut<Screen>,
+) {
+    if pipeline.frames_drawn > 0 {
+        return;
+    }
+    let camera = Camera { zoom: view.camera.zoom.closer(-2), ..view.camera };
+    let scale = view.camera.zoom.tile_width() / camera.zoom.tile_width();
+    let (viewport, mut atlas) = (view.viewport(), pipeline.atlas(camera.zoom).patient());
+    let coarse = |pixel: IVec2| pixel.div_euclid(IVec2::splat(scale));
+    let small = Rect { min: coarse(viewport.min), max: coarse(viewport.max) + 1 };
+    let (mut frame, mut pixels) = (Frame::whole(camera.projection(), small), vec![0; small.area()]);
+    frame.stack(&Scene::of(play.game.world()), &mut atlas, Cull::DropHidden);
+    Bands::default().paint(&frame.passes()[0], &atlas, &pipeline.daylight(&play.game), &mut pixels);
+    let enlarged = viewport.points().map(|pixel| pixels[small.index(coarse(pixel))]).collect();
+    screen.show(Job::Pixels(enlarged), (view.camera.projection(), viewport));
+    pipeline.frames_drawn += 1;
 }

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy::window::RequestRedraw;
 use ensen_files::write_png;
 
 use crate::game::picture::Pipeline;
@@ -15,7 +16,14 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct Wanted(pub bool);
 
-fn take(pipeline: Res<Pipeline>, mut wanted: ResMut<Wanted>, mut commands: Commands) {
+fn take(
+    pipeline: Res<Pipeline>,
+    mut wanted: ResMut<Wanted>,
+    under_way: Query<&Screenshot>,
+    mut redraws: MessageWriter<RequestRedraw>,
+    mut commands: Commands,
+) {
+    redraws.write_batch((wanted.0 || !under_way.is_empty()).then_some(RequestRedraw));
     if !pipeline.is_held() && std::mem::take(&mut wanted.0) {
         commands.spawn(Screenshot::primary_window()).observe(keep);
     }
