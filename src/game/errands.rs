@@ -15,7 +15,7 @@ use super::job::Job;
 use super::play::{Play, Role};
 use super::storage::preferences::Settings;
 use super::storage::rescue::Recorder;
-use super::storage::{finish_writing, recovery, saves, scenarios, screenshots};
+use super::storage::{finish_writing, recovery, saves, scenarios};
 use super::ui::{Notices, Texts};
 use super::{
     Library, minimap, overlay, pace, panels, picture, plan_view, tools, tutorial, ui, workbench,
@@ -38,7 +38,7 @@ pub enum Errand {
     SaveGameAs(PathBuf),
     SaveScenarioAs(PathBuf),
     ExportHeightmap(PathBuf),
-    Screenshot,
+
     /// Between a draft and its trial, or between a sandbox and the editor.
     Switch,
     /// The editor's file, which has changed.
@@ -162,7 +162,7 @@ fn carry_out(app: &mut World, errand: Errand) -> anyhow::Result<()> {
                 Ok(move |app: &mut World| super::storage::tell_saved(app, &path))
             });
         }
-        (Errand::Screenshot, ..) => app.resource_mut::<screenshots::Wanted>().0 = true,
+
         (Errand::Switch, ..) => switch(app)?,
         (Errand::Reload, _, Some(document)) => load(app, document.path, Role::Draft, true),
         (Errand::Recover(copy), ..) => recovery::take_up(app, copy)?,

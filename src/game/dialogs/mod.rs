@@ -187,6 +187,7 @@ fn heed_keys(
     (gui, play, writer): (Res<Gui>, Res<Play>, Res<Writer>),
     mut open: Open,
     mut errands: MessageWriter<Errand>,
+    mut screenshot: ResMut<crate::game::storage::screenshots::Wanted>,
     mut was_typing: Local<bool>,
 ) {
     if !std::mem::replace(&mut *was_typing, gui.egui_wants_keyboard_input()) && gui.is_escaped() {
@@ -205,7 +206,7 @@ fn heed_keys(
         gui.memory_mut(|memory| memory.surrender_focus(focused));
     }
     errands.write_batch(gui.struck(Control::Save).then_some(Errand::Save));
-    errands.write_batch(gui.struck(Control::Screenshot).then_some(Errand::Screenshot));
+    screenshot.0 |= gui.struck(Control::Screenshot);
     if writer.is_busy() {
         gui.request_repaint();
     }
