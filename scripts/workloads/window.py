@@ -36,7 +36,7 @@ def idle_share(desktop: Desktop) -> float:
         before = desktop.frames[-1]["sprite_bytes"]
         desktop.wait()
     started, seconds = time.monotonic(), desktop.frames[-1]["process_cpu_s"]
-    desktop.wait()
+    time.sleep(2)
     desktop.wait()
     used = desktop.frames[-1]["process_cpu_s"] - seconds
     return float(used / (time.monotonic() - started))

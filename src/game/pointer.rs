@@ -82,7 +82,7 @@ pub fn wheel_notches(event: &Event) -> f32 {
     }
 }
 
-fn read(gui: Res<Gui>, mut pointer: ResMut<Pointer>) {
+fn read(keys: Res<ButtonInput<KeyCode>>, gui: Res<Gui>, mut pointer: ResMut<Pointer>) {
     let is_on_map =
         |at: Pos2| gui.layer_id_at(at).is_none_or(|layer| layer.order == egui::Order::Background);
     pointer.stroke.take_if(|stroke| stroke.is_finished);
@@ -112,7 +112,8 @@ fn read(gui: Res<Gui>, mut pointer: ResMut<Pointer>) {
     pointer.wheel = pointer.wheel.fract();
     pointer.hover = gui.pointer_hover_pos().filter(|&at| is_on_map(at) || pointer.stroke.is_some());
 
-    let is_busy = !events.is_empty() || gui.input(|input| !input.keys_down.is_empty());
+    // Of physical keys: one that goes down as plus may come up as equals.
+    let is_busy = !events.is_empty() || keys.get_pressed().len() > 0;
     pointer.frames_to_go =
         if is_busy { FRAMES_AFTER_INPUT } else { pointer.frames_to_go.saturating_sub(1) };
     if pointer.frames_to_go > 0 {
