@@ -102,8 +102,11 @@ fn a_chosen_key_works_in_japanese_and_changed_content_shows_at_once() {
     write(&folder, "data/ensen/content/broken.ron", "(version: 1, parts: [Bx()])");
     write(&folder, "data/ensen/content/another.ron", model("#00ff00"));
     desktop.wait_until("a blue block", on_block(2));
-    write(&folder, "data/ensen/content/broken.ron", "(version: 1, parts: [Bxx()])");
-    wait_for("word of the broken file", || has_warning(&desktop.hover((0, 0))).then_some(()));
+    // Word of each screenshot takes the warning's place, so the file is saved anew until one catches it.
+    wait_for("word of the broken file", || {
+        write(&folder, "data/ensen/content/broken.ron", "(version: 1, parts: [Bxx()])");
+        has_warning(&desktop.hover((0, 0))).then_some(())
+    });
     desktop.save_as("built.ensen");
     let info = folder.json("info built.ensen");
     assert_eq!([&info["track_pieces"], &info["built_tiles"]], [11, 1]);
