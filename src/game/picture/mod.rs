@@ -194,7 +194,7 @@ fn look_for_changes(
     settings: Res<Settings>,
     mut pipeline: ResMut<Pipeline>,
 ) {
-    let season = settings.season.unwrap_or(Season::on_day(play.game.clock().day()));
+    let season = settings.season_on(play.game.clock().day());
     let moment = Some(Moment {
         season,
         sheer: view.sheer,
@@ -226,7 +226,7 @@ fn tend_sprites(
 ) {
     let Pipeline { sprites, season, traffic, foreseen, .. } = &mut *pipeline;
     sprites.trim();
-    let seasons = [*season, settings.season.unwrap_or(Season::on_day(play.game.clock().day() + 1))];
+    let seasons = [*season, settings.season_on(play.game.clock().day() + 1)];
     let now = Some((
         view.camera.projection(),
         view.viewport().min.div_euclid(view.size / 3 + 1),

@@ -49,12 +49,22 @@ impl Portrait {
     }
 }
 
-fn paint(scene: &Scene, atlas: &mut Atlas, projection: Projection, viewport: Rect) -> Portrait {
-    let (mut frame, mut pixels) =
-        (Frame::whole(projection, viewport), vec![0_u32; viewport.area()]);
+/// One whole picture, with nothing kept for the next. The atlas must be one that waits for its sprites.
+pub(super) fn pixels(
+    scene: &Scene,
+    atlas: &mut Atlas,
+    (projection, viewport): (Projection, Rect),
+    daylight: &Daylight,
+) -> Vec<u32> {
+    let (mut frame, mut pixels) = (Frame::whole(projection, viewport), vec![0; viewport.area()]);
     frame.stack(scene, atlas, Cull::DropHidden);
-    let daylight = Daylight { backdrop: super::BACKDROP, ..Daylight::at(12.0, 0.0) };
-    Bands::default().paint(&frame.passes()[0], atlas, &daylight, &mut pixels);
+    Bands::default().paint(&frame.passes()[0], atlas, daylight, &mut pixels);
+    pixels
+}
+
+fn paint(scene: &Scene, atlas: &mut Atlas, projection: Projection, viewport: Rect) -> Portrait {
+    let noon = Daylight { backdrop: super::BACKDROP, ..Daylight::at(12.0, 0.0) };
+    let pixels = pixels(scene, atlas, (projection, viewport), &noon);
     Portrait { size: viewport.size(), pixels: bytemuck::cast_slice(&pixels).to_vec() }
 }
 

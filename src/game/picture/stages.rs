@@ -4,12 +4,12 @@ use bevy::prelude::*;
 use bevy::window::RequestRedraw;
 use ensen_art::Rect;
 use ensen_view::inspect::Overlay;
-use ensen_view::paint::Bands;
-use ensen_view::{Camera, Cull, Frame, Layers, Scene};
+
+use ensen_view::{Camera, Cull, Layers, Scene};
 
 use super::screen::{Job, Screen};
 use super::store::Feed;
-use super::{Painter, Pipeline};
+use super::{Painter, Pipeline, portrait};
 use crate::game::camera::View;
 use crate::game::play::Play;
 
@@ -103,9 +103,8 @@ pub fn glimpse(
     let (viewport, mut atlas) = (view.viewport(), pipeline.atlas(camera.zoom).patient());
     let coarse = |pixel: IVec2| pixel.div_euclid(IVec2::splat(scale));
     let small = Rect { min: coarse(viewport.min), max: coarse(viewport.max) + 1 };
-    let (mut frame, mut pixels) = (Frame::whole(camera.projection(), small), vec![0; small.area()]);
-    frame.stack(&Scene::of(play.game.world()), &mut atlas, Cull::DropHidden);
-    Bands::default().paint(&frame.passes()[0], &atlas, &pipeline.daylight(&play.game), &mut pixels);
+    let (scene, daylight) = (Scene::of(play.game.world()), pipeline.daylight(&play.game));
+    let pixels = portrait::pixels(&scene, &mut atlas, (camera.projection(), small), &daylight);
     let enlarged = viewport.points().map(|pixel| pixels[small.index(coarse(pixel))]).collect();
     screen.show(Job::Pixels(enlarged), (view.camera.projection(), viewport));
     pipeline.frames_drawn += 1;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use bevy::prelude::*;
 use bevy::window::{PrimaryWindow, WindowMode};
+use ensen_art::Season;
 use ensen_files::Preferences;
 
 use crate::folders::settings as path;
@@ -45,6 +46,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// As it is drawn.
+    pub fn season_on(&self, day: u32) -> Season {
+        self.season.unwrap_or(Season::on_day(day))
+    }
+
     pub fn remember(&mut self, scenario: &Path) {
         let Some(scenario) =
             std::path::absolute(scenario).ok().filter(|path| path.to_str().is_some())
