@@ -4,24 +4,34 @@
 use glam::{Affine3A, IVec2, Vec2, Vec3};
 
 use crate::depth_map::{DepthMap, normal_at};
-use crate::sprite::Draft;
+use crate::draft::Draft;
 use crate::sunlight::{Exposure, Sunlight};
 use crate::{
-    Bounds, DEPTH_PER_UNIT, Figure, Glow, Lamp, Paint, Rect, SAMPLE, SNOW, Solid, Sprite, Zoom,
-    shadow, texel,
+    Bounds, DEPTH_PER_UNIT, Figure, Glow, Lamp, Paint, Rect, SAMPLE, SNOW, Shade, Solid, Sprite,
+    Zoom, shadow, texel,
 };
 
 /// The three layers of a model's picture. Any of them may be empty.
 #[derive(Clone, Debug, Default)]
 pub struct Baked {
     pub body: Sprite,
-    pub shadow: Sprite,
+    pub shadow: Sprite<Shade>,
     pub glass: Sprite,
 }
 
 impl Baked {
     pub fn bytes(&self) -> usize {
         size_of::<Self>() + self.body.bytes() + self.shadow.bytes() + self.glass.bytes()
+    }
+
+    /// Of the body, the shadow or the glass.
+    #[inline]
+    pub fn rect(&self, layer: usize) -> Rect {
+        match layer {
+            0 => self.body.rect(),
+            1 => self.shadow.rect(),
+            _ => self.glass.rect(),
+        }
     }
 
     /// The same thing, to be seen through.

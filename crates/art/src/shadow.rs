@@ -4,9 +4,9 @@
 use glam::{Affine3A, Vec3};
 
 use crate::depth_map::DepthMap;
+use crate::draft::Draft;
 use crate::solid::bounds_through;
-use crate::sprite::Draft;
-use crate::{DEPTH_PER_UNIT, Rect, SAMPLE, SHADOW_PER_HEIGHT, STEP, Solid, Sprite, Zoom};
+use crate::{DEPTH_PER_UNIT, Rect, SAMPLE, SHADOW_PER_HEIGHT, STEP, Shade, Solid, Sprite, Zoom};
 
 /// How far below the expected ground a shadow still shades, for land that falls away.
 const SLACK: f32 = 1.5 * STEP;
@@ -29,7 +29,7 @@ pub(crate) fn cast(
     zoom: Zoom,
     ground: f32,
     body: &Draft,
-) -> Sprite {
+) -> Sprite<Shade> {
     let floor = ground - SLACK;
     let lens = zoom.lens();
     let bounds =

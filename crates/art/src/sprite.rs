@@ -1,73 +1,98 @@
-//! A baked picture: texels and depth in short runs for the painters, and a mask for the cull.
+//! A baked picture: patches of pixels for the painters, and a mask for the cull.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use glam::IVec2;
 
-use crate::{DEPTH_PER_UNIT, Rect};
+use crate::draft::Draft;
+use crate::{Face, Patch, ROWS, RUN, Rect, Shade};
 
-/// Pixels in a [`Run`]: one vector register of texels.
-pub const RUN: usize = 8;
 /// The side of a [`Block`].
 pub const BLOCK: usize = 16;
 
 /// A square of a mask: one vector register, with a row in each lane and a bit for each pixel.
 pub type Block = [u16; BLOCK];
 
-/// A few pixels of one row, from `at` rightwards. Empty ones have the texel 0.
-#[derive(Clone, Copy, Debug)]
-pub struct Run {
-    pub texels: [u32; RUN],
-    pub depths: [i16; RUN],
-    pub at: IVec2,
-}
-
-impl Run {
-    /// Each pixel that is not empty, with its texel and depth.
-    pub fn pixels(&self) -> impl Iterator<Item = (IVec2, u32, i32)> {
-        (0..RUN).filter(|&lane| self.texels[lane] != 0).map(|lane| {
-            let at = self.at + IVec2::X * lane as i32;
-            (at, self.texels[lane], self.depths[lane].into())
-        })
-    }
-}
+/// Of a patch's first pixel.
+pub type Place = [i16; 2];
 
 /// Positions are pixels from the model's origin, and depths are heights above it. Clones
 /// share their pixels.
-#[derive(Clone, Debug, Default)]
-pub struct Sprite {
+#[derive(Clone, Debug)]
+#[repr(align(64))]
+pub struct Sprite<P = Face> {
     rect: Rect,
-    pixel_count: u32,
-    runs: Arc<[Run]>,
-    row_starts: Arc<[u32]>,
+    /// In tiers from the top of the rectangle, each from the left. None is empty.
+    patches: Arc<[P]>,
+    /// Where each tier begins and the last ends, and then each patch's [`Place`]. A painter that
+    /// has read this small thing knows all its addresses, and can wait for many patches at once.
+    index: Arc<[u32]>,
     mask: Arc<[Block]>,
 }
 
-impl Sprite {
+impl<P: Patch> Default for Sprite<P> {
+    fn default() -> Self {
+        Draft::new(Rect::default()).finish()
+    }
+}
+
+impl<P: Patch> Sprite<P> {
+    pub(crate) fn of(draft: &Draft) -> Self {
+        let rect = draft.filled();
+        let (width, height) = (rect.size().x as usize, rect.size().y as usize);
+        // Tiles stand on whole runs of the screen, where the processor reads and writes quickest.
+        let phase = match rect.min.x.rem_euclid(RUN as i32) as usize {
+            phase if phase % (RUN / 2) + width <= RUN => phase % (RUN / 2),
+            _ if width <= RUN => 0,
+            phase => phase,
+        };
+        let across = width.div_ceil(BLOCK);
+        let mut mask = vec![[0; BLOCK]; across * height.div_ceil(BLOCK)];
+        let (mut patches, mut starts, mut places) = (Vec::new(), vec![0], Vec::new());
+        let mut tier: Vec<Option<P>> = vec![None; (phase + width).div_ceil(RUN)];
+        for top in (0..height).step_by(ROWS) {
+            for row in top..height.min(top + ROWS) {
+                let pixels = draft.row(rect.min + IVec2::Y * row as i32, width).iter().enumerate();
+                for (column, &(value, depth)) in pixels.filter(|(_, pixel)| pixel.0 != 0) {
+                    mask[row / BLOCK * across + column / BLOCK][row % BLOCK] |=
+                        1 << (column % BLOCK);
+                    let patch = tier[(phase + column) / RUN].get_or_insert(P::EMPTY);
+                    patch.put(row - top, (phase + column) % RUN, value, depth);
+                }
+            }
+            for (x, patch) in (rect.min.x - phase as i32..).step_by(RUN).zip(&mut tier) {
+                let place: Place = [x as i16, (rect.min.y + top as i32) as i16];
+                places.extend(patch.is_some().then(|| bytemuck::cast::<_, u32>(place)));
+                patches.extend(patch.take());
+            }
+            starts.push(patches.len() as u32);
+        }
+        let index = [starts, places].concat().into();
+        Self { rect, patches: patches.into(), index, mask: mask.into() }
+    }
+
     #[inline]
     pub fn rect(&self) -> Rect {
         self.rect
     }
 
     /// How many pixels are not empty.
-    #[inline]
     pub fn pixel_count(&self) -> usize {
-        self.pixel_count as usize
+        self.mask.as_flattened().iter().map(|row| row.count_ones() as usize).sum()
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.runs) + size_of_val(&*self.row_starts) + size_of_val(&*self.mask)
+        size_of_val(&*self.patches) + size_of_val(&*self.index) + size_of_val(&*self.mask)
     }
 
-    /// The runs of some rows. None, unless they are all within its rectangle.
-    #[inline]
-    pub fn runs(&self, rows: Range<i32>) -> &[Run] {
-        let start_of = |y: i32| {
-            Some(*self.row_starts.get(y.wrapping_sub(self.rect.min.y) as u32 as usize)? as usize)
-        };
-        let runs = || self.runs.get(start_of(rows.start)?..start_of(rows.end)?);
-        runs().unwrap_or_default()
+    /// Those that hold some rows, which must be within its rectangle.
+    #[inline(always)]
+    pub fn patches(&self, rows: Range<i32>) -> (&[P], &[Place]) {
+        let (starts, places) = self.index.split_at(self.index.len() - self.patches.len());
+        let start = |y: i32| starts[(y - self.rect.min.y) as u32 as usize / ROWS] as usize;
+        let held = start(rows.start)..start(rows.end + ROWS as i32 - 1);
+        (&self.patches[held.clone()], bytemuck::cast_slice(&places[held]))
     }
 
     /// A bit for each pixel that is not empty: the blocks that cover its rectangle, row by row.
@@ -76,19 +101,51 @@ impl Sprite {
         &self.mask
     }
 
-    /// The texel and depth of a pixel that is not empty.
+    /// The value and depth of a pixel that is not empty.
     pub fn pixel(&self, at: IVec2) -> Option<(u32, i32)> {
-        self.runs(at.y..at.y + 1).iter().find_map(|run| {
-            let lane = usize::try_from(at.x - run.at.x).ok().filter(|&lane| lane < RUN)?;
-            (run.texels[lane] != 0).then(|| (run.texels[lane], run.depths[lane].into()))
-        })
+        let (patches, places) = self.rect.contains(at).then(|| self.patches(at.y..at.y + 1))?;
+        let index = places.partition_point(|&[x, _]| i32::from(x) <= at.x).checked_sub(1)?;
+        let within = (at - IVec2::from(places[index].map(i32::from))).as_usizevec2();
+        let pixel = (within.x < RUN).then(|| patches[index].get(within.y, within.x));
+        pixel.filter(|&(value, _)| value != 0)
     }
 
-    /// Each pixel that is not empty, with its texel and depth.
+    /// Each pixel of one of its rows that is not empty, from the left, with its value and depth.
+    pub fn row(&self, y: i32) -> impl Iterator<Item = (IVec2, u32, i32)> {
+        let (patches, places) = self.patches(y..y + 1);
+        let pixels = patches.iter().zip(places).flat_map(move |(patch, &[left, top])| {
+            (0..RUN).map(move |lane| {
+                let (value, depth) = patch.get((y - i32::from(top)) as usize, lane);
+                (IVec2::new(i32::from(left) + lane as i32, y), value, depth)
+            })
+        });
+        pixels.filter(|&(_, value, _)| value != 0)
+    }
+
+    /// All its rows.
     pub fn pixels(&self) -> impl Iterator<Item = (IVec2, u32, i32)> {
-        self.runs.iter().flat_map(Run::pixels)
+        (self.rect.min.y..self.rect.max.y).flat_map(|y| self.row(y))
     }
 
+    fn merge(
+        layers: &[(&Self, IVec2, i32)],
+        combine: impl Fn(IVec2, (u32, i32), Option<(u32, i32)>) -> Option<(u32, i32)>,
+    ) -> Self {
+        let rects = layers.iter().map(|(sprite, shift, _)| sprite.rect.shifted(*shift));
+        let mut draft = Draft::new(rects.fold(Rect::default(), Rect::union));
+        for &(sprite, shift, lift) in layers {
+            sprite.pixels().for_each(|(at, texel, depth)| {
+                let at = at + shift;
+                if let Some((texel, depth)) = combine(at, (texel, depth + lift), draft.get(at)) {
+                    draft.put(at, texel, depth);
+                }
+            });
+        }
+        draft.finish()
+    }
+}
+
+impl Sprite {
     /// The nearest pixels of several sprites, each shifted and raised, less what `cover` hides.
     pub fn nearest_of(layers: &[(&Self, IVec2, i32)], cover: &Self) -> Self {
         Self::merge(layers, |at, new, old| {
@@ -100,101 +157,16 @@ impl Sprite {
             }
         })
     }
+}
 
+impl Sprite<Shade> {
     /// One shadow for several, less the pixels that `body` shows.
-    pub fn shadow_of(layers: &[(&Self, IVec2, i32)], body: &Self) -> Self {
+    pub fn shadow_of(layers: &[(&Self, IVec2, i32)], body: &Sprite) -> Self {
         Self::merge(layers, |at, (span, high), old| {
             let (old_span, old_high) = old.unwrap_or((span, high));
             let low = (high - span as i32).min(old_high - old_span as i32);
             let high = high.max(old_high);
             body.pixel(at).is_none().then_some(((high - low) as u32, high))
         })
-    }
-
-    fn merge(
-        layers: &[(&Self, IVec2, i32)],
-        combine: impl Fn(IVec2, (u32, i32), Option<(u32, i32)>) -> Option<(u32, i32)>,
-    ) -> Self {
-        let rects = layers.iter().map(|(sprite, shift, _)| sprite.rect.shifted(*shift));
-        let mut draft = Draft::new(rects.fold(Rect::default(), Rect::union));
-        for &(sprite, shift, lift) in layers {
-            for (at, texel, depth) in sprite.pixels() {
-                let at = at + shift;
-                if let Some((texel, depth)) = combine(at, (texel, depth + lift), draft.get(at)) {
-                    draft.put(at, texel, depth);
-                }
-            }
-        }
-        draft.finish()
-    }
-}
-
-/// A sprite while it is being made.
-pub(crate) struct Draft {
-    pub rect: Rect,
-    pixels: Vec<(u32, i16)>,
-}
-
-impl Draft {
-    pub fn new(rect: Rect) -> Self {
-        Self { rect, pixels: vec![(0, 0); rect.area()] }
-    }
-
-    pub fn put(&mut self, at: IVec2, texel: u32, depth: i32) {
-        self.pixels[self.rect.index(at)] = (texel, depth as i16);
-    }
-
-    fn get(&self, at: IVec2) -> Option<(u32, i32)> {
-        let (texel, depth) = self.rect.contains(at).then(|| self.pixels[self.rect.index(at)])?;
-        (texel != 0).then_some((texel, depth.into()))
-    }
-
-    /// In model units.
-    pub fn height_at(&self, at: IVec2) -> Option<f32> {
-        self.get(at).map(|(_, depth)| depth as f32 / DEPTH_PER_UNIT)
-    }
-
-    pub fn finish(&self) -> Sprite {
-        let filled = self.rect.points().zip(&self.pixels).filter(|(_, pixel)| pixel.0 != 0);
-        let rect =
-            filled.fold(Rect::default(), |rect, (at, _)| rect.union(Rect::new(at, IVec2::ONE)));
-        let (width, height) = (rect.size().x as usize, rect.size().y as usize);
-        let (mut runs, mut row_starts) = (Vec::new(), vec![0]);
-        let across = width.div_ceil(BLOCK);
-        let mut mask = vec![[0; BLOCK]; across * height.div_ceil(BLOCK)];
-        // Tiles stand on whole runs of the screen, where the processor reads and writes quickest.
-        let phase = match rect.min.x.rem_euclid(RUN as i32) as usize {
-            phase if phase % (RUN / 2) + width <= RUN => phase % (RUN / 2),
-            _ if width <= RUN => 0,
-            phase => phase,
-        };
-        for (row, y) in (rect.min.y..rect.max.y).enumerate() {
-            let pixels = &self.pixels[self.rect.index(IVec2::new(rect.min.x, y))..][..width];
-            let mut free_from = 0;
-            for column in (0..width).filter(|&column| pixels[column].0 != 0) {
-                mask[row / BLOCK * across + column / BLOCK][row % BLOCK] |= 1 << (column % BLOCK);
-                if column as i32 >= free_from {
-                    let start = column as i32 - ((column + phase) % RUN) as i32;
-                    free_from = start + RUN as i32;
-                    let lane = |lane: usize| {
-                        pixels.get((start + lane as i32) as usize).copied().unwrap_or_default()
-                    };
-                    runs.push(Run {
-                        texels: std::array::from_fn(|index| lane(index).0),
-                        depths: std::array::from_fn(|index| lane(index).1),
-                        at: IVec2::new(rect.min.x + start, y),
-                    });
-                }
-            }
-            row_starts.push(runs.len() as u32);
-        }
-        let pixel_count = mask.as_flattened().iter().map(|row: &u16| row.count_ones()).sum();
-        Sprite {
-            rect,
-            pixel_count,
-            runs: runs.into(),
-            row_starts: row_starts.into(),
-            mask: mask.into(),
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! One bit for each pixel of the viewport: whether something opaque is already in front there.
 
-use ensen_art::{BLOCK, Block, Rect, Sprite};
+use ensen_art::{BLOCK, Block, Patch, Rect, Sprite};
 use fearless_simd::prelude::*;
 use fearless_simd::u16x16;
 use glam::IVec2;
@@ -37,13 +37,20 @@ impl Coverage {
         self.words.iter().fold(!0, |all, word| all & word) == u16::MAX
     }
 
+    /// Whether any of a few pixels around one in the viewport is open.
+    #[inline(always)]
+    pub fn is_open_near(&self, at: IVec2) -> bool {
+        let at = (at - self.viewport.min).as_usizevec2();
+        self.words[(at.x / BLOCK + 1) * self.stride + at.y + BLOCK] != u16::MAX
+    }
+
     /// The rows from the first to the last at which a sprite is still open. If it `COVERS`, its
     /// pixels are closed.
     #[inline(always)]
     pub fn meet<const COVERS: bool, S: Simd>(
         &mut self,
         simd: S,
-        sprite: &Sprite,
+        sprite: &Sprite<impl Patch>,
         at: IVec2,
     ) -> Rows {
         let (rect, stride) = (sprite.rect().shifted(at - self.viewport.min), self.stride);
@@ -80,7 +87,7 @@ impl Coverage {
     pub fn meet_small<const COVERS: bool, S: Simd>(
         &mut self,
         simd: S,
-        sprite: &Sprite,
+        sprite: &Sprite<impl Patch>,
         at: IVec2,
     ) -> Option<Rows> {
         let corner = sprite.rect().min + at - self.viewport.min;

@@ -10,7 +10,7 @@
 //!     +---------------> x
 //! ```
 
-use ensen_art::{Rect, Sprite};
+use ensen_art::{Patch, Rect, Sprite};
 use fearless_simd::{Level, Simd, dispatch};
 use glam::IVec2;
 
@@ -68,6 +68,11 @@ impl Quad {
 }
 
 impl Stack {
+    #[inline]
+    pub(crate) fn layers(&self) -> [&[Quad]; 3] {
+        [&self.solids, &self.shadows, &self.glass]
+    }
+
     pub(crate) fn fill(
         &mut self,
         (region, occupancy): (&Region, &Occupancy),
@@ -220,21 +225,30 @@ impl<S: Simd> Scan<'_, S> {
     #[inline(always)]
     fn push_translucent(&mut self, quad: Quad) {
         let baked = self.atlas.get(quad.sprite);
-        if let Some(rows) = self.rows::<false>(&baked.shadow, quad.at)
-            && !rows.is_empty()
-        {
+        if let Some(rows) = self.translucent_rows(&baked.shadow, quad.at) {
             self.stack.shadows.push(Quad { rows, ..quad });
         }
-        if let Some(rows) = self.rows::<false>(&baked.glass, quad.at)
-            && !rows.is_empty()
-        {
+        if let Some(rows) = self.translucent_rows(&baked.glass, quad.at) {
             self.stack.glass.push(Quad { rows, ..quad });
         }
     }
 
+    /// So little is covered this early that most are taken whole, on a look at one spot.
+    #[inline(always)]
+    fn translucent_rows(&mut self, sprite: &Sprite<impl Patch>, at: IVec2) -> Option<Rows> {
+        if sprite.mask().is_empty() {
+            return None;
+        }
+        let seen = sprite.rect().intersection(self.viewport.shifted(-at));
+        if !seen.is_empty() && self.stack.coverage.is_open_near(at + ((seen.min + seen.max) >> 1)) {
+            return Some(Rows::of(seen));
+        }
+        self.rows::<false>(sprite, at).filter(|rows| !rows.is_empty())
+    }
+
     /// Those of a sprite that need painting. `None` if its rectangle is out of view.
     #[inline(always)]
-    fn rows<const COVERS: bool>(&mut self, sprite: &Sprite, at: IVec2) -> Option<Rows> {
+    fn rows<const COVERS: bool>(&mut self, sprite: &Sprite<impl Patch>, at: IVec2) -> Option<Rows> {
         if self.cull != Cull::KeepHidden
             && let Some(rows) = self.stack.coverage.meet_small::<COVERS, S>(self.simd, sprite, at)
         {

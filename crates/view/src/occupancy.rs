@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use ensen_art::{DEPTH_PER_STEP, Rect};
-
+use ensen_world::Height;
 use glam::IVec2;
 
 use crate::region::Object;
-use crate::terrain::{OFF_MAP, Terrain};
+use crate::survey::Survey;
+use crate::terrain::Terrain;
 use crate::{Atlas, Layers, Projection, Quad, Region, Scene};
 
 const NONE: u32 = u32::MAX;
@@ -23,14 +24,9 @@ pub enum Role {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Cell {
-    /// Where its tile's sprites start in [`Occupancy::terrain`]. The next cell's follow them.
-    first_quad: u32,
+struct Cell {
     blocker: u32,
     first_link: u32,
-    top: i16,
-    /// Trees take up the cell at any height.
-    has_cover: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -45,8 +41,12 @@ pub(crate) struct Column {
 pub struct Occupancy {
     pub(crate) first_column: i32,
     pub(crate) columns: Vec<Column>,
-    /// Column by column, with one more that ends the last.
+    /// Column by column, as are the next two.
     cells: Vec<Cell>,
+    /// As in [`Survey::tops`].
+    tops: Vec<Height>,
+    /// Where each tile's sprites start in `terrain`, with one more that ends the last.
+    first_quads: Vec<u32>,
     terrain: Vec<Quad>,
     /// The cells' lists: an object and the next link, front first.
     links: Vec<(u32, u32)>,
@@ -54,6 +54,7 @@ pub struct Occupancy {
     pub(crate) roles: Vec<Role>,
     /// Whatever may cast a shadow or have glass, by its first column.
     pub(crate) translucent: Vec<Vec<Quad>>,
+    survey: Survey,
 }
 
 impl Occupancy {
@@ -74,8 +75,7 @@ impl Occupancy {
     /// The tiles' sprites of a run of cells, front to back.
     #[inline]
     pub(crate) fn terrain(&self, cells: Range<usize>) -> &[Quad] {
-        &self.terrain
-            [self.cells[cells.start].first_quad as usize..self.cells[cells.end].first_quad as usize]
+        &self.terrain[self.first_quads[cells.start] as usize..self.first_quads[cells.end] as usize]
     }
 
     #[inline]
@@ -109,6 +109,8 @@ impl Occupancy {
         self.first_column = region.columns().next().map_or(0, |(x, _)| x);
         self.columns.clear();
         self.cells.clear();
+        self.tops.clear();
+        self.first_quads.clear();
         self.terrain.clear();
         self.links.clear();
         self.translucent.iter_mut().for_each(Vec::clear);
@@ -124,53 +126,43 @@ impl Occupancy {
     }
 
     fn lay_terrain(&mut self, region: &Region, terrain: Option<Terrain>, atlas: &mut Atlas) {
-        let empty = Cell {
-            first_quad: 0,
-            blocker: NONE,
-            first_link: NONE,
-            top: i16::MIN,
-            has_cover: false,
-        };
-        let (mut tiles, mut nearer_tiles) = (Vec::new(), Vec::new());
         let are_trees_translucent = atlas.rack().has_tree_shadows()
             || terrain.is_some_and(|terrain| terrain.has_sheer_trees);
+        self.first_quads.push(0);
+        self.survey.begin();
         for ((x, rows), translucent) in region.columns().zip(&mut self.translucent) {
-            let offset = self.cells.len() as i32 - rows.start;
+            let offset = self.tops.len() as i32 - rows.start;
             self.columns.push(Column { start: rows.start, end: rows.end, offset });
             let Some(terrain) = terrain else {
-                self.cells.extend(rows.map(|_| empty));
+                self.tops.extend(rows.map(|_| Height::MIN));
                 continue;
             };
-            terrain.read_column(x, rows.start - 1..rows.end, &mut tiles);
-            terrain.read_column(x - 1, rows.clone(), &mut nearer_tiles);
-            let (cells, quads, atlas) = (&mut self.cells, &mut self.terrain, &mut *atlas);
-            let around = tiles.iter().zip(&tiles[1..]).zip(&nearer_tiles);
-            cells.extend(rows.zip(around).map(
-                #[inline(always)]
-                move |(y, ((before, tile), beside))| {
-                    let cell = Cell { first_quad: quads.len() as u32, ..empty };
-                    if tile.base == OFF_MAP.base {
-                        return cell;
-                    }
-                    let cover =
-                        terrain.sprites(IVec2::new(x, y), (tile, [before, beside]), atlas, quads);
-                    if let Some(cover) = cover.filter(|_| are_trees_translucent) {
-                        translucent.push(cover);
-                    }
-                    Cell { top: terrain.surface_top(tile), has_cover: cover.is_some(), ..cell }
-                },
-            ));
+            self.survey.take(&terrain, x, rows.clone());
+            self.tops.extend(&self.survey.tops);
+            terrain.sprites(
+                (IVec2::new(x, rows.start), &self.survey),
+                atlas,
+                (&mut self.terrain, &mut self.first_quads),
+                are_trees_translucent.then_some(translucent),
+            );
         }
-        self.cells.push(Cell { first_quad: self.terrain.len() as u32, ..empty });
+        self.first_quads.resize(self.tops.len() + 1, 0);
+        self.cells.resize(self.tops.len(), Cell { blocker: NONE, first_link: NONE });
+    }
+
+    /// Whether an object in a cell is sure to be in front of the cell's own sprites, and has no
+    /// blocker beside it.
+    #[inline]
+    fn admits(&self, cell: usize, object: &Object) -> bool {
+        !object.is_moving
+            && object.low >= i32::from(self.tops[cell]) * DEPTH_PER_STEP
+            && self.cells[cell].blocker == NONE
     }
 
     fn place_objects(&mut self, objects: &[Object]) {
         self.roles.clear();
         for (index, object) in objects.iter().enumerate() {
-            let is_free = |at| {
-                let cell = &self.cells[self.index(at)];
-                cell.blocker == NONE && cell.admits(object)
-            };
+            let is_free = |at| self.admits(self.index(at), object);
             let is_blocker = object.cells.area() > 1 && object.cells.points().all(is_free);
             self.roles.push(if is_blocker { Role::Blocker } else { Role::Loose });
             if is_blocker {
@@ -190,8 +182,7 @@ impl Occupancy {
                 self.roles[other] == Role::Firm && low < object.high && object.low < high
             };
             if object.cells.area() == 1
-                && self.cells[first].blocker == NONE
-                && self.cells[first].admits(object)
+                && self.admits(first, object)
                 && !self.listed(first).any(shares_heights)
             {
                 self.roles[index] = Role::Firm;
@@ -217,13 +208,5 @@ impl Occupancy {
         let link = self.links.len() as u32;
         self.links.push((object as u32, next));
         *before.map_or(&mut self.cells[cell].first_link, |before| &mut self.links[before].1) = link;
-    }
-}
-
-impl Cell {
-    /// Whether an object here is sure to be in front of the cell's own sprites.
-    #[inline]
-    fn admits(&self, object: &Object) -> bool {
-        !object.is_moving && !self.has_cover && object.low >= i32::from(self.top) * DEPTH_PER_STEP
     }
 }

@@ -113,7 +113,7 @@ impl Search<'_> {
         let Things { scene, projection, .. } = self.things;
         let area = scene.world.square_area(level, square);
         let (low, high, spill) = scene.extent(level, square);
-        let high = high + self.terrain.cover_height();
+        let high = high + self.terrain.cover_height;
         let is_seen = match level {
             CHUNK_LEVEL.. => self.may_show(area.grown(spill), low, high + 3),
             _ => {
@@ -205,7 +205,7 @@ impl Search<'_> {
     fn add(&mut self, Placement { look, position, owner }: Placement, is_moving: bool) {
         let projection = self.things.projection;
         let (at, depth) = projection.snap(position);
-        let quad = Quad { sprite: self.atlas.order(look), at, depth, rows: Rows::NONE };
+        let quad = Quad { sprite: self.atlas.order(&look), at, depth, rows: Rows::NONE };
         let outline = self.atlas.outline(quad.sprite);
         let list = match () {
             () if outline.body.shifted(at).overlaps(self.viewport) => &mut self.region.objects,

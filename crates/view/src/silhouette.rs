@@ -3,7 +3,7 @@
 use ensen_art::Rect;
 use glam::IVec2;
 
-use crate::paint::Canvas;
+use crate::paint::{SHEET_WIDTH, Sheet};
 use crate::region::Object;
 use crate::{Atlas, Cull, Frame, Owner, Projection, Quad, Rows, Scene};
 
@@ -38,14 +38,8 @@ pub fn silhouette(
             ..quad
         })
         .collect();
-    let [mut alone, mut whole] = [(); 2].map(|()| Canvas::default());
-    for (canvas, quads) in [(&mut alone, &own), (&mut whole, &pass.stack.solids)] {
-        canvas.clear(rect);
-        canvas.draw(quads.iter(), atlas);
-    }
-    let depth = |canvas: &Canvas, at: IVec2| {
-        rect.contains(at).then(|| canvas.pixel(at)).flatten().map(|(_, depth)| depth)
-    };
+    let [alone, whole] = [&own, &pass.stack.solids].map(|quads| depths(quads, rect, atlas));
+    let depth = |depths: &[Option<i32>], at| rect.contains(at).then(|| depths[rect.index(at)])?;
     let is_hidden = |at: IVec2| depth(&alone, at).is_some_and(|own| depth(&whole, at) > Some(own));
     let pixel = |at: IVec2| {
         let near = Rect::new(at - 1, IVec2::splat(3)).points();
@@ -58,4 +52,18 @@ pub fn silhouette(
     };
     let pixels: Vec<[u8; 4]> = rect.points().map(pixel).collect();
     pixels.iter().any(|pixel| pixel[3] > 0).then_some((rect, pixels))
+}
+
+/// Of the nearest solid at each pixel.
+fn depths(quads: &[Quad], rect: Rect, atlas: &Atlas) -> Vec<Option<i32>> {
+    let (mut sheet, mut depths) = (Sheet::default(), vec![None; rect.area()]);
+    for x in (rect.min.x..rect.max.x).step_by(SHEET_WIDTH as usize) {
+        let part =
+            Rect::new(rect.min.with_x(x), rect.size().with_x(SHEET_WIDTH)).intersection(rect);
+        sheet.clear(part);
+        sheet.draw(quads.iter(), atlas);
+        part.points()
+            .for_each(|at| depths[rect.index(at)] = sheet.pixel(at).map(|(_, depth)| depth));
+    }
+    depths
 }

@@ -1,60 +1,32 @@
 //! The sprites of one cell's tile, front to back: its walls, its trees or lamp, and its land.
 
-use std::array::from_fn;
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use ensen_art::noise::hash;
 use ensen_art::{DEPTH_PER_STEP, Rect};
-use ensen_world::{Slope, Surface, Tile, TilePos};
-use glam::{IVec2, IVec3};
+use ensen_world::{Surface, Tile};
+use glam::IVec2;
 
-use crate::looks::{CoverLook, Family, Growth, Key, LandLook, Look, WallLook, WallMaterial};
+use crate::looks::{Family, Key, LandLook, Look, WallLook, WallMaterial};
+use crate::survey::{Sighting, Survey};
 use crate::{Atlas, Projection, Quad, Rows, Scene, Sheer, SpriteId};
 
 /// Lower than any land, so that a tile beside it has a wall.
 pub(crate) const OFF_MAP: Tile = Tile::flat(i16::MIN);
-const TREE_LAYOUTS: u32 = 3;
+
 /// Water is set back by this much depth, so that a wall of rock in the same plane hides it.
 const BEHIND_ROCK: i32 = 2;
-
-/// The rises at both ends of each edge of a slope in view space, in the halves of a word.
-#[derive(Clone, Copy)]
-struct Edges {
-    near: [u32; 2],
-    far: [u32; 2],
-    top: i16,
-}
-
-/// For each rotation, of every slope as it lies in the world.
-static SLOPES: LazyLock<[[Edges; 256]; 4]> = LazyLock::new(|| {
-    from_fn(|quarters| {
-        from_fn(|bits| {
-            let slope = Slope(bits as u8).turned(quarters as u8);
-            let edge = |ends: [usize; 2]| {
-                slope.rises()[ends[0]] as u32 | (slope.rises()[ends[1]] as u32) << 16
-            };
-            Edges {
-                near: [[0, 1], [0, 3]].map(edge),
-                far: [[3, 2], [1, 2]].map(edge),
-                top: slope.top(),
-            }
-        })
-    })
-});
 
 #[derive(Clone, Copy)]
 pub(crate) struct Terrain<'a> {
     scene: &'a Scene<'a>,
-    projection: Projection,
+    pub projection: Projection,
     viewport: Rect,
     /// With the strips to its left and above it from which a tree's shadow reaches in.
     pub shaded_viewport: Rect,
     floor: i32,
-    cover_height: i32,
+    pub cover_height: i32,
     /// Small zooms show no grain, so one variant of each tile does.
-    grains: u8,
-    slopes: &'static [Edges; 256],
+    pub grains: u32,
     pub has_sheer_trees: bool,
 }
 
@@ -68,7 +40,7 @@ impl<'a> Terrain<'a> {
         Self {
             scene,
             projection: *projection,
-            slopes: &SLOPES[usize::from(projection.rotation().quarters())],
+
             has_sheer_trees: scene.sheer >= Sheer::Trees,
 
             viewport,
@@ -77,10 +49,6 @@ impl<'a> Terrain<'a> {
             cover_height,
             grains,
         }
-    }
-
-    pub fn cover_height(&self) -> i32 {
-        self.cover_height
     }
 
     fn tile(&self, cell: IVec2) -> Option<Tile> {
@@ -111,74 +79,53 @@ impl<'a> Terrain<'a> {
         })
     }
 
-    #[inline(always)]
-    pub fn surface_top(&self, tile: &Tile) -> i16 {
-        (tile.base + self.slopes[usize::from(tile.slope.0)].top).max(tile.water)
-    }
-
-    /// Adds a tile's sprites to `quads`, and returns its cover's if it has one. `nearer` holds the
-    /// tiles across its two near edges: the one along x, and the one along y.
-    #[inline(always)]
+    /// Adds the sprites of a surveyed column to `quads`, and says where each cell's end. Covers
+    /// go to `covers` too.
     pub fn sprites(
-        &self,
-        cell: IVec2,
-        (tile, nearer): (&Tile, [&Tile; 2]),
+        self,
+        (first, survey): (IVec2, &Survey),
         atlas: &mut Atlas,
-        quads: &mut Vec<Quad>,
-    ) -> Option<Quad> {
-        let quarters = self.projection.rotation().quarters();
-        // Most tiles meet both neighbours exactly, and need no wall.
-        let edges = |tile: &Tile| &self.slopes[usize::from(tile.slope.0)];
-        let raised =
-            |tile: &Tile, edge: u32| edge.wrapping_add((tile.base as u32).wrapping_mul(0x1_0001));
-        for (axis, near) in nearer.into_iter().enumerate() {
-            if raised(near, edges(near).far[axis]) != raised(tile, edges(tile).near[axis])
-                || near.water < tile.water
-            {
-                self.wall(cell, (tile, near), axis, atlas, quads);
-            }
-        }
-
-        let heights = self.projection.heights_abreast(cell, self.shaded_viewport);
-        let top = i32::from(self.surface_top(tile)) + self.cover_height + 4;
-        if top < heights.start || i32::from(tile.base) > heights.end {
-            return None;
-        }
-        let at = self.projection.tile(cell);
-        let cover = layout_of(at, *tile).map(
+        (quads, ends): (&mut Vec<Quad>, &mut Vec<u32>),
+        mut covers: Option<&mut Vec<Quad>>,
+    ) {
+        let (quarters, is_sheer) = (self.projection.rotation().quarters(), self.has_sheer_trees);
+        let key = |family, bits: u32| Key::new(family, u64::from(bits) | u64::from(quarters) << 32);
+        let cover_family = if is_sheer { Family::SheerCover } else { Family::Cover };
+        let cells = survey.sightings.iter().zip(&survey.lands).zip(&survey.bases).enumerate();
+        ends.extend(cells.map(
             #[inline(always)]
-            |layout| {
-                let is_sheer = self.has_sheer_trees;
-                let bits = [tile.cover.0, tile.slope.0, layout, quarters, is_sheer.into(), 0, 0, 0];
-                let look = move || {
-                    Look::Cover(cover_look(tile.turned(quarters), layout, quarters, is_sheer))
-                };
-                let sprite =
-                    atlas.order_by_key(Key::new(Family::Cover, u64::from_le_bytes(bits)), look);
-                let quad = self.quad(sprite, cell, tile.base.into());
-                quads.push(quad);
-                quad
-            },
-        );
-        let variant = match tile.ground.is_natural() {
-            // Slopes differ enough from each other as it is.
-            true if self.grains == 1 || tile.slope != Slope::FLAT => 0,
-            true => (chance(at) >> 8) as u8 & (self.grains - 1),
-            false => match tile.ground.surface() {
-                Surface::Road(_) => cover.map_or(0, |_| quarters + 1),
-                Surface::Paddy | Surface::Field(_) => {
-                    let plot = chance(TilePos::new(at.x.div_euclid(3), at.y.div_euclid(2)));
-                    ((plot >> 8) as u8 & 3) ^ (quarters & 1)
+            move |(row, ((&sighting, &land), &base))| {
+                let cell = first + IVec2::Y * row as i32;
+                // Most tiles meet both neighbours exactly, and need no wall.
+                if sighting.has(Sighting::WALLS[0] | Sighting::WALLS[1]) {
+                    let nearer = [survey.column.tile(cell.y - 1), survey.nearer.tile(cell.y)];
+                    for axis in (0..2).filter(|&axis| sighting.has(Sighting::WALLS[axis])) {
+                        self.wall(
+                            cell,
+                            (survey.column.tile(cell.y), nearer[axis]),
+                            axis,
+                            atlas,
+                            quads,
+                        );
+                    }
                 }
-                _ => 0,
+                if sighting.has(Sighting::COVER) {
+                    let look = move || Look::Cover(sighting.cover(quarters, is_sheer));
+                    let sprite = atlas.order_by_key(key(cover_family, sighting.cover_bits()), look);
+                    let quad = self.quad(sprite, cell, survey.column.tile(cell.y).base.into());
+                    quads.push(quad);
+                    if let Some(covers) = &mut covers {
+                        covers.push(quad);
+                    }
+                }
+                if !sighting.has(Sighting::UNSEEN) {
+                    let look = move || Look::Land(LandLook::from_bits(land).turned(quarters));
+                    let sprite = atlas.order_by_key(key(Family::Land, land), look);
+                    quads.push(self.quad(sprite, cell, base.into()));
+                }
+                quads.len() as u32
             },
-        };
-        let tile = LandLook::shown(*tile);
-        let land = LandLook::of(tile, variant);
-        let sprite =
-            atlas.order_by_key(land.key(quarters), move || Look::Land(land.turned(quarters)));
-        quads.push(self.quad(sprite, cell, tile.base.into()));
-        cover
+        ));
     }
 
     #[inline(always)]
@@ -230,7 +177,7 @@ impl<'a> Terrain<'a> {
                         false => (course, [2 * COURSE as u8; 2]),
                     };
                     let look = WallLook::new(axis, material, tops, height, cell[axis]);
-                    let quad = self.quad(atlas.order(Look::Wall(look)), cell, height);
+                    let quad = self.quad(atlas.order(&Look::Wall(look)), cell, height);
                     quads.push(Quad { depth: quad.depth - set_back, ..quad });
                 }
             };
@@ -250,34 +197,4 @@ impl<'a> Terrain<'a> {
             build([surface(tile); 2], foot, materials, BEHIND_ROCK);
         }
     }
-}
-
-#[inline]
-fn chance(at: TilePos) -> u32 {
-    hash(IVec3::new(at.x, at.y, 0))
-}
-
-/// Which arrangement a tile's trees have, or 0 for its lamp. `None` if it has neither.
-#[inline(always)]
-fn layout_of(at: TilePos, tile: Tile) -> Option<u8> {
-    match tile.cover.as_trees() {
-        Some(_) => Some(((chance(at) >> 16) % TREE_LAYOUTS) as u8),
-        None => (tile.ground.is_road() && (at.x + at.y) % 3 == 0).then_some(0),
-    }
-}
-
-fn cover_look(tile: Tile, layout: u8, quarters: u8, is_sheer: bool) -> CoverLook {
-    let trees =
-        tile.cover.as_trees().map(|(species, count)| Growth::Trees { species, count, layout });
-    CoverLook {
-        growth: trees.unwrap_or(Growth::Lamp),
-        slope: tile.slope,
-        quarters,
-        is_sheer: is_sheer && trees.is_some(),
-    }
-}
-
-/// What stands on a tile that is turned into view space by `quarters`.
-pub fn cover_of(at: TilePos, tile: Tile, quarters: u8) -> Option<CoverLook> {
-    layout_of(at, tile).map(|layout| cover_look(tile, layout, quarters, false))
 }

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
+use crate::streets::Streets;
 use crate::track::PieceId;
 use crate::{Structure, Tile, TilePos};
 
@@ -19,13 +20,26 @@ pub struct Chunk {
     pub(crate) structures: Vec<Structure>,
     /// Those whose first tile is here, in order.
     pub(crate) pieces: Vec<PieceId>,
-    pub(crate) hash: OnceLock<u64>,
+    hash: OnceLock<u64>,
+    pub(crate) streets: OnceLock<Box<Streets>>,
 }
 
 impl Chunk {
     /// Its tiles go row by row.
     pub fn new(tiles: [Tile; CHUNK_TILES]) -> Self {
-        Self { tiles, structures: Vec::new(), pieces: Vec::new(), hash: OnceLock::new() }
+        Self {
+            tiles,
+            structures: Vec::new(),
+            pieces: Vec::new(),
+            hash: OnceLock::new(),
+            streets: OnceLock::new(),
+        }
+    }
+
+    /// Drops all that was worked out from it.
+    pub(crate) fn touch(&mut self) {
+        self.hash.take();
+        self.streets.take();
     }
 
     #[inline]

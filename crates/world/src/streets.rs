@@ -1,11 +1,10 @@
-//! Traffic on the streets, which is scenery: it follows from the map and the time, and is not stored.
+//! Traffic on the streets, which is scenery: it follows from the map and the time, and is not saved.
 //!
 //! A *lane* is one way across one tile. At each tile every lane in leads to a different lane out, so
 //! lanes close into *circuits*. Motors go round them a tile apart or more, and never appear or vanish.
 //! They turn back at a chunk's edge, so that a view costs only its own chunks.
 
-use std::array::from_fn;
-use std::sync::LazyLock;
+use std::ops::Range;
 
 use glam::{DVec2, IVec2};
 
@@ -30,28 +29,73 @@ fn luck((at, heading): Lane) -> u32 {
 /// For each tile of a chunk, a bit for each side that can be driven to.
 struct Exits([u8; CHUNK_TILES]);
 
+/// A chunk's circuits.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Streets {
+    /// Each circuit's in turn: a tile's index in the chunk, and a heading.
+    lanes: Vec<(u16, Direction)>,
+    circuits: Vec<Circuit>,
+    /// Of each motor: which of its circuit's lanes it started in, and its luck.
+    homes: Vec<(u16, u8)>,
+}
+
+#[derive(Clone, Debug)]
+struct Circuit {
+    lanes: Range<usize>,
+    homes: Range<usize>,
+    /// In tiles.
+    head_start: f64,
+}
+
 impl World {
     pub fn motors(&self, area: TileRect, seconds: f64) -> Vec<Motor> {
-        let turns = &*TURNS;
-        let (mut motors, mut circuit) = (Vec::new(), Vec::new());
+        let mut motors = Vec::new();
         for chunk in area.intersection(self.area()).in_squares_of(CHUNK).tiles() {
-            let Some(exits) = self.exits(chunk) else { continue };
-            let mut left = exits.0;
-            for index in 0..CHUNK_TILES {
-                while left[index] != 0 {
-                    let side = Direction::SIDES[left[index].trailing_zeros() as usize];
-                    let mut lane = (tile_of(chunk, index), side.opposite());
-                    circuit.clear();
-                    while left[Chunk::index(lane.0)] & bit(lane.1.opposite()) != 0 {
-                        left[Chunk::index(lane.0)] &= !bit(lane.1.opposite());
-                        circuit.push(lane);
-                        lane = exits.after(lane, turns);
+            let streets = self.chunk(chunk).streets.get_or_init(|| Box::new(self.streets(chunk)));
+            for circuit in &streets.circuits {
+                let lanes = &streets.lanes[circuit.lanes.clone()];
+                let travelled = seconds * TILES_PER_SECOND + circuit.head_start;
+                let (passed, share) = (travelled as usize % lanes.len(), travelled.fract());
+                for &(home, luck) in &streets.homes[circuit.homes.clone()] {
+                    let lane = |ahead: usize| {
+                        let place =
+                            (usize::from(home) + passed + ahead) as u32 % lanes.len() as u32;
+                        let (index, heading) = lanes[place as usize];
+                        (tile_of(chunk, index.into()), heading)
+                    };
+                    if area.contains(lane(0).0) {
+                        motors.push(self.motor([lane(0), lane(1)], share, luck));
                     }
-                    self.drive(&circuit, (area, seconds), &mut motors);
                 }
             }
         }
         motors
+    }
+
+    fn streets(&self, chunk: TilePos) -> Streets {
+        let mut streets = Streets::default();
+        let Some(exits) = self.exits(chunk) else { return streets };
+        let Streets { lanes, circuits, homes } = &mut streets;
+        let mut left = exits.0;
+        for index in 0..CHUNK_TILES {
+            while left[index] != 0 {
+                let side = Direction::SIDES[left[index].trailing_zeros() as usize];
+                let mut lane = (tile_of(chunk, index), side.opposite());
+                let (first_lane, first_home) = (lanes.len(), homes.len());
+                let head_start = f64::from(luck(lane) % 16) / 16.0;
+                while left[Chunk::index(lane.0)] & bit(lane.1.opposite()) != 0 {
+                    left[Chunk::index(lane.0)] &= !bit(lane.1.opposite());
+                    if luck(lane).is_multiple_of(ODDS) {
+                        homes.push(((lanes.len() - first_lane) as u16, (luck(lane) >> 8) as u8));
+                    }
+                    lanes.push((Chunk::index(lane.0) as u16, lane.1));
+                    lane = exits.after(lane);
+                }
+                let (lanes, homes) = (first_lane..lanes.len(), first_home..homes.len());
+                circuits.push(Circuit { lanes, homes, head_start });
+            }
+        }
+        streets
     }
 
     /// Traffic turns back short of a level crossing. `None` if the chunk has no road.
@@ -86,31 +130,16 @@ impl World {
         Some(Exits(exits))
     }
 
-    fn drive(&self, circuit: &[Lane], (area, seconds): (TileRect, f64), motors: &mut Vec<Motor>) {
-        let travelled = seconds * TILES_PER_SECOND + f64::from(luck(circuit[0]) % 16) / 16.0;
-        let (lanes, share) = (travelled as usize % circuit.len(), travelled.fract());
-        let lucks = circuit.iter().map(|&lane| luck(lane)).enumerate();
-        for (home, luck) in lucks.filter(|(_, luck)| luck % ODDS == 0) {
-            let lane = |ahead: usize| {
-                circuit[((home + lanes + ahead) as u32 % circuit.len() as u32) as usize]
-            };
-            if area.contains(lane(0).0) {
-                let (point, heading) = across(lane(0), lane(1), share);
-                let level = self.tile(lane(0).0).filter(|tile| tile.slope == Slope::FLAT);
-                let height = |tiles: f64| {
-                    level.map_or_else(
-                        || self.surface_at(point + heading * tiles),
-                        |tile| tile.base.into(),
-                    )
-                };
-                let (behind, ahead) = (height(-0.1), height(0.1));
-                let (position, climb) = (
-                    point.extend(ahead.midpoint(behind)),
-                    ((ahead - behind) / 0.2).clamp(-3.0, 3.0),
-                );
-                motors.push(Motor { luck: (luck >> 8) as u8, position, heading, climb });
-            }
-        }
+    /// A `share` of the way along a lane, towards the next.
+    fn motor(&self, [lane, next]: [Lane; 2], share: f64, luck: u8) -> Motor {
+        let (point, heading) = across(lane, next, share);
+        let level = self.tile(lane.0).filter(|tile| tile.slope == Slope::FLAT);
+        let height = |tiles: f64| {
+            level.map_or_else(|| self.surface_at(point + heading * tiles), |tile| tile.base.into())
+        };
+        let (behind, ahead) = (height(-0.1), height(0.1));
+        let climb = ((ahead - behind) / 0.2).clamp(-3.0, 3.0);
+        Motor { luck, position: point.extend(ahead.midpoint(behind)), heading, climb }
     }
 }
 
@@ -123,29 +152,14 @@ fn bit(side: Direction) -> u8 {
     1 << (side.eighths() / 2)
 }
 
-/// By a tile's exits and a lane's heading in quarters, the first way out on the left, and at a
-/// junction the second too.
-type Turns = [[[Direction; 2]; 4]; 16];
-
-static TURNS: LazyLock<Turns> = LazyLock::new(|| {
-    from_fn(|exits| {
-        from_fn(|quarters| {
-            let sides = [2, 0, -2, 4].map(|turn| Direction::SIDES[quarters].turned(turn));
-            let open: Vec<_> =
-                sides.into_iter().filter(|&side| exits as u8 & bit(side) != 0).collect();
-            [0, usize::from(open.len() > 2)]
-                .map(|skipped| open.get(skipped).copied().unwrap_or(sides[3]))
-        })
-    })
-});
-
 impl Exits {
-    /// One junction in four sends everyone to their second exit.
-    #[inline]
-    fn after(&self, (at, heading): Lane, turns: &Turns) -> Lane {
-        let ways = turns[usize::from(self.0[Chunk::index(at)])][usize::from(heading.eighths() / 2)];
-        let side = ways[usize::from((at.x * 5 + at.y * 3) % 11 < 3)];
-        (at + side.step(), side)
+    /// By the first way out on the left. One junction in four sends everyone to their second.
+    fn after(&self, (at, heading): Lane) -> Lane {
+        let exits = self.0[Chunk::index(at)];
+        let sides = [2, 0, -2, 4].map(|turn| heading.turned(turn));
+        let skipped = exits.count_ones() > 2 && (at.x * 5 + at.y * 3) % 11 < 3;
+        let side = sides.into_iter().filter(|&side| exits & bit(side) != 0).nth(skipped.into());
+        side.map_or((at, heading), |side| (at + side.step(), side))
     }
 }
 

@@ -140,6 +140,12 @@ impl Ground {
         self.0 >> 12 == 1
     }
 
+    /// A paddy or a field.
+    #[inline]
+    pub fn is_farmed(self) -> bool {
+        (3..=4).contains(&(self.0 >> 12))
+    }
+
     /// As in [`Surface::Road`], or none.
     #[inline]
     pub fn road_links(self) -> u8 {

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
-use ensen_art::{Run, Sprite};
+use ensen_art::{Patch, Sprite};
 use ensen_view::{Atlas, Pass, Quad};
 
 /// The unit of the store; `painter.wgsl` gives the layout.
@@ -57,14 +57,17 @@ impl Feed {
             Vec::with_capacity(stack.solids.len() + stack.shadows.len() + stack.glass.len());
         let mut add = |layer: usize, quad: &Quad| {
             let baked = atlas.get(quad.sprite);
-            let sprite = [&baked.body, &baked.shadow, &baked.glass][layer];
+            let rect = baked.rect(layer);
             if quad.sprite.index() >= self.places.len() {
                 self.places.resize(quad.sprite.index() + 1, [None; 3]);
             }
-            let place = self.places[quad.sprite.index()][layer]
-                .get_or_insert_with(|| pack(sprite, first_addition, &mut additions));
-            let (corner, size) =
-                (sprite.rect().min + quad.at - pass.viewport.min, sprite.rect().size());
+            let place =
+                self.places[quad.sprite.index()][layer].get_or_insert_with(|| match layer {
+                    0 => pack(&baked.body, first_addition, &mut additions),
+                    1 => pack(&baked.shadow, first_addition, &mut additions),
+                    _ => pack(&baked.glass, first_addition, &mut additions),
+                });
+            let (corner, size) = (rect.min + quad.at - pass.viewport.min, rect.size());
             instances.push(Instance {
                 rect: [corner.x, corner.y, size.x, size.y],
                 sprite: *place,
@@ -82,12 +85,12 @@ impl Feed {
 }
 
 /// Appends a sprite to entries that start at `base` in the store, and gives its place.
-fn pack(sprite: &Sprite, base: usize, entries: &mut Vec<Entry>) -> u32 {
+fn pack(sprite: &Sprite<impl Patch>, base: usize, entries: &mut Vec<Entry>) -> u32 {
     let (rect, headers) = (sprite.rect(), entries.len());
     entries.resize(headers + rect.size().y as usize, [0; 2]);
     for (row, y) in (rect.min.y..rect.max.y).enumerate() {
         let (mut first, start) = (None, entries.len());
-        for (at, texel, depth) in sprite.runs(y..y + 1).iter().flat_map(Run::pixels) {
+        for (at, texel, depth) in sprite.row(y) {
             entries.resize(start + (at.x - *first.get_or_insert(at.x)) as usize, [0; 2]);
             entries.push([texel, depth as u32]);
         }

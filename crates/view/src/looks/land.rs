@@ -1,14 +1,13 @@
 //! The top of one tile: its land, and its water where that is higher.
 
 use ensen_art::{Bounds, Colour, Paint, STEP, Season, Sprite, Surface, TILE, Zoom, bake_surface};
-use ensen_world::{Ground, Slope, Tile};
+use ensen_world::{Ground, Slope};
 use glam::{DVec2, Vec2, Vec3};
 
 use super::soil::{self, Grain};
-use super::{Family, Key};
 
 /// Water this many steps deep hides its bed.
-const DEEP: i16 = 5;
+pub(crate) const DEEP: i32 = 5;
 /// Level land already has nearly all the sun, so slopes are also tinted as on a relief map: by
 /// their rise along x and y, and more so the steeper they are, or gentle hills would be striped.
 const RELIEF: Vec2 = Vec2::new(0.5, -0.35);
@@ -29,31 +28,20 @@ impl LandLook {
         Self { slope, ground: Ground::default(), water: 0, variant: 0 }
     }
 
-    /// A wet tile as far as it shows, and a dry one as it is.
+    /// Of the look with these fields.
     #[inline(always)]
-    pub(crate) fn shown(tile: Tile) -> Tile {
-        if !tile.is_wet() {
-            return tile;
+    pub(crate) fn bits(ground: u32, slope: u32, water: u32, variant: u32) -> u32 {
+        ground | slope << 16 | water << 24 | variant << 28
+    }
+
+    pub(crate) fn from_bits(bits: u32) -> Self {
+        let [.., slope, last] = bits.to_le_bytes();
+        Self {
+            slope: Slope(slope),
+            ground: Ground(bits as u16),
+            water: last & 15,
+            variant: last >> 4,
         }
-        let (slope, base) = match tile.water - tile.top() {
-            DEEP.. => (Slope::FLAT, tile.water - DEEP),
-            _ => (tile.slope, tile.base),
-        };
-        let ground = if tile.water > tile.top() { Ground::default() } else { tile.ground };
-        Tile { slope, base, ground, ..tile }
-    }
-
-    /// Of a tile that is [`LandLook::shown`].
-    #[inline(always)]
-    pub(crate) fn of(Tile { slope, ground, base, water, .. }: Tile, variant: u8) -> Self {
-        Self { slope, ground, water: (water.max(base) - base) as u8, variant }
-    }
-
-    #[inline(always)]
-    pub(crate) fn key(self, quarters: u8) -> Key {
-        let Self { slope, ground, water, variant } = self;
-        let bits = u64::from(ground.0) | u64::from(slope.0) << 16 | u64::from(water) << 24;
-        Key::new(Family::Land, bits | u64::from(variant) << 32 | u64::from(quarters) << 40)
     }
 
     pub(crate) fn turned(self, quarters: u8) -> Self {
@@ -106,7 +94,7 @@ impl LandLook {
 pub(crate) fn water_colour(depth: f32) -> Vec3 {
     let [shoal, shallow, deep] =
         [0x8fd0c4, 0x54aabe, 0x2f72a8].map(|rgb| Colour::hex(rgb).shares());
-    let deepening = ((depth - 0.5) / (f32::from(DEEP) - 1.0)).clamp(0.0, 1.0);
+    let deepening = ((depth - 0.5) / (DEEP as f32 - 1.0)).clamp(0.0, 1.0);
     shoal.lerp(shallow, (depth * 1.8).min(1.0)).lerp(deep, deepening.powf(0.75))
 }
 

@@ -14,7 +14,7 @@ use ensen_art::{Dress, Figure, Library, ModelId, STEP, Season, TILE, Zoom};
 use ensen_world::Catalogue;
 use glam::{Affine3A, Mat3, Vec3};
 pub use land::LandLook;
-pub(crate) use land::water_colour;
+pub(crate) use land::{DEEP, water_colour};
 pub use railway::{RailwayModels, Span, TrackLook};
 pub(crate) use soil::surface_colour;
 pub use wall::{WallLook, WallMaterial};
@@ -185,9 +185,11 @@ impl Art {
 pub(crate) struct Key(u64);
 
 /// Each has its own way of making keys.
+#[derive(Clone, Copy)]
 pub(crate) enum Family {
     Land,
     Cover,
+    SheerCover,
     Wall,
     Model,
     SheerModel,
@@ -212,8 +214,8 @@ impl Key {
 impl Look {
     /// For those that have one of their own. Land and cover have theirs from their tiles.
     #[inline(always)]
-    pub(crate) fn key(self) -> Option<Key> {
-        let (family, [a, b, c, d, e, f, g]) = match self {
+    pub(crate) fn key(&self) -> Option<Key> {
+        let (family, [a, b, c, d, e, f, g]) = match *self {
             Self::Wall(wall) => (Family::Wall, wall.bytes()),
             Self::Model(ModelLook {
                 model,

@@ -1,8 +1,8 @@
-//! A rectangle of texels and depths, and the walk over the runs that are painted on it.
+//! A rectangle of texels and depths, and the walk over the patches that are painted on it.
 
-use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use std::ops::Range;
 
-use ensen_art::{Baked, RUN, Rect, Run, Sprite};
+use ensen_art::{Baked, Patch, Place, ROWS, RUN, Rect, Sprite};
 use glam::IVec2;
 
 use crate::{Atlas, Quad};
@@ -10,125 +10,139 @@ use crate::{Atlas, Quad};
 const BATCH: usize = 16;
 /// More than lies between the lowest and the highest depth of any map.
 const DEPTH_RANGE: i32 = 1 << 22;
+/// Spare pixels on every side, so that a patch needs no clipping.
+const MARGIN: IVec2 = IVec2::new(RUN as i32, ROWS as i32 - 1);
 
-/// Its rows begin on whole runs of the screen, and have a spare one at both ends, so that runs
-/// need no clipping.
+/// What a canvas holds of each row, to be `width` pixels wide wherever it begins.
+pub(crate) const fn pitch(width: i32) -> usize {
+    width as usize + 3 * RUN
+}
+
+/// The most that a canvas is wide, unless it says otherwise.
+pub(super) const WIDEST: i32 = 2048;
+
+/// Its rows begin on whole runs of the screen. As they are a constant apart, the rows of a patch
+/// cost one address and one check between them.
 #[derive(Clone, Default)]
-pub struct Canvas {
+pub struct Canvas<const PITCH: usize = { pitch(WIDEST) }> {
     rect: Rect,
     /// The screen position of the first pixel held.
     corner: IVec2,
-    stride: usize,
-    texels: Vec<Lanes>,
-    depths: Vec<Lanes>,
+    texels: Vec<Row<u32, PITCH>>,
+    depths: Vec<Row<i32, PITCH>>,
     /// Added to every depth. Raising it puts all that was painted out of reach, without a pass over it.
     bias: i32,
 }
 
 /// Aligned as the processor likes a vector.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[derive(Clone, Copy)]
 #[repr(C, align(32))]
-struct Lanes([u32; RUN]);
+struct Row<T, const PITCH: usize>([T; PITCH]);
 
-impl Canvas {
+impl<const PITCH: usize> Canvas<PITCH> {
     pub fn rect(&self) -> Rect {
         self.rect
     }
 
     pub fn clear(&mut self, rect: Rect) {
         self.paint_over(rect);
-        self.texels.fill(Lanes::default());
+        let (rows, columns) = self.held(rect);
+        self.texels[rows].iter_mut().for_each(|row| row.0[columns.clone()].fill(0));
     }
 
     /// Instead of clearing, for a stack that will leave no pixel of `rect` empty.
     pub(super) fn paint_over(&mut self, rect: Rect) {
-        const LANES: i32 = RUN as i32;
-        self.corner = rect.min.with_x((rect.min.x & -LANES) - LANES);
-        let runs = ((rect.max.x - self.corner.x).max(0) as usize).div_ceil(RUN) + 1;
-        (self.rect, self.stride) = (rect, runs * RUN);
         if self.bias > i32::MAX - 2 * DEPTH_RANGE {
             self.depths.clear();
             self.bias = 0;
         }
         self.bias += DEPTH_RANGE;
-        self.texels.resize(runs * rect.size().y as usize, Lanes::default());
-        self.depths.resize(self.texels.len(), Lanes::default());
+        self.shape(rect);
     }
 
-    pub(super) fn copy_from(&mut self, other: &Self) {
-        (self.rect, self.corner, self.stride, self.bias) =
-            (other.rect, other.corner, other.stride, other.bias);
-        self.texels.clone_from(&other.texels);
-        self.depths.clone_from(&other.depths);
+    fn shape(&mut self, rect: Rect) {
+        assert!(pitch(rect.size().x) <= PITCH, "{rect:?} is too wide for this canvas");
+        (self.rect, self.corner) = (rect, rect.min.with_x(rect.min.x & -MARGIN.x) - MARGIN);
+        let rows = (rect.size().y + 2 * MARGIN.y) as usize;
+        if self.depths.len() < rows {
+            self.texels.resize(rows, Row([0; PITCH]));
+            self.depths.resize(rows, Row([0; PITCH]));
+        }
+    }
+
+    /// Becomes a part of another canvas. It is then unfit for anything but further copies.
+    pub(super) fn copy_from(&mut self, other: &Self, part: Rect) {
+        self.shape(part);
+        self.bias = other.bias;
+        let ((rows, to), (other_rows, from)) = (self.held(part), other.held(part));
+        for (row, other_row) in rows.zip(other_rows) {
+            self.texels[row].0[to.clone()]
+                .copy_from_slice(&other.texels[other_row].0[from.clone()]);
+            self.depths[row].0[to.clone()]
+                .copy_from_slice(&other.depths[other_row].0[from.clone()]);
+        }
     }
 
     /// The texel and depth of a pixel that is not empty.
     pub fn pixel(&self, at: IVec2) -> Option<(u32, i32)> {
-        let (texel, depth) =
-            (self.texels()[self.index(at)], cast_slice::<_, i32>(&self.depths)[self.index(at)]);
-        (texel != 0).then(|| (texel, depth - self.bias))
+        let at = (at - self.corner).as_usizevec2();
+        let (Row(texels), Row(depths)) = (&self.texels[at.y], &self.depths[at.y]);
+        (texels[at.x] != 0).then(|| (texels[at.x], depths[at.x] - self.bias))
     }
 
-    pub(super) fn texels(&self) -> &[u32] {
-        cast_slice(&self.texels)
-    }
-
+    /// Of a part of it, row by row.
     #[inline(always)]
-    pub(super) fn index(&self, at: IVec2) -> usize {
-        (at.y - self.corner.y) as usize * self.stride + (at.x - self.corner.x) as usize
+    pub(super) fn texels(&self, part: Rect) -> impl Iterator<Item = &[u32]> {
+        let (rows, columns) = self.held(part);
+        self.texels[rows].iter().map(move |row| &row.0[columns.clone()])
     }
 
+    /// The rows and columns that hold a part of it.
     #[inline(always)]
-    pub(super) fn for_each_run<'a>(
+    fn held(&self, part: Rect) -> (Range<usize>, Range<usize>) {
+        let (first, size) = ((part.min - self.corner).as_usizevec2(), part.size().as_usizevec2());
+        (first.y..first.y + size.y, first.x..first.x + size.x)
+    }
+
+    /// `paint` gets a patch and one of its rows, the quad's depth, and the canvas under that row.
+    #[inline(always)]
+    pub(super) fn for_each_run<'a, P: Patch>(
         &mut self,
         mut quads: impl Iterator<Item = &'a Quad>,
         atlas: &Atlas,
-        layer: impl Fn(&Baked) -> &Sprite,
-        paint: impl Fn(&Run, i32, &mut [u32; RUN], &mut [i32; RUN]),
+        layer: impl Fn(&Baked) -> &Sprite<P>,
+        paint: impl Fn((&P, usize), i32, &mut [u32; RUN], &mut [i32; RUN]),
     ) {
-        let Self { rect, corner, stride, bias, .. } = *self;
-        let texels: &mut [u32] = cast_slice_mut(&mut self.texels);
-        let depths: &mut [i32] = &mut cast_slice_mut(&mut self.depths)[..texels.len()];
-        let Some(last) = texels.len().checked_sub(RUN) else { return };
+        let Self { rect, corner, bias, .. } = *self;
+        let (texels, depths) = (&mut self.texels[..self.depths.len()], &mut self.depths[..]);
+        let columns = ((rect.max.x - corner.x) as usize).min(PITCH - RUN + 1);
         // A batch is looked up before any of it is painted, so that its cache misses overlap.
-        let mut batch: [(&[Run], IVec2, i32, bool); BATCH] = [(&[], IVec2::ZERO, 0, false); BATCH];
+        let mut batch: [(&[P], &[Place], IVec2, i32); BATCH] = Default::default();
         loop {
             let mut count = 0;
             for (slot, quad) in batch.iter_mut().zip(&mut quads) {
-                let (origin, sprite) = (quad.at - corner, layer(atlas.get(quad.sprite)));
-                let rows = (-origin.y).max(quad.rows.start.into())
+                let rows = (rect.min.y - quad.at.y).max(quad.rows.start.into())
                     ..(rect.max.y - quad.at.y).min(quad.rows.end.into());
-                let is_inside = (sprite.rect().min.x + quad.at.x >= rect.min.x)
-                    & (sprite.rect().max.x + quad.at.x <= rect.max.x);
-                let runs = sprite.runs(rows);
-                // Only so that its memory is on the way.
-                std::hint::black_box(runs.first().map(|run| run.at.y));
-                *slot = (runs, origin, quad.depth + bias, is_inside);
+                let (patches, places) = match rows.is_empty() {
+                    true => Default::default(),
+                    false => layer(atlas.get(quad.sprite)).patches(rows),
+                };
+                *slot = (patches, places, quad.at - corner, quad.depth + bias);
                 count += 1;
             }
-            for &(runs, origin, depth, is_inside) in &batch[..count] {
-                let first = origin.y * stride as i32 + origin.x;
-                let mut put = inlined(
-                    #[inline(always)]
-                    |run: &Run| {
-                        let index = (first + run.at.y * stride as i32 + run.at.x) as u32 as usize;
-                        if index <= last
-                            && let Some((texels, depths)) = texels[index..]
-                                .first_chunk_mut()
-                                .zip(depths[index..].first_chunk_mut())
-                        {
-                            paint(run, depth, texels, depths);
-                        }
-                    },
-                );
-                if is_inside {
-                    for run in runs {
-                        put(run);
+            for &(patches, places, origin, depth) in &batch[..count] {
+                for (patch, &[x, y]) in patches.iter().zip(places) {
+                    let [x, y] = [origin.x + i32::from(x), origin.y + i32::from(y)]
+                        .map(|pixels| pixels as u32 as usize);
+                    if x >= columns {
+                        continue;
                     }
-                } else {
-                    for run in runs {
-                        if (origin.x + run.at.x) as u32 as usize <= stride - RUN {
-                            put(run);
+                    let under = texels[y..y + ROWS].iter_mut().zip(&mut depths[y..y + ROWS]);
+                    for (row, (Row(texels), Row(depths))) in under.enumerate() {
+                        if let Some((texels, depths)) =
+                            texels[x..].first_chunk_mut().zip(depths[x..].first_chunk_mut())
+                        {
+                            paint((patch, row), depth, texels, depths);
                         }
                     }
                 }
@@ -138,10 +152,4 @@ impl Canvas {
             }
         }
     }
-}
-
-/// Only as an argument can a closure be given an attribute.
-#[inline(always)]
-fn inlined<F>(closure: F) -> F {
-    closure
 }

@@ -12,7 +12,7 @@ use super::layers::EVEN_BYTES;
 /// Pixels that are looked over together for anything but plain light.
 const GROUP: usize = 4 * RUN;
 
-impl Canvas {
+impl<const PITCH: usize> Canvas<PITCH> {
     /// Lights this canvas's part of a picture of `viewport`.
     pub fn develop(&self, daylight: &Daylight, viewport: Rect, picture: &mut [u32]) {
         dispatch!(Level::new(), simd => self.develop_with(simd, daylight, viewport, picture));
@@ -36,9 +36,12 @@ impl Canvas {
         let (plain, shown) =
             ((first_lit as u32) << EXTRA_SHIFT, self.rect().intersection(viewport));
         let (daylight, width) = (*daylight, shown.size().x as usize);
-        for y in shown.min.y..shown.max.y {
+        if shown.is_empty() {
+            return;
+        }
+        for (y, texels) in (shown.min.y..).zip(self.texels(shown)) {
             let start = IVec2::new(shown.min.x, y);
-            let (groups, rest) = self.texels()[self.index(start)..][..width].as_chunks::<GROUP>();
+            let (groups, rest) = texels.as_chunks::<GROUP>();
             let (out_groups, out_rest) =
                 picture[viewport.index(start)..][..width].as_chunks_mut::<GROUP>();
             for (group, out) in groups.iter().zip(out_groups) {

@@ -1,16 +1,36 @@
 //! What each layer of a sprite does to a run of the canvas.
 
-use ensen_art::Run;
 use ensen_art::texel::SUN_BITS;
+use ensen_art::{DEPTH_ZERO, Face, RUN, Shade, Zoom};
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, i16x8, i32x8, u16x16, u32x8};
+use fearless_simd::{Level, dispatch, i32x8, u16x16, u32x4, u32x8};
 
 use super::Canvas;
-use crate::{Atlas, Quad};
+use crate::{Atlas, Pass, Quad};
 
 pub(super) const EVEN_BYTES: u32 = 0x00ff_00ff;
 
 impl Canvas {
+    /// A stack of a viewport that is not too wide, painted in one piece, with its depths left to read.
+    pub fn of(pass: &Pass, atlas: &Atlas) -> Self {
+        let mut canvas = Self::default();
+        canvas.clear(pass.viewport);
+        canvas.paint(pass.stack.layers().map(<[Quad]>::iter), atlas);
+        canvas
+    }
+}
+
+impl<const PITCH: usize> Canvas<PITCH> {
+    pub(super) fn paint<'a>(
+        &mut self,
+        [solids, shadows, glass]: [impl DoubleEndedIterator<Item = &'a Quad>; 3],
+        atlas: &Atlas,
+    ) {
+        self.draw(solids.rev(), atlas);
+        self.shade(shadows, atlas);
+        self.glaze(glass, atlas);
+    }
+
     /// Draws opaque sprites in the order given. Of equal depths, the later wins.
     pub fn draw<'a>(&mut self, quads: impl Iterator<Item = &'a Quad>, atlas: &Atlas) {
         dispatch!(Level::new(), simd => self.for_each_run(
@@ -18,11 +38,11 @@ impl Canvas {
             atlas,
             |baked| &baked.body,
             #[inline(always)]
-            |run, base, texels, depths| {
+            |(patch, row), base, texels, depths| {
                 let (new, old) =
-                    (u32x8::load_array_ref(simd, &run.texels), u32x8::load_array_ref(simd, texels));
+                    (u32x8::load_array_ref(simd, &patch.texels[row]), u32x8::load_array_ref(simd, texels));
                 let (depth, old_depth) =
-                    (depths_of(simd, run, base), i32x8::load_array_ref(simd, depths));
+                    (depths_of(simd, patch, row, base), i32x8::load_array_ref(simd, depths));
                 let stays = old_depth.simd_gt(depth) | new.simd_eq(0);
                 stays.select(old, new).store_array(texels);
                 stays.select(old_depth, depth).store_array(depths);
@@ -36,13 +56,29 @@ impl Canvas {
         quads: impl Iterator<Item = &'a Quad>,
         atlas: &Atlas,
     ) {
+        // Here tiles stand half a run apart, and a read that spans two recent writes would stall.
+        if atlas.rack().zoom == Zoom::ALL[0] {
+            return dispatch!(Level::new(), simd => self.for_each_run(
+                quads,
+                atlas,
+                |baked| &baked.body,
+                #[inline(always)]
+                |(patch, row), _, texels, _| {
+                    let halves = patch.texels[row].as_chunks::<{ RUN / 2 }>().0;
+                    for (new, old) in halves.iter().zip(texels.as_chunks_mut().0) {
+                        let new = u32x4::load_array_ref(simd, new);
+                        new.simd_eq(0).select(u32x4::load_array_ref(simd, old), new).store_array(old);
+                    }
+                },
+            ));
+        }
         dispatch!(Level::new(), simd => self.for_each_run(
             quads,
             atlas,
             |baked| &baked.body,
             #[inline(always)]
-            |run, _, texels, _| {
-                let new = u32x8::load_array_ref(simd, &run.texels);
+            |(patch, row), _, texels, _| {
+                let new = u32x8::load_array_ref(simd, &patch.texels[row]);
                 new.simd_eq(0).select(u32x8::load_array_ref(simd, texels), new).store_array(texels);
             },
         ));
@@ -55,10 +91,13 @@ impl Canvas {
             atlas,
             |baked| &baked.shadow,
             #[inline(always)]
-            |run, base, texels, depths| {
-                let below_top = depths_of(simd, run, base) - i32x8::load_array_ref(simd, depths);
-                let span = u32x8::load_array_ref(simd, &run.texels);
-                let is_shaded = below_top.cast_unsigned().simd_lt(span);
+            |(patch, row), base, texels, depths| {
+                let word = u32x8::load_array_ref(simd, &patch.0[row]);
+                // The word's sign comes down with its depth.
+                let surplus = DEPTH_ZERO + (Shade::SIGN >> Shade::DEPTH_SHIFT) as i32;
+                let top = (word >> Shade::DEPTH_SHIFT).cast_signed() + ((base - surplus) ^ i32::MIN);
+                let span = (word & (Shade::SIGN | Shade::SPAN)).cast_signed();
+                let is_shaded = span.simd_gt(top - i32x8::load_array_ref(simd, depths));
                 let old = u32x8::load_array_ref(simd, texels);
                 is_shaded.select(old & !SUN_BITS, old).store_array(texels);
             },
@@ -72,11 +111,11 @@ impl Canvas {
             atlas,
             |baked| &baked.glass,
             #[inline(always)]
-            |run, base, texels, depths| {
+            |(patch, row), base, texels, depths| {
                 let (glass, under) =
-                    (u32x8::load_array_ref(simd, &run.texels), u32x8::load_array_ref(simd, texels));
+                    (u32x8::load_array_ref(simd, &patch.texels[row]), u32x8::load_array_ref(simd, texels));
                 let is_behind =
-                    i32x8::load_array_ref(simd, depths).simd_gt(depths_of(simd, run, base));
+                    i32x8::load_array_ref(simd, depths).simd_gt(depths_of(simd, patch, row, base));
                 let opacity = is_behind.select(u32x8::splat(simd, 0), glass >> 24);
                 let red_blue = mix(under & EVEN_BYTES, glass & EVEN_BYTES, opacity | opacity << 16);
                 let green_top = mix(under >> 8 & EVEN_BYTES, glass >> 8 & EVEN_BYTES, opacity);
@@ -87,9 +126,10 @@ impl Canvas {
 }
 
 #[inline(always)]
-fn depths_of<S: Simd>(simd: S, run: &Run, base: i32) -> i32x8<S> {
-    let (low, high) = i16x8::load_array_ref(simd, &run.depths).widen();
-    low.combine(high) + base
+fn depths_of<S: Simd>(simd: S, patch: &Face, row: usize, base: i32) -> i32x8<S> {
+    let pairs = u32x8::load_array_ref(simd, &patch.depths[row / 2]);
+    if row.is_multiple_of(2) { pairs & 0xffff } else { pairs >> 16 }.cast_signed()
+        + (base - DEPTH_ZERO)
 }
 
 /// Mixes two bytes in each lane, by shares out of 255, to the nearest.

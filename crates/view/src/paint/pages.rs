@@ -8,21 +8,17 @@ use glam::IVec2;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Canvas;
-use super::bands::{Bin, sort_into_bins};
-use crate::{Atlas, Frame, Layers, Projection, Quad, Scene, Sheer};
+use super::bins::{Bin, sort_into_bins};
+use super::page::Page;
+use super::{SHEET_WIDTH, Sheet};
+use crate::{Atlas, Frame, Layers, Projection, Scene, Sheer};
 
-const PAGE: IVec2 = IVec2::new(256, 64);
+const PAGE: IVec2 = IVec2::new(SHEET_WIDTH, 64);
 /// Pages this far out of view are kept, for a camera that comes back.
 const KEPT: IVec2 = IVec2::new(1, 4);
 
-#[derive(Default)]
-struct Page {
-    /// Painted and shaded, but not glazed: a train may pass under the glass.
-    canvas: Canvas,
-    /// Its solids are no longer needed; its shadows fall on what moves.
-    bin: Bin,
-}
+/// Fewer new pages than this are painted before another core would be of use.
+const WORTH_SHARING: usize = 48;
 
 /// All that the pages depend on, but for the world.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,6 +38,7 @@ pub struct Pages {
     pages: FxHashMap<IVec2, Page>,
     spare: Vec<Page>,
     bins: Vec<Bin>,
+    scratch: Sheet,
 }
 
 fn pages_of(pixels: Rect) -> Rect {
@@ -123,54 +120,22 @@ impl Pages {
             let blank = |at| (at, self.spare.pop().unwrap_or_default());
             let mut fresh: Vec<(IVec2, Page)> =
                 pages_of(pass.viewport).points().map(blank).collect();
-            fresh.par_iter_mut().zip(&mut self.bins).for_each(|((at, page), bin)| {
-                std::mem::swap(&mut page.bin, bin);
-                let layers = [&page.bin.solids[..], &page.bin.shadows, &[]];
-                page.canvas.clear(Rect::new(*at * PAGE, PAGE));
-                page.canvas.paint(layers, atlas);
-            });
+            let paint = |((at, page), bin): (&mut (IVec2, Page), &Bin)| {
+                page.paint(Rect::new(*at * PAGE, PAGE), (&pass.stack, bin), atlas);
+            };
+            if fresh.len() < WORTH_SHARING {
+                fresh.iter_mut().zip(&self.bins).for_each(paint);
+            } else {
+                fresh.par_iter_mut().zip(&self.bins).for_each(paint);
+            }
             self.pages.extend(fresh);
         }
 
         let (viewport, pages) = (frame.viewport, pages_of(frame.viewport));
         sort_into_bins(&moving.stack, atlas, pixels_of(pages), PAGE, &mut self.bins);
-        let mut rest = picture;
-        let strips = (pages.min.y..pages.max.y).map(|y| {
-            let row = Rect { min: pages.min.with_y(y), max: pages.max.with_y(y + 1) };
-            let strip = pixels_of(row).intersection(viewport);
-            (row, strip, rest.split_off_mut(..strip.area()).expect("the picture fits the viewport"))
-        });
-        let strips: Vec<_> = strips.collect();
-        strips.into_par_iter().with_min_len(2).for_each_init(
-            Canvas::default,
-            |scratch, (row, strip, pixels)| {
-                for at in row.points() {
-                    let canvas = self.pages[&at].with(&self.bins[pages.index(at)], atlas, scratch);
-                    canvas.develop(daylight, strip, pixels);
-                }
-            },
-        );
-    }
-}
-
-impl Page {
-    /// The page as it is with `moving` on it, and its glass.
-    fn with<'a>(&'a self, moving: &Bin, atlas: &Atlas, scratch: &'a mut Canvas) -> &'a Canvas {
-        if moving.is_empty() && self.bin.glass.is_empty() {
-            return &self.canvas;
+        for (at, bin) in pages.points().zip(&self.bins) {
+            let show = |sheet: &Sheet| sheet.develop(daylight, viewport, picture);
+            self.pages[&at].show((&moving.stack, bin), atlas, &mut self.scratch, show);
         }
-        scratch.copy_from(&self.canvas);
-        scratch.draw(moving.solids.iter().rev(), atlas);
-        let bodies =
-            moving.solids.iter().map(|quad| atlas.get(quad.sprite).body.rect().shifted(quad.at));
-        let repainted = bodies.fold(Rect::default(), Rect::union);
-        let falls_on_them = |quad: &&Quad| {
-            atlas.get(quad.sprite).shadow.rect().shifted(quad.at).overlaps(repainted)
-        };
-        scratch.shade(self.bin.shadows.iter().filter(falls_on_them).chain(&moving.shadows), atlas);
-        let mut glass = [&self.bin.glass[..], &moving.glass].concat();
-        glass.sort_by_key(Quad::glazing_order);
-        scratch.glaze(glass.iter(), atlas);
-        scratch
     }
 }

@@ -117,10 +117,10 @@ impl Atlas {
 
     /// If the sprite is missing, the id lasts only until [`Atlas::take_missing`].
     #[inline(always)]
-    pub(crate) fn order(&mut self, look: Look) -> SpriteId {
+    pub(crate) fn order(&mut self, look: &Look) -> SpriteId {
         match look.key() {
-            Some(key) => self.order_by_key(key, || look),
-            None => self.find(look),
+            Some(key) => self.order_by_key(key, || *look),
+            None => self.find(*look),
         }
     }
 

@@ -111,13 +111,12 @@ impl Rack {
     fn compose(&self, cover: &CoverLook) -> Baked {
         let members = cover.members(&self.art, self.zoom);
         let baked: Vec<Baked> = members.iter().map(|member| self.get(member.look).1).collect();
-        let layer = |of: fn(&Baked) -> &Sprite| -> Vec<_> {
-            baked.iter().zip(&members).map(|(baked, m)| (of(baked), m.shift, m.lift)).collect()
-        };
-        let body =
-            Sprite::nearest_of(&layer(|baked| &baked.body), &self.get(cover.footing()).1.body);
-        let shadows =
-            if self.has_tree_shadows() { layer(|baked| &baked.shadow) } else { Vec::new() };
+        let placed = baked.iter().zip(&members);
+        let bodies: Vec<_> =
+            placed.clone().map(|(baked, m)| (&baked.body, m.shift, m.lift)).collect();
+        let body = Sprite::nearest_of(&bodies, &self.get(cover.footing()).1.body);
+        let shadows = placed.map(|(baked, m)| (&baked.shadow, m.shift, m.lift));
+        let shadows: Vec<_> = shadows.filter(|_| self.has_tree_shadows()).collect();
         Baked { shadow: Sprite::shadow_of(&shadows, &body), body, glass: Sprite::default() }
     }
 }

@@ -84,7 +84,7 @@ impl Studio {
 
     /// The opaque sprites alone.
     pub fn solids(&self, frame: &Frame) -> Canvas {
-        let mut canvas = Canvas::default();
+        let mut canvas = <Canvas>::default();
         canvas.clear(frame.viewport);
         canvas.draw(
             frame.passes()[0].stack.solids.iter().rev(),

@@ -13,7 +13,7 @@ impl World {
         let index = self.chunk_index(at);
         self.unsettled.insert(index);
         let chunk = Arc::make_mut(&mut self.chunks[index]);
-        chunk.hash.take();
+        chunk.touch();
         chunk
     }
 
@@ -35,7 +35,7 @@ impl World {
             self.area.in_squares_of(CHUNK).tiles().map(|chunk| self.chunk_area(chunk)).collect();
         self.chunks.par_iter_mut().zip(areas).for_each(|(chunk, area)| {
             let chunk = Arc::make_mut(chunk);
-            chunk.hash.take();
+            chunk.touch();
             for at in area.tiles() {
                 chunk.tiles[Chunk::index(at)] = change(at, chunk.tiles[Chunk::index(at)]);
             }
@@ -59,7 +59,14 @@ impl World {
     }
 
     pub(crate) fn set_piece(&mut self, id: PieceId, piece: Option<Piece>) {
-        if let Some(old) = Arc::make_mut(&mut self.network).set(id, piece) {
+        let old = Arc::make_mut(&mut self.network).set(id, piece);
+        // Street traffic stops short of track, which may start in another chunk.
+        for at in old.iter().chain(&piece).flat_map(Piece::footprint) {
+            if self.tile(at).is_some_and(|tile| tile.ground.is_road()) {
+                self.chunk_mut(at);
+            }
+        }
+        if let Some(old) = old {
             self.chunk_mut(old.start.tile()).pieces.retain(|&other| other != id);
         }
         if let Some(piece) = piece {
