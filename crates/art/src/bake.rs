@@ -1,10 +1,11 @@
 //! The baker. One sample of each pixel decides its outline and depth, which keeps the outline hard
 //! and the cull exact. Further samples only smooth the colour inside it.
 
-use glam::{Affine3A, IVec2, Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 
-use crate::depth_map::{DepthMap, normal_at};
+use crate::depth_map::DepthMap;
 use crate::draft::Draft;
+use crate::normals::Normals;
 use crate::sunlight::{Exposure, Sunlight};
 use crate::{
     Bounds, DEPTH_PER_UNIT, Figure, Glow, Lamp, Paint, Rect, SAMPLE, SNOW, Shade, Solid, Sprite,
@@ -112,7 +113,7 @@ pub fn bake(figure: &Figure, zoom: Zoom, ground: f32) -> Baked {
 
 fn bake_body(solids: &[Solid], lamps: &[Lamp], sunlight: &Sunlight, zoom: Zoom) -> Draft {
     let from_screen = zoom.lens().inverse();
-    let to_unit: Vec<Affine3A> = solids.iter().map(|solid| solid.place.inverse()).collect();
+    let normals: Vec<Normals> = solids.iter().map(Normals::of).collect();
     let (mut rect, mut pixels) = (Rect::default(), Vec::new());
     for (pass, sample) in samples(zoom).enumerate() {
         let seen = DepthMap::cast(solids, zoom.lens(), sample);
@@ -122,7 +123,7 @@ fn bake_body(solids: &[Solid], lamps: &[Lamp], sunlight: &Sunlight, zoom: Zoom) 
             let in_outline = pass == 0 || pixel.count > 0.0;
             let Some((solid, height)) = seen.hit(index).filter(|_| in_outline) else { continue };
             let point = from_screen.transform_point3((at.as_vec2() + sample).extend(height));
-            let normal = normal_at(solids[solid].shape, &to_unit[solid], point);
+            let normal = normals[solid].at(point);
             let material = &solids[solid].material;
             let mut paint = material.paint(point, normal, solid as i32);
             if material.is_snowed_on && sunlight.is_under_sky(point, normal) {
@@ -148,13 +149,14 @@ impl Lamp {
 fn bake_glass(solids: &[Solid], zoom: Zoom, body: &Draft) -> Sprite {
     let seen = DepthMap::cast(solids, zoom.lens(), SAMPLE);
     let from_screen = zoom.lens().inverse();
+    let normals: Vec<Normals> = solids.iter().map(Normals::of).collect();
     let mut draft = Draft::new(seen.rect);
     for (index, at) in seen.rect.points().enumerate() {
         let in_front = |hit: &(usize, f32)| body.height_at(at).is_none_or(|own| own < hit.1);
         let Some((solid, height)) = seen.hit(index).filter(in_front) else { continue };
-        let Solid { shape, place, material } = solids[solid];
+        let material = solids[solid].material;
         let point = from_screen.transform_point3((at.as_vec2() + SAMPLE).extend(height));
-        let normal = normal_at(shape, &place.inverse(), point);
+        let normal = normals[solid].at(point);
         let sheen = 0.8 + 0.25 * Exposure::open(normal).sun;
         let colour = material.paint(point, normal, solid as i32).colour * sheen;
         draft.put(at, texel::encode_glass(colour, material.opacity), depth(height));

@@ -1,9 +1,9 @@
 //! The nearest solid along each of a grid of parallel rays. The eye and the lights all use it.
 
+use fearless_simd::{Level, dispatch};
 use glam::{Affine3A, IVec2, Vec2, Vec3, Vec3A};
 
-use crate::solid::bounds_through;
-use crate::{Rect, Shape, Solid};
+use crate::{Bounds, Rect, Shape, Solid};
 
 const NOTHING: f32 = f32::NEG_INFINITY;
 
@@ -18,12 +18,17 @@ pub(crate) struct DepthMap {
 impl DepthMap {
     /// Casts a ray through the point `sample` of each pixel.
     pub fn cast(solids: &[Solid], lens: Affine3A, sample: Vec2) -> Self {
-        let bounds = bounds_through(solids, lens);
+        dispatch!(Level::new(), _simd => Self::cast_inline(solids, lens, sample))
+    }
+
+    #[inline(always)]
+    fn cast_inline(solids: &[Solid], lens: Affine3A, sample: Vec2) -> Self {
+        let each: Vec<Bounds> = solids.iter().map(|solid| solid.bounds_through(lens)).collect();
+        let bounds = each.iter().copied().reduce(Bounds::union).unwrap_or_default();
         let rect = Rect::around(bounds.min.truncate(), bounds.max.truncate());
         let mut map =
             Self { lens, rect, nearness: vec![NOTHING; rect.area()], solids: vec![0; rect.area()] };
-        for (index, solid) in solids.iter().enumerate() {
-            let bounds = solid.bounds_through(lens);
+        for (index, (solid, bounds)) in solids.iter().zip(each).enumerate() {
             let pixels = Rect {
                 min: (bounds.min.truncate() - sample - 1e-4).ceil().as_ivec2(),
                 max: (bounds.max.truncate() - sample + 1e-4).floor().as_ivec2() + 1,
@@ -45,6 +50,7 @@ impl DepthMap {
         map
     }
 
+    #[inline(always)]
     fn fill(&mut self, (pixels, base, solid): (Rect, f32, u32), entry: impl Fn(f32, f32) -> f32) {
         for y in pixels.min.y..pixels.max.y {
             let start = self.rect.index(IVec2::new(pixels.min.x, y));
@@ -79,7 +85,7 @@ impl DepthMap {
 }
 
 /// A block's faces: it is where `normal . point <= offset` for all six.
-fn faces(min: Vec2, max: Vec2) -> [(Vec3A, f32); 6] {
+pub(crate) fn faces(min: Vec2, max: Vec2) -> [(Vec3A, f32); 6] {
     [
         (Vec3A::Z, 1.0),
         (Vec3A::NEG_Z, 0.0),
@@ -91,6 +97,7 @@ fn faces(min: Vec2, max: Vec2) -> [(Vec3A, f32); 6] {
 }
 
 /// Each face bounds nearness from above or below, by a linear function of the pixel.
+#[inline(always)]
 fn block_entry(min: Vec2, max: Vec2, rays: Affine3A) -> impl Fn(f32, f32) -> f32 {
     let limits = faces(min, max).map(|(normal, offset)| {
         let facing = normal.dot(rays.z_axis);
@@ -100,6 +107,7 @@ fn block_entry(min: Vec2, max: Vec2, rays: Affine3A) -> impl Fn(f32, f32) -> f32
         let at_origin = offset - normal.dot(rays.translation);
         (slopes[0] / facing, slopes[1] / facing, at_origin / facing, facing > 0.0)
     });
+    #[inline(always)]
     move |x, y| {
         let (mut entry, mut exit) = (f32::INFINITY, NOTHING);
         for (per_x, per_y, at_origin, is_front) in limits {
@@ -116,6 +124,7 @@ fn ray_start(rays: Affine3A, x: f32, y: f32) -> Vec3A {
     rays.translation + rays.x_axis * x + rays.y_axis * y
 }
 
+#[inline(always)]
 fn ball_entry(rays: Affine3A, x: f32, y: f32) -> f32 {
     let (start, along) = (ray_start(rays, x, y), rays.z_axis);
     let closest = -start.dot(along) / along.length_squared();
@@ -139,25 +148,4 @@ fn cone_entry(top: f32, rays: Affine3A, x: f32, y: f32) -> f32 {
         .into_iter()
         .filter(|t| (a * t + 2.0 * b) * t + c <= 0.0);
     on_side.chain(on_cap).filter(|t| t.is_finite()).fold(f64::NEG_INFINITY, f64::max) as f32
-}
-
-/// The outward normal at a point on a solid's surface. `to_unit` is the inverse of its place.
-pub(crate) fn normal_at(shape: Shape, to_unit: &Affine3A, point: Vec3) -> Vec3 {
-    let local = to_unit.transform_point3a(point.into());
-    let nearest = |faces: &[(Vec3A, f32)]| {
-        let measured = faces.iter().map(|&(normal, offset)| {
-            let outward = to_unit.matrix3.mul_transpose_vec3a(normal);
-            let scale = outward.length_recip();
-            ((normal.dot(local) - offset) * scale, outward * scale)
-        });
-        measured.reduce(|a, b| if b.0 > a.0 { b } else { a }).map_or(Vec3::Z, |face| face.1.into())
-    };
-    match shape {
-        Shape::Block { min, max } => nearest(&faces(min, max)),
-        Shape::Cone { top } => {
-            let side = local.truncate().normalize_or(Vec2::X).extend(1.0 - top);
-            nearest(&[(side.into(), 1.0), (Vec3A::Z, 1.0), (Vec3A::NEG_Z, 0.0)])
-        }
-        Shape::Ball => nearest(&[(local, 1.0)]),
-    }
 }

@@ -13,6 +13,7 @@ mod library;
 mod material;
 mod model;
 pub mod noise;
+mod normals;
 mod patch;
 mod rect;
 mod season;

@@ -1,6 +1,6 @@
 //! Repeatable grain for textures.
 
-use glam::{IVec3, Vec2, Vec3};
+use glam::{IVec2, IVec3, Vec2, Vec3};
 
 /// Scrambles a lattice point into 32 unrelated bits.
 #[inline]
@@ -21,17 +21,26 @@ pub fn white(x: i32, y: i32, z: i32) -> f32 {
 /// [`white`] of the unit cube that holds `point`.
 #[inline]
 pub fn speckle(point: Vec3) -> f32 {
-    let cell = point.floor().as_ivec3();
-    white(cell.x, cell.y, cell.z)
+    white(floor(point.x), floor(point.y), floor(point.z))
+}
+
+/// Without the library call that `floor` is on most processors.
+#[inline]
+fn floor(value: f32) -> i32 {
+    let truncated = value as i32;
+    truncated.saturating_sub((truncated as f32 > value).into())
 }
 
 /// Smooth noise from -1 to 1, with `cells` bumps across the unit square, that tiles seamlessly.
+#[inline]
 pub fn tiling(point: Vec2, cells: [i32; 2], seed: i32) -> f32 {
     let scaled = point * Vec2::new(cells[0] as f32, cells[1] as f32);
-    let cell = scaled.floor();
-    let part = scaled - cell;
+    let cell = IVec2::new(floor(scaled.x), floor(scaled.y));
+    let part = scaled - cell.as_vec2();
     let ease = part * part * (3.0 - 2.0 * part);
-    let (x0, y0) = ((cell.x as i32).rem_euclid(cells[0]), (cell.y as i32).rem_euclid(cells[1]));
+    let wrap =
+        |at: i32, count: i32| if (0..count).contains(&at) { at } else { at.rem_euclid(count) };
+    let (x0, y0) = (wrap(cell.x, cells[0]), wrap(cell.y, cells[1]));
     let next = |at: i32, count: i32| if at + 1 == count { 0 } else { at + 1 };
     let (x1, y1) = (next(x0, cells[0]), next(y0, cells[1]));
     let row = |y| white(x0, y, seed) * (1.0 - ease.x) + white(x1, y, seed) * ease.x;

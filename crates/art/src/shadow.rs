@@ -40,13 +40,14 @@ pub(crate) fn cast(
     let (from_screen, nearest_x) =
         (lens.inverse(), bounds_through(solids, Affine3A::IDENTITY).min.x);
     let width = sun.rect.size().x as usize;
+    let rows: Vec<Row> = sun.nearness.chunks(width.max(1)).map(Row::new).collect();
     for pixel in draft.rect.points() {
         let start = to_sun_map.transform_point3((pixel.as_vec2() + SAMPLE).extend(0.0))
             - sun.rect.min.as_vec2().extend(0.0);
         if start.y < 0.0 || start.y >= sun.rect.size().y as f32 {
             continue;
         }
-        let row = &sun.nearness[start.y as usize * width..][..width];
+        let row = &rows[start.y as usize];
         // What the caster itself shows is shaded already, and hides all that is lower.
         let lowest = body.height_at(pixel).map_or(floor, |own| floor.max(own + 0.8));
         if let Some((low, high)) = darkest_stretch(row, start, per_height, lowest, ground) {
@@ -62,22 +63,43 @@ pub(crate) fn cast(
     draft.finish()
 }
 
+/// Of the sun's map.
+struct Row {
+    /// The first column that holds anything.
+    first: usize,
+    /// The nearness of each column, and the greatest from there on.
+    casters: Vec<[f32; 2]>,
+}
+
+impl Row {
+    fn new(nearness: &[f32]) -> Self {
+        let mut casters: Vec<[f32; 2]> = nearness.iter().map(|&caster| [caster; 2]).collect();
+        for column in (1..casters.len()).rev() {
+            casters[column - 1][1] = casters[column - 1][1].max(casters[column][1]);
+        }
+        Self { first: nearness.iter().take_while(|caster| !caster.is_finite()).count(), casters }
+    }
+}
+
 /// Of the shaded stretches of one ray from the eye: the one at the ground, or else the longest.
 fn darkest_stretch(
-    row: &[f32],
+    row: &Row,
     start: Vec3,
     per_height: Vec3,
     lowest: f32,
     ground: f32,
 ) -> Option<(f32, f32)> {
     let per_column = per_height.x.recip();
-    let first = (start.x + lowest * per_height.x).max(0.0) as usize;
+    let first = ((start.x + lowest * per_height.x).max(0.0) as usize).max(row.first);
     let mut best = None;
     let (mut longest, mut began) = (0.0, None);
-    for column in first..=row.len() {
+    for column in first..=row.casters.len() {
         let edge = ((column as f32 - start.x) * per_column).max(lowest);
         let nearness = start.z + (edge + per_column / 2.0) * per_height.z;
-        match (row.get(column).is_some_and(|&caster| caster > nearness), began) {
+        let [caster, nearest_onwards] = row.casters.get(column).copied().unwrap_or([f32::MIN; 2]);
+        match (caster > nearness, began) {
+            // The ray only comes nearer to the sun from here on.
+            (false, None) if nearest_onwards <= nearness => break,
             (true, None) => began = Some(edge),
             (false, Some(low)) if (low..=edge).contains(&(ground + 0.1)) => {
                 return Some((low, edge));

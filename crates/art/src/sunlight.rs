@@ -29,6 +29,7 @@ pub(crate) struct Exposure {
 
 impl Exposure {
     /// Of a surface with nothing around it.
+    #[inline]
     pub fn open(normal: Vec3) -> Self {
         let sun = (normal.dot(towards_sun()) / 0.78).clamp(0.0, 1.0);
         Self { sun, sky: 0.93 + 0.07 * normal.z }

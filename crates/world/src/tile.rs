@@ -42,6 +42,7 @@ impl Slope {
     /// The two planes that make the tile, as (rise at corner 0, gain towards corner 1, gain towards
     /// corner 3), and whether they meet in a ridge. The fold is the more level diagonal, or else
     /// the higher one, so it turns with the tile.
+    #[inline]
     pub fn planes(self) -> ([[f64; 3]; 2], bool) {
         let [a, b, c, d] = self.rises().map(f64::from);
         let is_first_higher = a + c > b + d;
@@ -54,6 +55,7 @@ impl Slope {
     }
 
     /// The rise at a point, measured from corner 0 towards corners 1 and 3.
+    #[inline]
     pub fn rise_at(self, point: DVec2) -> f64 {
         let (planes, is_ridge) = self.planes();
         let [a, b] = planes.map(|[start, per_x, per_y]| start + per_x * point.x + per_y * point.y);

@@ -53,6 +53,13 @@ impl LandLook {
         let top = f64::from(self.slope.top()).max(water) as f32;
         let bounds = Bounds { min: Vec3::ZERO, max: Vec3::new(TILE, TILE, top * STEP) };
         let ([first, second], _) = self.slope.planes();
+        // Most tiles are one plane, and dry.
+        let planes = [
+            Some(first),
+            (second != first).then_some(second),
+            (self.water > 0).then_some([water, 0.0, 0.0]),
+        ];
+        let planes: Vec<[f64; 3]> = planes.into_iter().flatten().collect();
         bake_surface(bounds, zoom, |foot| {
             let foot = (foot / TILE).as_dvec2();
             let meet = |[start, per_x, per_y]: [f64; 3]| {
@@ -61,10 +68,12 @@ impl LandLook {
                 let rise = (start + per_x * foot.x + per_y * foot.y) / facing;
                 let point = foot - rise / 4.0;
                 let is_inside = point.min_element() >= 0.0 && point.max_element() < 1.0;
-                let is_surface = || (self.slope.rise_at(point).max(water) - rise).abs() < 1e-6;
+                let is_surface = || {
+                    planes.len() == 1 || (self.slope.rise_at(point).max(water) - rise).abs() < 1e-6
+                };
                 (facing > 0.0 && is_inside && is_surface()).then_some((rise, point))
             };
-            let met = [first, second, [water, 0.0, 0.0]].into_iter().filter_map(meet);
+            let met = planes.iter().copied().filter_map(meet);
             let (rise, point) = met.max_by(|a, b| a.0.total_cmp(&b.0))?;
             let (normal, paint) = self.paint(point, water, season);
             Some(Surface { height: rise as f32 * STEP, normal, paint })
@@ -73,7 +82,7 @@ impl LandLook {
 
     fn paint(self, point: DVec2, water: f64, season: Season) -> (Vec3, Paint) {
         let grain = Grain { at: point.as_vec2(), variant: self.variant, season };
-        let depth = (water - self.slope.rise_at(point)) as f32;
+        let depth = if self.water > 0 { (water - self.slope.rise_at(point)) as f32 } else { 0.0 };
         if depth > 0.0 {
             return (Vec3::Z, water_paint(grain, depth));
         }
