@@ -150,7 +150,7 @@ preview-two-way = Make two-way again
 
 refused-off-map = That is off the map
 refused-building = A building is in the way. Drag Demolish over the site to clear it
-refused-road = A road is in the way. Only plain track can cross one, and squarely
+refused-road = A road is in the way. Only plain track can cross one, squarely, and a tunnel must be 3 steps under it
 refused-track = Track is in the way
 refused-water = Water is in the way
 refused-needs-water = This needs open water
@@ -182,6 +182,7 @@ trouble-deadlock = { $trains } are waiting for each other.
 trouble-shut-out = { $first } cannot go on, because { $last } never leaves it room.
 trouble-no-room = { $first } cannot enter service: it and { $last } would block each other.
 trouble-advice = Single track needs a passing loop or another platform. Double track needs a crossover where trains turn back: drag Track from one side to the other.
+trouble-more = { $count } more after this
 trouble-sell = Sell a train
 trouble-show = Show me
 trouble-withdraw = Withdraw { $train }
@@ -805,9 +806,11 @@ solver-solved = It can be done with no conflict, by { $trains } { $trains ->
    *[other] trains.
 }
 solver-use = Use this timetable
+solver-refund = { $sum } back
 solver-full-track = It does not fit. The bottleneck is the track between { $from } and { $to }, needed { $load }% of the time.
 solver-full-station = It does not fit. The bottleneck is a platform at { $from }, needed { $load }% of the time.
 solver-no-remedy = A few loops or platforms would not be enough, or have no room. Ask for fewer trains, or double the track.
+solver-out-of-step = Intervals fit together best when they are the same, or the longest is a multiple of the others.
 solver-undecided = The solver found no answer either way. Try longer intervals, or fewer lines at once.
 solver-new-station = the new station
 solver-platform = Add a platform at { $station }
@@ -827,10 +830,12 @@ draft-summary = { $steps ->
 }
 draft-commit = Commit
 draft-discard = Discard
+draft-saved = The save has the draft as if it were committed.
 delays-punctual = On time
 delays-worst = Worst delay
 delays-places = Time lost at
 delays-none = No train here is late.
+delays-no-record = Figures come once a train with a timetable has left a station.
 delays-trains = Late now. Click one to learn why.
 late-at = at { $station }
 late-before = before { $station }
@@ -848,7 +853,8 @@ export-station = Departures from { $name }, as CSV
 lesson-diagram = Part two: timetables. Open Lines, and click Diagram. Time runs to the right, and each slanting line is a train.
 lesson-solver = Open Solver, and Solve for every 10 minutes. One track cannot carry that, so it proposes a loop. That is dear for two small towns: Solve for 15 minutes, and use that timetable.
 lesson-drag = The thin lines are the plan. Choose Move one, and drag one of them sideways until a red dot shows a conflict. Let go, and then undo it with { -key-tool-undo }.
-lesson-rehearse = Open Rehearsal and begin a draft. Change anything, and see tomorrow with and without it. Then commit it, or discard it for free.
+lesson-rehearse = Open Rehearsal and begin a draft. The clock stands still while you try things out.
+lesson-draft = Change anything, and see tomorrow with and without it. Then commit the draft, or discard it for free.
 lesson-delays = Open Delays. It shows how punctual each line is, and tells why a late train is late.
 
 ## Keys
@@ -915,7 +921,7 @@ content-skipped = Skipped: { $why }
 
 ## Damage
 
-ask-fall-back = The newest save that is whole is “{ $name }”, from { $time }.
+ask-fall-back = “{ $name }”, from { $time }, is whole. Your other saves are under Load.
 ask-fall-back-yes = Open that one
 ask-rescued = Ensen stopped unexpectedly last time. Your game was rescued as “{ $name }”, with a report beside it.
 refused-departures = That timetable has too many periods and single departures

@@ -151,7 +151,7 @@ preview-two-way = 双方向に戻す
 
 refused-off-map = マップの外です
 refused-building = 建物があります。「撤去」でドラッグして更地にしてください
-refused-road = 道路があります。道路を横切れるのは、直角に交わる通常の線路だけです
+refused-road = 道路があります。道路を横切れるのは直角に交わる通常の線路だけで、トンネルは道路より3段以上深くする必要があります
 refused-track = 線路があります
 refused-water = 水面があります
 refused-needs-water = 開けた水面が必要です
@@ -183,6 +183,7 @@ trouble-deadlock = { $trains }が互いを待っていて動けません。
 trouble-shut-out = { $last }が進路を空けないため、{ $first }が進めません。
 trouble-no-room = { $first }は出庫できません。{ $last }と互いに進路をふさいでしまいます。
 trouble-advice = 単線には待避線かホームの増設が必要です。複線には折り返す場所に渡り線が必要です。「線路」で一方の線からもう一方へドラッグしてください。
+trouble-more = ほかに{ $count }件
 trouble-sell = 1編成売却
 trouble-show = 現地へ
 trouble-withdraw = { $train }を入庫
@@ -787,9 +788,11 @@ solver-solve = 計算
 solver-help = 路線ごとの運転間隔を指定すると、競合のない時刻、行き違い、追い越しを自動で求めます。チェックを外した路線の時刻表には支障しないように組みます。
 solver-solved = { $trains }編成で、競合なく運転できます。
 solver-use = この時刻表を採用
+solver-refund = { $sum } 返金
 solver-full-track = ダイヤが組めません。ネックは{ $from }・{ $to }間の線路で、必要な占有率は{ $load }%です。
 solver-full-station = ダイヤが組めません。ネックは{ $from }のホームで、必要な占有率は{ $load }%です。
 solver-no-remedy = 待避線やホームを少し足すだけでは足りないか、造る場所がありません。本数を減らすか、複線にしてください。
+solver-out-of-step = 間隔は、すべて同じにするか、いちばん長い間隔をほかの倍数にすると収まりやすくなります。
 solver-undecided = 組めるかどうか判定できませんでした。間隔を広げるか、一度に計算する路線を減らしてください。
 solver-new-station = 新駅
 solver-platform = { $station }にホームを増設
@@ -808,10 +811,12 @@ draft-summary = { $steps ->
 }
 draft-commit = 確定
 draft-discard = 破棄
+draft-saved = 保存データには、試案が確定した状態で入っています。
 delays-punctual = 定時率
 delays-worst = 最大遅延
 delays-places = 遅延の発生場所
 delays-none = 遅れている列車はありません。
+delays-no-record = 時刻表のある列車が発車すると、記録が表示されます。
 delays-trains = 遅れている列車です。クリックすると原因がわかります。
 late-at = { $station }で
 late-before = { $station }の手前で
@@ -829,7 +834,8 @@ export-station = { $name }の発車時刻表 (CSV)
 lesson-diagram = 第2部は時刻表です。「路線」を開き、「ダイヤ」をクリックします。時間は右へ進み、斜めの線（スジ）の1本1本が列車を表します。
 lesson-solver = 「作成」を開き、間隔10分で「計算」します。単線ではさばけないため、待避線が提案されます。小さな町2つには高すぎるので、15分で計算し直し、その時刻表を採用しましょう。
 lesson-drag = 細いスジは計画です。「1本移動」を選び、競合を示す赤い点が出るまでスジを横へドラッグします。ボタンを離したら、{ -key-tool-undo } で元に戻しましょう。
-lesson-rehearse = 「試運転」を開いて試案を開始します。何か変更して、変更の有無で明日がどう変わるか比べましょう。そのあと確定するか、破棄します。破棄は無料です。
+lesson-rehearse = 「試運転」を開いて試案を開始します。試している間、時計は止まります。
+lesson-draft = 何か変更して、変更の有無で明日がどう変わるか比べましょう。そのあと確定するか、破棄します。破棄は無料です。
 lesson-delays = 「遅延」を開きます。路線ごとの定時率と、列車が遅れた原因がわかります。
 
 ## Keys
@@ -897,7 +903,7 @@ content-skipped = 読み飛ばしました：{ $why }
 
 ## Damage
 
-ask-fall-back = 破損していない最新の保存データは「{ $name }」（{ $time }）です。
+ask-fall-back = 「{ $name }」（{ $time }）は破損していません。ほかの保存データはロード画面にあります。
 ask-fall-back-yes = それを開く
 ask-rescued = 前回、Ensen が予期せず終了しました。ゲームは「{ $name }」として保存されています。同じ場所にレポートもあります。
 refused-departures = このダイヤは時間帯と個別の発車が多すぎます

@@ -53,8 +53,10 @@ class Desktop:
 
 
 @contextmanager
-def opened(program: Path, size: str, *words: object) -> Iterator[Desktop]:
-    """As on a first start, with no settings or saves."""
+def opened(
+    program: Path, size: str, *words: object, settings: str = ""
+) -> Iterator[Desktop]:
+    """As on a first start, with no saves, and no settings but these."""
     with ExitStack() as stack:
 
         def start(*command: object, **variables: str) -> subprocess.Popen[bytes]:
@@ -68,6 +70,9 @@ def opened(program: Path, size: str, *words: object) -> Iterator[Desktop]:
             return process
 
         home = stack.enter_context(tempfile.TemporaryDirectory())
+        if settings:
+            Path(home, "ensen").mkdir()
+            Path(home, "ensen/settings.ron").write_text(f"(version: 1, {settings})")
         server = start("Xvfb", "-noreset", "-displayfd", 1, "-screen", 0, f"{size}x24")
         assert server.stdout
         display = f":{int(server.stdout.readline())}"

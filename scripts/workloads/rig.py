@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,3 +55,28 @@ class Rig:
     def loops(self, side: int, trains: int) -> Path:
         """With the trains spread out and up to speed."""
         return self.save("loops", side, "--trains", trains, seconds=900)
+
+    def play(self, name: str, scenario: str, seconds: int) -> Path:
+        """The same for a scenario's text."""
+        text, save = self.folder / f"{name}.ron", self.folder / f"{name}.ensen"
+        if not save.exists():
+            text.write_text(scenario)
+            self.ensen("simulate", text, "--seconds", seconds, "-o", save)
+        return save
+
+    def loops_at_a_station(self, side: int, trains: int) -> Path:
+        text = self.loops(side, trains).with_suffix(".ron").read_text()
+        platform = re.search(r"platforms: \[\s*\(\s*from: (\(\d+, \d+\))", text)
+        assert platform
+        text = re.sub(r"(?<=camera: \()\s*at: .*", f"at: {platform[1]},", text)
+        return self.play(f"at{trains}", text, 900)
+
+    def largest_map(self) -> Path:
+        """With a station in the middle."""
+        bare, save = self.save("hills", 4096), self.folder / "largest.ensen"
+        if not save.exists():
+            station = 'Station(name: "A", from: (2046, 2048), to: (2050, 2048))'
+            script = self.folder / "station.ron"
+            script.write_text(f"(version: 1, moves: [{station}])")
+            self.ensen("simulate", bare, "--script", script, "--seconds", 1, "-o", save)
+        return save

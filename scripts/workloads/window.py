@@ -2,11 +2,21 @@
 
 import time
 
+from . import network
 from .desktop import Desktop, opened
 from .rig import Rig
 
 DRAG = "mousemove 200 500, mousedown 1, mousemove 1000 150"
+# Trains adapt to an edit at the next tick.
+TICK = "key space sleep 0.6, key space"
 ACTIONS = {
+    "A station's panel": "mousemove 640 360, click 1, key l, key Escape",
+    "A line's and a train's": (
+        "key l, mousemove 42 150, click 1, mousemove 26 277, click 1, key Escape"
+    ),
+    "Lift track, undo, re-route": (
+        f"key x, mousemove 1024 168, click 1, {TICK}, key ctrl+z, {TICK}, key i"
+    ),
     "Turn": "key e, key e",
     "Zoom": "key minus, key minus, key minus, key plus",
     "Lines and Company": "key l, key c, key c",
@@ -45,8 +55,9 @@ def idle_share(desktop: Desktop) -> float:
 def actions(rig: Rig) -> None:
     games = {
         "showcase": "showcase",
-        "4096 hills": rig.save("hills", 4096),
-        "5,000 trains": rig.loops(1024, 5000),
+        "4096 hills": rig.largest_map(),
+        "5,000 trains": rig.loops_at_a_station(1024, 5000),
+        "network": rig.play("network", network.scenario(), 600),
     }
     rows: dict[str, list[str]] = {}
     for game in games.values():
@@ -58,7 +69,7 @@ def actions(rig: Rig) -> None:
             cells["Paused"] = f"{idle_share(desktop):.0%}"
         for name, cell in cells.items():
             rows.setdefault(name, []).append(cell)
-    print(f"| | {' | '.join(games)} |\n|---|--:|--:|--:|")
+    print(f"| | {' | '.join(games)} |\n|---|{'--:|' * len(games)}")
     for name, row in rows.items():
         print(f"| {name} | {' | '.join(row)} |")
 
@@ -73,3 +84,33 @@ def sprites(rig: Rig) -> None:
             most = max(frame["sprite_bytes"] for frame in frames) / 1e6
             line = f"{size}: first pictures after {first_pictures(desktop)}"
             print(f"{line}; longest frame {longest:.0f} ms; sprites {most:.0f} MB")
+
+
+def autosave(rig: Rig) -> None:
+    """On the largest map at top speed, while a station's new name is typed."""
+    name, start = (
+        "".join(f"n{number}" for number in range(10, 30))[1:],
+        rig.largest_map(),
+    )
+    words, every = ("play", start, "--paused"), "autosave_minutes: 1"
+    opening = time.monotonic()
+    with opened(rig.program, "1280x720", *words, settings=every) as desktop:
+        saves = desktop.home / "ensen/saves"
+        desktop.do("mousemove 640 360, click 1, key 5, mousemove 200 88")
+        time.sleep(max(0, opening + 55 - time.monotonic()))
+        desktop.do("click 1")
+        assert not list(saves.glob("*.ensen")), "the autosave came before the typing"
+        frames = desktop.do(f"type --delay 500 {name}")
+        [saved] = saves.glob("*.ensen")
+        desktop.do("key Return, key space, key ctrl+s")
+        while not (later := set(saves.glob("*.ensen")) - {saved}):
+            desktop.wait()
+        names = rig.ensen("info", later.pop()).printed["station_names"]
+        assert names == [f"A{name}"], f"keys were lost: {names}"
+        first, then = (rig.ensen("info", path).printed for path in (start, saved))
+    seconds = then["seconds"] - first["seconds"]
+    replayed = rig.ensen("simulate", start, "--seconds", seconds).printed
+    assert replayed["state_hash"] == then["state_hash"], "it is of no one tick"
+    longest = max(frame["main_thread_ms"] for frame in frames)
+    print(f"longest frame {longest:.0f} ms; all {len(name)} keys arrived")
+    print(f"the autosave equals a replay of {seconds:,.2f} s")

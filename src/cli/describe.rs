@@ -6,8 +6,16 @@ use ensen_files::{Content, Opened, export_heightmap, open};
 use ensen_world::{Cover, Height, Tile};
 use serde_json::{Value, json};
 
-/// A folder is checked as content.
+/// A folder is checked as content, and a catalogue with its folder.
 pub fn check(files: &[PathBuf], content: &Content) -> anyhow::Result<Value> {
+    let files = files.iter().map(|file| match file.is_file() && file.ends_with("catalogue.ron") {
+        true => std::path::absolute(file)
+            .ok()
+            .and_then(|file| Some(file.parent()?.into()))
+            .unwrap_or_default(),
+        false => file.clone(),
+    });
+    let files: Vec<PathBuf> = files.collect();
     let errors = files.iter().flat_map(|file| match file.is_dir() {
         true => {
             Content::with_folder(file).map_or_else(|error| vec![error], |content| content.skipped)
@@ -23,7 +31,9 @@ pub fn heightmap(file: &Path, output: &Path, content: &Content) -> anyhow::Resul
     let game = open(file, &content.catalogue)?.game;
     let [black, white] = export_heightmap(game.world(), output)?;
     let sea_level = (100.0 * (-0.2 - black) / (white - black)).clamp(0.0, 100.0);
-    Ok(json!({ "black_height": black, "white_height": white, "sea_level": sea_level }))
+    Ok(
+        json!({ "black_height": black, "white_height": white, "sea_level": sea_level, "relief": white.round().max(1.0) as i32 }),
+    )
 }
 
 pub fn info(file: &Path, content: &Content) -> anyhow::Result<Value> {
@@ -51,8 +61,9 @@ pub fn info(file: &Path, content: &Content) -> anyhow::Result<Value> {
         "station_names": names,
         "lines": game.lines().count(),
         "trains": game.train_ids().count(),
-    "towns": world.towns().len(),
-    "population": game.population(),
+        "towns": world.towns().len(),
+        "population": game.population(),
+    "seconds": game.clock().seconds(),
         "state_hash": super::report::hash(&game),
     }))
 }

@@ -7,6 +7,7 @@ use clap::Args;
 use ensen_files::{Content, open, write_diagram, write_line_sheet, write_station_sheet};
 use ensen_sim::workbench::{Forecast, Journal, Survey};
 use ensen_sim::{DAY, Game, LineId};
+use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::{Value, json};
 
 #[derive(Args)]
@@ -45,13 +46,21 @@ fn survey(game: &Game, name: Option<&str>) -> anyhow::Result<(LineId, Survey)> {
     ))
 }
 
+fn run_a_day(game: Game) -> Option<Forecast> {
+    let progress = ProgressBar::new(100).with_finish(ProgressFinish::AndClear);
+    Forecast::of(game, |share| {
+        progress.set_position((share * 100.0) as u64);
+        true
+    })
+}
+
 impl Diagram {
     pub fn run(&self, content: &Content) -> anyhow::Result<Value> {
         let game = open(&self.file, &content.catalogue)?.game;
         let (_, survey) = survey(&game, self.line.as_deref())?;
         // Where trains with no timetable will be is known only by running them.
         let is_untimed = survey.schedules().any(|(_, schedule)| schedule.line.timetable.is_none());
-        let forecast = is_untimed.then(|| Forecast::of(game.clone(), |_| true)).flatten();
+        let forecast = is_untimed.then(|| run_a_day(game.clone())).flatten();
         write_diagram(
             &self.output,
             &game,

@@ -84,8 +84,7 @@ impl Render {
         let mut camera = self.viewpoint.camera(&stage);
         let mut viewport = camera.viewport(self.viewpoint.size);
         if self.minimap {
-            let mut sketch = Sketch::default();
-            sketch.update(world);
+            let sketch = Sketch::of(world);
             let eye = Eye::overlooking(world, camera.rotation.quarters());
             let view = Some((camera.projection(), viewport));
             let minimap = Minimap {

@@ -5,17 +5,21 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use cpu_time::ProcessTime;
 use ensen_files::{Content, Script, open, running_time_of, write_save};
-use ensen_sim::{DAY, Event, Game, Outcome, TICKS_PER_SECOND, TimeOfDay};
+use ensen_sim::{
+    Clock, Event, Game, Goal, JamKind, Outcome, Standing, TICKS_PER_SECOND, TimeOfDay,
+};
 use ensen_world::TILE_METRES;
 use indicatif::ProgressIterator;
 use serde_json::{Value, json};
 
+const JAMS_TOLD: usize = 10;
+
 #[derive(Args)]
 pub struct Simulate {
     file: PathBuf,
-    /// Of train time
-    #[arg(long, value_name = "N")]
-    seconds: u32,
+    /// Of train time, to the nearest quarter
+    #[arg(long, value_name = "N", value_parser = super::values::seconds)]
+    seconds: f64,
     /// Save the game at the end
     #[arg(short, long, value_name = "SAVE")]
     output: Option<PathBuf>,
@@ -32,20 +36,23 @@ pub struct Simulate {
 
 impl Simulate {
     pub fn run(self, content: &Content) -> anyhow::Result<Value> {
-        const SECONDS_PER_UPDATE: u32 = 60;
+        const TICKS_PER_UPDATE: usize = 240;
+        let ticks = (self.seconds * TICKS_PER_SECOND as f64).round() as usize;
         let mut opened = open(&self.file, &content.catalogue)?;
         let (game, mut script) =
             (&mut opened.game, self.script.as_deref().map(Script::read).transpose()?);
         let arrived_before = game.census().arrived;
-        let started = ProcessTime::now();
-        for done in (0..self.seconds).step_by(SECONDS_PER_UPDATE as usize).progress() {
-            let ticks = u64::from((self.seconds - done).min(SECONDS_PER_UPDATE)) * TICKS_PER_SECOND;
-            for _ in 0..ticks {
+        let (started, mut standings) = (ProcessTime::now(), Vec::new());
+        for done in (0..ticks).step_by(TICKS_PER_UPDATE).progress() {
+            for _ in 0..(ticks - done).min(TICKS_PER_UPDATE) {
                 script.as_mut().map_or(Ok(()), |script| script.play(game))?;
-                let day = game.clock().day();
+                let (day, hour) = (game.clock().day(), game.clock().now() / 3600);
                 game.tick();
+                if self.daily && game.clock().now() / 3600 != hour {
+                    note_goals(game, &mut standings);
+                }
                 if self.daily && game.clock().day() != day {
-                    eprintln!("day {day}: {}", sum_up(game));
+                    eprintln!("day {day}: {}", sum_up(game, &std::mem::take(&mut standings)));
                 }
                 if self.log {
                     game.events().iter().for_each(|&event| eprintln!("{}", describe(game, event)));
@@ -53,10 +60,18 @@ impl Simulate {
             }
         }
         let (cpu_seconds, tally) = (started.elapsed().as_secs_f64(), game.tally());
-        for jam in game.jams() {
+        for jam in game.jams().iter().take(JAMS_TOLD) {
             let names: Vec<String> =
                 jam.trains.iter().map(|&train| game.train_name(train)).collect();
-            eprintln!("{:?}: {}", jam.kind, names.join(" waits for "));
+            let kind = match jam.kind {
+                JamKind::Deadlock => "deadlock",
+                JamKind::ShutOut => "shut out",
+                JamKind::NoRoom => "no room",
+            };
+            eprintln!("{kind}: {}", names.join(" waits for "));
+        }
+        if game.jams().len() > JAMS_TOLD {
+            eprintln!("and {} more", game.jams().len() - JAMS_TOLD);
         }
         let census = game.census();
         let outcome = match game.outcome() {
@@ -90,10 +105,23 @@ impl Simulate {
     }
 }
 
-fn sum_up(game: &Game) -> String {
+/// As they are now, but a link as at its best hour of the day: at night there may be no train.
+fn note_goals(game: &Game, standings: &mut Vec<Standing>) {
+    let noted = game.brief().goals.iter().enumerate().map(|(index, goal)| {
+        let (now, earlier) = (game.standing(goal), standings.get(index).copied());
+        let is_better = |earlier: &Standing| {
+            earlier.value.is_some_and(|value| now.value.is_none_or(|now| value < now))
+        };
+        earlier
+            .filter(|earlier| matches!(goal, Goal::Link { .. }) && is_better(earlier))
+            .unwrap_or(now)
+    });
+    *standings = noted.collect();
+}
+
+fn sum_up(game: &Game, standings: &[Standing]) -> String {
     let (day, company) = (game.last_day(), game.company());
-    let goals = game.brief().goals.iter().map(|goal| {
-        let standing = game.standing(goal);
+    let goals = game.brief().goals.iter().zip(standings).map(|(goal, standing)| {
         let value = standing.value.map_or("none".to_owned(), |value| value.to_string());
         format!("; {goal:?} is at {value}{}", if standing.is_met { ", met" } else { "" })
     });
@@ -116,11 +144,15 @@ fn describe(game: &Game, event: Event) -> String {
         Event::Arrived { platform, .. } => format!("arrives at {station}, platform {platform}"),
         Event::Departed { .. } => format!("leaves {station}"),
     };
-    let late = game.status(train).map(|status| status.delay / 60).filter(|&minutes| minutes > 0);
+    let delay = match event {
+        Event::Arrived { .. } => game.status(train).map(|status| status.delay),
+        Event::Departed { .. } => game.last_departure(train).and_then(|(_, delay)| delay),
+    };
+    let late = delay.map(|seconds| seconds / 60).filter(|&minutes| minutes > 0);
     let late = late.map(|minutes| format!(", {minutes} min late")).unwrap_or_default();
     format!(
         "day {} {}:{:02} {} {what}{late}",
-        now / DAY + 1,
+        Clock::day_of(now),
         TimeOfDay::of(now),
         now % 60,
         game.train_name(train)

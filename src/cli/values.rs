@@ -54,3 +54,8 @@ pub fn folder(text: &str) -> Result<std::path::PathBuf, String> {
         .filter(|path: &std::path::PathBuf| path.is_dir())
         .ok_or_else(|| "there is no such folder".to_owned())
 }
+
+pub fn seconds(text: &str) -> Result<f64, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=4e9).contains(seconds));
+    seconds.ok_or("expected a number of seconds from 0 to 4000000000")
+}

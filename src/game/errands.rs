@@ -83,6 +83,7 @@ pub fn install(app: &mut World, play: Play) {
         && !brief.is_tutorial;
     app.insert_resource(Dialogs::new(has_briefing.then_some(Dialog::Briefing), &play.game));
     app.resource_mut::<picture::Pipeline>().forget();
+    app.resource_mut::<Notices>().forget_refusal();
     app.resource::<Recorder>().start_over();
     app.insert_resource(View::new(camera));
     app.insert_resource(minimap::MinimapState::new(play.game.world(), camera));
@@ -107,8 +108,7 @@ fn listen_to_window(
     errands.write_batch(closing.read().map(|_| Errand::Leave(Destination::Desktop)));
     for drop in drops.read() {
         let FileDragAndDrop::DroppedFile { path_buf: path, .. } = drop else { continue };
-        let is =
-            |kind: &str| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(kind));
+        let is = |kind: &str| ensen_files::has_extension(path, kind);
         let role = if matches!(play.role, Role::Draft | Role::Trial) && !is(saves::EXTENSION) {
             Role::Draft
         } else {

@@ -43,7 +43,9 @@ fn read(
 impl Gui {
     /// How often a control's key was struck in this frame, unless the player is typing.
     pub fn strikes(&self, control: Control) -> usize {
-        let is_heard = self.is_for_game() || control == Control::Screenshot;
+        let types = self.keys.of(control).key.symbol_or_name().chars().count() == 1
+            && self.text_edit_focused();
+        let is_heard = self.is_for_game() || (control == Control::Screenshot && !types);
         self.strokes.iter().filter(|&&chord| is_heard && chord == self.keys.of(control)).count()
     }
 

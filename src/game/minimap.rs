@@ -10,6 +10,7 @@ use ensen_world::World;
 
 use super::camera::View;
 use super::controls::Control;
+use super::job::Job;
 use super::pace::Pace;
 use super::plan_view::PlanView;
 use super::play::Play;
@@ -22,6 +23,8 @@ const NARROWEST: f32 = 160.0;
 const RADIANS_PER_POINT: f32 = 0.007;
 /// While only the trains move, it is drawn no more often than this.
 const REDRAW_SECONDS: f64 = 0.1;
+/// A small map's sketch is done within this, and so shows at once.
+const PATIENCE: std::time::Duration = std::time::Duration::from_millis(5);
 const RESKETCH_SECONDS: f64 = 0.7;
 
 pub fn plugin(app: &mut App) {
@@ -48,6 +51,7 @@ struct Drawn {
 pub struct MinimapState {
     pub size: MinimapSize,
     pub sketch: Sketch,
+    sketching: Option<Job<Sketch>>,
     sketched_at: f64,
     eye: Eye,
     /// The small minimap's, while the enlarged one flies about.
@@ -66,6 +70,7 @@ impl MinimapState {
         Self {
             size: MinimapSize::Small,
             sketch: Sketch::default(),
+            sketching: None,
             sketched_at: f64::MIN,
             eye,
             parked: None,
@@ -81,12 +86,14 @@ impl MinimapState {
         if self.sketch.is_of(world) {
             return;
         }
-        if now - self.sketched_at >= RESKETCH_SECONDS {
-            self.sketch.update(world);
-            self.sketched_at = now;
-        } else {
-            gui.request_repaint();
+        if self.sketching.is_none() && now - self.sketched_at >= RESKETCH_SECONDS {
+            let world = world.clone();
+            self.sketching.insert(Job::start(move |_| Sketch::of(&world))).wait_at_most(PATIENCE);
         }
+        if let Some(sketch) = Job::finished(&mut self.sketching) {
+            (self.sketch, self.sketched_at) = (sketch, now);
+        }
+        gui.request_repaint();
     }
 
     pub fn is_enlarged(&self) -> bool {

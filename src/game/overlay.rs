@@ -136,25 +136,18 @@ fn choose(
     if matches!(chosen, Overlay::TravelTime(_)) {
         overlays.chosen = choices[5].0;
     }
-    card(
-        &gui,
-        "overlays",
-        Align2::CENTER_TOP,
-        egui::vec2(0.0, theme::TOP_BAR - theme::MARGIN),
-        8,
-        |ui| {
-            ui.set_width(540.0);
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 2.0;
-                for (overlay, key) in choices.into_iter().filter(|(overlay, _)| overlay.is_some()) {
-                    if text_button(ui, &texts.say(key), overlays.chosen == overlay).clicked() {
-                        overlays.chosen = overlay;
-                    }
+    card(&gui, "overlays", Align2::CENTER_TOP, theme::BELOW_BAR, 8, |ui| {
+        ui.set_width(540.0);
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for (overlay, key) in choices.into_iter().filter(|(overlay, _)| overlay.is_some()) {
+                if text_button(ui, &texts.say(key), overlays.chosen == overlay).clicked() {
+                    overlays.chosen = overlay;
                 }
-            });
-            legend(ui, &texts, game, chosen);
-        },
-    );
+            }
+        });
+        legend(ui, &texts, game, chosen);
+    });
 }
 
 fn legend(ui: &mut Ui, texts: &Texts, game: &Game, overlay: Overlay) {

@@ -24,6 +24,8 @@ use crate::stage::front_cars;
 const SYMBOL_PIXELS: u32 = 16;
 /// Cells are made large enough that a window holds no more than about this many.
 const MAX_CELLS: f32 = 60_000.0;
+/// Making them all in one would hold up the window.
+const CELLS_A_FRAME: usize = 10_000;
 const PAN_SPEED: f32 = 900.0;
 const MAX_NAMES: usize = 80;
 
@@ -147,10 +149,10 @@ fn steer(
 
 fn lay_cells(
     mut commands: Commands,
-    (play, view): (Res<Play>, Res<View>),
+    (gui, play, view): (Res<Gui>, Res<Play>, Res<View>),
     mut plan: ResMut<PlanView>,
     mut images: ResMut<Assets<Image>>,
-    mut tilemaps: Query<(Entity, &TileStorage, &mut Transform)>,
+    mut tilemaps: Query<(Entity, &mut TileStorage, &mut Transform)>,
     mut cells: Query<(&mut TileColor, &mut TileTextureIndex, &mut TileVisible)>,
 ) {
     plan.shown = plan.wanted;
@@ -168,7 +170,7 @@ fn lay_cells(
             TileVisible(found.is_some()),
         )
     };
-    let places = (0..count.y).flat_map(|y| (0..count.x).map(move |x| CellPos { x, y }));
+    let places = (0..count.y).rev().flat_map(|y| (0..count.x).map(move |x| CellPos { x, y }));
     let offset = (first * side - corner).as_vec2() - view.size.as_vec2() / 2.0;
     let transform =
         Transform::from_xyz(offset.x / view.window_scale, -offset.y / view.window_scale, 0.0)
@@ -178,14 +180,36 @@ fn lay_cells(
     let is_stale = plan.coloured.replace((first, stride, world.revision()))
         != Some((first, stride, world.revision()));
 
-    if let Ok((tilemap, storage, mut placed)) = tilemaps.single_mut() {
+    if let Ok((tilemap, mut storage, mut placed)) = tilemaps.single_mut() {
         if plan.is_open && UVec2::from(storage.size) == count {
             placed.set_if_neq(transform);
-            for place in places.filter(|_| is_stale) {
-                if let Some(mut cell) =
-                    storage.get(&place).and_then(|entity| cells.get_mut(entity).ok())
-                {
-                    (*cell.0, *cell.1, *cell.2) = look(place);
+            let mut room = CELLS_A_FRAME;
+            for position in places {
+                match storage.get(&position) {
+                    Some(entity) if is_stale => {
+                        if let Ok(mut cell) = cells.get_mut(entity) {
+                            (*cell.0, *cell.1, *cell.2) = look(position);
+                        }
+                    }
+                    None if room > 0 => {
+                        let (color, texture_index, visible) = look(position);
+                        if !visible.0 {
+                            continue;
+                        }
+                        let tilemap_id = TilemapId(tilemap);
+                        let cell = TileBundle {
+                            position,
+                            color,
+                            texture_index,
+                            visible,
+                            tilemap_id,
+                            ..default()
+                        };
+                        storage.set(&position, commands.spawn(cell).id());
+                        room -= 1;
+                        gui.request_repaint();
+                    }
+                    _ => {}
                 }
             }
             return;
@@ -197,24 +221,13 @@ fn lay_cells(
             .for_each(|&entity| commands.entity(entity).despawn());
     }
     if plan.is_open {
-        let (tilemap, size) = (commands.spawn_empty().id(), TilemapSize::from(count));
-        let mut storage = TileStorage::empty(size);
-        for position in places {
-            let (color, texture_index, visible) = look(position);
-            let cell = TileBundle {
-                position,
-                color,
-                texture_index,
-                visible,
-                tilemap_id: TilemapId(tilemap),
-                ..default()
-            };
-            storage.set(&position, commands.spawn(cell).id());
-        }
+        gui.request_repaint();
+        let size = TilemapSize::from(count);
+        let storage = TileStorage::empty(size);
         let tile_size = TilemapTileSize::from(Vec2::splat(SYMBOL_PIXELS as f32));
         let texture = TilemapTexture::Single(images.add(symbols()));
         let (grid_size, anchor) = (tile_size.into(), TilemapAnchor::TopLeft);
-        commands.entity(tilemap).insert(TilemapBundle {
+        commands.spawn(TilemapBundle {
             size,
             storage,
             texture,
@@ -270,8 +283,13 @@ fn draw_railway(
     });
     let stations: Vec<_> = stations.filter(|(at, _)| window.contains(*at)).collect();
     let mut names = widgets::Tags::default();
+    // Small discs are ready-made, where a ring would take many triangles.
+    let dot = |at: Pos2, radius: f32, fill: Color32, (rim, rim_colour): (f32, Color32)| {
+        painter.circle_filled(at, radius + rim, rim_colour);
+        painter.circle_filled(at, radius, fill);
+    };
     for (at, station) in &stations {
-        painter.circle(*at, 2.0 + width, Color32::WHITE, Stroke::new(1.5, Color32::BLACK));
+        dot(*at, 2.0 + width, Color32::WHITE, (1.5, Color32::BLACK));
         if stations.len() <= MAX_NAMES {
             names.place(
                 &painter,
@@ -284,12 +302,7 @@ fn draw_railway(
     for car in front_cars(&play.game, pace.share) {
         let at = locate(car.position.truncate());
         if window.contains(at) {
-            painter.circle(
-                at,
-                1.5 + width,
-                theme::livery(car.livery),
-                Stroke::new(1.0, Color32::WHITE),
-            );
+            dot(at, 1.5 + width, theme::livery(car.livery), (1.0, Color32::WHITE));
         }
     }
     let (viewport, projection) = (view.viewport(), view.camera.projection());

@@ -1,13 +1,11 @@
 //! `--timings`: a line for each frame, for benchmarks. Handing the picture to the display is not in it.
 
 use std::io::Write;
-use std::time::Instant;
 
 use bevy::prelude::*;
 use cpu_time::{ProcessTime, ThreadTime};
 use serde_json::json;
 
-use super::dialogs::Dialogs;
 use super::picture::{Drawing, Pipeline};
 
 pub fn plugin(app: &mut App) {
@@ -15,20 +13,20 @@ pub fn plugin(app: &mut App) {
 }
 
 #[derive(Resource)]
-struct Started(Instant, std::time::Duration);
+struct Started(std::time::Duration);
 
 fn start(mut commands: Commands) {
-    commands.insert_resource(Started(Instant::now(), ThreadTime::now().as_duration()));
+    commands.insert_resource(Started(ThreadTime::now().as_duration()));
 }
 
-fn report(started: Res<Started>, pipeline: Res<Pipeline>, dialogs: Res<Dialogs>) {
+fn report(started: Res<Started>, pipeline: Res<Pipeline>) {
     let line = json!({
-        "wall_ms": started.0.elapsed().as_secs_f64() * 1000.0,
-        "main_thread_ms": (ThreadTime::now().as_duration() - started.1).as_secs_f64() * 1000.0,
+
+        "main_thread_ms": (ThreadTime::now().as_duration() - started.0).as_secs_f64() * 1000.0,
         "process_cpu_s": ProcessTime::now().as_duration().as_secs_f64(),
         "pictures": pipeline.frames_drawn,
         "is_baking": pipeline.is_held(),
-        "has_dialog": dialogs.is_open(),
+
         "sprite_bytes": pipeline.sprites.bytes(),
     });
     // Whoever reads them may have had enough.

@@ -21,6 +21,9 @@ use super::{Gui, Interface};
 /// Pieces that make a railway between the two towns.
 const ENOUGH_TRACK: usize = 20;
 
+/// A station this many tiles from its mark will do.
+const STATION_REACH: i32 = 8;
+
 pub fn plugin(app: &mut App) {
     let is_on = |play: Res<Play>| play.game.brief().is_tutorial && !play.game.is_editing;
     app.add_systems(
@@ -57,7 +60,7 @@ const fn step(
     Step { text, button, tool: None, is_done: Some(is_done) }
 }
 
-const STEPS: [Step; 17] = [
+const STEPS: [Step; 18] = [
     Step { is_done: None, ..step("lesson-welcome", None, |_| true) },
     Step {
         tool: Some(Tool::Track),
@@ -94,7 +97,8 @@ const STEPS: [Step; 17] = [
     }),
     step("lesson-drag", None, |seen| seen.can_redo),
     step("lesson-rehearse", Some("pane-rehearsal"), |seen| seen.has_draft),
-    step("lesson-delays", Some("pane-delays"), |seen| seen.pane == Pane::Delays && !seen.has_draft),
+    step("lesson-draft", None, |seen| !seen.has_draft),
+    step("lesson-delays", Some("pane-delays"), |seen| seen.pane == Pane::Delays),
     step("lesson-goals", None, |seen| seen.game.outcome().is_some()),
 ];
 
@@ -158,13 +162,15 @@ fn guide(
         _ => return,
     };
     let is_open = |at: TilePos| {
-        world.network().on_tile(at).iter().all(|&id| world.network()[id].platform.is_none())
+        let near = TileRect::of(at).grown(STATION_REACH).tiles();
+        near.flat_map(|at| world.network().on_tile(at))
+            .all(|&id| world.network()[id].platform.is_none())
     };
     for (at, label) in
         ends(&play.game).into_iter().flatten().zip(labels).filter(|(at, _)| is_open(*at))
     {
         Ghost { painter: &painter, view: &view, world }.outline(
-            TileRect::spanning(at, at),
+            TileRect::of(at),
             None,
             theme::ACCENT,
         );

@@ -7,7 +7,7 @@ mod spoil;
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use ensen_art::Zoom;
@@ -39,6 +39,10 @@ fn fixture(name: &str) -> PathBuf {
 
 /// `case` says whether its file was accepted. Enough must be, or only the first checks are tested.
 fn fuzz(least_cases: u64, mut case: impl FnMut(&mut Random) -> bool + Send + 'static) {
+    // There is one allocator, so tests take turns, or a peak could be another's.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    MEMORY.reset_peak_usage();
     let setting = |name| std::env::var(name).map_or(0, |value| value.parse::<u64>().unwrap());
     let (first, seconds) = (setting("ENSEN_FUZZ_SEED"), setting("ENSEN_FUZZ_SECONDS"));
     let (sender, outcomes) = channel();
@@ -105,7 +109,7 @@ fn play(mut opened: Opened, atlas: &mut Atlas, random: &mut Random) {
     let (game, mut journal) = (&mut opened.game, Journal::default());
     for _ in 0..2 {
         draw(game, atlas, Zoom::ALL[0], random);
-        Sketch::default().update(game.world());
+        Sketch::of(game.world());
         game.train_ids().for_each(|id| drop((game.status(id), game.train_name(id), game.load(id))));
         game.brief().goals.iter().for_each(|goal| _ = game.standing(goal));
         for (id, _) in game.world().stations() {
@@ -133,7 +137,7 @@ fn play(mut opened: Opened, atlas: &mut Atlas, random: &mut Random) {
 }
 
 #[test]
-fn scenarios() {
+fn spoilt_scenarios_are_refused_or_play_safely() {
     let (text, mut atlas) =
         (std::fs::read_to_string(fixture("scenario.ron")).unwrap(), atlas(&CONTENT, Zoom::ALL[0]));
     fuzz(400, move |random| {
@@ -144,7 +148,7 @@ fn scenarios() {
 }
 
 #[test]
-fn saves() {
+fn spoilt_saves_are_refused_or_play_safely() {
     let (save, mut atlas) =
         (std::fs::read(fixture("game.ensen")).unwrap(), atlas(&CONTENT, Zoom::ALL[0]));
     let folder = tempfile::tempdir().unwrap();
@@ -156,7 +160,7 @@ fn saves() {
 }
 
 #[test]
-fn models() {
+fn spoilt_models_are_left_out_or_draw_safely() {
     let (files, folder) = (content_files(&fixture("content")), tempfile::tempdir().unwrap());
     fuzz(60, move |random| {
         // Reading the built-in models takes most of the time, so each case spoils many copies.

@@ -118,6 +118,56 @@ fn simulating_in_two_halves_through_a_save_ends_as_one_run_does() {
 }
 
 #[test]
+fn a_game_that_is_edited_and_goes_on_in_one_new_process_after_another_never_diverges() {
+    let folder = Folder::new();
+    let map = r#"(version: 1, size: (160, 64), money: 1000000000, start: "07:00", towns: [
+        (name: "A", at: (8, 24), radius: 9, density: 0.6, area: Box((1, 23), (15, 31))),
+        (name: "B", at: (146, 24), radius: 9, density: 0.6, area: Box((139, 23), (153, 31))),
+    ])"#;
+    let opening = r#"Track(from: (6, 20), to: (149, 20), double: true),
+        Station(name: "A", from: (6, 20), to: (9, 20), tracks: 2),
+        Station(name: "B", from: (146, 20), to: (149, 20), tracks: 2),
+        Line((name: "Main", stops: ["A", "B"], stock: "commuter", cars: 4)),"#;
+    // After 300 seconds, which is in the second leg.
+    let edit = r#"Until(1, "07:30"), Track(from: (6, 50), to: (60, 50)),
+        Station(name: "C", from: (6, 50), to: (9, 50)),
+        Station(name: "D", from: (57, 50), to: (60, 50)),
+        Line((name: "Branch", stops: ["C", "D"], stock: "commuter", cars: 2)),
+        Line((name: "Main", stops: ["A", "B"], stock: "commuter", cars: 4, trains: 2)),"#;
+    let simulate = |arguments: String, moves: &str| {
+        std::fs::write(folder.path("moves.ron"), format!("(version: 1, moves: [{moves}])"))
+            .unwrap();
+        folder.json(&format!("simulate {arguments} --script moves.ron"))
+    };
+    std::fs::write(folder.path("map.ron"), map).unwrap();
+    let (mut file, mut total) = ("map.ron", 0);
+    for (seconds, moves, trains) in
+        [(137, opening, 1), (164, edit, 3), (41, "", 3), (59, "", 3), (400, "", 3)]
+    {
+        let leg = simulate(format!("{file} --seconds {seconds} -o leg.ensen"), moves);
+        (file, total) = ("leg.ensen", total + seconds);
+        let unbroken = simulate(format!("map.ron --seconds {total}"), &[opening, edit].concat());
+        assert_eq!(leg["state_hash"], unbroken["state_hash"], "after {total} seconds");
+        assert_eq!(leg["trains"], trains, "after {total} seconds");
+    }
+}
+
+#[test]
+fn one_thread_and_four_give_the_same_game() {
+    let folder = Folder::new();
+    folder.run("new -o coast.ron --size 160x96 --preset coast").success();
+    for file in ["showcase", "coast.ron"] {
+        let [one, four] = ["1", "4"].map(|threads| {
+            let mut command = folder.command(&format!("simulate {file} --seconds 300 --json"));
+            let run = command.env("RAYON_NUM_THREADS", threads).assert().success();
+            let said: serde_json::Value = serde_json::from_slice(&run.get_output().stdout).unwrap();
+            said["state_hash"].as_str().unwrap().to_owned()
+        });
+        assert_eq!(one, four, "{file}");
+    }
+}
+
+#[test]
 fn running_time_reads_a_train_and_a_line() {
     let folder = Folder::new();
     let run = "(train: (length_m: 100, mass_t: 100, rotating_mass_factor: 1, top_speed_kmh: 144, braking_ms2: 1,

@@ -1,6 +1,7 @@
 //! The real window on a virtual display of its own, driven by xdotool.
 
 use std::io::{BufRead, BufReader};
+use std::ops::Range;
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
@@ -9,7 +10,15 @@ use image::RgbaImage;
 
 use crate::{Folder, PROGRAM};
 
+pub type Part = (Range<u32>, Range<u32>);
+
 pub const SIZE: (i32, i32) = (1100, 640);
+/// Clear of the bars, the notices and the minimap.
+pub const MAP: Part = (0..850, 100..560);
+const TRACK_TOOL: (i32, i32) = (198, 602);
+const STATION_TOOL: (i32, i32) = (256, 602);
+const LINE_TOOL: (i32, i32) = (487, 602);
+const START_LINE: (i32, i32) = (627, 546);
 /// Over the game bar, where nothing lights up or shows a tip.
 const RESTING_PLACE: (i32, i32) = (140, 28);
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -27,8 +36,6 @@ pub struct Desktop<'a> {
     _server: Process,
     display: String,
     folder: &'a Folder,
-    /// Clicks, drags and key presses so far.
-    pub actions: usize,
 }
 
 pub fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
@@ -59,6 +66,31 @@ pub fn has_bars(picture: &RgbaImage) -> bool {
 
 pub fn has_dialog(picture: &RgbaImage) -> bool {
     !has_bars(picture) && (250..650).any(|x| is_coloured(picture, (x, 320), CARD))
+}
+
+/// The share of a part's pixels that differ by more than rounding.
+pub fn difference(a: &RgbaImage, b: &RgbaImage, (columns, rows): Part) -> f64 {
+    let pixels = rows.flat_map(|y| columns.clone().map(move |x| (x, y)));
+    let differs =
+        |&at: &(u32, u32)| (0..3).any(|channel| a[at][channel].abs_diff(b[at][channel]) > 2);
+    pixels.clone().filter(differs).count() as f64 / pixels.count() as f64
+}
+
+/// Where the middle of a tile is in the window, on a flat map of 64 by 64 as it opens.
+pub fn tile(x: i32, y: i32) -> (i32, i32) {
+    let (east, south) = (x - 32, y - 32);
+    (SIZE.0 / 2 + 32 * (east + south + 1), SIZE.1 / 2 + 16 * (south - east))
+}
+
+pub fn flat_map() -> Folder {
+    let folder = Folder::new();
+    folder.run("new -o flat.ron --size 64x64 --preset flat").success();
+    folder
+}
+
+pub fn write(folder: &Folder, name: &str, bytes: impl AsRef<[u8]>) {
+    std::fs::create_dir_all(folder.path(name).parent().unwrap()).unwrap();
+    std::fs::write(folder.path(name), bytes).unwrap();
 }
 
 impl<'a> Desktop<'a> {
@@ -107,8 +139,7 @@ impl<'a> Desktop<'a> {
             .env("LANGUAGE", "en")
             .env_remove("WAYLAND_DISPLAY")
             .spawn();
-        let mut desktop =
-            Self { game: Process(game.unwrap()), _server: server, display, folder, actions: 0 };
+        let mut desktop = Self { game: Process(game.unwrap()), _server: server, display, folder };
         wait_for("the window", || {
             desktop.check_running();
             desktop
@@ -157,17 +188,18 @@ impl<'a> Desktop<'a> {
         picture
     }
 
+    pub fn find_file(&self, kind: &str) -> Option<PathBuf> {
+        let entries = self.folder.path("data/ensen").join(kind).read_dir();
+        entries.into_iter().flatten().map(|entry| entry.unwrap().path()).find(|path| {
+            path.extension().is_some_and(|extension| {
+                ["png", "ensen", "ron"].map(Some).contains(&extension.to_str())
+            })
+        })
+    }
+
     pub fn wait_for_file(&mut self, kind: &str) -> PathBuf {
-        let folder = self.folder.path("data/ensen").join(kind);
         wait_for(kind, || {
-            let mut paths =
-                folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
-            let found = paths.find(|path| {
-                path.extension().is_some_and(|extension| {
-                    ["png", "ensen", "ron"].map(Some).contains(&extension.to_str())
-                })
-            });
-            found.or_else(|| {
+            self.find_file(kind).or_else(|| {
                 self.check_running();
                 None
             })
@@ -188,19 +220,16 @@ impl<'a> Desktop<'a> {
     }
 
     pub fn key(&mut self, key: &str) {
-        self.actions += 1;
         self.send(&format!("key {key}"));
     }
 
     /// Buttons 4 and 5 are the wheel.
     pub fn click(&mut self, at: (i32, i32), button: u8) {
-        self.actions += 1;
         self.hover(at);
         self.send(&format!("click {button}"));
     }
 
     pub fn press(&mut self, at: (i32, i32), button: u8) {
-        self.actions += 1;
         self.hover(at);
         self.send(&format!("mousedown {button}"));
     }
@@ -232,4 +261,26 @@ impl<'a> Desktop<'a> {
         assert!(wait_for("the game to end", || self.game.0.try_wait().unwrap()).success());
         self
     }
+}
+
+pub fn build_a_line(desktop: &mut Desktop) {
+    desktop.click(TRACK_TOOL, 1);
+    desktop.drag(tile(21, 32), tile(42, 32), 1);
+    desktop.click(STATION_TOOL, 1);
+    desktop.click(tile(23, 32), 1);
+    desktop.click(tile(40, 32), 1);
+    desktop.click(LINE_TOOL, 1);
+    let beside_platform = |(x, y): (i32, i32)| (x, y - 2);
+    desktop.click(beside_platform(tile(23, 32)), 1);
+    desktop.click(beside_platform(tile(40, 32)), 1);
+    desktop.click(START_LINE, 1);
+}
+
+pub fn assert_has_a_running_line(folder: &Folder, file: &str) {
+    let (info, run) = (
+        folder.json(&format!("info {file}")),
+        folder.json(&format!("simulate {file} --seconds 300")),
+    );
+    assert_eq!([&info["stations"], &info["lines"], &info["trains"]], [2, 1, 1]);
+    assert!(run["train_tiles"].as_f64() > Some(4.0 * 17.0), "{run}");
 }

@@ -3,12 +3,15 @@
 mod commands;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod desktop;
+mod heightmaps;
 #[cfg(target_os = "linux")]
 mod killing;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod mishaps;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod monkey;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod settings;
 mod timetables;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
@@ -40,14 +43,19 @@ impl Folder {
         self.0.path().join(name)
     }
 
-    fn run(&self, arguments: &str) -> assert_cmd::assert::Assert {
-        Command::new(PROGRAM)
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(PROGRAM);
+        command
             .current_dir(&self.0)
             .args(arguments.split(' '))
             .env("XDG_DATA_HOME", self.path("data"))
             .env_remove("DISPLAY")
-            .env_remove("WAYLAND_DISPLAY")
-            .assert()
+            .env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    fn run(&self, arguments: &str) -> assert_cmd::assert::Assert {
+        self.command(arguments).assert()
     }
 
     fn json(&self, arguments: &str) -> Value {

@@ -1,17 +1,19 @@
-//! Random clicks and keys in the real window. `ENSEN_MONKEY_SECONDS` says for how long.
+//! Random clicks and keys in the real window. `ENSEN_MONKEY_SECONDS` says for how long,
+//! shared evenly among the ways to start.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use ensen_files::Preferences;
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use crate::desktop::{Desktop, SIZE};
+use crate::desktop::{Desktop, SIZE, wait_for};
 use crate::{Folder, setting};
 
 const STARTS: [&str; 4] =
     ["play showcase", "edit seaside", "play tutorial", "play gorge --painter gpu"];
-/// After this long it starts afresh, since it may have wandered into a corner.
+/// After at most this long it starts afresh, since it may have wandered into a corner.
 const LIFE_SECONDS: u64 = 100;
 const KEYS: &str = "t t p p o g x n h b k i l c y j j r f q e u v m z shift+m shift+t Tab space 1 3 5 plus minus \
     Prior Next w d ctrl+z ctrl+z ctrl+y ctrl+c ctrl+x ctrl+v ctrl+s Delete Return Escape Escape Escape F1 F3 F5 BackSpace";
@@ -42,12 +44,27 @@ fn gesture(random: &mut Random) -> String {
     }
 }
 
+/// A frozen window has not ended either, so one that is still there must give a screenshot.
+fn wait_for_a_frame_or_the_end(desktop: &mut Desktop, folder: &Folder, seed: u64) {
+    // In the settings, the monkey can give the screenshot another key.
+    let is_key_changed = || {
+        Preferences::read(&folder.path("config/ensen/settings.ron")).is_ok_and(|settings| {
+            settings.keys.get("control-screenshot").is_some_and(|key| key != "F12")
+        })
+    };
+    desktop.try_xdotool("key F12");
+    wait_for(&format!("a frame after seed {seed}"), || {
+        let has_drawn = desktop.find_file("screenshots").is_some();
+        (has_drawn || desktop.ending().is_some() || is_key_changed()).then_some(())
+    });
+}
+
 #[test]
-fn the_window_only_ever_ends_by_being_asked_to() {
-    let (seconds, started, mut gestures) = (setting("ENSEN_MONKEY_SECONDS", 20), Instant::now(), 0);
-    for seed in
-        (setting("ENSEN_MONKEY_SEED", 0)..).take_while(|_| started.elapsed().as_secs() < seconds)
-    {
+fn the_window_never_freezes_and_only_ever_ends_by_being_asked_to() {
+    let (seconds, starts) = (setting("ENSEN_MONKEY_SECONDS", 20), STARTS.len() as u64);
+    let lives = seconds.div_ceil(LIFE_SECONDS * starts).max(1) * starts;
+    let (life, mut gestures) = (Duration::from_secs(seconds) / lives as u32, 0);
+    for seed in (setting("ENSEN_MONKEY_SEED", 0)..).take(lives as usize) {
         // Deep down, so that the file browser's "up" stays among its own folders.
         let outer = Folder::new();
         let deep = outer.path(&"a/".repeat(20));
@@ -57,13 +74,14 @@ fn the_window_only_ever_ends_by_being_asked_to() {
         let mut desktop = Desktop::start(&folder, STARTS[seed as usize % STARTS.len()]);
         desktop.hover((0, 0));
         let born = Instant::now();
-        while born.elapsed().as_secs() < LIFE_SECONDS.min(seconds) && desktop.ending().is_none() {
+        while born.elapsed() < life && desktop.ending().is_none() {
             // A key must end its command, or it takes what follows for more keys.
             for command in gesture(&mut random).replace(" mousemove", "\nmousemove").lines() {
                 desktop.try_xdotool(command);
             }
             gestures += 1;
         }
+        wait_for_a_frame_or_the_end(&mut desktop, &folder, seed);
         assert!(desktop.ending().is_none_or(|status| status.success()), "seed {seed} ended it");
     }
     println!("{gestures} gestures");

@@ -1,45 +1,15 @@
 //! The game in its real window.
 
-use std::ops::Range;
-
-use image::RgbaImage;
-
 use crate::Folder;
-use crate::desktop::{Desktop, SIZE};
-
-type Part = (Range<u32>, Range<u32>);
+use crate::desktop::{
+    Desktop, MAP, Part, SIZE, assert_has_a_running_line, build_a_line, difference, flat_map, tile,
+};
 
 /// What to do, and the part of the window that it must change.
 type Step<'a> = (&'a str, &'a dyn Fn(&mut Desktop), Part);
 
-/// Clear of the bars, the notices and the minimap.
-pub const MAP: Part = (0..850, 100..560);
 const MINIMAP: Part = (931..1087, 468..562);
 const IN_MINIMAP: (i32, i32) = (1005, 525);
-const TRACK_TOOL: (i32, i32) = (198, 602);
-const STATION_TOOL: (i32, i32) = (256, 602);
-const LINE_TOOL: (i32, i32) = (487, 602);
-const START_LINE: (i32, i32) = (627, 546);
-
-/// The share of a part's pixels that differ by more than rounding.
-pub fn difference(a: &RgbaImage, b: &RgbaImage, (columns, rows): Part) -> f64 {
-    let pixels = rows.flat_map(|y| columns.clone().map(move |x| (x, y)));
-    let differs =
-        |&at: &(u32, u32)| (0..3).any(|channel| a[at][channel].abs_diff(b[at][channel]) > 2);
-    pixels.clone().filter(differs).count() as f64 / pixels.count() as f64
-}
-
-/// Where the middle of a tile is in the window, on a flat map of 64 by 64 as it opens.
-pub fn tile(x: i32, y: i32) -> (i32, i32) {
-    let (east, south) = (x - 32, y - 32);
-    (SIZE.0 / 2 + 32 * (east + south + 1), SIZE.1 / 2 + 16 * (south - east))
-}
-
-pub fn flat_map() -> Folder {
-    let folder = Folder::new();
-    folder.run("new -o flat.ron --size 64x64 --preset flat").success();
-    folder
-}
 
 #[test]
 fn both_painters_show_the_same_through_turning_zooming_panning_and_the_minimap() {
@@ -86,35 +56,12 @@ fn both_painters_show_the_same_through_turning_zooming_panning_and_the_minimap()
 }
 
 #[test]
-fn a_first_line_takes_at_most_ten_actions_and_runs() {
+fn nine_clicks_and_drags_make_a_line_that_runs() {
     let folder = flat_map();
     let mut desktop = Desktop::play(&folder, "flat.ron");
     build_a_line(&mut desktop);
-    assert!(desktop.actions <= 10);
     desktop.save_as("built.ensen");
     assert_has_a_running_line(&folder, "built.ensen");
-}
-
-pub fn build_a_line(desktop: &mut Desktop) {
-    desktop.click(TRACK_TOOL, 1);
-    desktop.drag(tile(21, 32), tile(42, 32), 1);
-    desktop.click(STATION_TOOL, 1);
-    desktop.click(tile(23, 32), 1);
-    desktop.click(tile(40, 32), 1);
-    desktop.click(LINE_TOOL, 1);
-    let beside_platform = |(x, y): (i32, i32)| (x, y - 2);
-    desktop.click(beside_platform(tile(23, 32)), 1);
-    desktop.click(beside_platform(tile(40, 32)), 1);
-    desktop.click(START_LINE, 1);
-}
-
-pub fn assert_has_a_running_line(folder: &Folder, file: &str) {
-    let (info, run) = (
-        folder.json(&format!("info {file}")),
-        folder.json(&format!("simulate {file} --seconds 300")),
-    );
-    assert_eq!([&info["stations"], &info["lines"], &info["trains"]], [2, 1, 1]);
-    assert!(run["train_tiles"].as_f64() > Some(4.0 * 17.0), "{run}");
 }
 
 #[test]

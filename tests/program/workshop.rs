@@ -1,8 +1,10 @@
 //! The editor in its real window.
 
 use crate::Folder;
-use crate::desktop::{ACCENT, Desktop, has_dialog, is_coloured, wait_for};
-use crate::window::{MAP, assert_has_a_running_line, build_a_line, difference, flat_map, tile};
+use crate::desktop::{
+    ACCENT, Desktop, MAP, assert_has_a_running_line, build_a_line, difference, flat_map,
+    has_dialog, is_coloured, tile, wait_for,
+};
 
 const FLAT: (i32, i32) = (482, 144);
 const SIZE_64: (i32, i32) = (194, 201);
@@ -48,6 +50,8 @@ fn a_new_map_gets_a_line_and_is_saved_reopened_and_played() {
     desktop.wait_until("the train to come by", |picture| along_the_line(picture) > 0.02);
     desktop.key("x");
     desktop.drag(tile(30, 31), tile(34, 33), 1);
+    desktop.key("t");
+    desktop.drag(tile(27, 34), tile(34, 34), 1);
     desktop.key("F5");
     assert_eq!(along_the_line(&desktop.look()), 0.0);
 }

@@ -54,3 +54,8 @@ pub fn write_png(path: &Path, [width, height]: [u32; 2], rgba: &[u8]) -> Result<
             .map_err(io::Error::other)
     })
 }
+
+/// In upper or lower case.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}

@@ -21,7 +21,7 @@ mod sheets;
 pub use blueprint::{read_blueprint, write_blueprint};
 pub use content::{Content, content_files};
 pub use diagram::write_diagram;
-pub use disk::{write_atomically, write_png};
+pub use disk::{has_extension, write_atomically, write_png};
 pub use error::{FileError, Problem, unknown};
 pub use heightmap::{Heightmap, Import, export_heightmap};
 pub use logbook::Logbook;

@@ -92,7 +92,7 @@ pub fn check(path: &Path, catalogue: &Arc<Catalogue>) -> Result<(), FileError> {
     let field = text.ok().and_then(|text| {
         ["moves", "parts", "blueprint"].into_iter().find(|field| text.has_field(field))
     });
-    let is_vox = path.extension().is_some_and(|found| found.eq_ignore_ascii_case("vox"));
+    let is_vox = disk::has_extension(path, "vox");
     match field.or(is_vox.then_some("parts")) {
         Some("moves") => Script::read(path).map(drop),
         Some("parts") => Content::with_model(path).map(drop),

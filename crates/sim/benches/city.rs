@@ -1,5 +1,5 @@
-//! Times a day in a city of a million people with 200 stations and 500 trains, and in one a tenth
-//! its size. Given a path, it also writes the larger one's scenario there.
+//! Times a day with 200 stations and 500 trains, in a city of 86,184 people and in one of
+//! 1,583,954. Given a path, it also writes the larger one's scenario there.
 //!
 //! Ten routes run east and west on the ground, and ten north and south on viaducts. Each has a local
 //! and an express on the same two tracks, and people change on foot where routes cross.

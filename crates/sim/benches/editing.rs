@@ -81,13 +81,18 @@ fn edits(trains: u32) {
     );
 }
 
-/// Of sixty dabs each, through a town of a populated 4096 x 4096 map.
-fn strokes() {
+/// A populated 4096 x 4096 map, in the editor.
+fn largest_map() -> Game {
     let catalogue = Content::built_in().expect("the content loads").catalogue;
     let scenario = Recipe::new(Preset::Hills, (4096, 4096).into(), 11).scenario().expect("it fits");
-    let (mut game, mut history) =
-        (scenario.open(&catalogue).expect("presets are valid").game, History::default());
+    let mut game = scenario.open(&catalogue).expect("presets are valid").game;
     game.is_editing = true;
+    game
+}
+
+/// Of sixty dabs each, through a town.
+fn strokes(game: &mut Game) {
+    let mut history = History::default();
     let start = game.world().towns()[1000].at + glam::IVec2::new(-30, 0);
     for (brush, size) in [
         (Brush::Raise, 2),
@@ -109,7 +114,7 @@ fn strokes() {
         let (dabs, before): (Vec<Dab>, _) = ((0..60).map(dab).collect(), game.world().clone());
         let milliseconds = dabs.into_iter().map(|dab| {
             let started = Instant::now();
-            history.apply(&mut game, &Command::Build(Order::Brush(dab))).ok();
+            history.apply(game, &Command::Build(Order::Brush(dab))).ok();
             started.elapsed().as_secs_f64() * 1000.0
         });
         let milliseconds = milliseconds.collect();
@@ -125,8 +130,12 @@ fn strokes() {
             ),
             milliseconds,
         );
-        history.undo(&mut game).expect("a stroke can be undone");
+        history.undo(game).expect("a stroke can be undone");
     }
+}
+
+/// The writing is on another thread, so only the copy holds the game up.
+fn saves(mut game: Game) {
     let copy_and_go_on = |_| {
         let started = Instant::now();
         let copy = game.clone();
@@ -140,7 +149,9 @@ fn strokes() {
 }
 
 fn main() {
-    strokes();
+    let mut largest = largest_map();
+    strokes(&mut largest);
+    saves(largest);
     for preset in [Preset::Flat, Preset::Hills, Preset::Mountains, Preset::City, Preset::Loops] {
         [false, true].into_iter().for_each(|is_double| previews(preset, is_double));
     }

@@ -29,10 +29,15 @@ pub struct Departure {
 }
 
 impl Game {
+    /// Empty for a line that is gone.
+    pub fn line_name(&self, id: LineId) -> &str {
+        let line = self.line(id).or(self.service(id).map(|service| &service.line));
+        line.map_or("", |line| &line.name)
+    }
+
     /// Its line's name and its number.
     pub fn train_name(&self, id: TrainId) -> String {
-        let line = self.line(id.line).or(self.service(id.line).map(|service| &service.line));
-        format!("{} #{}", line.map_or("", |line| &line.name), id.number + 1)
+        format!("{} #{}", self.line_name(id.line), id.number + 1)
     }
 
     pub fn status(&self, id: TrainId) -> Option<TrainStatus> {
@@ -114,11 +119,12 @@ impl Game {
                         ..departure
                     });
                 }
-                let untaken = line
-                    .timetable
-                    .iter()
-                    .flat_map(|t| t.after(service.last_slot.max(clock.now() - 1)));
-                board.extend(untaken.take(count).map(|slot| entry(slot + offset(call), 0)));
+                let untaken =
+                    line.timetable.iter().flat_map(|t| t.after(service.done_until(plan, &clock)));
+                let overdue = |slot: ClockTime| (clock.now() - slot).max(0);
+                board.extend(
+                    untaken.take(count).map(|slot| entry(slot + offset(call), overdue(slot))),
+                );
             }
         }
         board.sort_by_key(|departure| departure.time);

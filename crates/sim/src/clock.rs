@@ -31,7 +31,11 @@ impl Clock {
 
     /// Day 1 is the first Monday.
     pub fn day(&self) -> u32 {
-        (self.now().div_euclid(DAY) + 1) as u32
+        Self::day_of(self.now())
+    }
+
+    pub fn day_of(time: ClockTime) -> u32 {
+        (time.div_euclid(DAY) + 1) as u32
     }
 
     /// Train time since the start.

@@ -19,6 +19,9 @@ use crate::{
 
 const TICKS_BETWEEN_JAM_CHECKS: u64 = 10 * TICKS_PER_SECOND;
 
+/// Unless more have lost their track.
+const LINES_PLANNED_A_TICK: usize = 16;
+
 pub(crate) fn digest(value: &impl Serialize, seed: u64) -> u64 {
     xxh3_64_with_seed(&postcard::to_stdvec(value).expect("all sequences have a length"), seed)
 }
@@ -247,7 +250,7 @@ impl Game {
 
     pub fn tick(&mut self) {
         self.events.clear();
-        self.adapt();
+        self.adapt_some(LINES_PLANNED_A_TICK);
         let hour = self.state.clock.now().div_euclid(3600);
         self.state.clock.tick += 1;
         for line in (0..self.state.services.len()).map(|line| LineId(line as u16)) {

@@ -3,7 +3,7 @@
 use ensen_world::{TileRect, Town};
 use serde::{Deserialize, Serialize};
 
-use crate::{DAY, Game, Story};
+use crate::{Clock, DAY, Game, Story};
 
 /// A building belongs to the nearest town within this many tiles.
 const TOWN_REACH: i32 = 40;
@@ -71,7 +71,7 @@ impl Game {
 
     pub fn population_of(&self, town: &Town) -> u64 {
         let world = &self.world;
-        let nearby = world.structures_in(TileRect::spanning(town.at, town.at).grown(TOWN_REACH));
+        let nearby = world.structures_in(TileRect::of(town.at).grown(TOWN_REACH));
         let own =
             nearby.filter(|structure| world.town_near(structure.at, TOWN_REACH) == Some(town));
         own.map(|structure| world.catalogue().structure(structure.kind).uses.homes).sum()
@@ -126,7 +126,7 @@ impl Game {
         let days_left = brief.deadline.map(|last| i64::from(last) + 1 - i64::from(clock.day()));
         if met.len() == brief.goals.len() {
             // The stroke of midnight still belongs to the day that it ends.
-            let day = ((clock.now() - 60).div_euclid(DAY) + 1) as u32;
+            let day = Clock::day_of(clock.now() - 60);
             self.state.outcome = Some(Outcome::Won { day });
             return;
         }

@@ -5,6 +5,7 @@ use ensen_world::track::{Network, Piece, PieceId, Shape, SignalRule, Way};
 use smallvec::SmallVec;
 
 use crate::dynamics::Stretch;
+use crate::routing::Links;
 use crate::{LineId, TrainId};
 
 /// Tiles between automatic signals on plain line.
@@ -29,6 +30,7 @@ pub(crate) struct Layout {
     tracks: Vec<Track>,
     /// For each piece, the line of each leg that runs over it, in order.
     lines: Vec<SmallVec<[LineId; 4]>>,
+    pub links: Links,
 }
 
 fn side(way: Way) -> usize {
@@ -53,6 +55,7 @@ impl Layout {
 
     /// Catches up with a piece that was laid, changed or lifted.
     pub fn update(&mut self, network: &Network, id: PieceId) {
+        self.links = Links::default();
         let before = self.slot(id).fouls.clone();
         self.read(network, id);
         for other in before.into_iter().chain(self.track(id).fouls.clone()) {

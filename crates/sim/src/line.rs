@@ -136,6 +136,38 @@ impl Line {
     }
 
     /// Stops made on one round.
+    pub fn fleet_price(&self, catalogue: &Catalogue) -> i64 {
+        self.formation.price(catalogue) * i64::from(self.trains)
+    }
+
+    /// Adds a stop where it lengthens the line the least, as the crow flies.
+    pub fn add_stop(&mut self, station: StationId, world: &World) {
+        let place = |id: StationId| world.station_position(id).unwrap_or_default().truncate();
+        let stop = |index: Option<usize>| {
+            let index = if self.is_circular {
+                index.unwrap_or(self.stops.len().wrapping_sub(1)).checked_rem(self.stops.len())
+            } else {
+                index
+            };
+            self.stops.get(index?).map(|stop| stop.station)
+        };
+        let detour = |index: usize| {
+            let around = [stop(index.checked_sub(1)), stop(Some(index))];
+            let distance = |[from, to]: [Option<StationId>; 2]| {
+                from.zip(to).map_or(0.0, |(from, to)| place(from).distance(place(to)))
+            };
+            match around.contains(&Some(station)) {
+                true => f64::MAX,
+                false => {
+                    around.map(|stop| distance([stop, Some(station)])).iter().sum::<f64>()
+                        - distance(around)
+                }
+            }
+        };
+        let best = (0..=self.stops.len()).rev().min_by(|&a, &b| detour(a).total_cmp(&detour(b)));
+        self.stops.insert(best.unwrap_or(0), Stop::at(station));
+    }
+
     pub fn call_count(&self) -> usize {
         if self.is_circular { self.stops.len() } else { 2 * self.stops.len() - 2 }
     }

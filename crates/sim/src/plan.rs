@@ -205,6 +205,10 @@ impl<'a> Planner<'a> {
     /// From a berth to those of the next call that are no dead end.
     fn routes(&self, call: usize, berth: usize, layout: &Layout) -> Vec<Route> {
         let (from, next) = (&self.berths[call][berth], &self.berths[self.next(call)]);
+        // No train gets to a berth that faces against the traffic.
+        if self.network.rules(from.last()).is_barred {
+            return Vec::new();
+        }
         let is_end = self.line.turns_back_at(call);
         let may_reverse = from.ways.iter().all(|way| !self.network.rules(way.reversed()).is_barred);
         let back = may_reverse.then(|| (from.ways[0].reversed(), if is_end { 0 } else { 5000 }));

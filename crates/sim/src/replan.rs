@@ -9,10 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::dynamics::HAIR_M;
 use crate::game::Service;
+use crate::layout::Layout;
 use crate::plan::Leg;
 use crate::routing::Router;
 use crate::train::{Cursor, Train};
-use crate::{Clock, Game, Line, LineId, Plan, TrainId};
+use crate::{Clock, Game, Line, LineId, Plan, PlanError, TrainId};
 
 /// New track is followed for this many pieces, to find the lines that it could serve.
 const IDLE_TRACK_SEARCHED: usize = 2000;
@@ -26,30 +27,54 @@ pub(crate) enum Disturbance {
 
 impl Game {
     pub(crate) fn adapt(&mut self) {
+        self.adapt_some(usize::MAX);
+    }
+
+    /// Lines that could run on as they are wait for a later tick, once there are `most` to plan.
+    pub(crate) fn adapt_some(&mut self, most: usize) {
         if self.state.disturbances.is_empty() {
             return;
         }
         self.state.people.start_over();
-        let mut lines = BTreeSet::new();
+        let (mut lines, mut could_wait) = (BTreeSet::new(), BTreeSet::new());
         for (disturbance, _) in std::mem::take(&mut self.state.disturbances) {
             match disturbance {
+                Disturbance::Line(id) if self.service(id).map(|old| &old.line) == self.line(id) => {
+                    _ = could_wait.insert(id)
+                }
                 Disturbance::Line(line) => drop(lines.insert(line)),
                 Disturbance::Track(pieces) => {
-                    pieces.iter().for_each(|(piece, _)| lines.extend(self.clear_of(*piece)));
-                    self.lines_near(&pieces, &mut lines);
+                    for &(piece, _) in &pieces {
+                        lines.extend(self.clear_of(piece));
+                        lines.extend(self.layout.lines_on(piece));
+                    }
+                    self.lines_near(&pieces, &mut could_wait);
                 }
+            }
+        }
+        for id in could_wait {
+            if lines.len() < most {
+                lines.insert(id);
+            } else if !lines.contains(&id) {
+                self.state.disturbances.push((Disturbance::Line(id), 0));
             }
         }
         // All give up their track first, or the old plans would push the new ones aside.
         for &line in &lines {
-            let Some(service) = self.state.services.get(usize::from(line.0)) else { continue };
-            let legs = service
-                .iter()
-                .flat_map(|service| &service.plan)
-                .flat_map(|plan| plan.legs.iter().flatten());
-            legs.for_each(|leg| self.layout.remove_use(line, &leg.ways));
+            if let Some(Some(service)) = self.state.services.get(usize::from(line.0)) {
+                service.leave(line, &mut self.layout);
+            }
         }
         lines.into_iter().for_each(|line| self.replan(line));
+    }
+
+    /// What a line that has been changed will have for a plan once the clock runs. `None` for any other.
+    pub fn plan_ahead(&self, id: LineId) -> Option<Result<Plan, PlanError>> {
+        let line =
+            self.line(id).filter(|&line| self.service(id).is_none_or(|old| old.line != *line))?;
+        let mut layout = self.layout.clone();
+        self.service(id).into_iter().for_each(|old| old.leave(id, &mut layout));
+        Some(Plan::make(id, line, &self.world, &mut layout))
     }
 
     /// Cuts short the reservation that runs over a changed piece. Gives the line that had it.
@@ -66,12 +91,12 @@ impl Game {
         Some(holder.line)
     }
 
-    /// Adds the lines that use changed pieces or track that joins them, those with no route, and
-    /// those with a train on a detour.
+    /// Adds the lines on track that joins changed pieces, those with no route, and those with a
+    /// train on a detour.
     fn lines_near(&self, pieces: &[(PieceId, [Node; 2])], lines: &mut BTreeSet<LineId>) {
         let network = self.world.network();
         let mut seen: BTreeSet<PieceId> = pieces.iter().map(|piece| piece.0).collect();
-        lines.extend(seen.iter().flat_map(|&piece| self.layout.lines_on(piece)));
+
         let mut frontier: Vec<Node> = pieces.iter().flat_map(|piece| piece.1).collect();
         let budget = seen.len() + IDLE_TRACK_SEARCHED;
         while let Some(node) = frontier.pop().filter(|_| seen.len() < budget) {
@@ -207,6 +232,12 @@ impl Game {
 }
 
 impl Service {
+    /// Takes its legs out of the layout.
+    fn leave(&self, id: LineId, layout: &mut Layout) {
+        let legs = self.plan.iter().flat_map(|plan| plan.legs.iter().flatten());
+        legs.for_each(|leg| layout.remove_use(id, &leg.ways));
+    }
+
     /// Keeps what still makes sense of the trains and times of the line as it was.
     fn take_over(&mut self, old: Self, clock: &Clock) {
         let keeps_calls = |a: &Line, b: &Line| {

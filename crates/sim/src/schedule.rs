@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ensen_world::track::Way;
 
+use crate::game::Service;
 use crate::plan::Leg;
 use crate::train::{Halt, Run, Train};
 use crate::{Clock, ClockTime, Game, Hold, Line, LineId, Plan, Stop, TrainId, Wait};
@@ -41,16 +42,22 @@ impl Line {
     }
 }
 
+impl Service {
+    /// Departures after this are still to be taken on. A late one is kept, unless it is hopelessly late.
+    pub(crate) fn done_until(&self, plan: &Plan, clock: &Clock) -> ClockTime {
+        let hopeless = clock.now() - (3 * self.line.round_time(plan, clock)).max(3600);
+        hopeless.max(self.last_slot)
+    }
+}
+
 impl Game {
-    /// The departure that a train has taken on, or else the next that none has. A late one is kept,
-    /// unless it is hopelessly late.
+    /// The departure that a train has taken on, or else the next that none has.
     pub(crate) fn slot_for(&self, id: TrainId) -> Option<ClockTime> {
         let (clock, service) = (self.state.clock, self.service(id.line)?);
         self.train(id)?.slot.or_else(|| {
             let (timetable, plan) =
                 service.line.timetable.as_ref().zip(service.plan.as_ref().ok())?;
-            let hopeless = clock.now() - (3 * service.line.round_time(plan, &clock)).max(3600);
-            timetable.next_after(hopeless.max(service.last_slot))
+            timetable.next_after(service.done_until(plan, &clock))
         })
     }
 
@@ -61,6 +68,13 @@ impl Game {
             self.train(id)?.slot?
                 + service.line.time_to(call, service.plan.as_ref().ok()?, &self.state.clock),
         )
+    }
+
+    /// For a train that has just set off: the call that it left, and how late, if it has a timetable.
+    pub fn last_departure(&self, id: TrainId) -> Option<(usize, Option<ClockTime>)> {
+        let calls = self.service(id.line)?.line.call_count();
+        let call = (self.run(id)?.call() + calls - 1) % calls;
+        Some((call, self.due(id, call).map(|due| (self.state.clock.now() - due).max(0))))
     }
 
     /// Only a train at the platform takes one, so a spare stays away while another is back in time.

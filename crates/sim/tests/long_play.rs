@@ -1,7 +1,7 @@
 //! A random player builds, demolishes, undoes, changes timetables, saves and loads, day after day.
 //! It is a program of its own, so that all the memory that it measures is the game's.
 //!
-//! `ENSEN_DAYS` is the number of days, shared among the maps.
+//! `ENSEN_DAYS` is the number of days, shared among the maps. Each gets at least two.
 
 #[expect(dead_code, reason = "the other tests use the rest")]
 #[path = "railway/inspector.rs"]
@@ -14,7 +14,7 @@ use std::path::Path;
 use ensen_files::{Content, Opened, Script, open, write_save};
 use ensen_sim::workbench::Journal;
 use ensen_sim::{
-    Brief, Census, Command, Days, Formation, Game, History, Line, Period, TimeOfDay, Timetable,
+    Brief, Command, Days, Formation, Game, History, Line, Period, TimeOfDay, Timetable,
 };
 use ensen_world::{Facing, Order, Structure, TilePos, TileRect};
 use rand::rngs::Xoshiro256PlusPlus as Random;
@@ -95,8 +95,7 @@ fn random_business(game: &Game, random: &mut Random) -> Option<Command> {
 fn check(game: &Game) {
     inspector::check_no_overlap(game);
     inspector::check_reservations(game);
-    let Census { set_out, arrived, gave_up, .. } = game.census();
-    assert_eq!(set_out, arrived + game.travelling() + gave_up);
+    inspector::check_all_accounted_for(game);
     assert_eq!(game.state().fault(game.world()), None);
     assert_eq!(
         game.population(),
@@ -105,10 +104,8 @@ fn check(game: &Game) {
             .map(|s| game.world().catalogue().structure(s.kind).uses.homes)
             .sum::<u64>()
     );
-    let company = game.company();
-    if company.days.len() < 366 {
-        let booked: i64 = company.days.iter().chain([&company.today]).map(|day| day.total()).sum();
-        assert_eq!(game.brief().money + booked + company.loan, game.money());
+    if game.company().days.len() < 366 {
+        inspector::check_books(game);
     }
 }
 
@@ -148,7 +145,9 @@ fn play_a_day(
 
 #[test]
 fn nothing_breaks_and_memory_stays_flat() {
-    let days = std::env::var("ENSEN_DAYS").map_or(20, |days| days.parse().unwrap()) / MAPS.len();
+    let days = std::env::var("ENSEN_DAYS").map_or(20, |days| days.parse().unwrap());
+    // Memory is compared between two halves, so each needs a day.
+    let days = (days / MAPS.len()).max(2);
     let folder = tempfile::tempdir().unwrap();
     for (seed, name) in (0..).zip(MAPS) {
         let (mut opened, mut random) = (begin(name), Random::seed_from_u64(seed));

@@ -192,7 +192,7 @@ impl Search<'_> {
     fn add_traffic(&mut self) {
         for car in self.things.scene.cars {
             let (at, level) = (TilePos::containing(car.position.truncate()), car.position.z as i32);
-            if self.may_show(TileRect::spanning(at, at).grown(1), level - 1, level + 3)
+            if self.may_show(TileRect::of(at).grown(1), level - 1, level + 3)
                 && let Some(placement) = self.things.car(car)
             {
                 self.add(placement, true);

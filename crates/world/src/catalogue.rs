@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Height, Uses};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct StructureId(pub u16);
 
 /// The part of a town where a building belongs, from its edge to its centre.

@@ -83,6 +83,11 @@ pub struct TileRect {
 
 impl TileRect {
     #[inline]
+    pub fn of(tile: TilePos) -> Self {
+        Self::new(tile, IVec2::ONE)
+    }
+
+    #[inline]
     pub fn new(min: TilePos, size: IVec2) -> Self {
         Self { min, max: min + size }
     }

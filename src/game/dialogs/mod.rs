@@ -3,6 +3,7 @@
 mod browser;
 mod help;
 mod library;
+mod map_order;
 mod menu;
 mod new_map;
 mod questions;
@@ -96,6 +97,11 @@ impl Dialogs {
 
     pub fn is_open(&self) -> bool {
         self.open.is_some()
+    }
+
+    /// For when its cause has been mended.
+    pub fn close_error(&mut self) {
+        self.open.take_if(|dialog| matches!(dialog, Dialog::Error(_)));
     }
 
     /// An error may be put aside for newer word of the same file.
@@ -205,7 +211,10 @@ fn heed_keys(
     {
         gui.memory_mut(|memory| memory.surrender_focus(focused));
     }
-    errands.write_batch(gui.struck(Control::Save).then_some(Errand::Save));
+    let is_in_menu = matches!(open.dialogs.open, Some(Dialog::Menu));
+    let is_asked = gui.struck(Control::Save)
+        || (is_in_menu && gui.strokes.contains(&gui.keys.of(Control::Save)));
+    errands.write_batch(is_asked.then_some(Errand::Save));
     screenshot.0 |= gui.struck(Control::Screenshot);
     if writer.is_busy() {
         gui.request_repaint();

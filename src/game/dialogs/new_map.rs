@@ -6,10 +6,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use bevy::math::IVec2;
 use bevy_egui::egui::{self, Slider, TextureHandle, Ui};
-use ensen_files::scenario::Scenario;
-use ensen_files::{FileError, Heightmap, Import, Opened, Preset, Progress, Recipe};
-use ensen_world::{Catalogue, MAP_SIDES};
+use ensen_files::{Import, Opened, Preset, Recipe};
+use ensen_world::MAP_SIDES;
 
+use super::map_order::{MapOrder, Picture, natural_size};
 use super::{Browse, Counter, Dialog};
 use crate::game::errands::{Destination, Errand};
 use crate::game::job::Job;
@@ -31,25 +31,10 @@ const PRESETS: [(Preset, &str); 6] = [
 /// A setting must stay as it is for this many seconds, so that a slider does not start many maps.
 const SETTLING_SECONDS: f64 = 0.12;
 
-/// A heightmap that is read when it is first needed.
-struct Picture(std::path::PathBuf, OnceLock<Result<Heightmap, FileError>>);
-
-impl Picture {
-    fn get(&self) -> Result<&Heightmap, FileError> {
-        self.1.get_or_init(|| Heightmap::read(&self.0)).as_ref().map_err(FileError::clone)
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct Wish {
-    recipe: Recipe,
-    import: Import,
-}
-
 pub struct Maker {
     picture: Option<Arc<Picture>>,
-    wish: Wish,
-    /// When the wish last changed, unless its map is made or being made.
+    order: MapOrder,
+    /// When the order last changed, unless its map is made or being made.
     changed_at: Option<f64>,
     job: Option<Job<Result<(Opened, Portrait), String>>>,
     made: Option<Result<Opened, String>>,
@@ -60,53 +45,22 @@ fn fresh_seed() -> u64 {
     std::time::UNIX_EPOCH.elapsed().map_or(1, |since| since.as_millis() as u64 % 1_000_000)
 }
 
-/// As near to the picture's own as a map can be.
-fn natural_size(pixels: IVec2) -> IVec2 {
-    let (least, most) = MAP_SIDES.into_inner();
-    let scale = (least as f32 / pixels.min_element() as f32)
-        .max(1.0)
-        .min(most as f32 / pixels.max_element() as f32);
-    (pixels.as_vec2() * scale).round().as_ivec2().clamp(IVec2::splat(least), IVec2::splat(most))
-}
-
-impl Wish {
-    fn make(
-        self,
-        picture: Option<&Picture>,
-        catalogue: &Arc<Catalogue>,
-        progress: &Progress,
-    ) -> anyhow::Result<Opened> {
-        let scenario = match picture.map(Picture::get).transpose()? {
-            Some(heightmap) => {
-                let size =
-                    self.import.size.or(Some(natural_size(heightmap.size(self.import.quarters))));
-                Scenario {
-                    woods: self.recipe.woods,
-                    ..heightmap.scenario(&Import { size, ..self.import })?
-                }
-            }
-            None => self.recipe.scenario().map_err(anyhow::Error::msg)?,
-        };
-        Ok(scenario.draft(catalogue, progress)?)
-    }
-}
-
 impl Maker {
     pub fn new(picture: Option<&Path>) -> Self {
-        let wish = Wish {
+        let order = MapOrder {
             recipe: Recipe::new(Preset::Coast, IVec2::splat(256), fresh_seed()),
             import: Import::default(),
         };
         let picture = picture.map(|path| Arc::new(Picture(path.to_owned(), OnceLock::new())));
-        Self { picture, wish, changed_at: Some(0.0), job: None, made: None, preview: None }
+        Self { picture, order, changed_at: Some(0.0), job: None, made: None, preview: None }
     }
 
     fn keep_up(&mut self, counter: &Counter, now: f64) {
         if self.changed_at.take_if(|then| now > *then + SETTLING_SECONDS).is_some() {
-            let (wish, picture, catalogue) =
-                (self.wish, self.picture.clone(), counter.library.catalogue.clone());
+            let (order, picture, catalogue) =
+                (self.order, self.picture.clone(), counter.library.catalogue.clone());
             self.job = Some(Job::start(move |progress| {
-                let opened = wish
+                let opened = order
                     .make(picture.as_deref(), &catalogue, progress)
                     .map_err(|error| error.to_string())?;
                 let preview = portrait::of_map(opened.game.world(), 512);
@@ -123,7 +77,7 @@ impl Maker {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, counter: &mut Counter, role: Role) {
-        let (texts, before, now) = (counter.texts, self.wish, ui.input(|input| input.time));
+        let (texts, before, now) = (counter.texts, self.order, ui.input(|input| input.time));
         self.keep_up(counter, now);
         ui.set_width(PREVIEW + CONTROLS + 16.0);
         counter.heading(
@@ -159,13 +113,13 @@ impl Maker {
             ui.add_space(10.0);
             ui.vertical(|ui| self.outcome(ui, counter, role));
         });
-        if self.wish != before {
+        if self.order != before {
             (self.changed_at, self.job, self.made) = (Some(now), None, None);
         }
     }
 
     fn generator_controls(&mut self, ui: &mut Ui, counter: &Counter) {
-        let (texts, recipe) = (counter.texts, &mut self.wish.recipe);
+        let (texts, recipe) = (counter.texts, &mut self.order.recipe);
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for (preset, key) in PRESETS {
@@ -207,7 +161,7 @@ impl Maker {
     }
 
     fn import_controls(&mut self, ui: &mut Ui, counter: &Counter) {
-        let (texts, Wish { recipe, import }) = (counter.texts, &mut self.wish);
+        let (texts, MapOrder { recipe, import }) = (counter.texts, &mut self.order);
         let Some(Ok(heightmap)) = self.picture.as_ref().and_then(|picture| picture.1.get()) else {
             return;
         };

@@ -1,10 +1,11 @@
 //! The list of lines, and one line with its trains and its stops.
 
 use bevy_egui::egui::{self, CollapsingHeader, ComboBox, Ui};
-use ensen_sim::{Command, Formation, Hold, Holder, Line, LineId, Stop, TrainId};
+use ensen_sim::{Command, Formation, Hold, Holder, Line, LineId, Plan, PlanError, Stop, TrainId};
 use ensen_world::StationId;
 
 use super::{Desk, Selection, section, timetable};
+use crate::game::play::Play;
 use crate::game::ui::widgets::{choice, stepper, swatch, text_button};
 use crate::game::ui::{money, theme};
 
@@ -39,7 +40,23 @@ pub fn list(ui: &mut Ui, desk: &mut Desk) {
     );
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, id: LineId) {
+/// While the clock stands still, the game's own plan is of the line as it was.
+#[derive(Default)]
+pub struct PlanAhead(Option<(Subject, Option<Result<Plan, PlanError>>)>);
+
+/// A line, at a count of commands and a tick.
+type Subject = (LineId, u64, u64);
+
+impl PlanAhead {
+    pub fn of<'a>(&'a mut self, play: &'a Play, id: LineId) -> Option<Result<&'a Plan, PlanError>> {
+        let subject = (id, play.changes, play.game.clock().tick);
+        self.0.take_if(|(made_for, _)| *made_for != subject);
+        let (_, ahead) = self.0.get_or_insert_with(|| (subject, play.game.plan_ahead(id)));
+        ahead.as_ref().map(|plan| plan.as_ref().map_err(|error| *error)).or(play.game.plan(id))
+    }
+}
+
+pub fn show(ui: &mut Ui, desk: &mut Desk, id: LineId, plan: Option<Result<&Plan, PlanError>>) {
     let (game, texts) = (desk.game, desk.texts);
     let Some(before) = game.line(id) else { return };
     let mut line = before.clone();
@@ -56,27 +73,30 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, id: LineId) {
             [(false, texts.say("line-out-and-back")), (true, texts.say("line-circular"))],
         );
     });
-    let plan = game.plan(id);
     let round = plan.and_then(Result::ok).map(|plan| before.round_time(plan, &game.clock()));
     ui.horizontal_wrapped(|ui| {
         desk.diagram_button(ui);
-        match (plan, round) {
-            (Some(Err(error)), _) => ui.colored_label(theme::ACCENT, texts.plan_error(game, error)),
-            (_, Some(round)) => {
-                ui.weak(texts.fill("line-round", [("minutes", ((round + 59) / 60).into())]))
-            }
-            _ => ui.weak(texts.say("line-not-started")),
+        if let Some(Err(error)) = plan {
+            ui.colored_label(theme::ACCENT, texts.plan_error(game, error));
+        }
+        if let Some(round) = round {
+            ui.weak(texts.fill("line-round", [("minutes", ((round + 59) / 60).into())]));
+        }
+        if game.plan(id).is_none() && !game.is_editing {
+            ui.weak(texts.say("line-not-started"));
         }
     });
 
     section(ui, texts.say("line-trains"), |ui| trains(ui, desk, id, &mut line));
     section(ui, texts.say("line-timetable"), |ui| timetable::show(ui, texts, &mut line, round));
-    section(ui, texts.say("line-stops"), |ui| stops(ui, desk, id, &mut line));
+    section(ui, texts.say("line-stops"), |ui| {
+        stops(ui, desk, (id, &mut line), plan.and_then(Result::ok))
+    });
     if !game.is_editing {
         section(ui, texts.say("account-title"), |ui| desk.account(ui, Holder::Line(id)));
     }
     ui.separator();
-    let refund = before.formation.price(game.world().catalogue()) * i64::from(before.trains);
+    let refund = before.fleet_price(game.world().catalogue());
     let key = if game.is_editing { "line-remove" } else { "line-close" };
     if ui.button(texts.fill(key, [("refund", money(refund).into())])).clicked() {
         desk.commands.push(Command::SetLine(id, None));
@@ -136,12 +156,9 @@ fn trains(ui: &mut Ui, desk: &mut Desk, id: LineId, line: &mut Line) {
     }
 }
 
-fn stops(ui: &mut Ui, desk: &mut Desk, id: LineId, line: &mut Line) {
+fn stops(ui: &mut Ui, desk: &mut Desk, (id, line): (LineId, &mut Line), plan: Option<&Plan>) {
     let (game, texts) = (desk.game, desk.texts);
-    let plan = game
-        .plan(id)
-        .and_then(Result::ok)
-        .filter(|plan| plan.running_seconds.len() == line.call_count());
+    let plan = plan.filter(|plan| plan.running_seconds.len() == line.call_count());
     let offsets: Vec<_> = (0..line.stops.len())
         .map(|call| plan.map(|plan| line.time_to(call, plan, &game.clock()) / 60))
         .collect();
@@ -164,9 +181,9 @@ fn stops(ui: &mut Ui, desk: &mut Desk, id: LineId, line: &mut Line) {
             });
         });
     }
-    inserted = inserted
-        .or(choose_station(ui, desk, "stop-add").map(|station| (line.stops.len(), station)));
-    if let Some((index, station)) = inserted {
+    if let Some(station) = choose_station(ui, desk, "stop-add") {
+        line.add_stop(station, game.world());
+    } else if let Some((index, station)) = inserted {
         line.stops.insert(index, Stop::at(station));
     } else if let Some(index) = removed {
         line.stops.remove(index);
@@ -218,7 +235,7 @@ fn stop_options(ui: &mut Ui, desk: &Desk, id: LineId, stop: &mut Stop) {
             Some(Hold::ToBeOvertakenBy(other)) => ("hold-overtaken", other),
             Some(Hold::ToConnectWith(other)) => ("hold-connection", other),
         };
-        texts.fill(key, [("line", game.line(other).map_or("", |line| &line.name).into())])
+        texts.fill(key, [("line", game.line_name(other).into())])
     };
     ComboBox::from_id_salt("hold")
         .width(ui.available_width())

@@ -148,6 +148,7 @@ fn show(
     mut selection: ResMut<Selection>,
     mut overlays: ResMut<Overlays>,
     mut requests: MessageWriter<Request>,
+    mut ahead: Local<line::PlanAhead>,
 ) {
     let (game, selected) = (&play.game, *selection);
     let is_there = match selected {
@@ -172,33 +173,25 @@ fn show(
         overlays: &mut overlays,
         commands: Vec::new(),
     };
-    card(
-        &gui,
-        "panel",
-        Align2::LEFT_TOP,
-        egui::vec2(0.0, theme::TOP_BAR - theme::MARGIN),
-        10,
-        |ui| {
-            ui.set_width(WIDTH);
-            let height = (gui.content_rect().height() - TAKEN).max(100.0);
-            ui.set_max_height(height);
-            egui::ScrollArea::vertical().max_height(height).auto_shrink([false, true]).show(
-                ui,
-                |ui| match selected {
-                    Selection::Lines => line::list(ui, &mut desk),
-                    Selection::Company => company::show(ui, &mut desk),
-                    Selection::Scenario => scenario::show(ui, &mut desk),
-                    Selection::History => {
-                        requests.write_batch(history::show(ui, &mut desk, &play.history));
-                    }
-                    Selection::Line(id) => line::show(ui, &mut desk, id),
-                    Selection::Station(id) => station::show(ui, &mut desk, id),
-                    Selection::Train(id) => train::show(ui, &mut desk, &play.journal, id),
-                    Selection::Place(picked) => place::show(ui, &mut desk, picked),
-                    Selection::Nothing | Selection::Diagram(_) => {}
-                },
-            );
-        },
-    );
+    card(&gui, "panel", Align2::LEFT_TOP, theme::BELOW_BAR, 10, |ui| {
+        ui.set_width(WIDTH);
+        let height = (gui.content_rect().height() - TAKEN).max(100.0);
+        ui.set_max_height(height);
+        egui::ScrollArea::vertical().max_height(height).auto_shrink([false, true]).show(ui, |ui| {
+            match selected {
+                Selection::Lines => line::list(ui, &mut desk),
+                Selection::Company => company::show(ui, &mut desk),
+                Selection::Scenario => scenario::show(ui, &mut desk),
+                Selection::History => {
+                    requests.write_batch(history::show(ui, &mut desk, &play.history));
+                }
+                Selection::Line(id) => line::show(ui, &mut desk, id, ahead.of(&play, id)),
+                Selection::Station(id) => station::show(ui, &mut desk, id),
+                Selection::Train(id) => train::show(ui, &mut desk, &play.journal, id),
+                Selection::Place(picked) => place::show(ui, &mut desk, picked),
+                Selection::Nothing | Selection::Diagram(_) => {}
+            }
+        });
+    });
     requests.write_batch(desk.commands.into_iter().map(Request::from));
 }

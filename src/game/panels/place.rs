@@ -43,8 +43,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, picked: Picked) {
     let painter = ui.ctx().layer_painter(LayerId::background());
     let ghost = Ghost { painter: &painter, view: desk.view, world };
     let Some((id, piece)) = piece else {
-        let area = structure
-            .map_or(TileRect::spanning(at, at), |structure| structure.footprint(catalogue));
+        let area = structure.map_or(TileRect::of(at), |structure| structure.footprint(catalogue));
         ghost.outline(area, None, theme::ACCENT);
         return super::plot::show(ui, desk, structure.map_or(at, |_| World::middle_of(area)));
     };

@@ -68,7 +68,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, at: TilePos) {
             ui.colored_label(theme::LOSS, texts.say("plot-crowded"));
         }
     }
-    let tile = TileRect::spanning(at, at);
+    let tile = TileRect::of(at);
     let (command, key) = if game.owns_land(at) {
         (Command::SellLand(tile), "plot-sell")
     } else {

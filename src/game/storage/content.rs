@@ -102,6 +102,8 @@ fn take_up(app: &mut World, content: &Content) -> anyhow::Result<()> {
     app.resource_mut::<Pipeline>().take_up(&library.art);
     app.insert_resource(library);
     let text = app.resource::<Texts>().say("content-reloaded");
+    app.resource_mut::<Dialogs>().close_error();
+    app.insert_resource(Notices::default());
     app.resource_mut::<Notices>().tell(text);
     tell_skipped(app, content);
     Ok(())

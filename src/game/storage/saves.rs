@@ -13,7 +13,8 @@ use super::{Writer, files_in, folder, fresh_path, tell_saved, write};
 use crate::game::camera::View;
 use crate::game::picture::{Pipeline, portrait};
 use crate::game::play::{Play, Role};
-use crate::game::ui::Notices;
+use crate::game::ui::{Notices, Texts};
+use crate::game::workbench::Rehearsal;
 
 pub const FOLDER: &str = "saves";
 pub const EXTENSION: &str = SAVE_EXTENSION;
@@ -27,9 +28,15 @@ pub fn save(app: &mut World, path: Option<PathBuf>) -> anyhow::Result<()> {
             .inspect(|path| play.slot = Some(path.clone()))?,
     };
     let moment = play.moment();
+    let has_draft = app.resource::<Rehearsal>().has_draft();
     start(app, path.clone(), move |app| {
         app.resource_mut::<Play>().saved = moment;
         tell_saved(app, &path);
+        if has_draft {
+            let texts = app.resource::<Texts>();
+            let text = format!("{}\n{}", texts.saved_as(&path), texts.say("draft-saved"));
+            app.resource_mut::<Notices>().tell(text);
+        }
     });
     Ok(())
 }

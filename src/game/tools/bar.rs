@@ -102,6 +102,7 @@ pub fn options(
         Tool::Line => "hint-line",
     };
     // An id for each tool, so that one's card does not start at the size of another's.
+    gui.move_to_top(egui::LayerId::new(egui::Order::Middle, egui::Id::new(hint)));
     card(&gui, hint, Align2::CENTER_BOTTOM, egui::vec2(0.0, theme::TOOLBAR.y), 8, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         ui.weak(texts.say(hint));

@@ -215,7 +215,7 @@ impl Ghost<'_> {
 
     /// Its tile on the land, and again at its level.
     pub fn anchor(&self, Anchor { at, level }: Anchor) {
-        let (tile, ground) = (TileRect::spanning(at, at), self.world.surface_at(at.centre()));
+        let (tile, ground) = (TileRect::of(at), self.world.surface_at(at.centre()));
         self.outline(tile, None, Color32::WHITE);
         if (f64::from(level) - ground).abs() >= 1.0 {
             self.outline(tile, Some(level), theme::ACCENT);
@@ -234,7 +234,7 @@ impl Ghost<'_> {
 
     pub fn refused(&self, at: TilePos) {
         let height = self.world.surface_at(at.centre());
-        self.outline(TileRect::spanning(at, at), None, REMOVED);
+        self.outline(TileRect::of(at), None, REMOVED);
         for arm in [DVec2::splat(0.4), DVec2::new(0.4, -0.4)] {
             self.line([arm, -arm].map(|end| (at.centre() + end).extend(height)), 2.5, REMOVED);
         }

@@ -62,7 +62,7 @@ pub fn propose(
 fn track_beside(world: &World, Anchor { at, level }: Anchor) -> Option<Way> {
     let network = world.network();
     let near: Vec<_> =
-        TileRect::spanning(at, at).grown(1).tiles().flat_map(|at| network.on_tile(at)).collect();
+        TileRect::of(at).grown(1).tiles().flat_map(|at| network.on_tile(at)).collect();
     let found = near.iter().find(|&&&id| network[id].start.level == level)?;
     near.iter().all(|&&id| network[id].platform.is_none()).then(|| Way::new(**found, false))
 }
@@ -74,6 +74,11 @@ fn yard(
     (from, to): (Option<Spot>, Spot),
 ) -> Result<Yard, Refusal> {
     let anchor = from.unwrap_or(to).anchor;
+    let is_on_diagonal =
+        to.way.is_some_and(|way| world.network().along(way).start.heading.is_diagonal());
+    if tool == Tool::Loop && from.is_none() && is_on_diagonal {
+        return Err(Obstacle::NeedsPlainTrack.at(anchor.at));
+    }
     let (start, length, tracks_there) = match (
         from,
         to.way.or_else(|| track_beside(world, to.anchor)).and_then(|way| {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, RichText, Ui};
 use ensen_art::Season;
-use ensen_sim::{ClockTime, DAY, Game, TimeOfDay};
+use ensen_sim::{Clock, ClockTime, Game, TimeOfDay};
 use ensen_view::Sheer;
 
 use super::widgets::{card, icon_button, name_button, text_button};
@@ -99,7 +99,7 @@ fn clock(ui: &mut Ui, (gui, texts): (&Gui, &Texts), now: ClockTime, pace: &mut P
         egui::Label::new(RichText::new(TimeOfDay::of(now).to_string()).size(21.0)),
     );
     ui.add_sized([92.0, 32.0], egui::Label::new(RichText::new(texts.date(now)).weak()))
-        .on_hover_text(texts.season(Season::on_day((now.div_euclid(DAY) + 1) as u32)));
+        .on_hover_text(texts.season(Season::on_day(Clock::day_of(now))));
     let is_pause_clicked = icon_button(ui, Icon::Pause, pace.is_paused)
         .on_hover_text(texts.say("tip-pause"))
         .clicked();

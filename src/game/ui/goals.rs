@@ -99,20 +99,13 @@ pub fn card(
     } else if now > measured.1 + REFRESH_SECONDS {
         *measured = (standings(game), now);
     }
-    widgets::card(
-        &gui,
-        "goals",
-        Align2::RIGHT_TOP,
-        egui::vec2(0.0, theme::TOP_BAR - theme::MARGIN),
-        10,
-        |ui| {
-            ui.set_width(264.0);
-            if game.brief().is_tutorial {
-                lesson.show(ui, &texts);
-            }
-            egui::CollapsingHeader::new(texts.say("goals-title"))
-                .default_open(true)
-                .show_unindented(ui, |ui| list(ui, &texts, game, &measured.0));
-        },
-    );
+    widgets::card(&gui, "goals", Align2::RIGHT_TOP, theme::BELOW_BAR, 10, |ui| {
+        ui.set_width(264.0);
+        if game.brief().is_tutorial {
+            lesson.show(ui, &texts);
+        }
+        egui::CollapsingHeader::new(texts.say("goals-title"))
+            .default_open(true)
+            .show_unindented(ui, |ui| list(ui, &texts, game, &measured.0));
+    });
 }

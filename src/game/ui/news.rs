@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Ui};
-use ensen_sim::{DAY, Game, News, Story, TimeOfDay};
+use ensen_sim::{Clock, Game, News, Story, TimeOfDay};
 
 use super::widgets::card;
 use super::{Texts, grouped, theme};
@@ -81,7 +81,7 @@ impl Texts {
             Story::Crowded(..) | Story::Decline(_) | Story::InDebt(_) | Story::DaysLeft(_)
         );
         ui.horizontal_top(|ui| {
-            let (day, time) = (news.time.div_euclid(DAY) + 1, TimeOfDay::of(news.time).to_string());
+            let (day, time) = (Clock::day_of(news.time), TimeOfDay::of(news.time).to_string());
             ui.weak(self.fill("news-time", [("day", day.into()), ("time", time.into())]));
             let text = egui::RichText::new(self.story(game, &news.story)).color(if is_bad {
                 theme::LOSS

@@ -1,7 +1,7 @@
 //! What the game has to tell: passing notices, refusals at the cursor, and lasting troubles.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Color32, LayerId};
+use bevy_egui::egui::{self, Align2, LayerId};
 use ensen_sim::{Command, Company, Jam, JamKind, Line};
 use ensen_world::TilePos;
 
@@ -18,52 +18,38 @@ const MAX_TROUBLES: usize = 3;
 
 struct Notice {
     text: String,
-    fill: Color32,
-    is_at_cursor: bool,
-    tile: Option<TilePos>,
+
     seconds_left: f32,
 }
 
 #[derive(Resource, Default)]
-pub struct Notices(Option<Notice>);
+pub struct Notices {
+    /// It outlasts whatever is told meanwhile.
+    warning: Option<Notice>,
+    told: Option<Notice>,
+    /// At the cursor, with the tile to mark.
+    refusal: Option<(Notice, Option<TilePos>)>,
+}
 
 impl Notices {
     pub fn tell(&mut self, text: String) {
-        self.0 = Some(Notice {
-            text,
-            fill: theme::CARD,
-            is_at_cursor: false,
-            tile: None,
-            seconds_left: 4.0,
-        });
+        self.told = Some(Notice { text, seconds_left: 4.0 });
     }
 
     pub fn warn(&mut self, text: String) {
-        self.0 = Some(Notice {
-            text,
-            fill: theme::REFUSED,
-            is_at_cursor: false,
-            tile: None,
-            seconds_left: 12.0,
-        });
+        (self.warning, self.told) = (Some(Notice { text, seconds_left: 12.0 }), None);
     }
 
     pub fn forget_refusal(&mut self) {
-        self.0.take_if(|notice| notice.is_at_cursor);
+        self.refusal = None;
     }
 
     pub fn is_at_cursor(&self) -> bool {
-        self.0.as_ref().is_some_and(|notice| notice.is_at_cursor)
+        self.refusal.is_some()
     }
 
     pub fn refuse(&mut self, text: String, tile: Option<TilePos>) {
-        self.0 = Some(Notice {
-            text,
-            fill: theme::REFUSED,
-            is_at_cursor: true,
-            tile,
-            seconds_left: 4.0,
-        });
+        self.refusal = Some((Notice { text, seconds_left: 4.0 }, tile));
     }
 }
 
@@ -72,23 +58,29 @@ pub fn show(
     view: Res<View>,
     mut notices: ResMut<Notices>,
 ) {
-    let (game, window) = (&play.game, gui.content_rect());
-    if let Some(notice) = &mut notices.0 {
-        let painter =
-            gui.layer_painter(LayerId::new(egui::Order::Tooltip, egui::Id::new("notice")));
-        let cursor = gui.pointer_latest_pos().filter(|_| notice.is_at_cursor);
-        let under_bar =
-            (Align2::CENTER_TOP, window.center_top() + egui::vec2(0.0, theme::TOP_BAR + 4.0));
-        let place =
-            cursor.map_or(under_bar, |at| (Align2::CENTER_BOTTOM, at - egui::vec2(0.0, 12.0)));
-        tag_at(&painter, place, notice.text.clone(), notice.fill);
-        let on_map = gui.layer_painter(LayerId::background());
-        notice.tile.into_iter().for_each(|at| {
-            Ghost { painter: &on_map, view: &view, world: game.world() }.refused(at)
-        });
+    let Notices { warning, told, refusal } = &mut *notices;
+    let is_over = |notice: &mut Notice| {
         notice.seconds_left -= time.delta_secs().min(0.5);
+        notice.seconds_left <= 0.0
+    };
+    let is_trying_again = gui.input(|input| input.pointer.primary_down());
+    refusal.take_if(|(notice, _)| is_over(notice) || is_trying_again);
+    let painter = gui.layer_painter(LayerId::new(egui::Order::Tooltip, egui::Id::new("notice")));
+    let mut top = gui.content_rect().center_top() + egui::vec2(0.0, theme::TOP_BAR + 4.0);
+    for (notice, fill) in [(warning, theme::REFUSED), (told, theme::CARD)] {
+        notice.take_if(is_over);
+        if let Some(Notice { text, .. }) = notice {
+            top.y = tag_at(&painter, (Align2::CENTER_TOP, top), text.clone(), fill).bottom() + 4.0;
+        }
     }
-    notices.0.take_if(|notice| notice.seconds_left <= 0.0);
+    if let Some((Notice { text, .. }, tile)) = refusal {
+        let cursor =
+            gui.pointer_latest_pos().map(|at| (Align2::CENTER_BOTTOM, at - egui::vec2(0.0, 12.0)));
+        tag_at(&painter, cursor.unwrap_or((Align2::CENTER_TOP, top)), text.clone(), theme::REFUSED);
+        let on_map = gui.layer_painter(LayerId::background());
+        let ghost = Ghost { painter: &on_map, view: &view, world: play.game.world() };
+        tile.iter().for_each(|&at| ghost.refused(at));
+    }
 }
 
 pub fn troubles(
@@ -115,7 +107,8 @@ pub fn troubles(
         {
             *selection = Selection::Company;
         }
-        for Jam { kind, trains } in game.jams().iter().take(MAX_TROUBLES) {
+        // One at a time, or the card would hide the map.
+        if let Some(Jam { kind, trains }) = game.jams().first() {
             let names: Vec<String> = trains.iter().map(|&train| game.train_name(train)).collect();
             let (first, last) = (names[0].as_str(), names[names.len() - 1].as_str());
             let values = [
@@ -152,6 +145,11 @@ pub fn troubles(
                 };
                 if ui.button(text).clicked() {
                     requests.write(remedy.into());
+                }
+                if game.jams().len() > 1 {
+                    ui.weak(
+                        texts.fill("trouble-more", [("count", (game.jams().len() - 1).into())]),
+                    );
                 }
             });
         }

@@ -80,53 +80,47 @@ pub fn show(
             ),
         ),
     ];
-    card(
-        &gui,
-        "statistics",
-        Align2::RIGHT_TOP,
-        egui::vec2(0.0, theme::TOP_BAR - theme::MARGIN),
-        10,
-        |ui| {
-            egui::Grid::new("stages").min_col_width(62.0).show(ui, |ui| {
-                for ((stage, counts), milliseconds) in stages.into_iter().zip(pipeline.milliseconds)
-                {
-                    ui.label(texts.say(stage));
-                    ui.colored_label(theme::ACCENT, format!("{milliseconds:.2} ms"));
-                    ui.weak(counts);
-                    ui.end_row();
-                }
-            });
-            let summary = [
-                ("frame", format!("{:.1}", time.delta_secs() * 1000.0).into()),
-                ("megabytes", (pipeline.sprites.bytes() / 1_000_000).into()),
-            ];
-            ui.weak(texts.fill(
+    card(&gui, "statistics", Align2::RIGHT_TOP, theme::BELOW_BAR, 10, |ui| {
+        egui::Grid::new("stages").min_col_width(62.0).show(ui, |ui| {
+            for ((stage, counts), milliseconds) in stages.into_iter().zip(pipeline.milliseconds) {
+                ui.label(texts.say(stage));
+                ui.colored_label(theme::ACCENT, format!("{milliseconds:.2} ms"));
+                ui.weak(counts);
+                ui.end_row();
+            }
+        });
+        let summary = [
+            ("frame", format!("{:.1}", time.delta_secs() * 1000.0).into()),
+            ("megabytes", (pipeline.sprites.bytes() / 1_000_000).into()),
+        ];
+        ui.weak(
+            texts.fill(
                 if *painter == Painter::Cpu { "painter-cpu" } else { "painter-gpu" },
                 summary,
-            ));
-            ui.horizontal(|ui| {
-                let overlays = [
-                    (None, "overlay-none"),
-                    (Some(Overlay::Region), "overlay-region"),
-                    (Some(Overlay::Occupancy), "overlay-occupancy"),
-                    (Some(Overlay::Overdraw), "overlay-overdraw"),
-                    (Some(Overlay::Dropped), "overlay-dropped"),
-                ];
-                choice(
-                    ui,
-                    &mut pipeline.overlay,
-                    overlays.map(|(overlay, key)| (overlay, texts.say(key))),
-                );
-            });
-            match pipeline.overlay {
-                Some(Overlay::Region) => ui.weak(texts.say("legend-region")),
-                Some(Overlay::Occupancy) => ui.weak(texts.say("legend-occupancy")),
-                Some(Overlay::Overdraw) => ui.weak(texts.say("legend-overdraw")),
-                Some(Overlay::Dropped) => ui.weak(texts.say("legend-dropped")),
-                None => ui.weak(texts.say("legend-none")),
-            };
-        },
-    );
+            ),
+        );
+        ui.horizontal(|ui| {
+            let overlays = [
+                (None, "overlay-none"),
+                (Some(Overlay::Region), "overlay-region"),
+                (Some(Overlay::Occupancy), "overlay-occupancy"),
+                (Some(Overlay::Overdraw), "overlay-overdraw"),
+                (Some(Overlay::Dropped), "overlay-dropped"),
+            ];
+            choice(
+                ui,
+                &mut pipeline.overlay,
+                overlays.map(|(overlay, key)| (overlay, texts.say(key))),
+            );
+        });
+        match pipeline.overlay {
+            Some(Overlay::Region) => ui.weak(texts.say("legend-region")),
+            Some(Overlay::Occupancy) => ui.weak(texts.say("legend-occupancy")),
+            Some(Overlay::Overdraw) => ui.weak(texts.say("legend-overdraw")),
+            Some(Overlay::Dropped) => ui.weak(texts.say("legend-dropped")),
+            None => ui.weak(texts.say("legend-none")),
+        };
+    });
 }
 
 fn show_overlay(gui: &Gui, pipeline: &mut Pipeline, shown: &mut Shown, texture: &mut Texture) {

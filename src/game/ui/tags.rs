@@ -9,7 +9,13 @@ pub fn tag(painter: &Painter, foot: Pos2, text: String, fill: Color32) {
     tag_at(painter, (Align2::CENTER_BOTTOM, foot), text, fill);
 }
 
-pub fn tag_at(painter: &Painter, (side, point): (Align2, Pos2), text: String, fill: Color32) {
+/// Gives its plate.
+pub fn tag_at(
+    painter: &Painter,
+    (side, point): (Align2, Pos2),
+    text: String,
+    fill: Color32,
+) -> Rect {
     let window = painter.ctx().content_rect();
     let galley = painter.layout(text, FontId::proportional(13.5), Color32::WHITE, 700.0);
     let wanted = side.anchor_size(point.round(), galley.size() + 2.0 * PADDING);
@@ -20,6 +26,7 @@ pub fn tag_at(painter: &Painter, (side, point): (Align2, Pos2), text: String, fi
     );
     painter.rect_filled(plate, 5, fill.gamma_multiply(0.92));
     painter.galley(plate.min + PADDING, galley, Color32::WHITE);
+    plate
 }
 
 const PADDING: Vec2 = vec2(7.0, 2.0);

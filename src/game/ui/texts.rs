@@ -99,7 +99,11 @@ impl Texts {
     /// For content, which need not be translated: its name, if there is no text for it.
     pub fn name_of(&self, name: &str) -> String {
         let key = format!("name-{name}");
-        if self.0.has_message(&key) { self.say(&key) } else { name.replace('_', " ") }
+        if self.0.has_message(&key) {
+            return self.say(&key);
+        }
+        let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
     }
 
     /// To the nearest.

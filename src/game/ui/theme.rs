@@ -20,6 +20,8 @@ pub const ROUNDING: u8 = 8;
 /// From the top of the window to just under its bars.
 pub const TOP_BAR: f32 = 60.0;
 
+/// The offset of a card that hangs from the top bar.
+pub const BELOW_BAR: egui::Vec2 = egui::vec2(0.0, TOP_BAR - MARGIN);
 /// The room that the toolbar takes at the bottom.
 pub const TOOLBAR: egui::Vec2 = egui::vec2(880.0, 64.0);
 

@@ -8,6 +8,9 @@ use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Response, Sense, Ui, 
 pub use super::tags::{Tags, badge, tag};
 use super::{Icon, theme};
 
+/// A field no wider than this holds a number or a time, which is typed over rather than edited.
+const NUMBER_WIDTH: f32 = 96.0;
+
 /// A floating card, `offset` inwards from where `anchor` puts it in the window.
 pub fn card<R>(
     context: &egui::Context,
@@ -103,7 +106,7 @@ pub fn figure(ui: &mut Ui, name: String, value: impl Into<egui::WidgetText>) {
 
 /// A number that is typed. It changes once, when the player is done with it.
 pub fn amount(ui: &mut Ui, value: &mut i64, range: RangeInclusive<i64>) {
-    let typed = entry(ui, ui.next_auto_id(), &value.to_string(), 96.0);
+    let typed = entry(ui, ui.next_auto_id(), &value.to_string(), NUMBER_WIDTH);
     if let Some(typed) = typed.and_then(|text| text.replace([',', ' '], "").parse::<i64>().ok()) {
         *value = typed.clamp(*range.start(), *range.end());
     }
@@ -195,8 +198,20 @@ pub fn entry(
     width: f32,
 ) -> Option<String> {
     edited(ui, id, current, |ui, text, id| {
-        ui.add_sized([width, 22.0], egui::TextEdit::singleline(text).id(id).char_limit(60))
+        let field =
+            ui.add_sized([width, 22.0], egui::TextEdit::singleline(text).id(id).char_limit(60));
+        if width <= NUMBER_WIDTH && (field.clicked() || field.gained_focus()) {
+            select_all(ui.ctx(), id, text);
+        }
+        field
     })
+}
+
+fn select_all(context: &egui::Context, id: egui::Id, text: &str) {
+    let mut state = egui::TextEdit::load_state(context, id).unwrap_or_default();
+    let [start, end] = [0, text.chars().count()].map(egui::text::CCursor::new);
+    state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
+    state.store(context, id);
 }
 
 /// The same, for some lines of text.

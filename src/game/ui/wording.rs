@@ -60,7 +60,7 @@ impl Texts {
                 self.fill("refused-train-near", [("train", game.train_name(train).into())])
             }
             CommandError::StationInUse(station, line) => {
-                let line = game.line(line).map_or("", |line| &line.name);
+                let line = game.line_name(line);
                 self.fill(
                     "refused-station-in-use",
                     [("station", game.world().station_name(station).into()), ("line", line.into())],

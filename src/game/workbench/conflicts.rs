@@ -42,7 +42,7 @@ impl Cache {
 
 impl Texts {
     pub(super) fn trip(&self, game: &Game, Trip { line, start }: Trip) -> String {
-        let line = game.line(line).map_or("", |line| &line.name);
+        let line = game.line_name(line);
         self.fill(
             "trip-name",
             [("time", TimeOfDay::of(start).to_string().into()), ("line", line.into())],
@@ -103,7 +103,10 @@ pub(super) fn list(ui: &mut Ui, bench: &mut Bench, diagram: &mut Diagram) {
         }
         ui.weak(texts.say("diagram-help"));
     }
-    for conflict in bench.conflicts.iter().take(MOST_LISTED) {
+    let (past, to_come) = bench.conflicts.split_at(
+        bench.conflicts.iter().take_while(|conflict| conflict.time < game.clock().now()).count(),
+    );
+    for conflict in to_come.iter().chain(past).take(MOST_LISTED) {
         ui.horizontal(|ui| {
             ui.set_height(18.0);
             if ui.link(TimeOfDay::of(conflict.time).to_string()).clicked() {

@@ -63,6 +63,10 @@ pub fn explanation(ui: &mut Ui, texts: &Texts, (game, journal): (&Game, &Journal
 pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
     let (game, texts, journal) = (bench.game, bench.texts, bench.journal);
     columns(ui, |figures, trains| {
+        let punctuality = journal.punctuality();
+        if punctuality.is_empty() {
+            figures.weak(texts.say("delays-no-record"));
+        }
         egui::Grid::new("punctuality").min_row_height(16.0).spacing([18.0, 3.0]).show(
             figures,
             |ui| {
@@ -70,12 +74,10 @@ pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
                     .into_iter()
                     .for_each(|key| drop(ui.weak(texts.say(key))));
                 ui.end_row();
-                for (id, record) in journal
-                    .punctuality()
-                    .into_iter()
-                    .filter(|(id, _)| bench.survey.schedule(*id).is_some())
+                for (id, record) in
+                    punctuality.into_iter().filter(|(id, _)| bench.survey.schedule(*id).is_some())
                 {
-                    ui.label(game.line(id).map_or("", |line| &line.name));
+                    ui.label(game.line_name(id));
                     ui.colored_label(
                         if record.late == 0 { theme::GAIN } else { theme::LOSS },
                         share(record),

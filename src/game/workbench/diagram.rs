@@ -63,9 +63,8 @@ impl Diagram {
 
     /// The line as the drag under way would leave it.
     pub fn dragged(&self, clock: &Clock) -> Option<(LineId, Line)> {
-        let Drag { trip, stop, before, seconds } = self.drag.as_ref()?;
-        let (mut line, minutes) = (before.clone(), (seconds / 60.0).round() as i64);
-        let longer = ((seconds / DWELL_STEP).round() * DWELL_STEP) as ClockTime;
+        let drag @ Drag { trip, stop, before, .. } = self.drag.as_ref()?;
+        let (mut line, minutes, longer) = (before.clone(), drag.minutes(), drag.longer());
         match (*stop, &mut line.timetable) {
             (Some(call), _) if longer != 0 => {
                 line.set_dwell(call, before.dwell(call, clock) + longer, clock)
@@ -197,19 +196,24 @@ impl Diagram {
 }
 
 impl Drag {
+    /// By which it moves a trip.
+    fn minutes(&self) -> i64 {
+        (self.seconds / 60.0).round() as i64
+    }
+
+    /// By which it lengthens a stop.
+    fn longer(&self) -> ClockTime {
+        ((self.seconds / DWELL_STEP).round() * DWELL_STEP) as ClockTime
+    }
+
     fn words(&self, texts: &Texts) -> String {
         match self.stop {
-            Some(_) => texts.fill(
-                "diagram-longer",
-                [(
-                    "seconds",
-                    format!("{:+}", (self.seconds / DWELL_STEP).round() * DWELL_STEP + 0.0).into(),
-                )],
-            ),
-            None => texts.fill(
-                "diagram-later",
-                [("minutes", format!("{:+}", (self.seconds / 60.0).round() + 0.0).into())],
-            ),
+            Some(_) => {
+                texts.fill("diagram-longer", [("seconds", format!("{:+}", self.longer()).into())])
+            }
+            None => {
+                texts.fill("diagram-later", [("minutes", format!("{:+}", self.minutes()).into())])
+            }
         }
     }
 }

@@ -88,7 +88,7 @@ struct Bench<'a> {
 
 impl Workbench {
     /// Says whether the survey is of the game as it is. Until then the last one is shown.
-    fn keep_survey_fresh(&mut self, game: &Game, wanted: (LineId, u64)) -> bool {
+    fn keep_survey_fresh(&mut self, game: &Game, wanted: Subject) -> bool {
         if self.survey.as_ref().is_some_and(|survey| survey.0 == wanted) {
             return true;
         }
@@ -113,7 +113,7 @@ impl Workbench {
         let game = &play.game;
         let row = ui.horizontal(|ui| {
             ui.heading(texts.say("bench-title"));
-            let name = game.line(line).map_or("", |line| &line.name);
+            let name = game.line_name(line);
             ComboBox::from_id_salt("corridor")
                 .height(400.0)
                 .width(150.0)
@@ -176,66 +176,58 @@ fn show(
     if !workbench.keep_survey_fresh(game, made_for) {
         gui.request_repaint();
     }
-    card(
-        &gui,
-        "workbench",
-        Align2::LEFT_TOP,
-        egui::vec2(0.0, theme::TOP_BAR - theme::MARGIN),
-        10,
-        |ui| {
-            ui.set_width(width);
-            *selection = workbench.heading(ui, (&play, &texts), line, &mut notices);
-            let Some((made_for, Some(mut survey))) =
-                workbench.survey.take_if(|survey| survey.1.is_some() && survey.0.0 == line)
-            else {
-                ui.colored_label(
-                    theme::ACCENT,
-                    texts.say(if workbench.surveying.is_some() {
-                        "maker-working"
-                    } else {
-                        "bench-no-route"
-                    }),
-                );
-                return;
-            };
+    card(&gui, "workbench", Align2::LEFT_TOP, theme::BELOW_BAR, 10, |ui| {
+        ui.set_width(width);
+        *selection = workbench.heading(ui, (&play, &texts), line, &mut notices);
+        let Some((made_for, Some(mut survey))) =
+            workbench.survey.take_if(|survey| survey.1.is_some() && survey.0.0 == line)
+        else {
+            ui.colored_label(
+                theme::ACCENT,
+                texts.say(if workbench.surveying.is_some() {
+                    "maker-working"
+                } else {
+                    "bench-no-route"
+                }),
+            );
+            return;
+        };
 
-            if made_for.1 != play.changes {
-                ui.disable();
-            }
-            let dragged = workbench.diagram.dragged(&game.clock());
-            dragged.iter().for_each(|(id, line)| survey.retime(*id, line.clone()));
-            let conflicts = workbench.conflicts.of(&survey, game.clock().now(), dragged);
-            let mut bench = Bench {
-                game,
-                journal: &play.journal,
-                texts: &texts,
-                view: &mut view,
-                survey: &survey,
-                conflicts: &conflicts,
-                requests: Vec::new(),
-            };
-            let height = (window.y - TAKEN - PANE_HEIGHT - 72.0).max(120.0);
-            let mut is_outdated =
-                workbench.diagram.show(ui, &mut bench, height, rehearsal.journal());
-            conflicts::mark_map(&gui, &bench);
-            workbench.tabs(ui, &texts, conflicts.len());
-            let pane =
-                egui::ScrollArea::vertical().id_salt(workbench.pane as u8).auto_shrink(false);
-            pane.max_height(PANE_HEIGHT).min_scrolled_height(PANE_HEIGHT).show(ui, |ui| {
-                match workbench.pane {
-                    Pane::Conflicts => conflicts::list(ui, &mut bench, &mut workbench.diagram),
-                    Pane::Platforms => {
-                        workbench.platforms.show(ui, &bench, workbench.diagram.span(game))
-                    }
-                    Pane::Solver => workbench.solver.show(ui, &mut bench, play.changes),
-                    Pane::Rehearsal => rehearsal.show(ui, &mut bench, &play),
-                    Pane::Delays => delays::show(ui, &mut bench),
+        if made_for.1 != play.changes {
+            ui.disable();
+        }
+        let dragged = workbench.diagram.dragged(&game.clock());
+        dragged.iter().for_each(|(id, line)| survey.retime(*id, line.clone()));
+        let conflicts = workbench.conflicts.of(&survey, game.clock().now(), dragged);
+        let mut bench = Bench {
+            game,
+            journal: &play.journal,
+            texts: &texts,
+            view: &mut view,
+            survey: &survey,
+            conflicts: &conflicts,
+            requests: Vec::new(),
+        };
+        let height = (window.y - TAKEN - PANE_HEIGHT - 72.0).max(120.0);
+        let mut is_outdated = workbench.diagram.show(ui, &mut bench, height, rehearsal.journal());
+        conflicts::mark_map(&gui, &bench);
+        workbench.tabs(ui, &texts, conflicts.len());
+        let pane = egui::ScrollArea::vertical().id_salt(workbench.pane as u8).auto_shrink(false);
+        pane.max_height(PANE_HEIGHT).min_scrolled_height(PANE_HEIGHT).show(
+            ui,
+            |ui| match workbench.pane {
+                Pane::Conflicts => conflicts::list(ui, &mut bench, &mut workbench.diagram),
+                Pane::Platforms => {
+                    workbench.platforms.show(ui, &bench, workbench.diagram.span(game))
                 }
-            });
-            is_outdated |= !bench.requests.is_empty();
-            requests.write_batch(bench.requests);
-            workbench.survey =
-                Some(((line, if is_outdated { u64::MAX } else { made_for.1 }), Some(survey)));
-        },
-    );
+                Pane::Solver => workbench.solver.show(ui, &mut bench, play.changes),
+                Pane::Rehearsal => rehearsal.show(ui, &mut bench, &play),
+                Pane::Delays => delays::show(ui, &mut bench),
+            },
+        );
+        is_outdated |= !bench.requests.is_empty();
+        requests.write_batch(bench.requests);
+        workbench.survey =
+            Some(((line, if is_outdated { u64::MAX } else { made_for.1 }), Some(survey)));
+    });
 }

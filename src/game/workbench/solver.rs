@@ -17,10 +17,10 @@ pub struct Solver {
     /// Whether each line is wished for, and how often.
     rows: BTreeMap<LineId, (bool, u16)>,
     hours: [TimeOfDay; 2],
-    asked: Option<Wish>,
-    job: Option<Job<(u64, Answer)>>,
-    /// With the count of commands that it holds for.
-    answer: Option<(u64, Answer)>,
+    /// With the count of commands at the time. A job and an answer last only while both still hold.
+    asked: Option<(Wish, u64)>,
+    job: Option<Job<Answer>>,
+    answer: Option<Answer>,
 }
 
 impl Default for Solver {
@@ -37,18 +37,20 @@ impl Default for Solver {
 
 impl Solver {
     pub(super) fn show(&mut self, ui: &mut Ui, bench: &mut Bench, changes: u64) {
-        if let Some((asked_at, answer)) = Job::finished(&mut self.job) {
+        if let Some(answer) = Job::finished(&mut self.job) {
             // That it is impossible is told at once. Looking for a remedy takes longer.
-            let unmet = self.asked.take().filter(|_| matches!(answer, Answer::Impossible { .. }));
-            self.job = unmet.map(|wish| {
-                let game = bench.game.clone();
-                Job::start(move |_| (asked_at, wish.solve(&game)))
+            let is_unmet = self.answer.is_none() && matches!(answer, Answer::Impossible { .. });
+            self.job = self.asked.clone().filter(|_| is_unmet).map(|(wish, _)| {
+                let (game, answer) = (bench.game.clone(), answer.clone());
+                Job::start(move |_| wish.with_remedy(answer, &game))
             });
-            self.answer = Some((asked_at, answer));
+            self.answer = Some(answer);
         }
-        self.answer.take_if(|answer| answer.0 != changes);
         columns(ui, |asked, answered| {
             let wish = self.wish(asked, bench);
+            if self.asked.take_if(|asked| asked.0 != wish || asked.1 != changes).is_some() {
+                (self.job, self.answer) = (None, None);
+            }
             let row = answered.horizontal(|ui| {
                 for (index, hour) in self.hours.iter_mut().enumerate() {
                     ui.weak(bench.texts.say(["timetable-first", "timetable-last"][index]));
@@ -61,13 +63,15 @@ impl Solver {
                     .inner
                     .clicked()
             });
+            let (wish, game) =
+                (Wish { first: self.hours[0], last: self.hours[1], ..wish }, bench.game);
             if row.inner {
-                let game = bench.game.clone();
-                (self.asked, self.answer) = (Some(wish.clone()), None);
-                self.job = Some(Job::start(move |_| (changes, wish.attempt(&game))));
+                let (wish, game) = (wish.clone(), game.clone());
+                (self.asked, self.answer) = (Some((wish.clone(), changes)), None);
+                self.job = Some(Job::start(move |_| wish.attempt(&game)));
             }
             match &self.answer {
-                Some((_, answer)) => tell(answered, bench, answer, self.job.is_some()),
+                Some(answer) => tell(answered, bench, (&wish, answer), self.job.is_some()),
                 None if self.job.is_some() => drop(answered.spinner()),
                 None => drop(answered.weak(bench.texts.say("solver-help"))),
             }
@@ -102,22 +106,25 @@ impl Solver {
 
 /// What the trains come to, beyond those that the lines have.
 fn fleet_price(bench: &Bench, lines: &[(LineId, Line)]) -> i64 {
-    let price =
-        |line: &Line| line.formation.price(bench.game.world().catalogue()) * i64::from(line.trains);
+    let price = |line: &Line| line.fleet_price(bench.game.world().catalogue());
     lines.iter().map(|(id, line)| price(line) - bench.game.line(*id).map_or(0, price)).sum()
 }
 
 fn offer(ui: &mut Ui, bench: &mut Bench, key: &str, price: i64, commands: Vec<Command>) {
     let price = Some(price)
         .filter(|&price| price != 0 && !bench.game.is_editing)
-        .map(|price| format!("  ·  {}", money(price)));
+        .map(|price| match price {
+            ..0 => bench.texts.fill("solver-refund", [("sum", money(-price).into())]),
+            _ => money(price),
+        })
+        .map(|price| format!("  ·  {price}"));
     let text = bench.texts.say(key) + &price.unwrap_or_default();
     if ui.horizontal(|ui| main_button(ui, text)).inner.clicked() {
         bench.requests.push(Request::All(commands));
     }
 }
 
-fn tell(ui: &mut Ui, bench: &mut Bench, answer: &Answer, is_searching: bool) {
+fn tell(ui: &mut Ui, bench: &mut Bench, (wish, answer): (&Wish, &Answer), is_searching: bool) {
     let (game, texts) = (bench.game, bench.texts);
     let name = |station| game.world().station_name(station).into();
     match answer {
@@ -137,10 +144,14 @@ fn tell(ui: &mut Ui, bench: &mut Bench, answer: &Answer, is_searching: bool) {
             {
                 bench.view.go_to_tile(bottleneck.at, game.world());
             }
+            if !wish.is_in_step() {
+                ui.weak(texts.say("solver-out-of-step"));
+            }
             match remedy {
                 Some(remedy) => propose(ui, bench, remedy),
                 None if is_searching => drop(ui.spinner()),
-                None => drop(ui.weak(texts.say("solver-no-remedy"))),
+                None if wish.is_in_step() => drop(ui.weak(texts.say("solver-no-remedy"))),
+                None => {}
             }
         }
         Answer::Undecided => drop(ui.colored_label(theme::ACCENT, texts.say("solver-undecided"))),

@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 
 use super::entries::Entries;
 use super::vox::{Fit, Voxels};
+use crate::disk::has_extension;
 use crate::ron_text::Source;
 use crate::{FileError, disk};
 
@@ -26,10 +27,6 @@ pub(super) struct Pack {
 
 pub(super) fn name_of(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 /// In order of their paths. Hidden files are passed over, and links are not followed.

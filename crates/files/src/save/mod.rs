@@ -198,7 +198,7 @@ pub fn read_label(path: &Path) -> Result<Label, FileError> {
 pub fn is_save(path: &Path) -> bool {
     let begins_as_one =
         |mut file| bytes::<{ MAGIC.len() }>(&mut file).is_ok_and(|mark| mark == MAGIC);
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(SAVE_EXTENSION))
+    crate::has_extension(path, SAVE_EXTENSION)
         || (path.is_file() && disk::open(path).is_ok_and(begins_as_one))
 }
 

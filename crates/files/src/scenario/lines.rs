@@ -194,6 +194,17 @@ pub(crate) fn describe(world: &World, error: PlanError) -> String {
 pub(super) fn unworkable(game: &Game) -> impl Iterator<Item = Fault> {
     let broken = game.lines().filter_map(|(id, _)| Some((id, game.plan(id)?.err()?)));
     broken.map(|(id, error)| {
-        (place!["lines", usize::from(id.0), "stops"], describe(game.world(), error))
+        let place = place!["lines", usize::from(id.0), "stops"];
+        let world = game.world();
+        let stops = game.line(id).into_iter().flat_map(|line| &line.stops);
+        let mut missing = stops.filter_map(|stop| {
+            let count = world.network().platforms(stop.station).len();
+            let number =
+                stop.platforms.iter().find(|&&number| !(1..=count).contains(&number.into()))?;
+            let name = world.station_name(stop.station);
+            matches!(error, PlanError::NoPlatform { station, .. } if station == stop.station)
+                .then(|| format!("{name:?} has no platform {number}; it has {count}"))
+        });
+        (place, missing.next().unwrap_or_else(|| describe(world, error)))
     })
 }

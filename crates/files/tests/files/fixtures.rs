@@ -1,10 +1,10 @@
 //! Files of version 1, which every later Ensen must open whole. They are never written again.
 
 use ensen_art::Season;
-use ensen_files::{Content, Preferences, open, read_blueprint};
+use ensen_files::{Content, Preferences, Script, open, read_blueprint};
 use ensen_sim::Game;
 
-use crate::fixture;
+use crate::{fixture, read};
 
 fn summary(game: &Game) -> String {
     let world = game.world();
@@ -59,4 +59,28 @@ fn the_blueprint_and_the_settings_open() {
         (settings.season, settings.volumes.building, settings.keys["tool-track"].as_str()),
         (Some(Season::Winter), 20, "Shift+R")
     );
+}
+
+#[test]
+fn the_script_opens_and_each_of_its_moves_is_made_in_its_time() {
+    let mut script = Script::read(&fixture("script.ron")).unwrap();
+    let mut game =
+        read(r#"(version: 1, size: (160, 64), money: 1000000000, start: "07:00")"#).unwrap().game;
+    let terms = [300; 3].map(|ticks| {
+        for _ in 0..ticks {
+            script.play(&mut game).unwrap_or_else(|error| panic!("{error}"));
+            game.tick();
+        }
+        (game.company().fares, game.company().loan)
+    });
+    assert_eq!(terms, [(100, 5000), (120, 5000), (120, 6000)]);
+    let world = game.world();
+    let stations: Vec<_> = world.stations().map(|(_, station)| station.name.as_str()).collect();
+    let lines: Vec<_> = game.lines().map(|(_, line)| (line.name.as_str(), line.trains)).collect();
+    assert_eq!((stations, lines), (vec!["West", "East", "Farm", "Mill"], vec![("Main", 2)]));
+    let has_track = |at: (i32, i32)| !world.network().on_tile(at.into()).is_empty();
+    assert_eq!([(72, 41), (30, 55)].map(has_track), [true, false]);
+    assert_eq!([(41, 27), (42, 27)].map(|at| game.owns_land(at.into())), [false, true]);
+    assert!(world.tile((25, 32).into()).unwrap().ground.is_road());
+    assert_eq!(world.businesses().count(), 1);
 }

@@ -1,11 +1,11 @@
 //! Land from pictures.
 
-use ensen_files::{Heightmap, Import, Preset, Recipe, export_heightmap};
+use ensen_files::{Heightmap, Import, Preset, export_heightmap};
 use ensen_world::{TilePos, World};
 use glam::IVec2;
 use image::{DynamicImage, ImageBuffer, Luma};
 
-use crate::CATALOGUE;
+use crate::{CATALOGUE, generate};
 
 fn import(
     image: impl Into<DynamicImage>,
@@ -103,14 +103,7 @@ fn a_quarter_turn_puts_the_western_sea_in_the_north_and_a_higher_sea_drowns_the_
 
 #[test]
 fn an_export_is_sixteen_bits_north_up_and_linear_in_height() {
-    let world = Recipe::new(Preset::Coast, IVec2::new(80, 48), 3)
-        .scenario()
-        .unwrap()
-        .open(&CATALOGUE)
-        .unwrap()
-        .game
-        .world()
-        .clone();
+    let world = generate(Preset::Coast, (80, 48), 3);
     let folder = tempfile::tempdir().unwrap();
     let [black, white] = export_heightmap(&world, &folder.path().join("out.png")).unwrap();
     let DynamicImage::ImageLuma16(picture) = image::open(folder.path().join("out.png")).unwrap()

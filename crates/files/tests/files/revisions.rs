@@ -4,8 +4,7 @@ use ensen_files::{Opened, open, write_save};
 use ensen_sim::{Brief, Command};
 use ensen_world::{Brush, Dab, Order};
 
-use crate::CATALOGUE;
-use crate::editor::{anchor, draft};
+use crate::{CATALOGUE, anchor, draft};
 
 const SHOWCASE: &str = include_str!("../../../../maps/showcase.ron");
 

@@ -1,9 +1,9 @@
 //! Scenarios: what they build, and how their faults are told.
 
-use ensen_files::{Preset, Recipe};
+use ensen_files::Preset;
 use ensen_world::{Cover, Tile, TilePos, World};
 
-use crate::{CATALOGUE, read};
+use crate::{generate, read};
 
 const CLEAN: &str = r#"(
     version: 1,
@@ -26,11 +26,6 @@ fn error(from: &str, to: &str) -> String {
 fn share(world: &World, is_counted: impl Fn(Tile) -> bool) -> f64 {
     world.area().tiles().filter(|&at| is_counted(world.tile(at).unwrap())).count() as f64
         / world.area().tiles().count() as f64
-}
-
-fn preset(preset: Preset, side: i32) -> World {
-    let recipe = Recipe::new(preset, (side, side).into(), 1);
-    recipe.scenario().unwrap().open(&CATALOGUE).unwrap().game.world().clone()
 }
 
 #[test]
@@ -98,20 +93,33 @@ fn an_error_names_the_file_the_line_the_column_and_the_cause() {
 }
 
 #[test]
-fn several_faults_are_told_together() {
-    let text = CLEAN
-        .replace("castle", "keep")
-        .replace("railcar", "bus")
-        .replace("to: (4, 5)", "to: (4, 6)");
-    assert_eq!(
-        read(text)
-            .err()
-            .unwrap()
-            .lines()
-            .map(|line| line.split(':').nth(1).unwrap())
-            .collect::<Vec<_>>(),
-        ["7", "10", "11"]
+fn every_fault_of_a_file_is_told_at_once_in_the_order_of_its_lines() {
+    // A change to the text, and the line and the words of its fault.
+    let unjoined = ("(20, 5)])]", "(20, 5)]), (through: [(8, 9), (8, 5)])]", 5, "without joining");
+    let askew = ("to: (4, 5)", "to: (4, 6)", 7, "");
+    let no_structure = ("castle", "keep", 10, "no structure called \"keep\"");
+    let overlapping = (
+        "at: (10, 10))",
+        "at: (10, 10)), (kind: \"shrine\", at: (11, 11))",
+        10,
+        "a building is in the way",
     );
+    let no_stock = ("railcar", "bus", 11, "");
+    let no_station = ("\"Hill\"]", "\"Dale\"]", 11, "no station called \"Dale\"");
+    for faults in
+        [&[unjoined][..], &[askew, no_structure, no_stock], &[unjoined, overlapping, no_station]]
+    {
+        let text =
+            faults.iter().fold(CLEAN.to_owned(), |text, (from, to, ..)| text.replace(from, to));
+        let error = read(text).err().unwrap();
+        assert_eq!(error.lines().count(), faults.len(), "{error}");
+        for (told, (.., line, cause)) in error.lines().zip(faults) {
+            assert!(
+                told.starts_with(&format!("map.ron:{line}:")) && told.contains(cause),
+                "{error}"
+            );
+        }
+    }
 }
 
 #[test]
@@ -120,12 +128,6 @@ fn a_newer_file_says_so_before_anything_else() {
         error("version: 1,", "version: 2, airports: [],"),
         "map.ron:2:14: this file is version 2, but this Ensen reads version 1"
     );
-}
-
-#[test]
-fn track_that_stops_against_other_track_without_joining_it_is_a_fault() {
-    let fault = error("(20, 5)])]", "(20, 5)]), (through: [(8, 9), (8, 5)])]");
-    assert!(fault.starts_with("map.ron:5:") && fault.contains("without joining"), "{fault}");
 }
 
 #[test]
@@ -166,7 +168,8 @@ fn a_seed_gives_the_land_that_it_always_has() {
 
 #[test]
 fn the_benchmark_presets_are_as_full_as_their_workloads() {
-    let (mountains, city) = (preset(Preset::Mountains, 544), preset(Preset::City, 256));
+    let (mountains, city) =
+        (generate(Preset::Mountains, (544, 544), 1), generate(Preset::City, (256, 256), 1));
     let shares = [
         share(&mountains, |tile| tile.top() > tile.base),
         share(&mountains, |tile| tile.cover.as_trees().is_some()),
@@ -189,28 +192,6 @@ fn every_example_in_the_manual_loads() {
     for example in examples {
         read(example).unwrap();
     }
-}
-
-#[test]
-fn overlapping_structures_track_to_nowhere_and_a_missing_station_are_told_together() {
-    let text = CLEAN
-        .replace("(20, 5)])]", "(20, 5)]), (through: [(8, 9), (8, 5)])]")
-        .replace("at: (10, 10))", "at: (10, 10)), (kind: \"shrine\", at: (11, 11))")
-        .replace("\"Hill\"]", "\"Dale\"]");
-    let error = read(text).err().unwrap();
-    let expected = [
-        ("map.ron:5:", "without joining"),
-        ("map.ron:10:", "a building is in the way"),
-        ("map.ron:11:", "no station called \"Dale\""),
-    ];
-    assert!(
-        error.lines().count() == 3
-            && error
-                .lines()
-                .zip(expected)
-                .all(|(line, (place, cause))| line.starts_with(place) && line.contains(cause)),
-        "{error}"
-    );
 }
 
 #[test]

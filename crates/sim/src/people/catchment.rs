@@ -40,8 +40,8 @@ impl Catchment {
                 TilePos::new(max.x.max(at.x), max.y.max(at.y)),
             )
         });
-        let station = TileRect::spanning(min, max)
-            .intersection(TileRect::spanning(first, first).grown(LONGEST_STATION));
+        let station =
+            TileRect::spanning(min, max).intersection(TileRect::of(first).grown(LONGEST_STATION));
         station.grown((Self::LONGEST_WALK / ON_STREET).into()).intersection(world.area())
     }
 

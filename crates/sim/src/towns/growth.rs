@@ -106,8 +106,7 @@ impl Game {
     /// Carries a street of the grid on from a tile to the next crossing.
     fn street_through(&self, at: TilePos, origin: TilePos, may_start: bool) -> Option<Edit> {
         let mut works = Works::on(&self.world);
-        let is_lonely =
-            || TileRect::spanning(at, at).grown(3).tiles().all(|near| !works.is_road(near));
+        let is_lonely = || TileRect::of(at).grown(3).tiles().all(|near| !works.is_road(near));
         let is_along = |at: TilePos, side: Direction| {
             ((at - origin).rem_euclid(GRID) * side.step().perp().abs()) == IVec2::ZERO
         };

@@ -79,8 +79,8 @@ impl Shading {
     /// People to a tile.
     fn add_people(&mut self, world: &World, people: impl Fn(TilePos, ensen_world::Uses) -> f32) {
         for structure in world.structures_in(self.tiles().grown(SPREAD)) {
-            let around = TileRect::spanning(structure.at, structure.at)
-                .grown(if self.stride > SPREAD { 0 } else { SPREAD });
+            let around =
+                TileRect::of(structure.at).grown(if self.stride > SPREAD { 0 } else { SPREAD });
             let tiles = around.in_squares_of(self.stride).size().element_product()
                 * self.stride
                 * self.stride;
@@ -149,7 +149,7 @@ impl Game {
                         f32::max,
                     );
                 }
-                let square = |at: TilePos| TileRect::spanning(at, at).in_squares_of(stride).min;
+                let square = |at: TilePos| TileRect::of(at).in_squares_of(stride).min;
                 shading.add_people(&self.world, |at, uses| {
                     uses.total() as f32 * (1.0 - served.get(square(at)).unwrap_or(0.0))
                 });

@@ -86,8 +86,7 @@ pub(super) fn local_value(density: f32) -> f32 {
 
 impl Game {
     fn neighbourhood_value(&self, at: TilePos) -> f32 {
-        let (area, catalogue) =
-            (TileRect::spanning(at, at).grown(NEIGHBOURHOOD), self.world.catalogue());
+        let (area, catalogue) = (TileRect::of(at).grown(NEIGHBOURHOOD), self.world.catalogue());
         let people: u64 =
             self.world.structures_in(area).map(|s| catalogue.structure(s.kind).uses.total()).sum();
         local_value(people as f32 / area.size().element_product() as f32)

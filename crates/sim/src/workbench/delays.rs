@@ -56,7 +56,18 @@ impl Journal {
             let mut next = Some((train, time));
             while let Some((train, time)) = next.filter(|_| chain.len() < LONGEST_CHAIN) {
                 let is_new = |setback: &Setback| !chain.contains(setback);
-                let link = self.suspects(train, time).into_iter().find(is_new);
+                let suspects: Vec<_> =
+                    self.suspects(train, time).into_iter().filter(is_new).collect();
+                // A late start may only be the setbacks before it over again, unless it far outweighs them.
+                let is_start = |setback: &&Setback| {
+                    matches!(setback.cause, Cause::TurnRound | Cause::StandingInFor(_))
+                };
+                let others: ClockTime =
+                    suspects.iter().filter(|s| !is_start(s)).map(Setback::seconds).sum();
+                let start = suspects
+                    .iter()
+                    .find(|s| s.cause == Cause::TurnRound && s.seconds() > 2 * others);
+                let link = start.or(suspects.first()).copied();
                 next = link.and_then(|link| Some((link.cause.train()?, link.span[1].min(time))));
                 chain.extend(link);
             }

@@ -142,7 +142,7 @@ impl Journal {
     fn note_event(&mut self, game: &Game, event: Event) {
         let (Event::Arrived { train, station, .. } | Event::Departed { train, station }) = event;
         let (now, log) = (game.clock().now(), self.logs.entry(train).or_default());
-        let Some((service, run)) = game.service(train.line).zip(game.run(train)) else { return };
+        let Some(run) = game.run(train) else { return };
         let mut visit = Visit {
             station,
             call: run.call(),
@@ -155,12 +155,11 @@ impl Journal {
         if let Event::Arrived { platform, .. } = event {
             visit.platform = platform;
         } else {
-            let calls = service.line.call_count();
-            let (call, trip) =
-                ((run.call() + calls - 1) % calls, game.train(train).and_then(|train| train.slot));
+            let (call, delay) = game.last_departure(train).unwrap_or_default();
+            let trip = game.train(train).and_then(|train| train.slot);
             let arrival =
                 log.visits.pop_back_if(|last| last.departed.is_none() && last.station == station);
-            let delay = game.due(train, call).map(|due| (now - due).max(0));
+
             visit = Visit { call, departed: Some(now), delay, trip, ..arrival.unwrap_or(visit) };
         }
         log.visits.push_back(visit);

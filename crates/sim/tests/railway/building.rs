@@ -4,7 +4,8 @@ use ensen_sim::{CommandError, Game};
 use ensen_world::track::{Bed, Piece, Way};
 use ensen_world::{Anchor, Obstacle, Order, Platforms, Refusal, TilePos, TileRect, Yard};
 
-use crate::layouts::{Player, map, single_track, train};
+use crate::layouts::{map, single_track, train};
+use crate::player::Player;
 
 fn pieces(game: &Game) -> Vec<Piece> {
     game.world().network().pieces().map(|(_, piece)| *piece).collect()
@@ -19,7 +20,7 @@ fn loose_ends(game: &Game) -> usize {
     ends.filter(|&end| game.world().network().leaving(end).is_empty()).count()
 }
 
-fn why(outcome: crate::layouts::Outcome) -> Refusal {
+fn why(outcome: crate::player::Outcome) -> Refusal {
     let Err(CommandError::Refused(refusal)) = outcome else { panic!("{outcome:?}") };
     refusal
 }
@@ -90,7 +91,7 @@ fn curves_are_wide_where_there_is_room_and_tight_where_there_is_not() {
 }
 
 #[test]
-fn it_tunnels_through_a_mountain_bridges_a_river_and_spans_a_gorge() {
+fn a_drag_tunnels_through_a_mountain_bridges_a_river_and_spans_a_gorge() {
     let shapes =
         [("height: 14", Bed::Tunnel), ("height: -3", Bed::Bridge), ("height: 0", Bed::Viaduct)];
     for (height, bed) in shapes {
@@ -113,7 +114,7 @@ fn a_diagonal_goes_through_a_hill_in_a_tunnel_and_not_in_a_slot() {
 }
 
 #[test]
-fn it_climbs_hills_at_no_more_than_forty_per_mille() {
+fn a_drag_climbs_hills_at_no_more_than_forty_per_mille() {
     let mut game = map("terrain: Generated(generator: 1, style: Hills), seed: 4");
     game.lay((5, 10), (150, 50), true).unwrap();
     let steepest = pieces(&game).iter().map(|piece| piece.gradient().abs()).fold(0.0, f64::max);
@@ -148,7 +149,7 @@ fn both_ends_of_a_long_drag_take_a_station_with_one_click_even_in_hills() {
 }
 
 #[test]
-fn it_goes_round_a_building_and_crosses_a_road_on_the_level() {
+fn a_drag_goes_round_a_building_and_crosses_a_road_on_the_level() {
     let mut game =
         map(r#"structures: [(kind: "castle", at: (40, 19))], roads: [[(70, 5), (70, 40)]]"#);
     game.lay((10, 20), (90, 20), false).unwrap();

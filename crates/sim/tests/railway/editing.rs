@@ -4,7 +4,8 @@ use ensen_sim::{Command, CommandError, History, PlanError, Wait};
 use ensen_world::track::{SignalRule, Way};
 use ensen_world::{Order, TileRect};
 
-use crate::layouts::{Player, east, single_track, train};
+use crate::layouts::{single_track, train};
+use crate::player::{Player, east};
 
 #[test]
 fn track_under_a_train_or_within_its_braking_distance_cannot_be_touched() {

@@ -1,8 +1,8 @@
-//! What must hold at every moment, checked from outside the signalling.
+//! What must hold at every moment, checked from outside the simulation.
 
 use std::collections::BTreeSet;
 
-use ensen_sim::{Game, TrainId, Wait};
+use ensen_sim::{Census, Game, TrainId, Wait};
 use ensen_world::{Car, TILE_METRES};
 use glam::DVec2;
 
@@ -47,6 +47,22 @@ pub fn check_reservations(game: &Game) {
         .flat_map(|train| game.reservation(train).map(move |way| (way.piece(), train)))
         .collect();
     assert_eq!(held, in_paths);
+}
+
+pub fn check_all_accounted_for(game: &Game) {
+    let Census { set_out, arrived, gave_up, .. } = game.census();
+    assert_eq!(set_out, arrived + game.travelling() + gave_up, "at tick {}", game.clock().tick);
+}
+
+/// Only within a year of the start, since older days are forgotten.
+pub fn check_books(game: &Game) {
+    let company = game.company();
+    let booked: i128 =
+        company.days.iter().chain([&company.today]).map(|day| i128::from(day.total())).sum();
+    assert_eq!(
+        i128::from(game.brief().money) + booked + i128::from(company.loan),
+        game.money().into()
+    );
 }
 
 /// Where every train is and what it is doing, for the message of a failure.

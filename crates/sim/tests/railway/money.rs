@@ -5,7 +5,9 @@ use ensen_world::{Obstacle, Order, Structure, TileRect};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use crate::layouts::{CATALOGUE, Player, corridor, save_and_load};
+use crate::inspector;
+use crate::layouts::{CATALOGUE, corridor, save_and_load};
+use crate::player::Player;
 
 fn with_money(mut game: Game, money: i64) -> Game {
     game.is_editing = true;
@@ -26,16 +28,6 @@ fn raise(name: &str, at: (i32, i32)) -> Command {
     Command::Build(Order::Raise { first, last: first.at })
 }
 
-fn assert_books_agree(game: &Game) {
-    let company = game.company();
-    let booked: i128 =
-        company.days.iter().chain([&company.today]).map(|day| i128::from(day.total())).sum();
-    assert_eq!(
-        i128::from(game.brief().money) + booked + i128::from(company.loan),
-        game.money().into()
-    );
-}
-
 #[test]
 fn the_books_add_up_to_the_cash_and_the_accounts_to_the_books() {
     let mut game = busy(500_000);
@@ -47,7 +39,7 @@ fn the_books_add_up_to_the_cash_and_the_accounts_to_the_books() {
         game.apply(&command).unwrap();
     }
     game.pass(40);
-    assert_books_agree(&game);
+    inspector::check_books(&game);
     let company = game.company();
     let income = |is_meant: fn(&Holder) -> bool| -> i64 {
         company
@@ -79,7 +71,7 @@ fn money_never_wraps_at_32_bits_or_at_the_edge_of_64() {
         let mut game = busy(start);
         game.pass(30);
         let game = save_and_load(&game);
-        assert_books_agree(&game);
+        inspector::check_books(&game);
         assert!(
             game.money() > start - 1000
                 && game.company().samples.iter().all(|sample| sample.worth > start - 5000)
@@ -88,7 +80,7 @@ fn money_never_wraps_at_32_bits_or_at_the_edge_of_64() {
     let mut game = with_money(corridor(0.0), i64::MIN + 1000);
     game.pass(30);
     assert_eq!((game.money(), game.company().worth()), (i64::MIN, i64::MIN));
-    assert_books_agree(&game);
+    inspector::check_books(&game);
 }
 
 #[test]

@@ -1,18 +1,15 @@
 //! Who travels, how they choose, and that nobody is lost.
 
-use ensen_sim::{Census, Command, Event, Game, Holder, Line, LineId, TimeOfDay};
+use ensen_sim::{Command, Event, Game, Holder, Line, LineId, TimeOfDay};
 use ensen_world::Order;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use crate::layouts::{Player, corridor, save_and_load, train};
+use crate::inspector;
+use crate::layouts::{corridor, save_and_load, train};
+use crate::player::Player;
 
 const ALL_STOPS: [&str; 4] = ["A", "B", "C", "D"];
-
-fn assert_all_accounted_for(game: &Game) {
-    let Census { set_out, arrived, gave_up, .. } = game.census();
-    assert_eq!(set_out, arrived + game.travelling() + gave_up, "at tick {}", game.clock().tick);
-}
 
 fn riders(game: &Game, line: u16) -> u64 {
     game.company().accounts[&Holder::Line(LineId(line))].today.people
@@ -63,7 +60,7 @@ fn everyone_is_accounted_for_whatever_the_player_does() {
             game.apply(&command).ok();
             for _ in 0..400 {
                 game.tick();
-                assert_all_accounted_for(&game);
+                inspector::check_all_accounted_for(&game);
             }
         }
         assert!(game.census().arrived > 0 && game.census().gave_up > 0, "{:?}", game.census());
@@ -120,6 +117,17 @@ fn people_change_trains_and_pay_for_the_journey_only_once() {
     let legs = game.seconds_between(a, b).unwrap() + game.seconds_between(b, d).unwrap();
     assert!((legs..legs + 40.0).contains(&game.seconds_between(a, d).unwrap()));
     assert!(riders(&game, 0) + riders(&game, 1) > game.census().arrived + 50);
+
+    // All who board at A begin there, and pay 6 for the journey and 0.2 for each of 44 tiles. Of
+    // those who come the other way, the ones from C and D have paid for the journey already.
+    let [both_ways, out] =
+        [Holder::Line(LineId(0)), Holder::Station(a)].map(|of| game.company().accounts[&of].today);
+    let fare_out = out.income as f64 / out.people as f64;
+    let fare_back = (both_ways.income - out.income) as f64 / (both_ways.people - out.people) as f64;
+    assert!(
+        (fare_out - 14.8).abs() < 0.5 && (8.8..14.0).contains(&fare_back),
+        "{fare_out} {fare_back}"
+    );
 }
 
 #[test]

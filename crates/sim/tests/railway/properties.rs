@@ -7,8 +7,9 @@ use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::{RngExt, SeedableRng};
 
 use crate::inspector;
-use crate::layouts::{Player, map, save_and_load};
+use crate::layouts::{map, save_and_load};
 use crate::meddler::random_command;
+use crate::player::Player;
 
 fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("ENSEN_NETWORKS").map_or(24, |count| count.parse().unwrap())

@@ -3,7 +3,8 @@
 use ensen_sim::dynamics::{Effort, Stalled, Stretch, Traction, running_time};
 use ensen_sim::{Event, Formation, Game, TICK_SECONDS};
 
-use crate::layouts::{CATALOGUE, Player, map, save_and_load, single_track, train};
+use crate::layouts::{CATALOGUE, map, save_and_load, single_track, train};
+use crate::player::Player;
 
 /// Accelerates at 0.5 and brakes at 1, with no resistance.
 fn ideal_train() -> Traction {
@@ -89,7 +90,7 @@ fn a_train_in_the_game_takes_the_time_that_running_time_predicts() {
 }
 
 #[test]
-fn it_stops_exactly_in_the_middle_of_the_platform_and_turns_back() {
+fn a_train_stops_exactly_in_the_middle_of_the_platform_and_turns_back() {
     let mut game = single_track(1);
     game.line_with(&["A", "B"], 1, |line| line.formation.cars = 2).unwrap();
     for (first, second) in [(149.5, 148.5), (5.5, 6.5), (149.5, 148.5)] {

@@ -7,14 +7,15 @@ use ensen_sim::{DAY, Event, Game, TICKS_PER_SECOND};
 use ensen_world::track::{Bed, PlatformStyle};
 
 use crate::inspector;
-use crate::layouts::{CATALOGUE, Player};
+use crate::layouts::CATALOGUE;
+use crate::player::Player;
 
 fn showcase() -> Game {
     ensen_files::open("showcase".as_ref(), &CATALOGUE).unwrap().game
 }
 
 #[test]
-fn it_has_all_that_it_should_show() {
+fn the_showcase_has_all_that_it_should_show() {
     let game = showcase();
     let (world, network) = (game.world(), game.world().network());
     let tiles = || world.area().tiles().map(|at| (at, world.tile(at).unwrap()));
@@ -58,7 +59,7 @@ fn it_has_all_that_it_should_show() {
 }
 
 #[test]
-fn it_runs_thirty_days_with_overtaking_and_meets_and_no_deadlock() {
+fn the_showcase_runs_thirty_days_with_overtaking_and_meets_and_no_deadlock() {
     let mut game = showcase();
     let line = |name: &str| game.lines().find(|(_, line)| line.name == name).unwrap().0;
     let (local, express, branch) = (line("Local"), line("Express"), line("Mountain Line"));

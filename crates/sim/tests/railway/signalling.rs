@@ -4,7 +4,8 @@ use ensen_sim::{Command, CommandError, Game, Jam, JamKind, PlanError, Wait};
 use ensen_world::Order;
 use ensen_world::track::{SignalRule, Way};
 
-use crate::layouts::{Player, double_track, east, map, single_track, train};
+use crate::layouts::{double_track, map, single_track, train};
+use crate::player::{Player, east};
 
 /// ```text
 /// A ══╦═══════╦══ B

@@ -5,7 +5,8 @@ use ensen_sim::{
     Timetable, Wait,
 };
 
-use crate::layouts::{Player, double_track, map, save_and_load, single_track, train};
+use crate::layouts::{double_track, map, save_and_load, single_track, train};
+use crate::player::Player;
 
 const MINUTE: ClockTime = 60;
 const HOUR: ClockTime = 3600;
@@ -216,4 +217,16 @@ fn the_departure_board_is_kept() {
             == 8,
         "{board:?} {departures:?}"
     );
+}
+
+#[test]
+fn the_board_keeps_a_departure_that_is_overdue_and_will_still_run() {
+    let mut game = double_track();
+    game.line_with(&["A", "B"], 1, |line| line.timetable = every(20, "00:00")).unwrap();
+    game.run_until(|game| game.status(train(0, 0)).is_some_and(|status| status.speed_kmh > 0.0));
+    game.apply(&Command::Hold(train(0, 0), true)).unwrap();
+    game.run(300);
+    let (station, now) = (game.id("A"), game.clock().now());
+    let next = game.departures(station, 1)[0];
+    assert!(next.time < now && next.delay == now - next.time, "{next:?} at {now}");
 }

@@ -3,7 +3,8 @@
 use ensen_sim::{Command, Game, Hindrance, Overlay, Prospect, Story};
 use ensen_world::{Order, TilePos, TileRect, Zone};
 
-use crate::layouts::{CATALOGUE, Player, corridor, map};
+use crate::layouts::{CATALOGUE, corridor, map};
+use crate::player::Player;
 
 fn served(days: i64) -> Game {
     let mut game = corridor(0.3);

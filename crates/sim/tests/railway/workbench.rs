@@ -7,7 +7,8 @@ use ensen_sim::{ClockTime, Command, DAY, Days, Game, Line, LineId, Period, TimeO
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use crate::layouts::{CATALOGUE, Player, corridor, single_track, train};
+use crate::layouts::{CATALOGUE, corridor, single_track, train};
+use crate::player::Player;
 
 const FIRST: TimeOfDay = TimeOfDay(6 * 60);
 

@@ -38,12 +38,13 @@ impl Sketch {
         self.revision == Some(world.revision())
     }
 
-    /// Draws the world again if it has changed.
-    pub fn update(&mut self, world: &World) {
-        if self.revision.replace(world.revision()) == Some(world.revision()) {
-            return;
-        }
-        self.lines.clear();
+    pub fn of(world: &World) -> Self {
+        let mut sketch = Self { lines: Vec::new(), revision: Some(world.revision()) };
+        sketch.draw(world);
+        sketch
+    }
+
+    fn draw(&mut self, world: &World) {
         grid(world, world.area(), grid_pitch(world), &mut self.lines);
         self.coast(world);
         self.buildings(world);
@@ -65,6 +66,11 @@ impl Sketch {
     /// Marching squares, between tiles that are wet and dry.
     fn coast(&mut self, world: &World) {
         let pitch = (world.area().size().max_element() + COAST_SAMPLES - 1) / COAST_SAMPLES;
+        // On a large map, rivers and ponds would be only speckle.
+        let spread = Tile::CORNERS.map(|corner| (2 * corner - 1) * (pitch / 4));
+        let is_wet = |at: TilePos| {
+            spread.iter().all(|&offset| world.tile(at + offset).is_none_or(Tile::is_wet))
+        };
         for square in world.area().in_squares_of(pitch).tiles() {
             let corner = TilePos::new(square.x * pitch, square.y * pitch);
             let corners = Tile::CORNERS.map(|offset| corner + offset * pitch);
@@ -72,7 +78,7 @@ impl Sketch {
                 let (a, b) = (corners[side], corners[(side + 1) % 4]);
                 let (here, there) = (world.tile(a)?, world.tile(b)?);
                 let level = f64::from(here.water.max(there.water));
-                (here.is_wet() != there.is_wet())
+                ((here.is_wet() && is_wet(a)) != (there.is_wet() && is_wet(b)))
                     .then(|| lift(a.centre().midpoint(b.centre()).extend(level)))
             };
             let mut crossings = (0..4).filter_map(crossing);

@@ -1,14 +1,15 @@
 //! The arrangements that defeat any one order of whole sprites, and any guess at the region.
 
 use ensen_art::{Rect, Zoom};
-use ensen_view::{Camera, Cull, Projection, Rotation, Scene};
-use ensen_world::{Car, Facing, Structure, Tile, TilePos, World, WorldParts};
+use ensen_view::{Camera, Cull, Owner, Projection, Rotation, Scene};
+use ensen_world::track::{Bed, Way};
+use ensen_world::{Car, Facing, Signal, Structure, Tile, TilePos, World, WorldParts};
 use glam::{DVec2, DVec3, IVec2};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use crate::oracle::SAMPLE;
-use crate::studio::{STUDIO, Studio, views};
+use crate::oracle::{Hit, SAMPLE};
+use crate::studio::{STUDIO, Studio, TIE, car_at, grazing_hits, lay_track, plain, views};
 
 /// Two opposite corners in view space at rotation 0, with heights in tiles.
 type Cuboid = [f64; 6];
@@ -67,14 +68,9 @@ impl Arrangement {
         let world = World::new(studio.catalogue.clone(), IVec2::splat(SIDE), |_| Tile::flat(0))
             .with_parts(parts);
         let cars = car.map(|car| Car {
-            train: 0,
-            index: 0,
             stock: studio.catalogue.find_stock("commuter").unwrap(),
-            has_cab: false,
             livery: [0; 3],
-            position: middle(&[car]).with_y(f64::from(SIDE) - middle(&[car]).y),
-            heading: DVec2::X,
-            climb: 0.0,
+            ..car_at(middle(&[car]).with_y(f64::from(SIDE) - middle(&[car]).y), DVec2::X)
         });
         Self { studio, world, cars: cars.into_iter().collect() }
     }
@@ -108,12 +104,12 @@ fn cube(x: i32, y: i32, z: i32) -> Cuboid {
 }
 
 #[test]
-fn two_cubes_that_are_each_in_front_of_the_other() {
+fn two_cubes_that_are_each_in_front_of_the_other_have_no_wrong_pixel() {
     Arrangement::new(&[&[cube(1, 0, 0)], &[cube(0, 1, 0)]], None).check();
 }
 
 #[test]
-fn two_hundred_random_cubes() {
+fn two_hundred_random_cubes_have_no_wrong_pixel() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let cubes: Vec<[Cuboid; 1]> = (0..200)
         .map(|_| {
@@ -125,7 +121,7 @@ fn two_hundred_random_cubes() {
 }
 
 #[test]
-fn three_boxes_in_a_cycle() {
+fn three_boxes_in_a_cycle_each_hide_the_next() {
     Arrangement::new(
         &[&[[1., 1., 0., 2., 3., 1.]], &[[2., 1., 0., 3., 2., 2.]], &[[1., 2., 1., 3., 3., 2.]]],
         None,
@@ -134,13 +130,13 @@ fn three_boxes_in_a_cycle() {
 }
 
 #[test]
-fn a_car_between_the_floor_and_the_roof_of_one_sprite() {
+fn a_car_shows_between_the_floor_and_the_roof_of_one_sprite() {
     let station = [[2., 2., 0., 5., 3., 0.125], [2., 2., 0.875, 5., 3., 1.]];
     Arrangement::new(&[&station], Some([2.75, 2.25, 0.125, 4.25, 2.75, 0.75])).check();
 }
 
 #[test]
-fn objects_that_share_a_key_cell() {
+fn objects_that_share_a_key_cell_are_all_drawn() {
     Arrangement::new(&[&[cube(2, 2, 0)], &[cube(2, 2, 1)], &[[1., 2., 1., 3., 3., 2.]]], None)
         .check();
 }
@@ -151,24 +147,24 @@ fn ground_shows_under_a_deck() {
 }
 
 #[test]
-fn a_roof_over_a_cube() {
+fn a_roof_covers_the_cube_under_it() {
     Arrangement::new(&[&[cube(2, 2, 0)], &[[2., 1., 1., 3., 4., 1.25]]], None).check();
 }
 
 #[test]
-fn a_bridge_over_a_long_box() {
+fn a_bridge_passes_over_a_long_box() {
     Arrangement::new(&[&[[1., 2., 1., 4., 3., 2.]], &[[2., 1., 0., 3., 4., 1.]]], None).check();
 }
 
 #[test]
-fn a_car_across_two_track_tiles() {
+fn a_car_across_two_track_tiles_covers_both() {
     let track = [[2., 2., 0., 3., 3., 0.125], [3., 2., 0., 4., 3., 0.125]];
     Arrangement::new(&[&track[..1], &track[1..]], Some([2.5, 2.25, 0.125, 3.5, 2.75, 0.75]))
         .check();
 }
 
 #[test]
-fn long_buildings_between_rows_of_cubes() {
+fn long_buildings_hide_one_row_of_cubes_and_not_the_other() {
     for swap in [|b: Cuboid| b, |b: Cuboid| [b[1], b[0], b[2], b[4], b[3], b[5]]] {
         let cubes = (1..11).flat_map(|y| [cube(1, y, 0), cube(3, y, 0)]);
         let boxes: Vec<[Cuboid; 1]> =
@@ -178,8 +174,68 @@ fn long_buildings_between_rows_of_cubes() {
     }
 }
 
+/// ```text
+///       ║
+///  ════s║═════    s is a signal.
+///       ║▒▒▒
+///       ║▒▒▒
+/// ```
 #[test]
-fn a_building_whose_key_cell_is_off_the_screen() {
+fn trains_over_and_under_a_viaduct_by_a_building_and_a_signal_change_only_the_pixels_they_cover() {
+    let mut world = plain(SIDE);
+    lay_track(&mut world, [2, 14].map(|x| TilePos::new(x, 8)), 0);
+    lay_track(&mut world, [2, 14].map(|y| TilePos::new(8, y)), 4);
+    assert!(world.network().pieces().any(|(_, piece)| piece.bed == Bed::Viaduct));
+    let (kind, _) = (STUDIO.catalogue.structure_kinds())
+        .find(|(_, kind)| kind.size == IVec2::new(3, 2) && !kind.floats)
+        .unwrap();
+    world
+        .build(|works| works.raise(Structure::new(kind, TilePos::new(9, 9), Facing::South, 0)))
+        .unwrap();
+    let way = Way::new(world.network().on_tile(TilePos::new(7, 8))[0], false);
+    let signals = [Signal { way, is_clear: true }];
+    let empty = Scene { signals: &signals, ..Scene::of(&world) };
+    let mut pixels_of_trains = [0; 2];
+    for projection in views() {
+        let size = IVec2::new(5, 3) * projection.zoom().tile_width();
+        let viewport = Rect::new(projection.snap(DVec3::new(9.0, 9.0, 2.0)).0 - size / 2, size);
+        let solids = |scene: &Scene| {
+            STUDIO.solids(&STUDIO.frame(scene, projection, viewport, Cull::DropHidden))
+        };
+        let before = solids(&empty);
+        for front in [7.75, 9.0, 10.25] {
+            let cars = [(0, front), (1, front - 1.0)].map(|(index, along)| {
+                [
+                    Car { index, ..car_at(DVec3::new(along, 8.5, 0.0), DVec2::X) },
+                    Car { index, train: 1, ..car_at(DVec3::new(8.5, along, 4.0), DVec2::Y) },
+                ]
+            });
+            let scene = Scene { cars: cars.as_flattened(), ..empty };
+            let (oracle, after) = (STUDIO.oracle(&scene, projection), solids(&scene));
+            STUDIO.check("viaduct", &scene, &oracle, projection, viewport);
+            let train_of = |hit: Hit| match oracle.things[hit.thing].owner {
+                Owner::Car { train, .. } => Some(train as usize),
+                _ => None,
+            };
+            let may_change =
+                |hit: Hit| train_of(hit).is_some() || hit.height - hit.runner_up <= TIE;
+            for (pixel, hit) in viewport.points().zip(oracle.draw(viewport, SAMPLE)) {
+                if let Some(train) = hit.and_then(train_of) {
+                    pixels_of_trains[train] += 1;
+                } else if after.pixel(pixel) != before.pixel(pixel) {
+                    assert!(
+                        grazing_hits(&oracle, pixel).chain([hit]).flatten().any(may_change),
+                        "{projection:?}: {pixel} changed with the trains at {front}"
+                    );
+                }
+            }
+        }
+    }
+    assert!(pixels_of_trains.iter().all(|&count| count > 1000), "{pixels_of_trains:?}");
+}
+
+#[test]
+fn a_building_is_drawn_though_its_key_cell_is_off_the_screen() {
     let arrangement = Arrangement::new(&[&[[1., 1., 0., 11., 2., 1.]]], None);
     let projection = Projection::new(Rotation::default(), Zoom::from_tile_width(32).unwrap());
     let origin = projection.snap(DVec3::new(0.0, SIDE.into(), 0.0)).0;
@@ -192,7 +248,7 @@ fn a_building_whose_key_cell_is_off_the_screen() {
 }
 
 #[test]
-fn every_viewport_position_around_a_small_map() {
+fn no_viewport_position_around_a_small_map_has_a_wrong_pixel() {
     let world = World::new(STUDIO.catalogue.clone(), IVec2::splat(10), |at| {
         Tile::flat((at.x * at.y % 3) as i16)
     });

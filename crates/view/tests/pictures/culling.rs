@@ -8,7 +8,7 @@ use glam::{DVec2, IVec2};
 use crate::studio::STUDIO;
 
 #[test]
-fn it_drops_nearly_all_hidden_sprites_and_changes_nothing() {
+fn the_cull_drops_nearly_all_hidden_sprites_and_changes_nothing() {
     let scenes = [
         ("mountains", STUDIO.preset(Preset::Mountains, 192), DVec2::splat(96.0)),
         ("city", STUDIO.preset(Preset::City, 192), DVec2::splat(96.0)),

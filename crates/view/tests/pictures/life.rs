@@ -4,10 +4,10 @@ use ensen_art::texel::Daylight;
 use ensen_art::{Season, Zoom};
 use ensen_view::paint::Bands;
 use ensen_view::{Atlas, Camera, Cull, Frame, Rotation, Scene, Sheer, silhouette};
-use ensen_world::{Car, Cover, Facing, Motor, Structure, Tile, TilePos, World};
+use ensen_world::{Car, Cover, Facing, Motor, Order, Structure, Tile, TilePos, World};
 use glam::{DVec2, DVec3, IVec2};
 
-use crate::studio::{STUDIO, views};
+use crate::studio::{STUDIO, car_at, lay_track, plain, views};
 
 fn middle(world: &World, zoom: usize) -> Camera {
     Camera::over(world, world.area().centre(), Rotation::default(), Zoom::ALL[zoom])
@@ -130,25 +130,14 @@ fn street_traffic_gates_and_what_is_seen_through_have_no_wrong_pixel() {
 
 #[test]
 fn a_car_behind_a_tower_is_outlined_and_shows_through_it_once_that_is_sheer() {
-    let mut world = World::new(STUDIO.catalogue.clone(), IVec2::splat(32), |_| Tile::flat(0));
+    let mut world = plain(32);
     let tower = STUDIO.catalogue.find_structure("tower_glass").unwrap();
     world
         .build(|works| works.raise(Structure::new(tower, TilePos::new(14, 16), Facing::South, 0)))
         .unwrap();
     let (camera, size) = (middle(&world, 3), IVec2::new(400, 300));
     let (projection, viewport) = (camera.projection(), camera.viewport(size));
-    let car = |x: f64, y: f64| {
-        [Car {
-            train: 0,
-            index: 0,
-            stock: 0,
-            has_cab: true,
-            livery: [200, 0, 0],
-            position: DVec3::new(x, y, 0.0),
-            heading: DVec2::X,
-            climb: 0.0,
-        }]
-    };
+    let car = |x: f64, y: f64| [Car { has_cab: true, ..car_at(DVec3::new(x, y, 0.0), DVec2::X) }];
     let (behind, in_front) = (car(17.0, 15.0), car(13.0, 19.0));
     let scene = |cars, sheer| Scene { cars, sheer, ..Scene::of(&world) };
     let outlined = |cars| {
@@ -168,4 +157,23 @@ fn a_car_behind_a_tower_is_outlined_and_shows_through_it_once_that_is_sheer() {
         viewport.points().filter(|&at| with.pixel(at) != without.pixel(at)).count()
     };
     assert!(showing(Sheer::Trees) == 0 && showing(Sheer::Buildings) > 400);
+}
+
+#[test]
+fn motors_heed_a_level_crossing_that_is_laid_after_they_were_first_seen() {
+    let [before, after] = [false, true].map(|was_seen| {
+        let mut world = plain(32);
+        let road = Order::Road { from: TilePos::new(16, 0), to: TilePos::new(16, 31) };
+        world.build(|works| works.carry_out(&road)).unwrap();
+        let places = |world: &World| -> Vec<DVec3> {
+            let motors = (0..40).flat_map(|step| world.motors(world.area(), f64::from(step) * 3.0));
+            motors.map(|motor| motor.position).collect()
+        };
+        let crosses = |places: &[DVec3]| places.iter().any(|at| (16.1..16.9).contains(&at.y));
+        assert!(!was_seen || crosses(&places(&world)));
+        lay_track(&mut world, [TilePos::new(4, 16), TilePos::new(28, 16)], 0);
+        assert!(!crosses(&places(&world)));
+        places(&world)
+    });
+    assert!(!before.is_empty() && before == after);
 }

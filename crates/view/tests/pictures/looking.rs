@@ -2,10 +2,11 @@
 
 use ensen_art::Zoom;
 use ensen_view::{Camera, Owner, Rotation, Scene, pick};
-use ensen_world::{Slope, Tile, TilePos, World};
+use ensen_world::{Height, Slope, Tile, TilePos, World};
 use glam::{DVec2, IVec2};
 
-use crate::studio::{STUDIO, views};
+use crate::oracle::SAMPLE;
+use crate::studio::{STUDIO, grazing_hits, views};
 
 fn cliff_and_valley() -> World {
     World::new(STUDIO.catalogue.clone(), IVec2::new(64, 256), |at| {
@@ -65,8 +66,17 @@ fn zooming_keeps_what_is_under_the_cursor() {
     }
 }
 
+fn lone_slope(base: Height, slope: Slope) -> (TilePos, World) {
+    let at = TilePos::new(8, 8);
+    let world = World::new(STUDIO.catalogue.clone(), IVec2::splat(16), |here| Tile {
+        slope: if here == at { slope } else { Slope::FLAT },
+        ..Tile::flat(base)
+    });
+    (at, world)
+}
+
 #[test]
-fn every_slope_is_picked_at_its_own_tile_and_corner() {
+fn every_gentle_slope_is_picked_at_its_own_tile_and_corner() {
     let shapes: Vec<Slope> = (0..=255)
         .map(Slope)
         .filter(|slope| slope.rises().contains(&0) && slope.top() <= 1)
@@ -74,11 +84,7 @@ fn every_slope_is_picked_at_its_own_tile_and_corner() {
     for (base, &slope) in
         [-2000, 1997].into_iter().flat_map(|base| shapes.iter().map(move |slope| (base, slope)))
     {
-        let at = TilePos::new(8, 8);
-        let world = World::new(STUDIO.catalogue.clone(), IVec2::splat(16), |here| Tile {
-            slope: if here == at { slope } else { Slope::FLAT },
-            ..Tile::flat(base)
-        });
+        let (at, world) = lone_slope(base, slope);
         for (projection, (corner, offset)) in views().flat_map(|view| {
             Tile::CORNERS.into_iter().enumerate().map(move |corner| (view, corner))
         }) {
@@ -106,5 +112,41 @@ fn every_slope_is_picked_at_its_own_tile_and_corner() {
                     < 4.0 / f64::from(projection.zoom().tile_width())
             );
         }
+    }
+}
+
+/// A steep face can turn away from the camera or hide another, so the oracle says which points show.
+#[test]
+fn every_steep_slope_is_picked_at_its_own_tile_and_corner_wherever_that_shows() {
+    let shapes = (0..=255).map(Slope).filter(|slope| slope.rises().contains(&0) && slope.top() > 1);
+    for (base, slope) in shapes.flat_map(|slope| [(-2000, slope), (1997, slope)]) {
+        let (at, world) = lone_slope(base, slope);
+        let (scene, mut has_shown) = (Scene::of(&world), [false; 4]);
+        for projection in views() {
+            let oracle = STUDIO.oracle(&scene, projection);
+            for (corner, offset) in Tile::CORNERS.into_iter().enumerate() {
+                let point = at.centre() + (offset.as_dvec2() - 0.5) / 2.0;
+                let pixel =
+                    projection.to_screen(point.extend(world.surface_at(point))).floor().as_ivec2();
+                let shows = grazing_hits(&oracle, pixel).all(|hit| {
+                    hit.is_some_and(|hit| {
+                        let seen = projection.from_screen(pixel.as_dvec2() + SAMPLE, hit.height);
+                        oracle.things[hit.thing].owner == Owner::Land(at)
+                            && (seen.truncate() - point).abs().max_element() < 0.2
+                    })
+                });
+                if shows {
+                    let atlas = &mut STUDIO.atlas(projection.zoom());
+                    let picked = pick(&scene, atlas, projection, pixel, |_| true).unwrap();
+                    assert_eq!(
+                        (picked.owner, picked.corner()),
+                        (Owner::Land(at), corner),
+                        "{slope:?} at {base}, {projection:?}"
+                    );
+                    has_shown[corner] = true;
+                }
+            }
+        }
+        assert_eq!(has_shown, [true; 4], "{slope:?} at {base}");
     }
 }

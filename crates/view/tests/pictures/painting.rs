@@ -5,19 +5,15 @@ use ensen_art::{Rect, Zoom};
 use ensen_sim::Command;
 use ensen_view::paint::{Canvas, Pages};
 use ensen_view::{Camera, Cull, Frame, Projection, Rotation, Scene};
-use ensen_world::track::{Bed, Node, PlatformStyle, Waypoint, course};
+use ensen_world::track::{Bed, Node, PlatformStyle};
 use ensen_world::{Car, Direction, Facing, Order, Platforms, Tile, TilePos, TileRect, World, Yard};
 use glam::{DVec2, DVec3, IVec2};
 
 use crate::random::random_game;
-use crate::studio::STUDIO;
-
-fn plain() -> World {
-    World::new(STUDIO.catalogue.clone(), IVec2::splat(32), |_| Tile::flat(0))
-}
+use crate::studio::{STUDIO, car_at, lay_track, plain};
 
 fn with_structure(name: &str) -> World {
-    let mut world = plain();
+    let mut world = plain(32);
     world
         .build(|works| {
             works.raise(ensen_world::Structure::new(
@@ -29,19 +25,6 @@ fn with_structure(name: &str) -> World {
         })
         .unwrap();
     world
-}
-
-fn car_at(position: DVec3, heading: DVec2) -> Car {
-    Car {
-        train: 0,
-        index: 0,
-        stock: 0,
-        has_cab: false,
-        livery: [200, 0, 0],
-        position,
-        heading,
-        climb: 0.0,
-    }
 }
 
 fn middle_frame(scene: &Scene, rotation: Rotation) -> Frame {
@@ -189,11 +172,16 @@ fn windows_are_brighter_at_night_and_walls_darker() {
     };
     let brighter = frame.viewport.points().filter(|&at| red(0.0, at) > red(12.0, at) + 60).count();
     assert!((20..2000).contains(&brighter), "{brighter} lit pixels");
+    // The grass darkens too, so only what stands above it counts.
+    let is_raised = |at: &IVec2| canvas.pixel(*at).is_some_and(|(_, depth)| depth > 256);
+    let building = frame.viewport.points().filter(is_raised);
+    let darker = building.clone().filter(|&at| 4 * red(0.0, at) < 3 * red(12.0, at)).count();
+    assert!(darker > building.count() / 2, "{darker} darker pixels");
 }
 
 #[test]
 fn a_car_shows_through_a_glass_roof_and_is_tinted_by_it() {
-    let mut world = plain();
+    let mut world = plain(32);
     let platforms =
         Some(Platforms { name: "A".into(), style: PlatformStyle::Shed, is_island: false });
     let yard = Yard {
@@ -232,18 +220,11 @@ fn a_car_vanishes_gradually_at_a_portal_with_the_least_cover() {
         let mut world = World::new(STUDIO.catalogue.clone(), IVec2::splat(32), |at| {
             Tile::flat(if hill.contains(at) { 3 } else { 0 })
         });
-        let run = [-9, 0].map(|tiles| Waypoint {
-            at: TilePos::new(16, 16) + heading.step() * tiles,
-            level: None,
-        });
-        world
-            .build(|works| {
-                course(&run, 0, 0.0)
-                    .unwrap()
-                    .into_iter()
-                    .try_for_each(|(_, piece)| works.lay(piece).map(drop))
-            })
-            .unwrap();
+        lay_track(
+            &mut world,
+            [-9, 0].map(|tiles| TilePos::new(16, 16) + heading.step() * tiles),
+            0,
+        );
         assert!(world.network().pieces().any(|(_, piece)| piece.bed == Bed::Tunnel));
         for rotation in Rotation::ALL {
             let (projection, along) =
@@ -281,15 +262,7 @@ fn a_car_vanishes_gradually_at_a_portal_with_the_least_cover() {
 #[test]
 fn a_cut_at_or_just_above_a_tunnel_shows_the_train_in_it() {
     let mut world = World::new(STUDIO.catalogue.clone(), IVec2::splat(32), |_| Tile::flat(9));
-    let run = [4, 28].map(|x| Waypoint { at: TilePos::new(x, 16), level: None });
-    world
-        .build(|works| {
-            course(&run, 1, 0.0)
-                .unwrap()
-                .into_iter()
-                .try_for_each(|(_, piece)| works.lay(piece).map(drop))
-        })
-        .unwrap();
+    lay_track(&mut world, [4, 28].map(|x| TilePos::new(x, 16)), 1);
     let cars = [car_at(DVec3::new(16.5, 16.5, 1.0), DVec2::X)];
     let pixels_of_car = |cut| {
         let [with, without] = [&cars[..], &[]].map(|cars| {
@@ -302,4 +275,38 @@ fn a_cut_at_or_just_above_a_tunnel_shows_the_train_in_it() {
     };
     assert_eq!([None, Some(0)].map(pixels_of_car), [0, 0]);
     assert!((1..=2).all(|cut| pixels_of_car(Some(cut)) > 300));
+}
+
+#[test]
+fn a_wide_view_of_a_busy_city_is_the_same_in_bands_in_pages_and_in_halves() {
+    let game = STUDIO.showcase();
+    let (world, zoom) = (game.world(), Zoom::from_tile_width(32).unwrap());
+    let (cars, motors) = (game.cars(world.area(), 1.0), world.motors(world.area(), 3.0));
+    let scene = Scene { cars: &cars, motors: &motors, ..Scene::of(world) };
+    let camera = Camera::over(world, DVec2::new(128.0, 195.0), Rotation::default(), zoom);
+    let (projection, viewport) = (camera.projection(), camera.viewport(IVec2::new(2203, 150)));
+    let whole = STUDIO.frame(&scene, projection, viewport, Cull::DropHidden);
+    assert!(!whole.passes()[0].stack.glass.is_empty());
+    let picture = STUDIO.picture(&whole);
+    let agrees = |part: Rect, pixels: &[u32]| {
+        let mut pixels = part.points().zip(pixels);
+        pixels.all(|(at, &pixel)| pixel == picture[viewport.index(at)] || is_tie(&whole, at))
+    };
+
+    let middle = viewport.min.x + 1100;
+    let halves = [viewport.max.with_x(middle), viewport.max];
+    for (min, max) in [viewport.min, viewport.min.with_x(middle)].into_iter().zip(halves) {
+        let half = STUDIO.frame(&scene, projection, Rect { min, max }, Cull::DropHidden);
+        assert!(agrees(half.viewport, &STUDIO.picture(&half)));
+    }
+
+    let (mut pages, mut frame) = (Pages::default(), Frame::whole(projection, Rect::default()));
+    let mut paged = vec![0; viewport.area()];
+    {
+        let atlas = &mut STUDIO.atlas(zoom);
+        pages.begin(&mut frame, &scene, atlas, (projection, viewport));
+        frame.stack(&scene, atlas, Cull::DropHidden);
+        pages.paint(&frame, atlas, &Daylight::at(18.5, 0.0), &mut paged);
+    }
+    assert!(agrees(viewport, &paged));
 }

@@ -9,8 +9,9 @@ use ensen_sim::Game;
 use ensen_view::looks::Art;
 use ensen_view::paint::{Bands, Canvas};
 use ensen_view::{Atlas, Cull, Frame, Projection, Rotation, Scene};
-use ensen_world::Catalogue;
-use glam::{DVec2, IVec2};
+use ensen_world::track::{Waypoint, course};
+use ensen_world::{Car, Catalogue, Height, Tile, TilePos, World};
+use glam::{DVec2, DVec3, IVec2};
 
 use crate::oracle::{Hit, Oracle, SAMPLE};
 
@@ -32,6 +33,38 @@ pub fn views() -> impl Iterator<Item = Projection> {
     Zoom::ALL
         .into_iter()
         .flat_map(|zoom| Rotation::ALL.map(|rotation| Projection::new(rotation, zoom)))
+}
+
+/// What the oracle sees a hair to each side of a pixel's sample.
+pub fn grazing_hits(oracle: &Oracle, pixel: IVec2) -> impl Iterator<Item = Option<Hit>> {
+    [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y]
+        .into_iter()
+        .map(move |side| oracle.draw(Rect::new(pixel, IVec2::ONE), SAMPLE + side * GRAZING)[0])
+}
+
+pub fn plain(side: i32) -> World {
+    World::new(STUDIO.catalogue.clone(), IVec2::splat(side), |_| Tile::flat(0))
+}
+
+/// Straight and level, on whatever bed the land calls for.
+pub fn lay_track(world: &mut World, ends: [TilePos; 2], level: Height) {
+    let pieces = course(&ends.map(|at| Waypoint { at, level: None }), level, 0.0).unwrap();
+    world
+        .build(|works| pieces.into_iter().try_for_each(|(_, piece)| works.lay(piece).map(drop)))
+        .unwrap();
+}
+
+pub fn car_at(position: DVec3, heading: DVec2) -> Car {
+    Car {
+        train: 0,
+        index: 0,
+        stock: 0,
+        has_cab: false,
+        livery: [200, 0, 0],
+        position,
+        heading,
+        climb: 0.0,
+    }
 }
 
 impl Studio {
@@ -147,10 +180,8 @@ impl Studio {
         };
         let mut wrong = Vec::new();
         for (pixel, &hit) in frame.viewport.points().zip(hits) {
-            let beside = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].into_iter();
-            let mut beside = beside
-                .map(|side| oracle.draw(Rect::new(pixel, IVec2::ONE), SAMPLE + side * GRAZING)[0]);
-            if !is_right(pixel, hit) && !beside.any(|hit| is_right(pixel, hit)) {
+            if !is_right(pixel, hit) && !grazing_hits(oracle, pixel).any(|hit| is_right(pixel, hit))
+            {
                 let expected = hit.map(|hit| {
                     (hit.height, oracle.things[hit.thing].owner, oracle.things[hit.thing].sprite)
                 });

@@ -1,23 +1,18 @@
 //! The minimap's clipping, perspective and picture.
 
 use ensen_view::wireframe::{Eye, Lens, Minimap, Sketch, clip};
-use ensen_world::{Car, Tile, World};
-use glam::{DVec2, DVec3, IVec2, Vec2, Vec3};
+use ensen_world::{Car, World};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use crate::studio::STUDIO;
+use crate::studio::{car_at, plain};
 
 const LENS: Lens = Lens { size: Vec2::new(400.0, 240.0), magnification: 1.0, far: 5000.0 };
 const SIZE: [u32; 2] = [320, 200];
 
-fn plain() -> World {
-    World::new(STUDIO.catalogue.clone(), IVec2::splat(128), |_| Tile::flat(0))
-}
-
 fn picture(world: &World, eye: Eye, trains: &[Car]) -> Vec<u32> {
-    let mut sketch = Sketch::default();
-    sketch.update(world);
+    let sketch = Sketch::of(world);
     let bytes = Minimap { world, sketch: &sketch, eye, view: None, trains, seconds: 0.0 }
         .draw(SIZE[0], SIZE[1]);
     bytes.as_chunks().0.iter().map(|&pixel| u32::from_le_bytes(pixel)).collect()
@@ -56,7 +51,7 @@ fn clipping_keeps_just_the_points_that_are_inside() {
 
 #[test]
 fn flying_low_draws_nothing_above_the_horizon() {
-    let world = plain();
+    let world = plain(128);
     for bearing in [0.0, 0.7, 2.9] {
         let picture = picture(
             &world,
@@ -75,21 +70,12 @@ fn flying_low_draws_nothing_above_the_horizon() {
 #[test]
 fn a_train_shrinks_with_distance_and_is_not_drawn_from_behind() {
     let (world, eye) = (
-        plain(),
+        plain(128),
         Eye { position: Vec3::new(64.0, 100.0, 1.0), bearing: 0.0, pitch: 0.0, reach: 10.0 },
     );
     let empty = picture(&world, eye, &[]);
     let [near, far, behind] = [94.0, 40.0, 106.0].map(|y| {
-        let car = Car {
-            train: 0,
-            index: 0,
-            stock: 0,
-            has_cab: true,
-            livery: [200, 0, 0],
-            position: DVec3::new(64.0, y, 0.0),
-            heading: DVec2::X,
-            climb: 0.0,
-        };
+        let car = Car { has_cab: true, ..car_at(DVec3::new(64.0, y, 0.0), DVec2::X) };
         picture(&world, eye, &[car]).iter().zip(&empty).filter(|(a, b)| a != b).count()
     });
     assert!(near > 4 * far && far > 20 && behind == 0, "{near}, {far}, {behind}");
@@ -97,7 +83,7 @@ fn a_train_shrinks_with_distance_and_is_not_drawn_from_behind() {
 
 #[test]
 fn the_middle_of_the_picture_stays_on_its_target_while_the_eye_orbits_and_closes_in() {
-    let (world, size, target) = (plain(), Vec2::new(320.0, 200.0), DVec2::new(30.0, 90.0));
+    let (world, size, target) = (plain(128), Vec2::new(320.0, 200.0), DVec2::new(30.0, 90.0));
     let mut eye = Eye::towards(target.extend(0.0), 0.3, 0.6, 150.0);
     for _ in 0..8 {
         eye.orbit(0.9, 0.05);

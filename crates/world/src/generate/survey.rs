@@ -27,7 +27,7 @@ impl Landform {
 
     /// Whether water at a level on a tile has a river bed beside it to run into.
     fn drains(&self, at: TilePos, level: Height) -> bool {
-        TileRect::spanning(at, at).grown(1).tiles().any(|near| {
+        TileRect::of(at).grown(1).tiles().any(|near| {
             let theirs = self.fresh_water[self.index(near)];
             theirs <= level && self.height(near) < f32::from(theirs) - 1.0
         })

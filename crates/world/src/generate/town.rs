@@ -98,14 +98,14 @@ impl TownPlan {
         (zone, kinds): (Zone, &[StructureId]),
         dice: Dice,
     ) {
-        if !works.is_vacant(TileRect::spanning(at, at)) {
+        if !works.is_vacant(TileRect::of(at)) {
             return;
         }
         let bits = dice.for_("plot").bits(at);
         let facings = [0, 1, 2, 3].map(|turn| Facing::ALL[(bits as usize % 4 + turn) % 4]);
         let faces_road = |facing: &Facing| works.is_road(at + facing.direction().step());
         let facing = facings.into_iter().find(faces_road).unwrap_or(facings[0]);
-        if !TileRect::spanning(at, at).grown(2).tiles().any(|near| works.is_road(near)) {
+        if !TileRect::of(at).grown(2).tiles().any(|near| works.is_road(near)) {
             return;
         }
         let by_chance =

@@ -171,7 +171,7 @@ impl Works<'_> {
         let tile = self.tile(at)?;
         let structure = self.world.structure_at(at).filter(|_| tile.cover == Cover::BUILT);
         let catalogue = self.world.catalogue();
-        for at in structure.map_or(TileRect::spanning(at, at), |s| s.footprint(catalogue)).tiles() {
+        for at in structure.map_or(TileRect::of(at), |s| s.footprint(catalogue)).tiles() {
             let tile = self.tile(at)?;
             let ground = if tile.ground.is_road() { Ground::default() } else { tile.ground };
             let cleared = Tile { ground, cover: Cover::BARE, ..tile };

@@ -44,7 +44,7 @@ impl Works<'_> {
             let wanted = copies().map(land).collect::<Result<_, Refusal>>()?;
             self.reshape(&wanted)?;
             for (at, copy) in copies().filter(|(_, copy)| !copy.ground.is_road()) {
-                self.cultivate(TileRect::spanning(at, at), |_, tile| Tile {
+                self.cultivate(TileRect::of(at), |_, tile| Tile {
                     ground: copy.ground,
                     cover: Cover::BARE,
                     ..tile
@@ -74,10 +74,7 @@ impl Works<'_> {
             }
         }
         for (at, copy) in copies().filter(|(_, copy)| copy.cover.as_trees().is_some()) {
-            self.cultivate(TileRect::spanning(at, at), |_, tile| Tile {
-                cover: copy.cover,
-                ..tile
-            });
+            self.cultivate(TileRect::of(at), |_, tile| Tile { cover: copy.cover, ..tile });
         }
         Ok(())
     }

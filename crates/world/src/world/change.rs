@@ -21,7 +21,7 @@ impl World {
         let old = std::mem::replace(&mut self.chunk_mut(at).tiles[Chunk::index(at)], tile);
         if old.base != tile.base {
             // Cliffs next door, and piers of track that starts next door, reach down to this tile.
-            let around = TileRect::spanning(at, at).grown(1).intersection(self.area).tiles();
+            let around = TileRect::of(at).grown(1).intersection(self.area).tiles();
             let pieces = self.network.on_tile(at).iter().map(|&id| self.network[id].start.tile());
             let others = around.chain(pieces).map(|at| self.chunk_index(at));
             let stale: Vec<usize> = others.filter(|&index| index != self.chunk_index(at)).collect();

@@ -173,7 +173,7 @@ impl World {
     /// The nearest town within `reach` tiles.
     pub fn town_near(&self, at: TilePos, reach: i32) -> Option<&Town> {
         let distance = |town: &&Town| (town.at - at).length_squared();
-        let nearest = self.towns_in(TileRect::spanning(at, at).grown(reach)).min_by_key(distance);
+        let nearest = self.towns_in(TileRect::of(at).grown(reach)).min_by_key(distance);
         nearest.filter(|town| distance(town) <= reach * reach)
     }
 

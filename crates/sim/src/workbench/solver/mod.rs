@@ -53,12 +53,23 @@ impl Wish {
 
     /// Where it is impossible, this looks for works that would make it possible.
     pub fn solve(&self, game: &Game) -> Answer {
-        match self.attempt(game) {
+        self.with_remedy(self.attempt(game), game)
+    }
+
+    /// The second half of [`Wish::solve`], for the answer of an attempt.
+    pub fn with_remedy(&self, answer: Answer, game: &Game) -> Answer {
+        match answer {
             Answer::Impossible { bottleneck, .. } => {
                 Answer::Impossible { remedy: Remedy::find(self, game, &bottleneck), bottleneck }
             }
             answer => answer,
         }
+    }
+
+    /// Whether its intervals repeat within the longest. Others meet at every offset, and seldom fit.
+    pub fn is_in_step(&self) -> bool {
+        let longest = self.intervals.values().copied().max().unwrap_or(0);
+        self.intervals.values().all(|&minutes| longest.is_multiple_of(minutes))
     }
 
     /// On the track as it is.

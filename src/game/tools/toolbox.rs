@@ -1,0 +1,123 @@
+//! The tool in hand, how it is set, and what it has hold of.
+
+use bevy::prelude::*;
+use ensen_world::generate::GroundKind;
+use ensen_world::track::PlatformStyle;
+use ensen_world::{Brush, Facing, Height, StationId, TileRect};
+
+use super::area::Holding;
+use super::item::Item;
+use super::preview::{Asked, Preview};
+use super::spot::Spot;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Inspect,
+    Track,
+    Station,
+    Loop,
+    Signal,
+    Demolish,
+    Line,
+    Land,
+    Build,
+    Select,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Settings {
+    /// The working level, in steps above the land.
+    pub(super) lift: Height,
+    pub(super) is_double: bool,
+    pub(super) length: u8,
+    pub(super) tracks: u8,
+    pub(super) is_island: bool,
+    pub(super) is_terminus: bool,
+    pub(super) style: PlatformStyle,
+    pub(super) sets_one_way: bool,
+    pub(super) is_circular: bool,
+    pub(super) brush: Brush,
+    pub(super) brush_size: u8,
+    pub(super) strength: u8,
+    pub(super) ground: GroundKind,
+    pub(super) species: u8,
+    pub(super) item: Option<Item>,
+    pub(super) facing: Facing,
+    pub(super) town_radius: u8,
+    pub(super) with_land: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            lift: 0,
+            is_double: false,
+            length: 4,
+            tracks: 1,
+            is_island: false,
+            is_terminus: false,
+            style: PlatformStyle::Canopy,
+            sets_one_way: false,
+            is_circular: false,
+            brush: Brush::Raise,
+            brush_size: 4,
+            strength: 1,
+            ground: GroundKind::Sand,
+            species: 0,
+            item: None,
+            facing: Facing::South,
+            town_radius: 7,
+            with_land: false,
+        }
+    }
+}
+
+#[derive(Resource, Default)]
+pub struct Toolbox {
+    pub tool: Tool,
+    pub(super) settings: Settings,
+    /// Where the drag began. It stays on the land when the view moves.
+    pub(super) grabbed: Option<Spot>,
+    pub(super) preview: Option<(Asked, Option<Preview>)>,
+    /// Of the line being made.
+    pub(super) stops: Vec<StationId>,
+    pub(super) selected: Option<TileRect>,
+    pub(super) holding: Option<Holding>,
+    /// The next click takes what it is on into the hand, instead of building.
+    pub(super) is_picking_up: bool,
+    /// For the next town, if the player has typed one.
+    pub(super) town_name: String,
+    /// On the map in this frame, before the tools draw their ghosts.
+    pub(super) shapes_before: usize,
+}
+
+impl Toolbox {
+    pub fn take_up(&mut self, tool: Tool) {
+        // A working level is shared by the railway's tools, and means something else to the others.
+        let is_railway = |tool| !matches!(tool, Tool::Land | Tool::Build | Tool::Select);
+        let lift = if is_railway(tool) && is_railway(self.tool) { self.settings.lift } else { 0 };
+        *self = Self { tool, settings: Settings { lift, ..self.settings }, ..default() };
+    }
+
+    /// Puts down what is in hand, and then the tool. Says whether there was anything.
+    pub fn back_out(&mut self) -> bool {
+        let was_busy = self.tool != Tool::Inspect;
+        if self.holding.take().is_none()
+            && !std::mem::take(&mut self.is_picking_up)
+            && self.selected.take().is_none()
+        {
+            self.take_up(Tool::Inspect);
+        }
+        was_busy
+    }
+
+    /// Whether a click or a drag proposes one command.
+    pub(super) fn proposes(&self) -> bool {
+        match self.tool {
+            Tool::Inspect | Tool::Line | Tool::Land => false,
+            Tool::Select => self.holding.is_some(),
+            _ => !self.is_picking_up,
+        }
+    }
+}
