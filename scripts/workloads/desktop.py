@@ -45,6 +45,11 @@ class Desktop:
             self.wait()
         return self.frames[first:]
 
+    def cpu_seconds(self) -> float:
+        """Of the game so far. Unlike its own figure, this needs no frame."""
+        user, system = Path(f"/proc/{self.game.pid}/stat").read_text().split()[13:15]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
     def screenshot(self) -> Path:
         self.do("key F12")
         while not (found := list(self.home.glob("ensen/screenshots/*.png"))):

@@ -10,7 +10,9 @@ DRAG = "mousemove 200 500, mousedown 1, mousemove 1000 150"
 # Trains adapt to an edit at the next tick.
 TICK = "key space sleep 0.6, key space"
 ACTIONS = {
-    "A station's panel": "mousemove 640 360, click 1, key l, key Escape",
+    "A station's panel": (
+        "mousemove 640 360, click 1, mousemove 672 331, click 1, key l, key Escape"
+    ),
     "A line's and a train's": (
         "key l, mousemove 42 150, click 1, mousemove 26 277, click 1, key Escape"
     ),
@@ -39,17 +41,21 @@ def first_pictures(desktop: Desktop) -> str:
     return f"{coarse:.1f} s; {sharp:.1f} s"
 
 
-def idle_share(desktop: Desktop) -> float:
-    """Of one core, once nothing more is baked ahead."""
+def idle_shares(desktop: Desktop) -> str:
+    """Of one core, once nothing more is baked ahead: at first, and when left alone."""
     before = None
     while before != desktop.frames[-1]["sprite_bytes"]:
         before = desktop.frames[-1]["sprite_bytes"]
-        desktop.wait()
-    started, seconds = time.monotonic(), desktop.frames[-1]["process_cpu_s"]
-    time.sleep(2)
-    desktop.wait()
-    used = desktop.frames[-1]["process_cpu_s"] - seconds
-    return float(used / (time.monotonic() - started))
+        desktop.do("mousemove 600 90, mousemove 601 90 sleep 1")
+
+    def share(seconds: int) -> str:
+        used = desktop.cpu_seconds()
+        time.sleep(seconds)
+        return f"{(desktop.cpu_seconds() - used) / seconds:.1%}"
+
+    first = share(5)
+    time.sleep(12)
+    return f"{first}; {share(10)}"
 
 
 def actions(rig: Rig) -> None:
@@ -66,7 +72,7 @@ def actions(rig: Rig) -> None:
             for name, script in ACTIONS.items():
                 longest = max(frame["main_thread_ms"] for frame in desktop.do(script))
                 cells[name] = f"{longest:.0f} ms"
-            cells["Paused"] = f"{idle_share(desktop):.0%}"
+            cells["Paused; after 15 s"] = idle_shares(desktop)
         for name, cell in cells.items():
             rows.setdefault(name, []).append(cell)
     print(f"| | {' | '.join(games)} |\n|---|{'--:|' * len(games)}")

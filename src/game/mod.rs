@@ -18,6 +18,7 @@ mod picture;
 mod plan_view;
 mod play;
 mod pointer;
+mod rest;
 mod sound;
 mod storage;
 mod timings;
@@ -163,6 +164,7 @@ pub fn run(
             plan_view::plugin,
             play::plugin,
             pointer::plugin,
+            rest::plugin,
             sound::plugin,
             storage::plugin,
         ))

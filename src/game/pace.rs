@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
-use bevy::winit::WinitSettings;
+
 use ensen_sim::{Story, TICKS_PER_SECOND};
 
 use super::dialogs::Dialogs;
@@ -20,7 +20,7 @@ const AFTER_WARNING: usize = 2;
 const BUDGET: Duration = Duration::from_millis(12);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (run_clock, rest_while_paused));
+    app.add_systems(Update, run_clock);
 }
 
 #[derive(Resource)]
@@ -72,17 +72,5 @@ pub fn run_clock(
     let mut fresh = play.game.news().rev().take_while(|news| news.number > told);
     if fresh.any(|news| matches!(news.story, Story::DaysLeft(_) | Story::InDebt(_))) {
         pace.speed = pace.speed.min(AFTER_WARNING);
-    }
-}
-
-fn rest_while_paused(
-    pace: Res<Pace>,
-    mut settings: ResMut<WinitSettings>,
-    mut was_paused: Local<bool>,
-) {
-    if std::mem::replace(&mut *was_paused, pace.is_still()) != pace.is_still() {
-        let resting = bevy::winit::UpdateMode::reactive_low_power(Duration::from_millis(500));
-        let resting = WinitSettings { focused_mode: resting, unfocused_mode: resting };
-        *settings = if pace.is_still() { resting } else { WinitSettings::game() };
     }
 }

@@ -147,9 +147,11 @@ impl<S: Simd> Scan<'_, S> {
                 self.pass_blocker(cells, quad);
                 return Some(cells);
             }
-            self.enter(cell);
+            let has_loose = self.enter(cell);
             self.push_terrain(cell..cell + 1);
-            self.leave(cell);
+            if has_loose {
+                self.leave(cell);
+            }
             cell += 1;
         }
     }
@@ -160,30 +162,41 @@ impl<S: Simd> Scan<'_, S> {
         let columns = (cells.min.x..cells.max.x).map(|x| {
             occupancy.index(IVec2::new(x, cells.min.y))..occupancy.index(IVec2::new(x, cells.max.y))
         });
-        for cell in columns.clone().flatten() {
-            self.enter(cell);
+        let mut has_loose = false;
+        for column in columns.clone() {
+            for cell in column {
+                has_loose |= self.enter(cell);
+            }
         }
         self.push::<true>(quad);
         for column in columns.clone() {
             self.push_terrain(column);
         }
-        for cell in columns.flatten() {
-            self.leave(cell);
+        if has_loose {
+            for cell in columns.flatten() {
+                self.leave(cell);
+            }
         }
     }
 
-    /// Pushes a cell's firm objects, and the loose ones that are met for the first time.
+    /// Pushes a cell's firm objects, and the loose ones that are met for the first time. Says whether
+    /// it has any loose ones.
     #[inline(always)]
-    fn enter(&mut self, cell: usize) {
+    fn enter(&mut self, cell: usize) -> bool {
+        let mut has_loose = false;
         for object in self.occupancy.listed(cell) {
             let quad = self.objects[object].quad;
             if self.occupancy.roles[object] == Role::Firm {
                 self.push::<true>(quad);
-            } else if self.stack.passed[object] == 0 {
+                continue;
+            }
+            has_loose = true;
+            if self.stack.passed[object] == 0 {
                 self.stack.passed[object] = 1;
                 self.push::<false>(quad);
             }
         }
+        has_loose
     }
 
     /// A loose object hides things only once the scan is past all its cells.

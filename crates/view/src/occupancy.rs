@@ -67,18 +67,18 @@ impl Occupancy {
         self.columns[(x - self.first_column) as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn index(&self, cell: IVec2) -> usize {
         (self.column(cell.x).offset + cell.y) as usize
     }
 
     /// The tiles' sprites of a run of cells, front to back.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn terrain(&self, cells: Range<usize>) -> &[Quad] {
         &self.terrain[self.first_quads[cells.start] as usize..self.first_quads[cells.end] as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn blocker(&self, cell: usize) -> Option<usize> {
         Some(self.cells[cell].blocker)
             .filter(|&object| object != NONE)
@@ -86,7 +86,7 @@ impl Occupancy {
     }
 
     /// The loose objects of a cell, and then the firm ones from the top down.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn listed(&self, cell: usize) -> impl Iterator<Item = usize> + Clone {
         let link = |index: u32| self.links.get(index as usize);
         std::iter::successors(link(self.cells[cell].first_link), move |(_, next)| link(*next))
@@ -94,7 +94,7 @@ impl Occupancy {
     }
 
     /// How many of these cells come before the first with any object.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn empty_run(&self, cells: Range<usize>) -> usize {
         self.cells[cells].iter().take_while(|cell| cell.blocker & cell.first_link == NONE).count()
     }
@@ -150,9 +150,15 @@ impl Occupancy {
         self.cells.resize(self.tops.len(), Cell { blocker: NONE, first_link: NONE });
     }
 
+    /// Those that it stands on in one column.
+    #[inline(always)]
+    fn cells_of(&self, object: &Object, x: i32) -> Range<usize> {
+        self.index(object.cells.min.with_x(x))..self.index(object.cells.max.with_x(x))
+    }
+
     /// Whether an object in a cell is sure to be in front of the cell's own sprites, and has no
     /// blocker beside it.
-    #[inline]
+    #[inline(always)]
     fn admits(&self, cell: usize, object: &Object) -> bool {
         !object.is_moving
             && object.low >= i32::from(self.tops[cell]) * DEPTH_PER_STEP
@@ -162,13 +168,14 @@ impl Occupancy {
     fn place_objects(&mut self, objects: &[Object]) {
         self.roles.clear();
         for (index, object) in objects.iter().enumerate() {
-            let is_free = |at| self.admits(self.index(at), object);
-            let is_blocker = object.cells.area() > 1 && object.cells.points().all(is_free);
+            let is_free = |x| self.cells_of(object, x).all(|cell| self.admits(cell, object));
+            let Rect { min, max } = object.cells;
+            let is_blocker = max - min != IVec2::ONE && (min.x..max.x).all(is_free);
             self.roles.push(if is_blocker { Role::Blocker } else { Role::Loose });
             if is_blocker {
-                for at in object.cells.points() {
-                    let cell = self.index(at);
-                    self.cells[cell].blocker = index as u32;
+                for x in min.x..max.x {
+                    let cells = self.cells_of(object, x);
+                    self.cells[cells].iter_mut().for_each(|cell| cell.blocker = index as u32);
                 }
             }
         }
@@ -188,14 +195,12 @@ impl Occupancy {
                 self.roles[index] = Role::Firm;
             }
             for x in object.cells.min.x..object.cells.max.x {
-                let first = self.index(object.cells.min.with_x(x));
-                (first..first + object.cells.size().y as usize)
-                    .for_each(|cell| self.list(cell, index, objects));
+                self.cells_of(object, x).for_each(|cell| self.list(cell, index, objects));
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn list(&mut self, cell: usize, object: usize, objects: &[Object]) {
         let rank = |index: usize| {
             let Object { cells, high, .. } = objects[index];

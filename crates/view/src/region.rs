@@ -5,6 +5,7 @@ use std::ops::Range;
 use ensen_art::Rect;
 use ensen_world::track::HEADROOM;
 use ensen_world::{CHUNK_LEVEL, TilePos, TileRect};
+use fearless_simd::{Level, dispatch};
 use glam::IVec2;
 
 use crate::projection::FINE_BITS;
@@ -75,7 +76,7 @@ impl Region {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn widen(&mut self, cells: Rect) {
         if self.rows.is_empty() {
             self.first_column = cells.min.x;
@@ -125,7 +126,7 @@ impl Search<'_> {
             return;
         }
         if level == CHUNK_LEVEL {
-            self.add_contents(square);
+            dispatch!(Level::new(), _simd => self.add_contents(square));
         }
         match level {
             0 => self.region.widen(projection.cells(area)),
@@ -152,6 +153,7 @@ impl Search<'_> {
         }
     }
 
+    #[inline(always)]
     fn add_contents(&mut self, chunk: TilePos) {
         let things = self.things;
         let world = things.scene.world;

@@ -67,12 +67,12 @@ impl<'a> Things<'a> {
         self.art.structures[usize::from(structure.kind.0)].frames > 1
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn structure(&self, structure: &Structure) -> Option<Placement> {
         self.building(structure, self.scene.sheer >= Sheer::Buildings)
     }
 
-    #[inline]
+    #[inline(always)]
     fn building(&self, structure: &Structure, is_sheer: bool) -> Option<Placement> {
         let kind = self.art.structures[usize::from(structure.kind.0)];
         let quarters = structure.facing as u8 + self.projection.rotation().quarters();

@@ -18,7 +18,7 @@ const WATCH_SECONDS: f64 = 0.7;
 /// So many skipped files are named at once.
 const MAX_TOLD: usize = 4;
 
-type Listing = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
+pub type Listing = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
 
 #[derive(Resource)]
 pub struct Watch {
@@ -28,7 +28,7 @@ pub struct Watch {
     job: Option<Job<(Listing, Option<anyhow::Result<Content>>)>>,
 }
 
-fn list(folder: &Path) -> Listing {
+pub fn list(folder: &Path) -> Listing {
     let stamp =
         |path: &Path| path.metadata().and_then(|data| Ok((data.modified()?, data.len()))).ok();
     content_files(folder).into_iter().map(|path| (path.clone(), stamp(&path))).collect()

@@ -26,6 +26,7 @@ use self::spot::Eyes;
 use self::toolbox::Settings;
 pub use self::toolbox::{Tool, Toolbox};
 use super::camera::{View, is_in_front};
+use super::labels::StationNames;
 use super::panels::Selection;
 use super::play::Play;
 use super::pointer::Pointer;
@@ -64,13 +65,16 @@ fn mark_own_land(gui: Res<Gui>, play: Res<Play>, view: Res<View>) {
 fn inspect(
     toolbox: Res<Toolbox>,
     pointer: Res<Pointer>,
+    names: Res<StationNames>,
     mut eyes: Eyes,
     mut selection: ResMut<Selection>,
 ) {
     let Some(at) = pointer.click().filter(|_| toolbox.tool == Tool::Inspect) else { return };
     let picked = eyes.pick(at, |_| true);
     *selection = match (picked.map(|picked| picked.owner), eyes.station_at(at)) {
-        (Some(Owner::Car { train, .. }), _) => Selection::Train(train.into()),
+        (Some(Owner::Car { train, .. }), _) if names.at(at).is_none() => {
+            Selection::Train(train.into())
+        }
         (_, Some(station)) => Selection::Station(station),
         _ => picked.map_or(Selection::Nothing, Selection::Place),
     };

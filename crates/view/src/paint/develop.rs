@@ -73,10 +73,11 @@ impl<const PITCH: usize> Canvas<PITCH> {
 #[inline(always)]
 fn light<S: Simd>(texel: u32x8<S>, daylight: &Daylight) -> u32x8<S> {
     let light = ((texel & SUN_BITS) >> SUN_SHIFT) * daylight.sun + daylight.sky;
-    let red_blue =
-        (texel & EVEN_BYTES).bitcast::<u16x16<S>>() * (light & EVEN_BYTES).bitcast::<u16x16<S>>();
+    let (low, high) = (texel.bitcast::<u16x16<S>>() << 8)
+        .widening_mul((light & EVEN_BYTES).bitcast::<u16x16<S>>());
+    let red_blue: u16x16<S> = (low >> 16).narrow(high >> 16);
     let green = (texel.bitcast::<u16x16<S>>() >> 8) * (light.bitcast::<u16x16<S>>() >> 8);
-    ((red_blue >> 8) | (green & 0xff00)).bitcast::<u32x8<S>>() | 0xff00_0000
+    (red_blue | (green & 0xff00)).bitcast::<u32x8<S>>() | 0xff00_0000
 }
 
 /// Adds the extra lights, and the backdrop.
