@@ -8,8 +8,8 @@ use crate::draft::Draft;
 use crate::normals::Normals;
 use crate::sunlight::{Exposure, Sunlight};
 use crate::{
-    Bounds, DEPTH_PER_UNIT, Figure, Glow, Lamp, Paint, Rect, SAMPLE, SNOW, Shade, Solid, Sprite,
-    Zoom, shadow, texel,
+    Bounds, DEPTH_PER_UNIT, Figure, Glow, Lamp, Paint, Rect, SAMPLE, SNOW, Setting, Shade, Solid,
+    Sprite, Zoom, shadow, texel,
 };
 
 /// The three layers of a model's picture. Any of them may be empty.
@@ -98,14 +98,13 @@ fn depth(height: f32) -> i32 {
     (height * DEPTH_PER_UNIT).round() as i32
 }
 
-/// Bakes a figure whose shadow falls on ground at the height `ground`.
-pub fn bake(figure: &Figure, zoom: Zoom, ground: f32) -> Baked {
+pub fn bake(figure: &Figure, zoom: Zoom, setting: Setting) -> Baked {
     let (glass, opaque): (Vec<Solid>, Vec<Solid>) =
         figure.solids.iter().partition(|solid| solid.material.is_glass());
     let sunlight = Sunlight::on(&opaque, zoom);
     let body = bake_body(&opaque, &figure.lamps, &sunlight, zoom);
     Baked {
-        shadow: shadow::cast(&opaque, &sunlight.sun, zoom, ground, &body),
+        shadow: shadow::cast(&opaque, &sunlight.sun, zoom, setting, &body),
         glass: bake_glass(&glass, zoom, &body),
         body: body.finish(),
     }

@@ -32,7 +32,7 @@ pub use model::{Axis, Model, Part};
 pub use patch::{DEPTH_ZERO, Face, Patch, ROWS, RUN, Shade};
 pub use rect::Rect;
 pub use season::Season;
-pub use shadow::onto_floor;
+pub use shadow::{Setting, onto_floor};
 pub use solid::{Bounds, Figure, Lamp, Shape, Solid};
 pub use sprite::{BLOCK, Block, Place, Sprite};
 pub use sunlight::SHADOW_PER_HEIGHT;

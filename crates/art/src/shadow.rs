@@ -22,12 +22,21 @@ pub fn onto_floor(ground: f32) -> Affine3A {
     )
 }
 
-/// `ground` is the height that the shadow should reach, and `body` the caster's own picture.
+/// What a shadow may fall on.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Setting {
+    /// The height that it should reach.
+    pub ground: f32,
+    /// Nothing else comes within the caster's plan, as a train does within a portal's.
+    pub has_own_plot: bool,
+}
+
+/// `body` is the caster's own picture.
 pub(crate) fn cast(
     solids: &[Solid],
     sun: &DepthMap,
     zoom: Zoom,
-    ground: f32,
+    Setting { ground, has_own_plot }: Setting,
     body: &Draft,
 ) -> Sprite<Shade> {
     let floor = ground - SLACK;
@@ -37,8 +46,7 @@ pub(crate) fn cast(
     let mut draft = Draft::new(Rect::around(bounds.min.truncate(), bounds.max.truncate()));
     let to_sun_map = sun.lens * lens.inverse();
     let per_height = to_sun_map.transform_vector3(Vec3::Z);
-    let (from_screen, nearest_x) =
-        (lens.inverse(), bounds_through(solids, Affine3A::IDENTITY).min.x);
+    let (from_screen, nearest) = (lens.inverse(), bounds_through(solids, Affine3A::IDENTITY).min);
     let width = sun.rect.size().x as usize;
     let rows: Vec<Row> = sun.nearness.chunks(width.max(1)).map(Row::new).collect();
     for pixel in draft.rect.points() {
@@ -53,7 +61,10 @@ pub(crate) fn cast(
         if let Some((low, high)) = darkest_stretch(row, start, per_height, lowest, ground) {
             // The sun's map is coarse, but the cull relies on no shadow starting before its caster.
             let foot = from_screen.transform_point3((pixel.as_vec2() + SAMPLE).extend(0.0));
-            let high = high.min(foot.x - nearest_x - 0.1);
+            let high = high.min(foot.x - nearest.x - 0.1);
+            if has_own_plot && body.height_at(pixel).is_some() && foot.y - high > nearest.y {
+                continue;
+            }
             let [low, high] = [low, high].map(|height| (height * DEPTH_PER_UNIT).round() as i32);
             if high >= low {
                 draft.put(pixel, (high - low + 1) as u32, high);

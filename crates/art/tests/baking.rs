@@ -77,7 +77,7 @@ fn bad_models_are_refused() {
 fn a_cube_covers_exactly_its_hexagon_at_every_zoom_and_its_mask_agrees() {
     let cube = figure(&format!("parts: [{CUBE}]"), Dress::default());
     for zoom in Zoom::ALL {
-        let (sprite, width) = (bake(&cube, zoom, 0.0).body, zoom.tile_width());
+        let (sprite, width) = (bake(&cube, zoom, Default::default()).body, zoom.tile_width());
         assert_eq!(
             (sprite.pixel_count(), sprite.pixels().count()),
             ((width * width * 3 / 4) as usize, (width * width * 3 / 4) as usize)
@@ -98,7 +98,7 @@ fn a_cube_covers_exactly_its_hexagon_at_every_zoom_and_its_mask_agrees() {
 fn colours_blend_inside_the_outline() {
     let stripes = r#"parts: [Box(from: (0, 0, 0), to: (20, 20, 1), material: "red"),
         Repeat(count: 5, step: (4, 0, 0), parts: [Box(from: (0, 0, 0), to: (1.7, 20, 1), material: "blue")])]"#;
-    let sprite = bake(&figure(stripes, Dress::default()), Zoom::default(), 0.0).body;
+    let sprite = bake(&figure(stripes, Dress::default()), Zoom::default(), Default::default()).body;
     assert!(
         sprite
             .pixels()

@@ -140,6 +140,11 @@ impl Art {
             .any(|&other| other == model)
     }
 
+    pub(crate) fn is_structure(&self, look: Look) -> bool {
+        let Look::Model(ModelLook { model, .. }) = look else { return false };
+        self.structures.iter().any(|structure| structure.model == model)
+    }
+
     /// The solids that a look shows. Land and walls have none.
     pub fn figure(&self, look: Look, zoom: Zoom) -> Figure {
         match look {

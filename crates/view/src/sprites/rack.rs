@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
-use ensen_art::{Baked, DEPTH_PER_UNIT, Rect, Sprite, TILE, Zoom, bake, onto_floor};
+use ensen_art::{Baked, DEPTH_PER_UNIT, Rect, Setting, Sprite, TILE, Zoom, bake, onto_floor};
 use glam::{Affine3A, IVec2};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -105,7 +105,8 @@ impl Rack {
             body,
             shadow: body.union(seen(onto_floor(look.ground()))),
         };
-        (outline, bake(&figure, self.zoom, look.ground()))
+        let setting = Setting { ground: look.ground(), has_own_plot: self.art.is_structure(look) };
+        (outline, bake(&figure, self.zoom, setting))
     }
 
     fn compose(&self, cover: &CoverLook) -> Baked {
