@@ -16,12 +16,16 @@ pub const SPEEDS: [f64; 5] = [1.0, 4.0, 16.0, 64.0, f64::INFINITY];
 const TOP_AGAINST_DEADLINE: f64 = 1024.0;
 /// The speed that a warning brings the game down to.
 const AFTER_WARNING: usize = 2;
-/// Ticks never take more of a frame than this, so the window stays quick at any speed.
+/// Ticks stop this far into a frame, so the window stays quick at any speed, and while it saves.
 const BUDGET: Duration = Duration::from_millis(12);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, run_clock);
+    let note_start = |mut commands: Commands| commands.insert_resource(FrameStart(Instant::now()));
+    app.add_systems(First, note_start).add_systems(Update, run_clock);
 }
+
+#[derive(Resource)]
+pub struct FrameStart(Instant);
 
 #[derive(Resource)]
 pub struct Pace {
@@ -45,7 +49,7 @@ impl Pace {
 }
 
 pub fn run_clock(
-    time: Res<Time>,
+    (time, start): (Res<Time>, Res<FrameStart>),
     (dialogs, rehearsal): (Res<Dialogs>, Res<Rehearsal>),
     mut pace: ResMut<Pace>,
     mut play: ResMut<Play>,
@@ -56,7 +60,7 @@ pub fn run_clock(
     if pace.is_still() {
         return;
     }
-    let started = Instant::now();
+
     let is_pressed = play.game.brief().deadline.is_some() && play.game.outcome().is_none();
     let speed =
         SPEEDS[pace.speed].min(if is_pressed { TOP_AGAINST_DEADLINE } else { f64::INFINITY });
@@ -66,7 +70,7 @@ pub fn run_clock(
         let outcome = play.game.outcome();
         let Play { game, journal, .. } = &mut *play;
         journal.tick(game);
-        let goes_on = started.elapsed() < BUDGET && play.game.outcome() == outcome;
+        let goes_on = start.0.elapsed() < BUDGET && play.game.outcome() == outcome;
         pace.share = if goes_on { pace.share - 1.0 } else { 1.0 };
     }
     let mut fresh = play.game.news().rev().take_while(|news| news.number > told);

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::TICK_SECONDS;
 
@@ -82,6 +82,7 @@ impl<T> Section<T> {
 
 /// A train on the line that it knows of: the sections under it and those ahead, each with a tag.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub(crate) struct Motion<T> {
     pub traction: Traction,
     /// Of its front.
@@ -93,6 +94,32 @@ pub(crate) struct Motion<T> {
     /// The lowest limit under the train, and the position at which that may next change.
     limit: f64,
     limit_until: f64,
+    #[serde(skip)]
+    at_hand: AtHand,
+}
+
+/// What every tick needs of the sections, which in a large fleet are not in the cache.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct AtHand {
+    /// Of the first section, and of the last.
+    ends: [f64; 2],
+    /// Of the one under its front.
+    gradient: f64,
+    brake_point: f64,
+}
+
+impl<T: Serialize> Serialize for Motion<T> {
+    fn serialize<S: Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, writer)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Motion<T> {
+    fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
+        let mut motion = Self::deserialize(reader)?;
+        motion.refresh();
+        Ok(motion)
+    }
 }
 
 impl<T> Motion<T> {
@@ -107,7 +134,18 @@ impl<T> Motion<T> {
             front: 0,
             limit: 0.0,
             limit_until: f64::MIN,
+            at_hand: AtHand::default(),
         }
+    }
+
+    #[inline]
+    fn refresh(&mut self) {
+        let ends = [self.sections.front(), self.sections.back()]
+            .map(|section| section.map_or(0.0, |section| section.end));
+        let under = self.sections.get(self.front);
+        let (gradient, brake_point) =
+            under.map_or((0.0, 0.0), |under| (under.stretch.gradient, under.brake_point));
+        self.at_hand = AtHand { ends, gradient, brake_point };
     }
 
     /// For one that comes from a file.
@@ -154,7 +192,7 @@ impl<T> Motion<T> {
     /// Where the known line ends.
     #[inline]
     pub fn end(&self) -> f64 {
-        self.sections.back().map_or(0.0, |last| last.end)
+        self.at_hand.ends[1]
     }
 
     /// The nearest point at which it can stop.
@@ -178,16 +216,19 @@ impl<T> Motion<T> {
             brake_point: f64::MAX,
             tag,
         });
+        self.refresh();
     }
 
     /// Forgets the first section if it ends by `position`.
     #[inline]
     pub fn leave(&mut self, position: f64) -> Option<T> {
-        if self.front == 0 || self.sections[0].end > position + HAIR_M {
+        if self.front == 0 || self.at_hand.ends[0] > position + HAIR_M {
             return None;
         }
         self.front -= 1;
-        self.sections.pop_front().map(|section| section.tag)
+        let left = self.sections.pop_front()?;
+        self.at_hand.ends[0] = self.sections.front()?.end;
+        Some(left.tag)
     }
 
     /// Forgets all but the first `count` sections, which must reach past its stopping point.
@@ -200,6 +241,7 @@ impl<T> Motion<T> {
             brake_point = brake_point.min(own);
         }
         (self.front, self.limit_until) = (0, f64::MIN);
+        self.refresh();
         dropped
     }
 
@@ -218,12 +260,11 @@ impl<T> Motion<T> {
         if self.position >= self.limit_until {
             self.read_limits();
         }
-        let (section, speed) = (&self.sections[self.front], self.speed);
-        let pulling =
-            speed + self.traction.acceleration(speed, section.stretch.gradient) * TICK_SECONDS;
+        let (AtHand { gradient, brake_point, .. }, speed) = (self.at_hand, self.speed);
+        let pulling = speed + self.traction.acceleration(speed, gradient) * TICK_SECONDS;
         let mut next = pulling.min(self.limit).max(0.0);
 
-        let (braking, target) = (self.traction.braking, stop.min(section.brake_point));
+        let (braking, target) = (self.traction.braking, stop.min(brake_point));
         let room = target - self.position - speed * TICK_SECONDS / 2.0;
         if next * (next + braking * TICK_SECONDS) > 2.0 * braking * room {
             // The speed that ends this tick exactly on the braking curve.
@@ -242,7 +283,9 @@ impl<T> Motion<T> {
         {
             self.front += 1;
         }
-        (self.limit, self.limit_until) = (self.traction.top_speed, self.sections[self.front].end);
+        let Section { stretch, end, brake_point, .. } = self.sections[self.front];
+        (self.at_hand.gradient, self.at_hand.brake_point) = (stretch.gradient, brake_point);
+        (self.limit, self.limit_until) = (self.traction.top_speed, end);
         let rear = self.rear();
         for section in self.sections.range(..=self.front).rev().take_while(|s| s.end > rear) {
             if section.stretch.limit < self.limit {
