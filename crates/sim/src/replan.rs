@@ -48,6 +48,7 @@ impl Game {
                         lines.extend(self.clear_of(piece));
                         lines.extend(self.layout.lines_on(piece));
                     }
+                    lines.extend(self.detouring_over(&pieces));
                     self.lines_near(&pieces, &mut could_wait);
                 }
             }
@@ -89,6 +90,16 @@ impl Game {
             run.give_up(index, &mut self.layout);
         }
         Some(holder.line)
+    }
+
+    /// The lines with a train whose own way back runs over changed pieces.
+    fn detouring_over(&self, pieces: &[(PieceId, [Node; 2])]) -> Vec<LineId> {
+        let changed: BTreeSet<PieceId> = pieces.iter().map(|piece| piece.0).collect();
+        let is_cut =
+            |leg: &Leg| leg.is_detour && leg.ways.iter().any(|way| changed.contains(&way.piece()));
+        let trains =
+            self.train_ids().filter(|&id| self.run(id).is_some_and(|run| is_cut(&run.cursor.leg)));
+        trains.map(|id| id.line).collect()
     }
 
     /// Adds the lines on track that joins changed pieces, those with no route, and those with a

@@ -1,11 +1,11 @@
 //! The ways that lines are given, and the order of their stops.
 
-use ensen_sim::{Command, Game, LineId};
+use ensen_sim::{Command, Game, LineId, Stop};
 use ensen_world::Order;
 use ensen_world::track::Way;
 use pathfinding::directed::dijkstra::dijkstra;
 
-use crate::layouts::{corridor, map, save_and_load};
+use crate::layouts::{corridor, map, save_and_load, train};
 use crate::player::Player;
 
 /// Six one-way rows and six columns, each way in turn, with a turn into the other at each crossing.
@@ -31,7 +31,7 @@ fn grid() -> Game {
         }
     }
     let text =
-        format!("(version: 1, size: (240, 240), tracks: [{tracks}], stations: [{stations}])");
+        format!("(version: 1, size: (240, 240),  tracks: [{tracks}], stations: [{stations}])");
     ensen_files::scenario::read("grid", text.as_bytes(), map("").world().catalogue()).unwrap().game
 }
 
@@ -112,4 +112,30 @@ fn many_lines_go_round_a_gap_at_once_and_all_come_back_soon_after_it_is_mended()
     let mut game = save_and_load(&game);
     game.run(1);
     assert_eq!(crossing(&game), 40);
+}
+
+#[test]
+fn a_train_on_a_detour_never_takes_lifted_track_however_many_lines_are_to_be_planned() {
+    let mut game = grid();
+    for (stops, trains) in [(["2", "26"], 0); 20].into_iter().chain([(["0", "6"], 1)]) {
+        game.line_with(&stops, trains, |line| line.is_circular = true).unwrap();
+    }
+    game.run(20);
+    let stray = train(20, 0);
+    let mut line = game.line(stray.line).unwrap().clone();
+    line.stops = ["23", "29"].map(|name| Stop::at(game.id(name))).into();
+    game.apply(&Command::SetLine(stray.line, Some(line))).unwrap();
+    let busy = game.piece((113, 100));
+    for _ in 0..200 {
+        game.tick();
+        let mut trial = game.clone();
+        let last = game.reservation(stray).last().unwrap();
+        let ahead: Vec<_> =
+            game.world().network().after(last).iter().map(|way| way.piece()).collect();
+        for &piece in ahead.iter().chain([&busy]) {
+            trial.build(Order::Lift(piece)).unwrap();
+        }
+        trial.tick();
+        assert!(ahead.iter().all(|&piece| trial.holder(piece).is_none()));
+    }
 }
