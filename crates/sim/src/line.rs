@@ -135,7 +135,6 @@ impl Line {
         PALETTE[usize::from(id.0) % PALETTE.len()]
     }
 
-    /// Stops made on one round.
     pub fn fleet_price(&self, catalogue: &Catalogue) -> i64 {
         self.formation.price(catalogue) * i64::from(self.trains)
     }
@@ -168,6 +167,7 @@ impl Line {
         self.stops.insert(best.unwrap_or(0), Stop::at(station));
     }
 
+    /// Stops made on one round.
     pub fn call_count(&self) -> usize {
         if self.is_circular { self.stops.len() } else { 2 * self.stops.len() - 2 }
     }

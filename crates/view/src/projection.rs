@@ -162,7 +162,7 @@ pub(crate) fn nearest(value: f64) -> i32 {
 
 /// Of a value that is rounded to a millionth first. A cast would cost more, since it saturates.
 #[inline]
-pub(crate) fn floor(value: f64) -> i32 {
+fn floor(value: f64) -> i32 {
     // With this added, the mantissa's low 20 bits are the fraction, and the rest is the whole part.
     const ANCHOR: f64 = (3_u64 << 31) as f64;
     ((value + ANCHOR).to_bits() >> 20) as i32 ^ i32::MIN

@@ -31,11 +31,12 @@ pub fn save(app: &mut World, path: Option<PathBuf>) -> anyhow::Result<()> {
     let has_draft = app.resource::<Rehearsal>().has_draft();
     start(app, path.clone(), move |app| {
         app.resource_mut::<Play>().saved = moment;
-        tell_saved(app, &path);
         if has_draft {
             let texts = app.resource::<Texts>();
             let text = format!("{}\n{}", texts.saved_as(&path), texts.say("draft-saved"));
             app.resource_mut::<Notices>().tell(text);
+        } else {
+            tell_saved(app, &path);
         }
     });
     Ok(())
