@@ -2,8 +2,11 @@
 # The system packages that Ensen needs, and their installation on Debian or Ubuntu.
 
 BUILD_PACKAGES=(build-essential pkg-config libasound2-dev libwayland-dev libxkbcommon-dev)
-RUN_PACKAGES=(libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2 libx11-xcb1 fonts-mplus)
-TEST_PACKAGES=(xvfb xdotool)
+RUN_PACKAGES=(
+    libvulkan1 mesa-vulkan-drivers libwayland-client0 libxkbcommon0 libxkbcommon-x11-0
+    libx11-6 libx11-xcb1 libxcb1 libxcursor1 libxi6 fonts-mplus
+)
+TEST_PACKAGES=(xvfb xdotool sway wtype)
 
 install_packages() {
     local package missing=() as_root=()
@@ -27,7 +30,7 @@ set_up() {
     local packages=("${BUILD_PACKAGES[@]}" "${RUN_PACKAGES[@]}")
     [ "$1" != tests ] || packages+=("${TEST_PACKAGES[@]}")
     if ! command -v cargo >/dev/null; then
-        echo "Ensen needs Rust 1.95 or later; see https://rustup.rs" >&2
+        echo "Ensen needs Rust 1.100 or later; see https://rustup.rs" >&2
         exit 1
     fi
     install_packages "${packages[@]}"
