@@ -344,6 +344,7 @@ ask-discard = Discard
 ask-cancel = Cancel
 ask-later = Later
 ask-overwrite = There is another file called “{ $name }”. Replace it?
+ask-overwrite-typed = “{ $name }” has been changed in another program since it was loaded here. Replacing it loses what was typed there.
 ask-replace = Replace
 ask-reload = Another program has changed this map's file, and you have changes that are not saved.
 ask-keep-mine = Keep my changes
@@ -923,6 +924,6 @@ content-skipped = Skipped: { $why }
 
 ask-fall-back = “{ $name }”, from { $time }, is whole. Your other saves are under Load.
 ask-fall-back-yes = Open that one
-ask-rescued = Ensen stopped unexpectedly last time. Your game was rescued as “{ $name }”, with a report beside it.
+ask-rescued = Ensen stopped unexpectedly last time. Your game was rescued as “{ $name }”.
 refused-departures = That timetable has too many periods and single departures
 refused-too-many = The game has as many lines or trains as it can hold

@@ -336,6 +336,7 @@ ask-discard = 破棄
 ask-cancel = 取消
 ask-later = 後で
 ask-overwrite = 「{ $name }」という名前のファイルがすでにあります。上書きしますか？
+ask-overwrite-typed = 「{ $name }」は、ここで読み込んだあとに別のプログラムで変更されています。置き換えると、そこで入力した内容は失われます。
 ask-replace = 上書き
 ask-reload = このマップのファイルが別のプログラムで変更されました。こちらには未保存の変更があります。
 ask-keep-mine = 自分の変更を残す
@@ -905,6 +906,6 @@ content-skipped = 読み飛ばしました：{ $why }
 
 ask-fall-back = 「{ $name }」（{ $time }）は破損していません。ほかの保存データはロード画面にあります。
 ask-fall-back-yes = それを開く
-ask-rescued = 前回、Ensen が予期せず終了しました。ゲームは「{ $name }」として保存されています。同じ場所にレポートもあります。
+ask-rescued = 前回、Ensen が予期せず終了しました。ゲームは「{ $name }」として保存されています。
 refused-departures = このダイヤは時間帯と個別の発車が多すぎます
 refused-too-many = 路線または列車の数が上限に達しています

@@ -10,14 +10,14 @@ mod report;
 mod simulate;
 pub mod values;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use ensen_files::Content;
 use glam::IVec2;
 
-/// An isometric railway game. With no command, it opens on its title screen.
+/// An isometric railway game. It plays FILE, or else opens on its title screen.
 ///
 /// FILE is a scenario, a save, or the name of a built-in scenario such as `showcase`.
 #[derive(Parser)]
@@ -25,6 +25,8 @@ use glam::IVec2;
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    /// A scenario or a save to play
+    file: Option<PathBuf>,
     #[command(flatten)]
     window: WindowOptions,
     /// Print the result as one JSON object
@@ -83,6 +85,9 @@ enum Command {
     Model(model::Sheet),
     /// Print a script that completes commands and options in a shell
     Completions { shell: clap_complete::Shell },
+    /// Print the manual page, for packagers
+    #[command(hide = true)]
+    ManPage,
 }
 
 /// What the window opens on.
@@ -136,7 +141,19 @@ impl Cli {
         };
         let open =
             |opening, window: &WindowOptions| open_window(opening, window, (content()?, &folder));
-        let Some(command) = self.command else { return open(Opening::Title, &self.window) };
+        let command = match (self.command, self.file) {
+            (Some(command), None) => command,
+            (None, None) => return open(Opening::Title, &self.window),
+            (None, Some(file)) if !is_mistyped_command(&file) => {
+                return open(Opening::Play { file, is_paused: false }, &self.window);
+            }
+            (_, Some(word)) => {
+                let cli = Self::command();
+                let commands = cli.get_subcommands().map(clap::Command::get_name);
+                let cause = ensen_files::unknown("command", &word.to_string_lossy(), commands);
+                Self::command().error(clap::error::ErrorKind::InvalidSubcommand, cause).exit()
+            }
+        };
         let result = match command {
             Command::Play { file, paused, window } => {
                 return open(Opening::Play { file, is_paused: paused }, &window);
@@ -146,6 +163,11 @@ impl Cli {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "ensen", &mut script);
                 return report::write(&script);
+            }
+            Command::ManPage => {
+                let mut page = Vec::new();
+                clap_mangen::Man::new(Self::command()).render(&mut page)?;
+                return report::write(&page);
             }
             Command::ExportHeightmap { file, output } => {
                 describe::heightmap(&file, &output, &content()?)
@@ -165,14 +187,15 @@ impl Cli {
     }
 }
 
+fn is_mistyped_command(word: &Path) -> bool {
+    let is_built_in = ensen_files::built_in_names().any(|name| word == Path::new(name));
+    word.components().count() == 1 && word.extension().is_none() && !word.exists() && !is_built_in
+}
+
 #[cfg(feature = "window")]
 use crate::game::run as open_window;
 
 #[cfg(not(feature = "window"))]
-fn open_window(
-    _: Opening,
-    _: &WindowOptions,
-    _: (Content, &std::path::Path),
-) -> anyhow::Result<()> {
+fn open_window(_: Opening, _: &WindowOptions, _: (Content, &Path)) -> anyhow::Result<()> {
     anyhow::bail!("this Ensen was built without its window; build it with the `window` feature")
 }

@@ -79,6 +79,14 @@ controls! {
     Screenshot "control-screenshot" "F12",
 }
 
+impl Control {
+    /// Whether it acts again and again while its key is held.
+    pub fn repeats(self) -> bool {
+        use Control::*;
+        matches!(self, ZoomIn | ZoomOut | CutHigher | CutLower | Raise | Lower | Undo | Redo)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Chord {
     modifiers: Modifiers,

@@ -178,6 +178,8 @@ fn carry_out(app: &mut World, errand: Errand) -> anyhow::Result<()> {
 
 fn switch(app: &mut World) -> anyhow::Result<()> {
     finish_writing(app);
+    // No copy is taken while a draft is being tried.
+    recovery::keep_copy_after(app, 0.0);
     let (play, camera) = (app.resource::<Play>(), app.resource::<View>().camera);
     match play.role {
         Role::Draft => {

@@ -120,7 +120,9 @@ impl MinimapState {
             self.eye.look(turn.x / 2.0, turn.y / 2.0);
         }
         if let Some(at) = response.hover_pos().map(|at| at - response.rect.min) {
-            let notches: f32 = gui.input(|input| input.events.iter().map(wheel_notches).sum());
+            let notches: f32 = gui.input(|input| {
+                input.events.iter().map(|event| wheel_notches(event, input.pixels_per_point)).sum()
+            });
             self.eye.close_in(0.8_f32.powf(notches), Vec2::new(at.x, at.y), size);
         }
         if self.is_enlarged() {

@@ -20,6 +20,7 @@ mod play;
 mod pointer;
 mod rest;
 mod sound;
+mod speakers;
 mod storage;
 mod timings;
 mod tools;
@@ -44,8 +45,6 @@ use self::dialogs::{Dialog, Dialogs};
 use self::play::{Play, Role};
 use crate::cli::{Opening, WindowOptions};
 
-const DEFAULT_SIZE: IVec2 = IVec2::new(1600, 900);
-
 /// The steps of the interface's pass.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Interface {
@@ -66,6 +65,10 @@ struct Gui {
     /// This frame's keys, each with the modifiers that were down at that very moment. Those that
     /// egui gives are as at the end of the frame, which loses a quick Ctrl+Z.
     strokes: Vec<controls::Chord>,
+    /// And those that came again because they are held.
+    repeats: Vec<controls::Chord>,
+    /// The keys that are down, by their places.
+    held: Vec<(KeyCode, keys::Held)>,
     keys: controls::Bindings,
     /// While a dialog is up, only Escape and the screenshot key reach the game.
     is_shut_out: bool,
@@ -88,6 +91,18 @@ impl Library {
 pub fn run(
     opening: Opening,
     options: &WindowOptions,
+    content: (Content, &Path),
+) -> anyhow::Result<()> {
+    if !options.timings {
+        machine::leave_console();
+    }
+    open_window(opening, options, content)
+        .inspect_err(|error| machine::alert(&format!("{error:#}")))
+}
+
+fn open_window(
+    opening: Opening,
+    options: &WindowOptions,
     (content, content_folder): (Content, &Path),
 ) -> anyhow::Result<()> {
     let library = Library::of(&content)?;
@@ -108,7 +123,7 @@ pub fn run(
     };
     let painter = machine::choose_painter(options.painter)?;
     let recorder = storage::rescue::Recorder::install();
-    let size = options.size.unwrap_or(DEFAULT_SIZE).as_uvec2();
+    let size = options.size.unwrap_or(machine::USUAL_SIZE).as_uvec2();
     let window = Window {
         title: "Ensen".into(),
         name: Some("ensen".into()),
@@ -124,14 +139,11 @@ pub fn run(
         .set(ImagePlugin::default_nearest())
         .set(LogPlugin { level: Level::ERROR, ..default() });
 
-    // Without a sound card, ALSA would fill the terminal with its complaints.
-    #[cfg(target_os = "linux")]
-    alsa::Output::local_error_handler().ok();
     let mut app = App::new();
     app.add_plugins((defaults, EguiPlugin::default()))
         .init_resource::<Gui>()
         .insert_resource(painter)
-        .insert_resource(recorder)
+        .insert_resource(recorder.clone())
         .insert_resource(storage::content::Watch::new(content_folder))
         .insert_resource(picture::Pipeline::new(&library.art))
         .insert_resource(library)
@@ -173,6 +185,9 @@ pub fn run(
     for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
         schedule.set_executor(SingleThreadedExecutor::new());
     }
+    if options.size.is_none() {
+        app.add_systems(Update, machine::fit_monitor);
+    }
     if options.timings {
         app.add_plugins(timings::plugin);
     }
@@ -191,8 +206,8 @@ pub fn run(
     if let Some(offer) = offer.or_else(storage::rescue::find) {
         dialogs.open(Dialog::Offer(offer));
     }
-    anyhow::ensure!(app.run().is_success(), "the window closed with an error");
-    Ok(())
+    let exit = app.run();
+    recorder.conclude(exit)
 }
 
 fn share_context(

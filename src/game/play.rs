@@ -68,6 +68,8 @@ pub struct Play {
     pub document: Option<Document>,
     /// This game's own file, for quick saves. It is never the one that was loaded.
     pub slot: Option<PathBuf>,
+    /// The file that was loaded, which no autosave replaces.
+    pub source: Option<PathBuf>,
     /// Commands carried out so far.
     pub changes: u64,
     /// The changes and the clock at the last save.
@@ -89,6 +91,7 @@ impl Play {
             journal: default(),
             document: None,
             slot: None,
+            source: None,
             changes: 0,
             saved,
         }
@@ -101,11 +104,13 @@ impl Play {
         progress: &Progress,
     ) -> Result<Self, FileError> {
         if role != Role::Draft {
-            return Ok(Self::new(ensen_files::open(path, catalogue)?, role));
+            return Ok(Self {
+                source: Some(path.to_owned()),
+                ..Self::new(ensen_files::open(path, catalogue)?, role)
+            });
         }
         // A save or a built-in scenario is never written over.
-        let document =
-            Some(Document::at(path.to_owned())).filter(|_| path.is_file() && !is_save(path));
+        let document = (path.is_file() && !is_save(path)).then(|| Document::at(path.to_owned()));
         let opened = open_draft(path, catalogue, progress)?;
         let game = if document.is_some() { opened.game } else { opened.game.afresh() };
         Ok(Self { document, ..Self::new(Opened { game, ..opened }, role) })

@@ -2,29 +2,21 @@
 
 use bevy::prelude::*;
 
+use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Event, MouseWheelUnit, PointerButton, Pos2};
-use bevy_egui::{EguiInput, EguiPreUpdateSet, EguiPrimaryContextPass};
 
 use super::{Gui, Interface};
 
 /// A press that moves less than this many points is a click.
 const CLICK_SLOP: f32 = 5.0;
-const POINTS_PER_NOTCH: f32 = 50.0;
+/// Of scrolling on a trackpad.
+const POINTS_PER_NOTCH: f32 = 80.0;
 /// Input takes a few frames to work its way through panels, picture and screen.
 const FRAMES_AFTER_INPUT: u8 = 4;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Pointer>()
-        .add_systems(
-            PreUpdate,
-            drop_repeats.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
-        )
         .add_systems(EguiPrimaryContextPass, read.in_set(Interface::ReadInput));
-}
-
-/// The modifier keys are reported in every frame, which would keep a paused game from ever resting.
-fn drop_repeats(mut input: Single<&mut EguiInput>, mut last: Local<egui::Modifiers>) {
-    input.events.retain(|event| !matches!(*event, Event::ModifiersChanged(now) if std::mem::replace(&mut *last, now) == now));
 }
 
 /// From where the left button went down to where it is now, or was let go.
@@ -74,10 +66,15 @@ impl Pointer {
 }
 
 /// Notches of the wheel in one event, away from the player.
-pub fn wheel_notches(event: &Event) -> f32 {
+pub fn wheel_notches(event: &Event, pixels_per_point: f32) -> f32 {
     match event {
-        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => delta.y / POINTS_PER_NOTCH,
+        // What bevy_egui calls points here are the screen's pixels.
+        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
+            delta.y / pixels_per_point / POINTS_PER_NOTCH
+        }
         Event::MouseWheel { delta, .. } => delta.y,
+        // A notch doubles the scale.
+        Event::Zoom(pinch) => pinch.log2(),
         _ => 0.0,
     }
 }
@@ -104,7 +101,9 @@ fn read(keys: Res<ButtonInput<KeyCode>>, gui: Res<Gui>, mut pointer: ResMut<Poin
                     _ => pointer.is_other_down = begins,
                 }
             }
-            _ if is_on_map(pointer.position) => pointer.wheel += wheel_notches(event),
+            _ if is_on_map(pointer.position) => {
+                pointer.wheel += wheel_notches(event, gui.pixels_per_point())
+            }
             _ => {}
         }
     }
@@ -118,5 +117,22 @@ fn read(keys: Res<ButtonInput<KeyCode>>, gui: Res<Gui>, mut pointer: ResMut<Poin
         if is_busy { FRAMES_AFTER_INPUT } else { pointer.frames_to_go.saturating_sub(1) };
     if pointer.frames_to_go > 0 {
         gui.request_repaint();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_swipe_zooms_as_far_on_any_screen_and_a_pinch_to_double_is_one_notch() {
+        let swipe = |pixels: f32| Event::MouseWheel {
+            unit: MouseWheelUnit::Point,
+            delta: egui::vec2(0.0, pixels),
+            phase: egui::TouchPhase::Move,
+            modifiers: default(),
+        };
+        assert_eq!(wheel_notches(&swipe(200.0), 2.0), wheel_notches(&swipe(100.0), 1.0));
+        assert_eq!([2.0, 0.5].map(|pinch| wheel_notches(&Event::Zoom(pinch), 2.0)), [1.0, -1.0]);
     }
 }

@@ -1,14 +1,11 @@
-//! Tells the mixer what can be heard, and plays it. Without an audio device nothing takes its samples.
+//! Tells the mixer what can be heard.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
-use bevy::audio::{AddAudioSource, ChannelCount, SampleRate, Source};
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use ensen_sim::{Command, TrainId};
-use ensen_sound::{Cue, Mixer, Place, SAMPLE_RATE, Soundscape, Train};
+use ensen_sound::{Cue, Place, Soundscape, Train};
 use ensen_world::{Car, Order};
 
 use super::Gui;
@@ -16,9 +13,9 @@ use super::camera::View;
 use super::pace::Pace;
 use super::picture::Pipeline;
 use super::play::{Play, Role};
+use super::speakers::Speakers;
 use super::storage::preferences::Settings;
 
-const BLOCK: usize = 256;
 /// So many of the nearest trains are followed.
 const NEAREST: usize = 6;
 /// The gain at full volume. The mixer rounds off what is too loud.
@@ -28,10 +25,9 @@ const SECONDS_BETWEEN_CHIMES: f64 = 5.0;
 const SECONDS_BETWEEN_CUES: f64 = 0.14;
 
 pub fn plugin(app: &mut App) {
-    app.add_audio_source::<Speakers>()
-        .add_message::<Noise>()
+    app.add_message::<Noise>()
         .init_resource::<Speakers>()
-        .add_systems(Startup, switch_on)
+        .add_systems(Startup, |speakers: Res<Speakers>| speakers.switch_on())
         .add_systems(Update, (listen_to_railway, play_cues));
 }
 
@@ -52,69 +48,6 @@ impl Noise {
             Order::Rename(..) | Order::NameTown(..) | Order::Sell(_) => return None,
         }))
     }
-}
-
-#[derive(Resource, Asset, TypePath, Clone, Default)]
-struct Speakers(Arc<Mutex<Mixer>>);
-
-impl Speakers {
-    fn mixer(&self) -> MutexGuard<'_, Mixer> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// The mixer's samples, for ever.
-struct Stream {
-    speakers: Speakers,
-    block: [[f32; 2]; BLOCK],
-    taken: usize,
-}
-
-impl Decodable for Speakers {
-    type Decoder = Stream;
-
-    fn decoder(&self) -> Stream {
-        Stream { speakers: self.clone(), block: [[0.0; 2]; BLOCK], taken: 0 }
-    }
-}
-
-impl Iterator for Stream {
-    type Item = f32;
-
-    fn next(&mut self) -> Option<f32> {
-        if self.taken == 0 {
-            self.speakers.mixer().fill(&mut self.block);
-        }
-        let sample = self.block.as_flattened()[self.taken];
-        self.taken = (self.taken + 1) % (2 * BLOCK);
-        Some(sample)
-    }
-}
-
-impl Source for Stream {
-    fn current_span_len(&self) -> Option<usize> {
-        None
-    }
-
-    fn channels(&self) -> ChannelCount {
-        const { ChannelCount::new(2).unwrap() }
-    }
-
-    fn sample_rate(&self) -> SampleRate {
-        const { SampleRate::new(SAMPLE_RATE).unwrap() }
-    }
-
-    fn total_duration(&self) -> Option<Duration> {
-        None
-    }
-}
-
-fn switch_on(
-    mut commands: Commands,
-    speakers: Res<Speakers>,
-    mut assets: ResMut<Assets<Speakers>>,
-) {
-    commands.spawn(AudioPlayer(assets.add(speakers.clone())));
 }
 
 /// Of two settings in per cent. The ear hears the square as even steps.

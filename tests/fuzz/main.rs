@@ -12,14 +12,14 @@ use std::time::{Duration, Instant};
 
 use ensen_art::Zoom;
 use ensen_art::texel::Daylight;
-use ensen_files::{Content, Opened, content_files, open, scenario};
+use ensen_files::{Content, Opened, content_files, open, scenario, write_save};
 use ensen_sim::workbench::Journal;
 use ensen_sim::{Brief, Command, Game, Overlay};
 use ensen_view::looks::Art;
 use ensen_view::paint::Bands;
 use ensen_view::wireframe::Sketch;
 use ensen_view::{Atlas, Camera, Cull, Frame, Rotation, Scene};
-use ensen_world::{Facing, Order, Structure, Tile, TilePos, World};
+use ensen_world::{Catalogue, Facing, Order, Structure, Tile, TilePos, World};
 use glam::IVec2;
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::seq::{IndexedRandom, IteratorRandom};
@@ -32,6 +32,9 @@ const HANG: Duration = Duration::from_secs(120);
 
 static CONTENT: LazyLock<Content> =
     LazyLock::new(|| Content::with_folder(&fixture("content")).unwrap());
+
+static BUILT_IN: LazyLock<Arc<Catalogue>> =
+    LazyLock::new(|| Content::built_in().unwrap().catalogue);
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1").join(name)
@@ -149,12 +152,13 @@ fn spoilt_scenarios_are_refused_or_play_safely() {
 
 #[test]
 fn spoilt_saves_are_refused_or_play_safely() {
-    let (save, mut atlas) =
-        (std::fs::read(fixture("game.ensen")).unwrap(), atlas(&CONTENT, Zoom::ALL[0]));
-    let folder = tempfile::tempdir().unwrap();
-    fuzz(600, move |random| {
+    let (folder, mut atlas) = (tempfile::tempdir().unwrap(), atlas(&CONTENT, Zoom::ALL[0]));
+    let (old, new) = (fixture("game.ensen"), folder.path().join("new.ensen"));
+    write_save(&new, &open(&old, &CONTENT.catalogue).unwrap(), Default::default()).unwrap();
+    let saves = [old, new].map(|path| std::fs::read(path).unwrap());
+    fuzz(1200, move |random| {
         let path = folder.path().join("fuzz.ensen");
-        std::fs::write(&path, spoil::save(&save, random)).unwrap();
+        std::fs::write(&path, spoil::save(saves.choose(random).unwrap(), random)).unwrap();
         open(&path, &CONTENT.catalogue).map(|opened| play(opened, &mut atlas, random)).is_ok()
     });
 }
@@ -184,7 +188,7 @@ fn spoilt_models_are_left_out_or_draw_safely() {
         let content = Content::with_folder(folder.path()).unwrap();
         let (catalogue, zoom) = (&content.catalogue, Zoom::ALL[random.random_range(0..3)]);
         let mut atlas = atlas(&content, zoom);
-        let added: Vec<_> = catalogue.structure_kinds().filter(|(_, kind)| kind.is_added).collect();
+        let added: Vec<_> = catalogue.structure_kinds().skip(BUILT_IN.structures.len()).collect();
         for (id, kind) in &added {
             let mut world =
                 World::new(catalogue.clone(), kind.size.max(IVec2::splat(2)) + 2, |_| {

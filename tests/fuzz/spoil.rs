@@ -124,9 +124,12 @@ pub fn save(whole: &[u8], random: &mut Random) -> Vec<u8> {
         return bytes(whole.to_vec(), random);
     }
     let (head, mut rest) = whole.split_at(b"ENSEN-SAVE\0".len() + 4);
-    let (mut spoilt, chosen) =
-        (head.to_vec(), *[0, 1, 1, 1, 1, 1, 1, 1, 1, 2].choose(random).unwrap());
-    for index in 0..3 {
+    let (count, likely): (_, &[_]) = match head[11] {
+        1 => (3, &[0, 1, 1, 1, 1, 1, 1, 1, 1, 2]),
+        _ => (6, &[0, 1, 2, 2, 3, 4, 4, 4, 4, 5, 5, 5]),
+    };
+    let (mut spoilt, chosen) = (head.to_vec(), *likely.choose(random).unwrap());
+    for index in 0..count {
         let mut part = Vec::new();
         rest = &rest[8..];
         zstd::Decoder::with_buffer(&mut rest)
@@ -136,6 +139,9 @@ pub fn save(whole: &[u8], random: &mut Random) -> Vec<u8> {
             .unwrap();
         if index == chosen {
             part = bytes(part, random);
+        } else if (chosen, index) == (4, 5) {
+            // The game's durable section is read only where there is no exact one.
+            part.clear();
         }
         spoilt.extend((part.len() as u64).to_le_bytes());
         spoilt.extend(zstd::encode_all(&part[..], 1).unwrap());

@@ -217,3 +217,43 @@ fn a_script_is_played_and_a_move_that_is_refused_is_named() {
             .starts_with("win.ron:8:9: \"Sakurano\" has no platform")
     );
 }
+
+#[test]
+fn a_mistake_at_the_start_of_a_file_is_told_for_the_kind_that_it_is() {
+    let folder = Folder::new();
+    let said = |text: &str, command: &str| {
+        std::fs::write(folder.path("file.ron"), text).unwrap();
+        folder.failure(&format!("{command} file.ron"), 1)
+    };
+    for (kind, body) in
+        [("script", "moves: [Fares(120)]"), ("model", "parts: []"), ("scenario", "size: (16, 16)")]
+    {
+        std::fs::write(
+            folder.path("file.ron"),
+            format!("// Old Mac.\r(\rversion: 1,\r{body},\r)\r"),
+        )
+        .unwrap();
+        folder.run("check file.ron").success();
+        let error = said(&format!("# Mine\n(version: 1, {body})"), "check");
+        assert!(
+            error.starts_with("file.ron:1:")
+                && error.contains(&format!("a {kind} begins with `(`")),
+            "{error}"
+        );
+        assert!(
+            said(&format!("(version: 9, {body})"), "check")
+                .contains(&format!("this {kind} is version 9, from a newer Ensen"))
+        );
+        assert!(!said(&format!("(version: 0, {body})"), "check").contains("newer"));
+    }
+    assert!(said("(version: 1, moves: [])", "info").contains("this is a script, not a scenario"));
+}
+
+#[test]
+fn a_file_alone_is_played_and_a_mistyped_command_is_not_taken_for_one() {
+    let folder = Folder::new();
+    assert!(folder.failure("simulat", 2).contains("the nearest is \"simulate\""));
+    let wanted =
+        if cfg!(feature = "window") { "there is no display" } else { "without its window" };
+    assert!(folder.failure("tutorial", 1).contains(wanted));
+}

@@ -23,7 +23,7 @@ const START_LINE: (i32, i32) = (627, 546);
 const RESTING_PLACE: (i32, i32) = (140, 28);
 const PATIENCE: Duration = Duration::from_secs(120);
 
-struct Process(Child);
+pub struct Process(pub Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
@@ -33,7 +33,7 @@ impl Drop for Process {
 
 pub struct Desktop<'a> {
     game: Process,
-    _server: Process,
+    server: Process,
     display: String,
     folder: &'a Folder,
 }
@@ -136,10 +136,10 @@ impl<'a> Desktop<'a> {
             .env("XDG_CONFIG_HOME", folder.path("config"))
             .envs([("DISPLAY", display.as_str()), ("WINIT_X11_SCALE_FACTOR", &scale.to_string())])
             .envs([("HOME", folder.path(""))])
-            .env("LANGUAGE", "en")
+            .envs([("LANGUAGE", "en"), ("TERM", "dumb")])
             .env_remove("WAYLAND_DISPLAY")
             .spawn();
-        let mut desktop = Self { game: Process(game.unwrap()), _server: server, display, folder };
+        let mut desktop = Self { game: Process(game.unwrap()), server, display, folder };
         wait_for("the window", || {
             desktop.check_running();
             desktop
@@ -167,6 +167,18 @@ impl<'a> Desktop<'a> {
     /// `None` while it runs.
     pub fn ending(&mut self) -> Option<ExitStatus> {
         self.game.0.try_wait().unwrap()
+    }
+
+    /// Sends a signal to the game, or else to its X server.
+    pub fn signal(&self, name: &str, is_for_game: bool) {
+        let id = if is_for_game { &self.game } else { &self.server }.0.id();
+        assert!(
+            Command::new("sh")
+                .args(["-c", &format!("kill -{name} {id}")])
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 
     pub fn try_xdotool(&self, script: &str) -> bool {

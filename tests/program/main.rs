@@ -14,6 +14,8 @@ mod monkey;
 mod settings;
 mod timetables;
 #[cfg(all(feature = "window", target_os = "linux"))]
+mod wayland;
+#[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod workshop;
@@ -49,6 +51,7 @@ impl Folder {
             .current_dir(&self.0)
             .args(arguments.split(' '))
             .env("XDG_DATA_HOME", self.path("data"))
+            .env("TERM", "dumb")
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY");
         command

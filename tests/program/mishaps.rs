@@ -1,6 +1,6 @@
 //! The window when things go wrong.
 
-use crate::desktop::{ACCENT, Desktop, flat_map, has_dialog, is_coloured, tile, write};
+use crate::desktop::{ACCENT, Desktop, flat_map, has_dialog, is_coloured, tile, wait_for, write};
 use crate::{Folder, PROGRAM};
 
 #[test]
@@ -65,7 +65,7 @@ fn without_a_display_or_an_adapter_there_is_one_plain_line() {
         let mut command = assert_cmd::Command::new(PROGRAM);
         command
             .env_remove("WAYLAND_DISPLAY")
-            .env("RUST_BACKTRACE", "1")
+            .envs([("RUST_BACKTRACE", "1"), ("TERM", "dumb")])
             .envs(variables.iter().copied());
         let command = command.envs(
             ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR"]
@@ -74,5 +74,31 @@ fn without_a_display_or_an_adapter_there_is_one_plain_line() {
         let said =
             String::from_utf8(command.assert().failure().get_output().stderr.clone()).unwrap();
         assert!(said.starts_with(words) && said.lines().count() == 1, "{said}");
+    }
+}
+
+#[test]
+fn however_the_game_is_ended_its_unsaved_work_is_rescued() {
+    // No device has textures this wide.
+    let gpu_error = |desktop: &Desktop| {
+        assert!(desktop.try_xdotool("search --name ^Ensen$ windowsize 30000 100"))
+    };
+    type Ending = fn(&Desktop);
+    let endings: [(&str, Ending); 3] = [
+        ("a GPU error", gpu_error),
+        ("a signal", |desktop| desktop.signal("TERM", true)),
+        ("the loss of the display", |desktop| desktop.signal("TERM", false)),
+    ];
+    for (name, end) in endings {
+        let folder = flat_map();
+        let mut desktop = Desktop::play(&folder, "flat.ron --paused");
+        desktop.key("t");
+        desktop.drag(tile(26, 30), tile(36, 30), 1);
+        end(&desktop);
+        assert!(!wait_for(name, || desktop.ending()).success());
+        std::fs::copy(folder.path("data/ensen/saves/Rescue 1.ensen"), folder.path("rescue.ensen"))
+            .expect(name);
+        assert_eq!(folder.json("info rescue.ensen")["track_pieces"], 11, "{name}");
+        assert!(folder.path("data/ensen/rescued.txt").exists(), "{name}");
     }
 }

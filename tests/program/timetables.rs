@@ -45,7 +45,7 @@ fn names_stay_text_in_a_diagram_and_in_a_spreadsheet() {
     let rows: Vec<_> = sheet.split_terminator("\r\n").collect();
     assert_eq!(
         rows[..2],
-        ["\u{feff}Station,Leaves,Line,For,Platform", "'=1+1,06:10:00,'<b>&,\"青海, \"\"港\"\"\",1"]
+        ["\u{feff}Station,Leaves,Line,For,Platform", "'=1+1,06:10:00,<b>&,\"青海, \"\"港\"\"\",1"]
     );
     assert_eq!(rows.len(), 1 + 2 * 17);
     folder.run("timetable map.ron --line Second -o line.csv").success();

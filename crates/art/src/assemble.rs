@@ -15,10 +15,20 @@ const PANE: f32 = 0.12;
 /// The material that takes the colour of a train's line.
 const LIVERY: &str = "livery";
 
-pub(crate) fn unfold(library: &Library, model: &Model, dress: Dress) -> Result<Figure, ModelError> {
+pub(crate) fn unfold(
+    library: &Library,
+    model: &Model,
+    dress: Dress,
+    scale: f32,
+) -> Result<Figure, ModelError> {
     let phase = f32::from(dress.frame) / f32::from(model.frames.max(1));
     let mut assembly = Assembly { library, figure: Figure::default(), dress, phase, visited: 0 };
-    let scope = Scope { model, variant: dress.variant, place: Affine3A::IDENTITY, nesting: 0 };
+    let scope = Scope {
+        model,
+        variant: dress.variant,
+        place: Affine3A::from_scale(Vec3::splat(scale)),
+        nesting: 0,
+    };
     assembly.parts(&model.parts, scope)?;
     Ok(assembly.figure)
 }

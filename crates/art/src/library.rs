@@ -65,6 +65,8 @@ pub struct Library {
     pub(crate) materials: BTreeMap<String, Material>,
     /// Sorted by name, each with the room that it takes in any frame.
     models: Vec<(String, Model, Bounds)>,
+    /// Of those that are drawn smaller than they were modelled.
+    scales: BTreeMap<u16, f32>,
 }
 
 impl Library {
@@ -74,8 +76,10 @@ impl Library {
         models: BTreeMap<String, Model>,
     ) -> (Self, BTreeMap<String, ModelError>) {
         let models = models.into_iter().map(|(name, model)| (name, model, Bounds::default()));
-        let (mut library, mut refused) =
-            (Self { materials, models: models.collect() }, BTreeMap::new());
+        let (mut library, mut refused) = (
+            Self { materials, models: models.collect(), scales: BTreeMap::new() },
+            BTreeMap::new(),
+        );
         // Again and again, since a model may use one that has been left out.
         loop {
             let checks: Vec<_> =
@@ -103,7 +107,7 @@ impl Library {
         let variants =
             (1..=model.variants.len() as u8).map(|variant| Dress { variant, ..Dress::default() });
         let frames = (1..model.frames).map(|frame| Dress { frame, ..Dress::default() });
-        let measure = |dress: Dress| measure(&unfold(self, model, dress)?);
+        let measure = |dress: Dress| measure(&unfold(self, model, dress, 1.0)?);
         variants
             .chain(frames)
             .try_fold(measure(Dress::default())?, |all, dress| Ok(all.union(measure(dress)?)))
@@ -122,9 +126,17 @@ impl Library {
         self.models[usize::from(id.0)].2
     }
 
+    /// Draws a model smaller by itself, but not where another uses it as a part.
+    pub fn shrink(&mut self, id: ModelId, scale: f32) {
+        let bounds = &mut self.models[usize::from(id.0)].2;
+        (bounds.min, bounds.max) = (bounds.min * scale, bounds.max * scale);
+        *self.scales.entry(id.0).or_insert(1.0) *= scale;
+    }
+
     pub fn figure(&self, id: ModelId, dress: Dress) -> Figure {
         // Only a solid that is on the very edge of having no volume could fail in another dress.
-        unfold(self, self.model(id), dress).unwrap_or_default()
+        unfold(self, self.model(id), dress, self.scales.get(&id.0).copied().unwrap_or(1.0))
+            .unwrap_or_default()
     }
 }
 

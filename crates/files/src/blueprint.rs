@@ -51,7 +51,7 @@ pub fn write_blueprint(
 pub fn read_blueprint(path: &Path, catalogue: &Arc<Catalogue>) -> Result<Blueprint, FileError> {
     let source = Source::new(path.display(), disk::read(path, disk::MAX_MAP_MIB)?)?;
     let BlueprintFile { size, edits, .. } =
-        source.parse_versioned(|file: &BlueprintFile| file.version)?;
+        source.parse_versioned("blueprint", |file: &BlueprintFile| file.version)?;
     if size.min_element() < 1 || size.max_element() > Blueprint::MAX_SIDE {
         return Err(source.locate(vec![(
             place!["blueprint"],

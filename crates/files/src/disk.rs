@@ -1,8 +1,9 @@
 //! Reading within a limit, and writing that never leaves half a file.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use atomic_write_file::AtomicWriteFile;
 use image::codecs::png::PngEncoder;
@@ -39,12 +40,38 @@ pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), FileError> {
-    let written = AtomicWriteFile::open(path).and_then(|file| {
+    // Through a link, it is the file at the other end that is replaced.
+    let target =
+        path.canonicalize().or_else(|_| path.read_link().map(|to| path.with_file_name(to)));
+    let target = target.as_deref().unwrap_or(path);
+    let written = AtomicWriteFile::options().read(true).open(target).and_then(|file| {
         let mut buffered = BufWriter::new(file);
         write(&mut buffered)?;
-        buffered.into_inner()?.commit()
+        commit(buffered.into_inner()?, target)
     });
     written.map_err(|error| FileError::new(path.display(), format!("cannot write it: {error}")))
+}
+
+/// On Windows a virus scanner may hold a new file for a moment, and the rename then fails.
+fn commit(file: AtomicWriteFile, target: &Path) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held = |error: &io::Error| {
+        cfg!(windows)
+            && (error.kind() == io::ErrorKind::PermissionDenied
+                || error.raw_os_error() == Some(SHARING_VIOLATION))
+    };
+    let mut contents = file.as_file().try_clone()?;
+    let mut outcome = file.commit();
+    for pause in [50, 200, 800].map(Duration::from_millis) {
+        if outcome.as_ref().is_err_and(is_held) {
+            std::thread::sleep(pause);
+            let mut again = AtomicWriteFile::open(target)?;
+            contents.rewind()?;
+            io::copy(&mut contents, &mut again)?;
+            outcome = again.commit();
+        }
+    }
+    outcome
 }
 
 pub fn write_png(path: &Path, [width, height]: [u32; 2], rgba: &[u8]) -> Result<(), FileError> {

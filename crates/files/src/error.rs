@@ -46,3 +46,7 @@ pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a s
         None => format!("there is no {what} called {name:?}"),
     }
 }
+
+pub(crate) fn too_new(what: &str, found: u32, known: u32) -> String {
+    format!("{what} is version {found}, from a newer Ensen; this one reads up to version {known}")
+}

@@ -54,7 +54,11 @@ impl Heightmap {
         }
         let image = reader().decode().map_err(unreadable)?;
         let title = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { name: path.display().to_string(), title, values: image.to_luma32f() })
+        Ok(Self {
+            name: path.display().to_string(),
+            title,
+            values: crate::height_colours::heights(&image),
+        })
     }
 
     /// In pixels, after some quarter turns.

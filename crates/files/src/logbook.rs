@@ -61,8 +61,13 @@ impl Logbook {
             }
             writeln!(file, "])")
         })?;
-        write_save(rescue, &self.replayed(), Default::default())?;
+        self.write_game(rescue)?;
         Ok(rescue.with_file_name(report))
+    }
+
+    /// As it last was whole.
+    pub fn write_game(&self, path: &Path) -> Result<(), FileError> {
+        write_save(path, &self.replayed(), Default::default())
     }
 
     fn replayed(&self) -> Opened {

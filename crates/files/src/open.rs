@@ -81,22 +81,50 @@ fn open_as(
     }
     match save::is_save(path) {
         true => save::read_save(path, catalogue),
-        false => read_scenario(disk::read(path, disk::MAX_MAP_MIB)?),
+        false => {
+            read_scenario(disk::read(path, disk::MAX_MAP_MIB)?).map_err(|error| {
+                match Other::of(path) {
+                    Some(kind) => FileError::new(
+                        path.display(),
+                        format!("this is a {}, not a scenario or a save", kind.name()),
+                    ),
+                    None => error,
+                }
+            })
+        }
+    }
+}
+
+/// The kinds of RON file that are no scenario.
+#[derive(Clone, Copy)]
+enum Other {
+    Script,
+    Model,
+    Blueprint,
+}
+
+impl Other {
+    fn of(path: &Path) -> Option<Self> {
+        if disk::has_extension(path, "vox") {
+            return Some(Self::Model);
+        }
+        let source = Source::new(path.display(), disk::read(path, disk::MAX_MAP_MIB).ok()?).ok()?;
+        let kinds =
+            [("moves", Self::Script), ("parts", Self::Model), ("blueprint", Self::Blueprint)];
+        kinds.into_iter().find(|(field, _)| source.has_field(field)).map(|(_, kind)| kind)
+    }
+
+    fn name(self) -> &'static str {
+        ["script", "model", "blueprint"][self as usize]
     }
 }
 
 /// Reads a file as whatever its fields show it to be: a script, a model, a blueprint, or else a game.
 pub fn check(path: &Path, catalogue: &Arc<Catalogue>) -> Result<(), FileError> {
-    let text =
-        disk::read(path, disk::MAX_MAP_MIB).and_then(|bytes| Source::new(path.display(), bytes));
-    let field = text.ok().and_then(|text| {
-        ["moves", "parts", "blueprint"].into_iter().find(|field| text.has_field(field))
-    });
-    let is_vox = disk::has_extension(path, "vox");
-    match field.or(is_vox.then_some("parts")) {
-        Some("moves") => Script::read(path).map(drop),
-        Some("parts") => Content::with_model(path).map(drop),
-        Some(_) => read_blueprint(path, catalogue).map(drop),
+    match Other::of(path) {
+        Some(Other::Script) => Script::read(path).map(drop),
+        Some(Other::Model) => Content::with_model(path).map(drop),
+        Some(Other::Blueprint) => read_blueprint(path, catalogue).map(drop),
         None => open(path, catalogue).map(drop),
     }
 }

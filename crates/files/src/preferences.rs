@@ -65,7 +65,7 @@ impl Default for Preferences {
 impl Preferences {
     pub fn read(path: &Path) -> Result<Self, FileError> {
         Source::new(path.display(), disk::read(path, disk::MAX_MODEL_MIB)?)?
-            .parse_versioned(|file: &Self| file.version)
+            .parse_versioned("file of settings", |file: &Self| file.version)
     }
 
     pub fn write(&self, path: &Path) -> Result<(), FileError> {

@@ -12,7 +12,7 @@ use serde::de::{
     Visitor,
 };
 
-use crate::error::unknown;
+use crate::error::{too_new, unknown};
 use crate::{FileError, Problem};
 
 /// The version of every RON format.
@@ -73,6 +73,12 @@ impl Source {
                 String::from_utf8(bytes).expect("it has just been read as that")
             }
         };
+        // RON ends a comment only at a line feed.
+        let text = if text.trim_end().contains('\n') {
+            text
+        } else {
+            text.replace("\r\n", "\n").replace('\r', "\n")
+        };
         let source = Self { name: name.to_string(), text };
         match source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed) {
             Some(offset) => Err(source.error(
@@ -128,22 +134,43 @@ impl Source {
         })
     }
 
-    /// A file of another version says so, whatever else is wrong with it.
+    /// A file of another version says so, whatever else is wrong with it. `kind` is what it is called.
     pub fn parse_versioned<T: DeserializeOwned>(
         &self,
+        kind: &str,
         version: impl Fn(&T) -> u32,
     ) -> Result<T, FileError> {
-        let parsed = self.parse::<T>();
+        let parsed = self.parse::<T>().map_err(|error| self.without_struct_name(error, kind));
         let written = || self.text[self.span_of(&[Step::from("version")])?].parse().ok();
-        let found = parsed.as_ref().ok().map(version).or_else(written);
-        match found {
-            Some(found) if found != VERSION => {
-                let cause =
-                    format!("this file is version {found}, but this Ensen reads version {VERSION}");
-                Err(self.locate(vec![(place!["version"], cause)]))
-            }
-            _ => parsed,
+        let cause = match parsed.as_ref().ok().map(version).or_else(written) {
+            Some(0) => format!("this {kind} needs `version: {VERSION}`"),
+            Some(found) if found > VERSION => too_new(&format!("this {kind}"), found, VERSION),
+            _ => return parsed,
+        };
+        Err(self.locate(vec![(place!["version"], cause)]))
+    }
+
+    /// Of a file that does not begin as it must, RON would name a type that only the code knows.
+    fn without_struct_name(&self, mut error: FileError, kind: &str) -> FileError {
+        use ron::Error::{
+            ExpectedAttribute, ExpectedDifferentStructName, ExpectedNamedStructLike,
+            ExpectedStructLike,
+        };
+        #[derive(Deserialize)]
+        struct Anything {}
+        let start = options().from_str::<Anything>(&self.text).map_err(|error| error.code);
+        let is_at_start = matches!(
+            start,
+            Err(ExpectedAttribute
+                | ExpectedDifferentStructName { .. }
+                | ExpectedNamedStructLike(_)
+                | ExpectedStructLike)
+        );
+        if is_at_start && !self.text.trim().is_empty() {
+            error.problems[0].cause =
+                format!("a {kind} begins with `(`, and only comments may come before that");
         }
+        error
     }
 
     /// Each fault gets the place of its value, or of the nearest value around it that was written.
@@ -158,11 +185,19 @@ impl Source {
         FileError { problems, ..FileError::new(&self.name, "") }
     }
 
-    /// At the top level.
+    /// At the top level. In text that is not RON, anywhere outside a comment will do.
     pub fn has_field(&self, name: &str) -> bool {
+        let is_named = |line: &str| {
+            let code = line.split("//").next().unwrap_or_default();
+            code.split(name).skip(1).any(|after| after.trim_start().starts_with(':'))
+        };
         // Walking a large file is slow, and so is walking the whole of a long list.
         let finds = |path: &[Step]| self.span_of(path).is_some();
-        self.text.contains(name) && (finds(&[name.into(), 0.into()]) || finds(&[name.into()]))
+        let is_broken = || options().from_str::<IgnoredAny>(&self.text).is_err();
+        self.text.contains(name)
+            && (finds(&[name.into(), 0.into()])
+                || finds(&[name.into()])
+                || (is_broken() && self.text.lines().any(is_named)))
     }
 
     /// Of a value, without the spaces and comments around it.

@@ -73,7 +73,7 @@ pub struct Script {
 impl Script {
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let source = Source::new(path.display(), disk::read(path, disk::MAX_MAP_MIB)?)?;
-        let moves = source.parse_versioned(|file: &ScriptFile| file.version)?.moves;
+        let moves = source.parse_versioned("script", |file: &ScriptFile| file.version)?.moves;
         Ok(Self { source, moves, done: 0 })
     }
 

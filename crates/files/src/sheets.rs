@@ -9,9 +9,12 @@ use ensen_world::StationId;
 use crate::diagram::day_of;
 use crate::{FileError, write_atomically};
 
-/// A spreadsheet would take a name that begins with anything but a letter for a formula or a number.
+/// A spreadsheet would take these for the start of a formula. It shows the apostrophe, so no other
+/// name gets one.
 fn as_text(name: &str) -> String {
-    if name.starts_with(char::is_alphabetic) { name.to_owned() } else { format!("'{name}") }
+    let is_formula = name.starts_with(['\t', '\r'])
+        || name.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if is_formula { format!("'{name}") } else { name.to_owned() }
 }
 
 fn clock_face(time: ClockTime) -> String {

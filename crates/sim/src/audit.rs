@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use ensen_world::limits::MAX_PIECES;
 use ensen_world::track::{PieceId, Way};
-use ensen_world::{TilePos, World};
+use ensen_world::{StructureId, TilePos, World};
 
 use crate::dynamics::HAIR_M;
 use crate::game::Service;
 use crate::plan::Leg;
 use crate::replan::Disturbance;
 use crate::train::{Run, Train};
-use crate::{Brief, ClockTime, Company, DAY, Formation, Line, LineError, State};
+use crate::{Brief, ClockTime, Company, DAY, Line, LineError, State};
 
 /// Counts stay below this, so that their sums and percentages cannot overflow.
 const MAX_COUNT: u64 = 1 << 48;
@@ -52,21 +52,32 @@ impl State {
         if !is_clock {
             return Some("its clock");
         }
+        let catalogue = world.catalogue();
+        let is_kind = |kind: StructureId| usize::from(kind.0) < catalogue.structures.len();
         let is_news = |news: &crate::News| {
-            is_count(news.number)
+            !matches!(news.story, crate::Story::Landmark(_, kind) if !is_kind(kind))
+                && is_count(news.number)
                 && is_time(news.time)
                 && news.place.is_none_or(|at| audit.is_on_map(at))
         };
         let checks = [
             (
                 self.brief.faults().next().is_none()
+                    && self
+                        .brief
+                        .stock
+                        .iter()
+                        .all(|&stock| usize::from(stock) < catalogue.stock.len())
                     && self.brief.camera.at.is_none_or(|at| audit.is_on_map(at)),
                 "its goals and settings",
             ),
             (audit.company(&self.company), "its books"),
             (self.people.is_sound(&audit), "its passengers"),
             (
-                self.growth.sites.iter().all(|site| audit.is_on_map(site.plan.at)),
+                self.growth
+                    .sites
+                    .iter()
+                    .all(|site| audit.is_on_map(site.plan.at) && is_kind(site.plan.kind)),
                 "its building sites",
             ),
             (self.news.iter().all(is_news), "its news"),
@@ -146,7 +157,7 @@ impl Audit<'_> {
     fn train(&self, train: &Train) -> bool {
         train.slot.is_none_or(is_time)
             && train.blocked_since.max(train.timed_from) <= Some(self.tick)
-            && self.are_parties(train.riders.iter().map(|riders| &riders.party))
+            && Self::are_parties(train.riders.iter().map(|riders| &riders.party))
     }
 
     fn run(&self, run: &Run, service: &Service) -> bool {
@@ -160,7 +171,7 @@ impl Audit<'_> {
                     && section.start() >= motion.stopping_point() - HAIR_M)
         };
         motion.is_sound()
-            && (1..=Formation::MAX_CARS).contains(&run.formation.cars)
+            && run.formation == service.line.formation
             && (motion.position - run.previous).abs() < 100.0
             && motion.sections().iter().all(is_held)
             && self.is_there(motion.sections()[0].tag)

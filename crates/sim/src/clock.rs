@@ -57,6 +57,10 @@ pub struct TimeOfDay(pub u16);
 impl TimeOfDay {
     pub const LATEST: Self = Self(48 * 60 - 1);
 
+    pub fn from_minutes(minutes: u16) -> Option<Self> {
+        Some(Self(minutes)).filter(|&time| time <= Self::LATEST)
+    }
+
     pub fn of(time: ClockTime) -> Self {
         Self((time.rem_euclid(DAY) / 60) as u16)
     }

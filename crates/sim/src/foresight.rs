@@ -99,7 +99,7 @@ impl Game {
         &self,
         pieces: impl Iterator<Item = PieceId>,
     ) -> impl Iterator<Item = (TrainId, &Train)> {
-        let mut lines: SmallVec<[LineId; 8]> = SmallVec::new();
+        let mut lines: SmallVec<LineId, 8> = SmallVec::new();
         for line in pieces.flat_map(|piece| self.layout.lines_on(piece)) {
             lines.extend((!lines.contains(line)).then_some(*line));
         }
@@ -128,7 +128,7 @@ struct Foresight<'a> {
     game: &'a Game,
     mover: TrainId,
     counts_on_ends: bool,
-    standing: SmallVec<[PieceId; 16]>,
+    standing: SmallVec<PieceId, 16>,
     /// With whether each turned out to be stuck behind the mover.
     visited: Vec<(TrainId, bool)>,
 }

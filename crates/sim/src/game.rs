@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use ensen_world::limits::at_most;
-use ensen_world::{StationId, StructureId, World};
+use ensen_stored::at_most;
+use ensen_world::{StationId, World};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -14,7 +14,7 @@ use crate::towns::Growth;
 use crate::train::{Run, Train};
 use crate::{
     Brief, Clock, ClockTime, Company, Hold, Jam, Line, LineId, News, Outcome, Plan, PlanError,
-    Story, TICKS_PER_SECOND, TrainId,
+    TICKS_PER_SECOND, TrainId,
 };
 
 const TICKS_BETWEEN_JAM_CHECKS: u64 = 10 * TICKS_PER_SECOND;
@@ -66,27 +66,19 @@ pub struct State {
 }
 
 impl State {
-    /// Renumbers structures and stock, for a state that was saved with another catalogue. Building
-    /// sites and news of structures that are no longer there are dropped.
-    pub fn restock(
-        &mut self,
-        structure: impl Fn(StructureId) -> Option<StructureId>,
-        mut renumber: impl FnMut(u8) -> u8,
-    ) {
-        let is_kept = |kind: &mut StructureId| structure(*kind).map(|now| *kind = now).is_some();
-        self.growth.sites.retain_mut(|site| is_kept(&mut site.plan.kind));
-        self.news.retain_mut(|news| {
-            if let Story::Landmark(_, kind) = &mut news.story { is_kept(kind) } else { true }
-        });
-        self.brief.stock.iter_mut().for_each(|stock| *stock = renumber(*stock));
-        for line in self.lines.iter_mut().flatten() {
-            line.formation.stock = renumber(line.formation.stock);
-        }
-        for service in self.services.iter_mut().flatten() {
-            service.line.formation.stock = renumber(service.line.formation.stock);
-            for run in service.trains.iter_mut().filter_map(|train| train.run.as_mut()) {
-                run.formation.stock = renumber(run.formation.stock);
-            }
+    pub(crate) fn new(brief: Brief) -> Self {
+        Self {
+            clock: brief.clock(),
+            company: Company::new(brief.money),
+            people: People::new(brief.seed),
+            growth: Growth::new(brief.seed),
+            news: VecDeque::new(),
+            outcome: None,
+            brief,
+            lines: Vec::new(),
+            services: Vec::new(),
+            disturbances: Vec::new(),
+            jams: Vec::new(),
         }
     }
 }
@@ -122,17 +114,9 @@ impl Game {
     pub fn draft(world: World, brief: Brief, lines: Vec<Line>) -> Self {
         let disturbances = (0..lines.len()).map(|line| (Disturbance::Line(LineId(line as u16)), 0));
         let state = State {
-            clock: brief.clock(),
-            company: Company::new(brief.money),
-            people: People::new(brief.seed),
-            growth: Growth::new(brief.seed),
-            news: VecDeque::new(),
-            outcome: None,
-            brief,
-            lines: lines.into_iter().map(Some).collect(),
-            services: Vec::new(),
             disturbances: disturbances.collect(),
-            jams: Vec::new(),
+            lines: lines.into_iter().map(Some).collect(),
+            ..State::new(brief)
         };
         let mut game = Self::resume(world, state);
         game.adapt();

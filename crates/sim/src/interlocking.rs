@@ -24,17 +24,17 @@ const MAX_CLAIMS: usize = 12;
 
 /// The track from one waiting place to the next: parts of one leg or of several in a row.
 #[derive(Clone, Default)]
-pub(crate) struct Claim<'a>(SmallVec<[(&'a Arc<Leg>, Range<usize>); 2]>);
+pub(crate) struct Claim<'a>(SmallVec<(&'a Arc<Leg>, Range<usize>), 2>);
 
-type Claims<'a> = SmallVec<[Claim<'a>; 2]>;
-pub(crate) type Blockers = SmallVec<[TrainId; 2]>;
+type Claims<'a> = SmallVec<Claim<'a>, 2>;
+pub(crate) type Blockers = SmallVec<TrainId, 2>;
 
 impl Claim<'_> {
     pub fn ways(&self) -> impl DoubleEndedIterator<Item = Way> {
         self.0.iter().flat_map(|(leg, part)| leg.ways[part.clone()].iter().copied())
     }
 
-    pub fn parts(&self) -> SmallVec<[(Arc<Leg>, Range<usize>); 2]> {
+    pub fn parts(&self) -> SmallVec<(Arc<Leg>, Range<usize>), 2> {
         self.0.iter().map(|(leg, part)| (Arc::clone(leg), part.clone())).collect()
     }
 
@@ -119,7 +119,7 @@ impl Game {
                     && (other.from, other.reverses) == (leg.from, leg.reverses)
                     && other.ways.starts_with(&leg.ways[..taken])
             });
-            let mut legs: SmallVec<[&Arc<Leg>; 4]> = std::iter::once(leg).chain(others).collect();
+            let mut legs: SmallVec<&Arc<Leg>, 4> = std::iter::once(leg).chain(others).collect();
             legs.sort_by_key(|leg| {
                 plan.legs
                     .get(leg.call)

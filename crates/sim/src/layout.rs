@@ -22,14 +22,14 @@ pub(crate) struct Track {
     /// Whether a block would end here on plain line.
     ends_block: [bool; 2],
     is_platform: bool,
-    fouls: SmallVec<[PieceId; 4]>,
+    fouls: SmallVec<PieceId, 4>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Layout {
     tracks: Vec<Track>,
     /// For each piece, the line of each leg that runs over it, in order.
-    lines: Vec<SmallVec<[LineId; 4]>>,
+    lines: Vec<SmallVec<LineId, 4>>,
     pub links: Links,
 }
 

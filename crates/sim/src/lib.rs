@@ -31,6 +31,7 @@ mod replan;
 mod routing;
 mod schedule;
 mod sights;
+mod stored;
 mod timetable;
 mod towns;
 mod train;

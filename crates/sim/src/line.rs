@@ -49,7 +49,7 @@ pub enum Hold {
     ToConnectWith(LineId),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Formation {
     /// In the catalogue.
     pub stock: u8,

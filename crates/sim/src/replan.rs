@@ -162,7 +162,7 @@ impl Game {
     }
 
     /// Puts a train's cursor on the new plan where that runs over its track, and else casts it adrift.
-    fn resume_plan(&mut self, id: TrainId) {
+    pub(crate) fn resume_plan(&mut self, id: TrainId) {
         let Service { plan, trains, .. } = self.state.service_mut(id.line);
         let train = &mut trains[usize::from(id.number)];
         train.asleep_until = 0;
@@ -283,21 +283,27 @@ impl Service {
         for train in &mut self.trains {
             train.timed_from = None;
             train.slot = train.slot.filter(|&slot| slot <= last_slot && line.timetable.is_some());
-            let Some(run) = &mut train.run else { continue };
-            let renumber = |call: usize, station| {
-                let same =
-                    (0..line.call_count()).filter(|&other| line.call(other).station == station);
-                same.min_by_key(|other| other.abs_diff(call)).unwrap_or(call % line.call_count())
-            };
-            run.halts.iter_mut().for_each(|halt| halt.call = renumber(halt.call, halt.station));
-            let call = renumber(run.cursor.leg.call, run.cursor.leg.station);
-            if call != run.cursor.leg.call {
-                run.cursor.leg = Arc::new(Leg { call, ..Leg::clone(&run.cursor.leg) });
-            }
-            for rider in &mut train.riders {
-                if line.stops.iter().all(|stop| stop.station != rider.until) {
-                    rider.until = line.call(run.call()).station;
-                }
+            train.renumber_calls(line);
+        }
+    }
+}
+
+impl Train {
+    /// Finds its stops again on a line whose calls have changed.
+    pub(crate) fn renumber_calls(&mut self, line: &Line) {
+        let Some(run) = &mut self.run else { return };
+        let renumber = |call: usize, station| {
+            let same = (0..line.call_count()).filter(|&other| line.call(other).station == station);
+            same.min_by_key(|other| other.abs_diff(call)).unwrap_or(call % line.call_count())
+        };
+        run.halts.iter_mut().for_each(|halt| halt.call = renumber(halt.call, halt.station));
+        let call = renumber(run.cursor.leg.call, run.cursor.leg.station);
+        if call != run.cursor.leg.call {
+            run.cursor.leg = Arc::new(Leg { call, ..Leg::clone(&run.cursor.leg) });
+        }
+        for rider in &mut self.riders {
+            if line.stops.iter().all(|stop| stop.station != rider.until) {
+                rider.until = line.call(run.call()).station;
             }
         }
     }

@@ -45,7 +45,7 @@ pub enum Wait {
     /// For the train before to get further ahead.
     Spacing,
     /// For each way on that it could take, the train that stands in it.
-    Track(SmallVec<[TrainId; 2]>),
+    Track(SmallVec<TrainId, 2>),
     Overtaking(TrainId),
     Connection(TrainId),
     /// No track leads to its next stop.

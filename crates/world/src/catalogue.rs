@@ -34,25 +34,12 @@ pub struct StructureKind {
     pub uses: Uses,
     /// The company can build only what has a price, and then runs it as a business.
     pub price: Option<i64>,
-    /// A player's own. Generated towns do without it, so that a scenario is the same for everyone.
-    pub is_added: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub enum Habitat {
-    Lowland,
-    Upland,
-    Shore,
-    /// Grows only where it is planted.
-    #[default]
-    Garden,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TreeKind {
     pub name: String,
     pub height: Height,
-    pub habitat: Habitat,
 }
 
 /// A type of train. Figures are for one car, except where a locomotive does all the pulling.

@@ -21,7 +21,7 @@ mod works;
 mod world;
 
 pub use blueprint::Blueprint;
-pub use catalogue::{Catalogue, Habitat, Stock, StructureId, StructureKind, TreeKind, Zone};
+pub use catalogue::{Catalogue, Stock, StructureId, StructureKind, TreeKind, Zone};
 pub use chunk::{CHUNK, CHUNK_TILES, Chunk};
 pub use edit::{Change, Edit, Stroke, set_slot};
 pub use names::place_name;

@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Ui};
 use super::{Counter, Dialog, Question};
 use crate::game::errands::{Destination, Errand};
 use crate::game::play::Role;
-use crate::game::storage::{file_name, folder, saves, scenarios};
+use crate::game::storage::{file_name, folder, saves, scenarios, with_safe_name};
 use crate::game::ui::widgets::main_button;
 use crate::game::ui::{Icon, theme};
 
@@ -173,7 +173,12 @@ impl Browser {
                 texts.say(if purpose.is_writing() { "menu-save" } else { "browse-open" }),
             );
             if (button.clicked() || is_entered) && !self.name.trim().is_empty() {
-                chosen = Some(self.folder.join(self.name.trim()));
+                let path = self.folder.join(self.name.trim());
+                chosen = Some(if purpose.is_writing() && !path.exists() {
+                    with_safe_name(&path)
+                } else {
+                    path
+                });
             }
         });
         match chosen {

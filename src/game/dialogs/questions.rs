@@ -56,6 +56,14 @@ impl Question {
                 texts.say("ask-could-not-save"),
                 &["ask-try-again", "ask-discard", "ask-cancel"],
             ),
+            Self::Overwrite(path, _)
+                if play
+                    .document
+                    .as_ref()
+                    .is_some_and(|it| it.path == *path && it.is_outdated()) =>
+            {
+                ask(ui, counter, about("ask-overwrite-typed", path), &["ask-replace", "ask-cancel"])
+            }
             Self::Overwrite(path, _) => {
                 ask(ui, counter, about("ask-overwrite", path), &["ask-replace", "ask-cancel"])
             }

@@ -98,7 +98,7 @@ impl Entry {
         );
         let label = self.label.get_or_insert_with(|| {
             let mut label = read_label(&self.path)?;
-            let (width, pixels) = std::mem::take(&mut label.picture);
+            let ensen_files::Picture { width, rgba: pixels } = std::mem::take(&mut label.picture);
             let size = IVec2::new(
                 width as i32,
                 pixels.len().checked_div(4 * width as usize).unwrap_or(0) as i32,

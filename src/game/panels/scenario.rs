@@ -15,10 +15,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.weak(texts.say("brief-description"));
     brief.description =
         paragraph(ui, "description", &brief.description).unwrap_or(brief.description);
-    if (&brief.title, &brief.description) != (&game.brief().title, &game.brief().description) {
-        // They would no longer say the same.
-        brief.translations.clear();
-    }
+
     section(ui, texts.say("brief-start"), |ui| start(ui, desk, &mut brief));
     section(ui, texts.say("goals-title"), |ui| goals(ui, texts, game.world(), &mut brief));
     section(ui, texts.say("brief-stock"), |ui| {

@@ -28,11 +28,11 @@ impl GpuPainter {
             ShaderSource::Wgsl(include_str!("../../../assets/shaders/painter.wgsl").into());
         let module =
             device.create_shader_module(ShaderModuleDescriptor { label: Some("painter"), source });
-        let instances = [VertexBufferLayout {
+        let instances = [Some(VertexBufferLayout {
             array_stride: size_of::<Instance>() as u64,
             step_mode: VertexStepMode::Instance,
             attributes: &vertex_attr_array![0 => Sint32x4, 1 => Sint32x2],
-        }];
+        })];
         let pipeline = |[vertex, fragment]: [&str; 2],
                         target: ColorTargetState,
                         writes_depth: Option<bool>| {

@@ -95,7 +95,9 @@ fn fit_window(
         (screen.image, screen.size) = (images.add(image), view.size);
         sprite.image = screen.image.clone();
     }
-    sprite.custom_size = Some(view.size.as_vec2() / view.window_scale);
+    // Any change to a sprite makes its material anew.
+    let size = Some(view.size.as_vec2() / view.window_scale);
+    sprite.map_unchanged(|sprite| &mut sprite.custom_size).set_if_neq(size);
     visibility.set_if_neq(if plan.is_open { Visibility::Hidden } else { Visibility::Visible });
 }
 

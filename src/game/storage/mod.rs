@@ -11,7 +11,6 @@ pub mod screenshots;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::Context;
 use bevy::prelude::*;
 
 use super::job::Job;
@@ -32,7 +31,7 @@ pub fn plugin(app: &mut App) {
 pub fn folder(name: &str) -> anyhow::Result<PathBuf> {
     let folder = crate::folders::data(name)?;
     std::fs::create_dir_all(&folder)
-        .with_context(|| format!("cannot make {}", folder.display()))?;
+        .map_err(|error| anyhow::anyhow!("cannot make {}: {error}", folder.display()))?;
     Ok(folder)
 }
 
@@ -60,10 +59,24 @@ pub fn file_name(name: &str, extension: &str) -> String {
         .filter(|word| !word.is_empty())
         .collect();
     let stem: String = words.join(" ").chars().take(60).collect();
-    // Windows keeps some names for devices, whatever follows the dot.
+    format!("{}{stem}.{extension}", if is_device(&stem) { "_" } else { "" })
+}
+
+/// Windows keeps some names for devices, whatever follows the dot.
+fn is_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end();
     let plain = stem.trim_end_matches(|letter: char| letter.is_numeric()).to_uppercase();
-    let is_kept = ["", "CON", "PRN", "AUX", "NUL", "COM", "LPT"].contains(&plain.as_str());
-    format!("{}{stem}.{extension}", if is_kept { "_" } else { "" })
+    stem.is_empty() || ["CON", "PRN", "AUX", "NUL", "COM", "LPT"].contains(&plain.as_str())
+}
+
+/// A typed path, with a file name that every system can hold. On Windows, `a:b` would vanish into
+/// a hidden stream of `a`.
+pub fn with_safe_name(path: &Path) -> PathBuf {
+    let typed = path.file_name().unwrap_or_default().to_string_lossy();
+    let name =
+        typed.replace(|letter: char| letter.is_control() || r#"<>:"\|?*"#.contains(letter), " ");
+    let name = name.trim().trim_end_matches('.');
+    path.with_file_name(format!("{}{name}", if is_device(name) { "_" } else { "" }))
 }
 
 pub fn stem(path: &Path) -> String {
@@ -76,7 +89,7 @@ pub fn changed_at(path: &Path) -> String {
         .metadata()
         .and_then(|data| data.modified())
         .ok()
-        .and_then(|time| jiff::Zoned::try_from(time).ok());
+        .and_then(|time| jiff::ZonedDateTime::try_from(time).ok());
     time.map(|time| time.strftime("%Y-%m-%d %H:%M").to_string()).unwrap_or_default()
 }
 
@@ -85,7 +98,7 @@ pub fn fresh_path(folder_name: &str, title: &str, extension: &str) -> anyhow::Re
     let (folder, title): (_, String) = (folder(folder_name)?, title.chars().take(48).collect());
     let mut paths =
         (1..).map(|number| folder.join(file_name(&format!("{title} {number}"), extension)));
-    paths.find(|path| !path.exists()).context("there is no free file name")
+    paths.find(|path| !path.exists()).ok_or_else(|| anyhow::anyhow!("there is no free file name"))
 }
 
 pub fn tell_saved(app: &mut World, path: &Path) {
@@ -131,6 +144,16 @@ fn collect_written(app: &mut World) {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_typed_name_is_made_one_that_every_system_can_hold() {
+        let names = ["maps/a:b.ron", "maps/con.ron", "maps/my-map_2.ron"]
+            .map(|name| super::with_safe_name(name.as_ref()));
+        assert_eq!(
+            names,
+            ["maps/a b.ron", "maps/_con.ron", "maps/my-map_2.ron"].map(std::path::PathBuf::from)
+        );
+    }
+
     #[test]
     fn a_name_cannot_choose_a_folder() {
         let names = ["../../etc/passwd", "青海 line: 2", "", "C:\\x", "com1"]

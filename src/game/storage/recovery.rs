@@ -25,13 +25,18 @@ pub fn plugin(app: &mut App) {
 }
 
 #[derive(Resource, Default)]
-struct Keeper {
+pub struct Keeper {
     copy: Option<(PathBuf, File)>,
     changes: u64,
     time: f64,
 }
 
 fn keep_copy(app: &mut World) {
+    keep_copy_after(app, SECONDS_BETWEEN);
+}
+
+/// Unless the last copy is of the same work, or fewer seconds old.
+pub fn keep_copy_after(app: &mut World, seconds: f64) {
     let (play, keeper, now) = (
         app.resource::<Play>(),
         app.resource::<Keeper>(),
@@ -41,7 +46,7 @@ fn keep_copy(app: &mut World) {
         return;
     } else if !play.has_unsaved_work() {
         return let_go(app);
-    } else if keeper.changes == play.changes || now < keeper.time + SECONDS_BETWEEN {
+    } else if keeper.changes == play.changes || now < keeper.time + seconds {
         return;
     }
     let (snapshot, changes) = (play.snapshot(app.resource::<View>().camera), play.changes);
@@ -61,6 +66,10 @@ fn keep_copy(app: &mut World) {
 }
 
 impl Keeper {
+    pub fn path(&self) -> Option<PathBuf> {
+        self.copy.as_ref().map(|(path, _)| path.clone())
+    }
+
     fn claim(&mut self, note: &str) -> anyhow::Result<PathBuf> {
         if let Some((path, _)) = &self.copy {
             return Ok(path.clone());

@@ -1,14 +1,17 @@
-//! If the program panics, it leaves a rescue save and a report, and offers the save at the next start.
+//! However the program ends, unsaved work is kept: as a rescue save that is offered at the next start,
+//! or as the editor's recovery copy. A panic leaves a report as well.
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use anyhow::Context;
 use bevy::prelude::*;
+use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
 use ensen_files::{Logbook, SAVE_EXTENSION};
 use ensen_sim::{Command, Game};
 
+use super::recovery::Keeper;
 use super::saves::{FOLDER, Offer};
 use super::{folder, fresh_path};
 use crate::game::camera::View;
@@ -24,12 +27,51 @@ pub fn plugin(app: &mut App) {
         Update,
         keep_up.after(crate::game::errands::run).before(crate::game::pace::run_clock),
     )
-    .add_systems(Last, |recorder: Res<Recorder>, play: Res<Play>| recorder.reach(&play.game));
+    .add_systems(Last, note_stake);
+    app.insert_resource(RenderErrorHandler(|error, app, _| {
+        let cause =
+            format!("the graphics device has failed ({:?}): {}", error.ty, error.description);
+        app.resource::<Recorder>().failure.get_or_init(|| cause);
+        app.write_message(AppExit::error());
+        RenderErrorPolicy::StopRendering
+    }));
+}
+
+/// What would be lost if the program ended now.
+#[derive(Default)]
+enum Stake {
+    #[default]
+    Nothing,
+    Game,
+    /// With the path of its recovery copy.
+    Draft(PathBuf),
+}
+
+fn note_stake(recorder: Res<Recorder>, play: Res<Play>, keeper: Res<Keeper>) {
+    recorder.reach(&play.game);
+    *lock(&recorder.stake) = match (play.has_unsaved_work(), play.role, keeper.path()) {
+        (false, ..) => Stake::Nothing,
+        (_, Role::Draft, Some(copy)) => Stake::Draft(copy),
+        _ => Stake::Game,
+    };
+}
+
+static RECORDER: OnceLock<Recorder> = OnceLock::new();
+
+/// Cmd+Q, and the loss of an X server, end the process without a word to Bevy.
+extern "C" fn at_exit() {
+    // This thread has lost its locals by now.
+    let rescue = std::thread::spawn(|| RECORDER.get().and_then(Recorder::rescue));
+    if let Ok(Some(outcome)) = rescue.join() {
+        writeln!(std::io::stderr(), "{outcome}").ok();
+    }
 }
 
 #[derive(Resource, Clone, Default)]
 pub struct Recorder {
     logbook: Arc<Mutex<Option<Logbook>>>,
+    stake: Arc<Mutex<Stake>>,
+    failure: Arc<OnceLock<String>>,
     has_window: Arc<AtomicBool>,
 }
 
@@ -37,10 +79,15 @@ impl Recorder {
     /// From now on, a panic on any thread ends the program with a rescue.
     pub fn install() -> Self {
         let (recorder, is_ending) = (Self::default(), AtomicBool::new(false));
+        RECORDER.get_or_init(|| recorder.clone());
+        shutdown_hooks::add_shutdown_hook(at_exit);
         let own = recorder.clone();
         std::panic::set_hook(Box::new(move |panic| {
             if !is_ending.swap(true, Ordering::SeqCst) {
-                eprintln!("{}", own.last_words(panic));
+                *lock(&own.stake) = Stake::Nothing;
+                let words = own.last_words(panic);
+                writeln!(std::io::stderr(), "{words}").ok();
+                crate::game::machine::alert(&words);
                 std::process::exit(70);
             }
             // Other threads wait for the end, so that none ends the program before the rescue is written.
@@ -49,6 +96,32 @@ impl Recorder {
             }
         }));
         recorder
+    }
+
+    /// Once the window has closed. Only the player's own way out has already saved or asked.
+    pub fn conclude(&self, exit: AppExit) -> anyhow::Result<()> {
+        if exit.is_success() {
+            *lock(&self.stake) = Stake::Nothing;
+            return Ok(());
+        }
+        let cause = self.failure.get().map_or("it was told to stop", |cause| cause.trim());
+        let outcome = self.rescue().map(|outcome| format!("\n{outcome}")).unwrap_or_default();
+        anyhow::bail!("Ensen has closed, because {cause}{outcome}")
+    }
+
+    /// Says what became of the unsaved work, if there was any.
+    fn rescue(&self) -> Option<String> {
+        let (stake, logbook) =
+            (std::mem::take(&mut *lock(&self.stake)), lock(&self.logbook).clone()?);
+        let path = match stake {
+            Stake::Nothing => return None,
+            Stake::Game => announce_rescue(),
+            Stake::Draft(copy) => Ok(copy),
+        };
+        Some(match path.and_then(|path| Ok(logbook.write_game(&path).map(|()| path)?)) {
+            Ok(path) => format!("Your work is in {}", path.display()),
+            Err(error) => format!("Nothing was rescued: {error:#}"),
+        })
     }
 
     fn last_words(&self, panic: &std::panic::PanicHookInfo) -> String {
@@ -64,9 +137,9 @@ impl Recorder {
         );
         // On a thread of its own, where a second panic spoils only the replay.
         let rescue = std::thread::Builder::new().name("rescue".into()).spawn(move || {
-            let logbook = lock(&logbook).clone().context("no game was open")?;
-            let path = fresh_path(FOLDER, "Rescue", SAVE_EXTENSION)?;
-            std::fs::write(folder("")?.join(MARKER), path.to_string_lossy().as_bytes())?;
+            let logbook =
+                lock(&logbook).clone().ok_or_else(|| anyhow::anyhow!("no game was open"))?;
+            let path = announce_rescue()?;
             let report = logbook.write(&path, &cause)?;
             anyhow::Ok(format!(
                 "Your game is in {}, and a report in {}",
@@ -103,8 +176,15 @@ impl Recorder {
     }
 }
 
-fn lock(logbook: &Mutex<Option<Logbook>>) -> MutexGuard<'_, Option<Logbook>> {
-    logbook.lock().unwrap_or_else(PoisonError::into_inner)
+/// A path for the rescue, which the next start will look at.
+fn announce_rescue() -> anyhow::Result<PathBuf> {
+    let path = fresh_path(FOLDER, "Rescue", SAVE_EXTENSION)?;
+    std::fs::write(folder("")?.join(MARKER), path.to_string_lossy().as_bytes())?;
+    Ok(path)
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn keep_up(

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use ensen_files::{FileError, SAVE_EXTENSION, next_autosave, write_save};
+use ensen_files::{FileError, Picture, SAVE_EXTENSION, next_autosave, write_save};
 
 use ensen_world::Catalogue;
 
@@ -48,7 +48,11 @@ fn start(app: &mut World, path: PathBuf, sequel: impl FnOnce(&mut World) + Send 
     let mut atlas = app.resource_mut::<Pipeline>().atlas(camera.zoom).patient();
     write(app, move || {
         let picture = portrait::of_game(&mut atlas, &snapshot.game, camera);
-        write_save(&path, &snapshot, (picture.size.x as u32, picture.pixels))?;
+        write_save(
+            &path,
+            &snapshot,
+            Picture { width: picture.size.x as u32, rgba: picture.pixels },
+        )?;
         Ok(sequel)
     });
 }
@@ -67,8 +71,9 @@ pub fn autosave(app: &mut World, mut timer: Local<Timer>) {
     let is_due = minutes > 0 && timer.0 >= f32::from(minutes) * 60.0 && timer.1 != play.moment();
     if is_due && !app.resource::<Writer>().is_busy() {
         *timer = Timer(0.0, play.moment());
+        let source = play.source.clone();
         match folder(FOLDER) {
-            Ok(folder) => start(app, next_autosave(&folder), |_| {}),
+            Ok(folder) => start(app, next_autosave(&folder, source.as_deref()), |_| {}),
             Err(error) => app.resource_mut::<Notices>().warn(format!("{error:#}")),
         }
     }

@@ -1,8 +1,8 @@
 //! Japanese is drawn with a font of the system's, which is looked for in the background.
 
 use bevy::prelude::*;
-use bevy_egui::egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
-use bevy_egui::egui::{FontData, FontFamily};
+use bevy_egui::egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily, VariationCoords};
+use bevy_egui::egui::{FontData, FontFamily, FontTweak};
 use fontdb::{Database, Family, Query};
 
 use crate::game::Gui;
@@ -40,9 +40,10 @@ fn find_japanese() -> Option<FontData> {
     let mut fonts = Database::new();
     fonts.load_system_fonts();
     let face = fonts.query(&Query { families: &FAMILIES.map(Family::Name), ..Query::default() })?;
-    fonts.with_face_data(face, |bytes, index| FontData {
-        index,
-        ..FontData::from_owned(bytes.to_vec())
+    fonts.with_face_data(face, |bytes, index| {
+        // A variable Noto would be Thin otherwise.
+        let tweak = FontTweak { coords: VariationCoords::new([(b"wght", 400.0)]), ..default() };
+        FontData { index, tweak, ..FontData::from_owned(bytes.to_vec()) }
     })
 }
 

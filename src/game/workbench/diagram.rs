@@ -132,7 +132,9 @@ impl Diagram {
         let (pointer, pressed_at) =
             context.input(|input| (input.pointer.latest_pos(), input.pointer.press_origin()));
         if let Some(at) = response.hover_pos().filter(|_| self.drag.is_none()) {
-            let notches: f32 = context.input(|input| input.events.iter().map(wheel_notches).sum());
+            let notches: f32 = context.input(|input| {
+                input.events.iter().map(|event| wheel_notches(event, input.pixels_per_point)).sum()
+            });
             if notches != 0.0 {
                 let share = f64::from((at.x - chart.area.left()) / chart.area.width());
                 self.zoom = (self.zoom + f64::from(notches)).clamp(-20.0, 14.0);

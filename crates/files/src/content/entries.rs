@@ -1,8 +1,8 @@
 //! A catalogue's file, and the checks and measures that take its entries into the catalogue.
 
-use ensen_art::{Bounds, Library, STEP, TILE};
-use ensen_world::limits::at_most;
-use ensen_world::{Catalogue, Cover, Habitat, Height, Stock, StructureKind, TreeKind, Uses, Zone};
+use ensen_art::{Bounds, Library, ModelId, STEP, TILE};
+use ensen_stored::at_most;
+use ensen_world::{Catalogue, Cover, Height, Stock, StructureKind, TreeKind, Uses, Zone};
 use glam::{IVec2, Vec3};
 use serde::Deserialize;
 
@@ -33,6 +33,8 @@ pub(super) struct Entries {
 #[serde(default, deny_unknown_fields)]
 pub(super) struct StructureEntry {
     name: String,
+    /// Without one, it is measured from the model.
+    size: Option<IVec2>,
     zone: Option<Zone>,
     floats: bool,
     uses: Uses,
@@ -47,6 +49,16 @@ struct TreeEntry {
     habitat: Habitat,
 }
 
+/// Only `Garden` is accepted: generators keep their own lists of trees.
+#[derive(Default, PartialEq, Deserialize)]
+enum Habitat {
+    Lowland,
+    Upland,
+    Shore,
+    #[default]
+    Garden,
+}
+
 fn require(holds: bool, cause: impl FnOnce() -> String) -> Result<(), String> {
     if holds { Ok(()) } else { Err(cause()) }
 }
@@ -56,15 +68,12 @@ fn is_new(name: &str, is_taken: bool, count: usize, most: usize) -> Result<(), S
     require(count < most, || format!("this is over the limit of {most} kinds"))
 }
 
-fn bounds(library: &Library, name: &str) -> Result<Bounds, String> {
-    library
-        .find(name)
-        .map(|id| library.bounds(id))
-        .ok_or_else(|| format!("there is no model called {name:?}"))
+fn find(library: &Library, name: &str) -> Result<ModelId, String> {
+    library.find(name).ok_or_else(|| format!("there is no model called {name:?}"))
 }
 
 fn bounds_within(library: &Library, name: &str, reach: Vec3) -> Result<Bounds, String> {
-    let bounds = bounds(library, name)?;
+    let bounds = library.bounds(find(library, name)?);
     let cause = || format!("{name:?} reaches further than the limit of {reach} from its origin");
     require(bounds.min.abs().max(bounds.max).cmple(reach).all(), cause).map(|()| bounds)
 }
@@ -75,7 +84,7 @@ fn height(bounds: Bounds) -> Height {
 
 impl Entries {
     pub fn parse(source: &Source) -> Result<Self, FileError> {
-        source.parse_versioned(|file: &Self| file.version)
+        source.parse_versioned("catalogue", |file: &Self| file.version)
     }
 
     pub fn models(&self) -> impl Iterator<Item = &str> {
@@ -88,6 +97,13 @@ impl Entries {
         others.chain(cars).map(String::as_str)
     }
 
+    /// Lets a structure take whatever room its model needs.
+    pub fn forget_size(&mut self, name: &str) {
+        for entry in self.structures.iter_mut().filter(|entry| entry.name == name) {
+            entry.size = None;
+        }
+    }
+
     pub fn has_tree(&self, name: &str) -> bool {
         self.trees.iter().any(|tree| tree.name == name)
     }
@@ -96,7 +112,7 @@ impl Entries {
     pub fn add_to(
         self,
         catalogue: &mut Catalogue,
-        library: &Library,
+        library: &mut Library,
         is_added: bool,
     ) -> Vec<Fault> {
         let mut faults = Vec::new();
@@ -104,10 +120,10 @@ impl Entries {
             faults.extend(outcome.err().map(|cause| (place![list, index], cause)));
         };
         for (index, entry) in self.structures.into_iter().enumerate() {
-            note("structures", index, entry.add_to(catalogue, library, is_added));
+            note("structures", index, entry.add_to(catalogue, library));
         }
         for (index, entry) in self.trees.into_iter().enumerate() {
-            note("trees", index, entry.add_to(catalogue, library, is_added));
+            note("trees", index, entry.add_to(catalogue, library));
         }
         for (index, stock) in self.stock.into_iter().enumerate() {
             note(
@@ -126,13 +142,8 @@ impl StructureEntry {
         Self { name, ..Self::default() }
     }
 
-    pub fn add_to(
-        self,
-        catalogue: &mut Catalogue,
-        library: &Library,
-        is_added: bool,
-    ) -> Result<(), String> {
-        let Self { name, zone, floats, uses, price } = self;
+    pub fn add_to(self, catalogue: &mut Catalogue, library: &mut Library) -> Result<(), String> {
+        let Self { name, size, zone, floats, uses, price } = self;
         is_new(
             &name,
             catalogue.find_structure(&name).is_some(),
@@ -146,30 +157,25 @@ impl StructureEntry {
         require(price.is_none_or(|price| (0..=MAX_PRICE).contains(&price)), || {
             format!("a price is 0 to {MAX_PRICE}")
         })?;
-        let bounds = bounds(library, &name)?;
-        let reach = bounds.min.abs().max(bounds.max).truncate();
-        let size = (reach * 2.0 / TILE - 1e-4).ceil().as_ivec2().max(IVec2::ONE);
-        catalogue.structures.push(StructureKind {
-            name,
-            size,
-            height: height(bounds),
-            zone,
-            floats,
-            uses,
-            price,
-            is_added,
-        });
+        let (id, most) = (find(library, &name)?, Catalogue::MAX_SIDE);
+        let bounds = library.bounds(id);
+        let tiles = bounds.min.abs().max(bounds.max).truncate() * 2.0 / TILE;
+        let needed = (tiles - 1e-4).ceil().as_ivec2().max(IVec2::ONE);
+        let size = size.unwrap_or(needed);
+        require(size.min_element() >= 1 && size.max_element() <= most, || {
+            format!("a size is 1 to {most} tiles each way")
+        })?;
+        if needed.cmpgt(size).any() {
+            library.shrink(id, (size.as_vec2() / tiles).min_element());
+        }
+        let height = height(library.bounds(id));
+        catalogue.structures.push(StructureKind { name, size, height, zone, floats, uses, price });
         Ok(())
     }
 }
 
 impl TreeEntry {
-    fn add_to(
-        self,
-        catalogue: &mut Catalogue,
-        library: &Library,
-        is_added: bool,
-    ) -> Result<(), String> {
+    fn add_to(self, catalogue: &mut Catalogue, library: &Library) -> Result<(), String> {
         let Self { name, habitat } = self;
         is_new(
             &name,
@@ -179,10 +185,10 @@ impl TreeEntry {
         )?;
         let cause =
             || "your own trees grow only where they are planted; leave out the habitat".to_owned();
-        require(!is_added || habitat == Habitat::Garden, cause)?;
+        require(habitat == Habitat::Garden, cause)?;
         // The oldest of a clump grows a tenth taller than its model.
         let height = height(bounds_within(library, &name, TREE_REACH)?);
-        catalogue.trees.push(TreeKind { name, height: height + height / 10 + 1, habitat });
+        catalogue.trees.push(TreeKind { name, height: height + height / 10 + 1 });
         Ok(())
     }
 }

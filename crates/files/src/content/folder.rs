@@ -22,6 +22,8 @@ const CATALOGUE: &str = "catalogue";
 pub(super) struct Pack {
     pub models: BTreeMap<String, (PathBuf, Model)>,
     pub catalogues: Vec<(Source, Entries)>,
+    /// A built-in structure that takes the size of the model in its place.
+    pub measured: Option<String>,
     pub skipped: Vec<FileError>,
 }
 
@@ -50,7 +52,7 @@ pub fn content_files(folder: &Path) -> Vec<PathBuf> {
 }
 
 pub(super) fn parse_model(path: &Path, bytes: &[u8]) -> Result<Model, FileError> {
-    Source::new(path.display(), bytes)?.parse_versioned(|model: &Model| model.version)
+    Source::new(path.display(), bytes)?.parse_versioned("model", |model: &Model| model.version)
 }
 
 fn read_model(path: &Path, fit: Fit) -> Result<Model, FileError> {

@@ -46,6 +46,7 @@ impl Content {
     /// that it uses. Gives its name too.
     pub fn with_model(path: &Path) -> Result<(Self, String), FileError> {
         let (name, mut pack) = (folder::name_of(path), Pack::default());
+        pack.measured = Some(name.clone());
         pack.add_with_parts(path)?;
         let content = Self::with(pack)?;
         content.skipped.first().cloned().map_or(Ok((content, name)), Err)
@@ -58,7 +59,7 @@ impl Content {
     }
 
     fn with(pack: Pack) -> Result<Self, FileError> {
-        let Pack { models: added, catalogues, mut skipped } = pack;
+        let Pack { models: added, catalogues, measured, mut skipped } = pack;
         let parsed = built_in_files().map(|file| {
             Ok((folder::name_of(file.path()), parse_model(file.path(), file.contents())?))
         });
@@ -70,7 +71,7 @@ impl Content {
             paths.insert(name.clone(), path);
             models.insert(name, model);
         }
-        let (library, refused) =
+        let (mut library, refused) =
             Library::new(Source::new("materials.ron", MATERIALS)?.parse()?, models);
         for (name, error) in refused {
             let path = paths.remove(&name).unwrap_or_else(|| format!("{name}.ron").into());
@@ -79,20 +80,24 @@ impl Content {
 
         let (mut catalogue, source) =
             (Catalogue::default(), Source::new("catalogue.ron", CATALOGUE)?);
-        let faults = Entries::parse(&source)?.add_to(&mut catalogue, &library, false);
+        let mut entries = Entries::parse(&source)?;
+        if let Some(name) = measured {
+            entries.forget_size(&name);
+        }
+        let faults = entries.add_to(&mut catalogue, &mut library, false);
         if !faults.is_empty() {
             return Err(skipped.pop().unwrap_or_else(|| source.locate(faults)));
         }
         let mut listed = placed;
         for (source, entries) in catalogues {
             listed.extend(entries.models().map(str::to_owned));
-            let faults = entries.add_to(&mut catalogue, &library, true);
+            let faults = entries.add_to(&mut catalogue, &mut library, true);
             skipped.extend((!faults.is_empty()).then(|| source.locate(faults)));
         }
         // A model that nothing else speaks of is a structure.
         for (name, path) in paths.into_iter().filter(|(name, _)| !listed.contains(name)) {
             if catalogue.find_structure(&name).is_none() {
-                let added = StructureEntry::named(name).add_to(&mut catalogue, &library, true);
+                let added = StructureEntry::named(name).add_to(&mut catalogue, &mut library);
                 skipped.extend(added.err().map(|cause| FileError::new(path.display(), cause)));
             }
         }

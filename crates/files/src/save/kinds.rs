@@ -3,27 +3,13 @@
 
 use std::collections::BTreeSet;
 
-use ensen_sim::State;
-use ensen_world::limits::at_most;
+use ensen_stored::{self as stored, Kinds};
 use ensen_world::{
     Catalogue, Change, Cover, Edit, Structure, StructureId, Tile, TileRect, World, WorldParts,
 };
 use glam::{IVec2, Vec2Swizzles};
-use serde::{Deserialize, Serialize};
 
-use super::{Refusal, damaged};
-
-const MAX_KINDS: usize = 10_000;
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Kinds {
-    #[serde(deserialize_with = "at_most::<MAX_KINDS, _, _>")]
-    structures: Vec<(String, IVec2)>,
-    #[serde(deserialize_with = "at_most::<MAX_KINDS, _, _>")]
-    trees: Vec<String>,
-    #[serde(deserialize_with = "at_most::<MAX_KINDS, _, _>")]
-    stock: Vec<String>,
-}
+use super::envelope::{Refusal, damaged};
 
 /// One list's new numbers by its old.
 struct Renumbering<'a> {
@@ -57,41 +43,41 @@ pub(super) struct Numbers<'a> {
     catalogue: &'a Catalogue,
     structures: Renumbering<'a>,
     trees: Renumbering<'a>,
-    stock: Renumbering<'a>,
 }
 
-impl Kinds {
-    pub fn of(catalogue: &Catalogue) -> Self {
-        Self {
-            structures: catalogue
-                .structures
-                .iter()
-                .map(|kind| (kind.name.clone(), kind.size))
-                .collect(),
-            trees: catalogue.trees.iter().map(|kind| kind.name.clone()).collect(),
-            stock: catalogue.stock.iter().map(|stock| stock.name.clone()).collect(),
-        }
+pub(super) fn of(catalogue: &Catalogue) -> Kinds {
+    let structures = catalogue.structures.iter();
+    Kinds {
+        structures: structures
+            .map(|kind| stored::StructureKind { name: kind.name.clone(), size: kind.size.into() })
+            .collect(),
+        trees: catalogue.trees.iter().map(|kind| kind.name.clone()).collect(),
+        stock: catalogue.stock.iter().map(|stock| stock.name.clone()).collect(),
     }
+}
 
-    pub fn numbers_in<'a>(&'a self, catalogue: &'a Catalogue) -> Numbers<'a> {
-        let structures = self.structures.iter().map(|(name, _)| name);
-        Numbers {
-            kinds: self,
+impl<'a> Numbers<'a> {
+    pub fn new(kinds: &'a Kinds, catalogue: &'a Catalogue) -> Self {
+        let structures = kinds.structures.iter().map(|kind| &kind.name);
+        Self {
+            kinds,
             catalogue,
             structures: Renumbering::new(structures, |name| {
                 Some(catalogue.find_structure(name)?.0.into())
             }),
-            trees: Renumbering::new(self.trees.iter(), |name| {
+            trees: Renumbering::new(kinds.trees.iter(), |name| {
                 catalogue.find_tree(name).map(usize::from)
-            }),
-            stock: Renumbering::new(self.stock.iter(), |name| {
-                catalogue.find_stock(name).map(usize::from)
             }),
         }
     }
-}
 
-impl Numbers<'_> {
+    /// Whether each number that both catalogues have means the same in both.
+    pub fn are_unchanged(&self) -> bool {
+        let (saved, now) = (self.kinds, self.catalogue);
+        saved.structures.iter().zip(&now.structures).all(|(saved, now)| saved.name == now.name)
+            && saved.stock.iter().zip(&now.stock).all(|(saved, now)| *saved == now.name)
+    }
+
     pub fn replant(&mut self, tiles: &mut [Tile]) {
         for tile in tiles {
             if let Some((species, count)) = tile.cover.as_trees() {
@@ -101,38 +87,42 @@ impl Numbers<'_> {
     }
 
     /// Takes out the structures whose models have changed size, and gives each with its old size.
-    pub fn restock(
-        &mut self,
-        parts: &mut WorldParts,
-        state: &mut State,
-    ) -> Vec<(Structure, IVec2)> {
+    pub fn renumber(&mut self, parts: &mut WorldParts) -> Vec<(Structure, IVec2)> {
         let mut resized = Vec::new();
         parts.structures.retain_mut(|structure| {
-            let was = self.kinds.structures.get(usize::from(structure.kind.0)).map(|kind| kind.1);
+            let was = self
+                .kinds
+                .structures
+                .get(usize::from(structure.kind.0))
+                .map(|kind| IVec2::from(kind.size));
             structure.kind = StructureId(self.structures.now(structure.kind.0.into()) as u16);
             let was = was.filter(|&was| was != self.catalogue.structure(structure.kind).size);
             resized.extend(was.map(|was| (*structure, was)));
             was.is_none()
         });
-        let structure = |saved: StructureId| {
-            Some(StructureId(self.structures.known.get(usize::from(saved.0))?.ok()? as u16))
-        };
-        state.restock(structure, |saved| self.stock.now(saved.into()) as u8);
         resized
     }
 
-    pub fn check(self) -> Result<(), Refusal> {
-        let missing =
-            [self.structures, self.trees, self.stock].into_iter().flat_map(|list| list.missing);
-        let names: Option<Vec<String>> = missing.map(|name| Some(format!("{:?}", name?))).collect();
-        match names.ok_or_else(|| damaged("it holds something that it has no name for"))?.join(", ")
-        {
-            names if names.is_empty() => Ok(()),
-            names => Err(Refusal::Other(format!(
-                "this game needs content that is not in your content folder: {names}"
-            ))),
-        }
+    /// The names of the structures and trees that were asked for in vain.
+    pub fn missing(&self) -> Result<Vec<String>, Refusal> {
+        let names = self.structures.missing.iter().chain(&self.trees.missing);
+        let names: Option<_> = names.map(|name| name.map(str::to_owned)).collect();
+        names.ok_or_else(|| damaged("it holds something that it has no name for"))
     }
+}
+
+pub(super) fn missing_stock(game: &stored::Game, catalogue: &Catalogue) -> Vec<String> {
+    let names = game.lines.iter().map(|line| &line.formation.stock).chain(&game.rules.stock);
+    let missing: BTreeSet<_> = names.filter(|name| catalogue.find_stock(name).is_none()).collect();
+    missing.into_iter().cloned().collect()
+}
+
+pub(super) fn lacking(names: Vec<String>) -> Refusal {
+    let names: Vec<String> = names.iter().map(|name| format!("{name:?}")).collect();
+    Refusal::Other(format!(
+        "this game needs content that is not in your content folder: {}",
+        names.join(", ")
+    ))
 }
 
 /// On their new plots, unless something else stands there.

@@ -5,8 +5,9 @@ use std::fmt;
 
 use ensen_art::Colour;
 use ensen_sim::{Brief, Goal, Line, Outset, TimeOfDay, Timetable, Words};
+use ensen_stored::at_most;
 use ensen_world::generate::{Area, GroundKind, LandStyle, Shaping, Waterworks};
-use ensen_world::limits::{MAX_STATIONS, MAX_TOWNS, at_most};
+use ensen_world::limits::{MAX_STATIONS, MAX_TOWNS};
 use ensen_world::track::{PlatformStyle, Sides};
 use ensen_world::{Facing, Height, TilePos};
 use serde::de::{Error, IgnoredAny, SeqAccess, Visitor};

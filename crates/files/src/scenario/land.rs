@@ -96,7 +96,10 @@ impl Scenario {
             }
             Terrain::Generated { generator, .. } => fault(
                 place!["terrain", "generator"],
-                format!("this Ensen has generator {GENERATOR_VERSION}, not {generator}"),
+                match generator {
+                    0 => "generators count from 1".to_owned(),
+                    _ => crate::error::too_new("this generator", *generator, GENERATOR_VERSION),
+                },
             ),
             Terrain::Rows(rows) if rows.len() != size.y as usize => fault(
                 place!["terrain"],

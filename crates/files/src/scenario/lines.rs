@@ -130,8 +130,33 @@ impl Site<'_> {
 }
 
 impl LineSpec {
-    pub(super) fn all_of(game: &Game) -> Vec<Self> {
-        game.lines().map(|(_, line)| Self::of(game, line)).collect()
+    /// A game's lines, each as near to how it was `typed` as gives the same line.
+    pub(super) fn revised(typed: &[Self], game: &Game) -> Vec<Self> {
+        let names = game.lines().map(|(id, line)| (id, line.name.as_str()));
+        let directory = Directory::new(game.world(), names);
+        let by_name: BTreeMap<&str, &Self> =
+            typed.iter().map(|spec| (spec.name.as_str(), spec)).collect();
+        let revised = game.lines().enumerate().map(|(index, (id, line))| {
+            let mut spec = Self::of(game, line);
+            let Some(old) = by_name.get(line.name.as_str()).copied().or(typed.get(index)) else {
+                return spec;
+            };
+            // Each of these can be said in more than one way.
+            let habits: [fn(&mut Self, &Self); 3] = [
+                |spec, old| spec.colour = old.colour,
+                |spec, old| spec.trains = old.trains,
+                |spec, old| (spec.dwell, spec.at) = (old.dwell, old.at.clone()),
+            ];
+            for habit in habits {
+                let mut nearer = spec.clone();
+                habit(&mut nearer, old);
+                if directory.resolve(id, &nearer).is_ok_and(|same| same == *line) {
+                    spec = nearer;
+                }
+            }
+            spec
+        });
+        revised.collect()
     }
 
     fn of(game: &Game, line: &Line) -> Self {

@@ -21,7 +21,6 @@ use ensen_world::{Catalogue, TilePos, World};
 pub use format::*;
 pub use origin::Origin;
 
-use self::origin::Built;
 use crate::error::unknown;
 use crate::ron_text::{Fault, Source, Step, options, place};
 use crate::{FileError, Opened, Outlook, Progress, write_atomically};
@@ -57,13 +56,13 @@ fn draft(
     catalogue: &Arc<Catalogue>,
     progress: &Progress,
 ) -> Result<Opened, FileError> {
-    let scenario = source.parse_versioned(|scenario: &Scenario| scenario.version)?;
-    let (game, built) =
+    let scenario = source.parse_versioned("scenario", |scenario: &Scenario| scenario.version)?;
+    let (game, base) =
         scenario.build(catalogue, progress).map_err(|faults| source.locate(faults))?;
     Ok(Opened {
         outlook: Outlook::at_start_of(&game),
         game,
-        origin: Origin::with(source.text().to_owned(), built),
+        origin: Origin::with(source.text().to_owned(), base),
     })
 }
 
@@ -139,7 +138,7 @@ impl Scenario {
         &self,
         catalogue: &Arc<Catalogue>,
         progress: &Progress,
-    ) -> Result<(Game, Built), Vec<Fault>> {
+    ) -> Result<(Game, World), Vec<Fault>> {
         let brief = self.brief(catalogue)?;
         self.check_work()?;
         let mut site =
@@ -160,8 +159,6 @@ impl Scenario {
         if !site.faults.is_empty() {
             return Err(site.faults);
         }
-        let game = Game::draft(site.world, brief, lines);
-        let lines = LineSpec::all_of(&game);
-        Ok((game, Built { base, lines }))
+        Ok((Game::draft(site.world, brief, lines), base))
     }
 }

@@ -7,48 +7,42 @@ use ensen_world::World;
 
 use super::splice::{layout, splice};
 use super::{Edits, LineSpec, Scenario};
-use crate::ron_text::Source;
+use crate::ron_text::{Source, options};
 use crate::{FileError, Progress};
 
 pub struct Origin {
     text: String,
-    /// Built again when it is first needed, for a game that comes from a save.
-    built: OnceLock<Built>,
-}
-
-pub(super) struct Built {
-    /// The map before its `edits`.
-    pub base: World,
-    pub lines: Vec<LineSpec>,
+    /// The map before its `edits`. For a game that comes from a save, it is built when first needed.
+    base: OnceLock<World>,
 }
 
 impl Origin {
     pub(crate) fn of(text: String) -> Arc<Self> {
-        Arc::new(Self { text, built: OnceLock::new() })
+        Arc::new(Self { text, base: OnceLock::new() })
     }
 
-    pub(super) fn with(text: String, built: Built) -> Arc<Self> {
-        Arc::new(Self { text, built: built.into() })
+    pub(super) fn with(text: String, base: World) -> Arc<Self> {
+        Arc::new(Self { text, base: base.into() })
     }
 
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// The text with just those fields rewritten in which `game` now differs from it.
+    /// The text with just those values rewritten in which `game` now differs from it.
     pub fn revised(&self, game: &Game) -> Result<String, FileError> {
         // RON finds the end of a value only if a comment after it has a line break.
         let (game, source) =
             (game.afresh(), Source::new(&game.brief().title, format!("{}\n", self.text))?);
         let old: Scenario = source.parse()?;
-        if self.built.get().is_none() {
-            let built = old
+        if self.base.get().is_none() {
+            let base = old
                 .build(game.world().catalogue(), &Progress::default())
                 .map_err(|faults| source.locate(faults))?
                 .1;
-            self.built.get_or_init(|| built);
+            self.base.get_or_init(|| base);
         }
-        let (Built { base, lines: old_lines }, brief) = (self.built.wait(), game.brief());
+        let (base, brief) = (self.base.wait(), game.brief());
         let stock: Vec<String> = brief
             .stock
             .iter()
@@ -58,8 +52,8 @@ impl Origin {
         let mut changes = Vec::new();
         macro_rules! compare {
             ($($name:literal: $old:expr, $new:expr, $depth:literal;)*) => {$(
-                let new = layout(&$new, $depth);
-                changes.extend((layout(&$old, $depth) != new).then_some(($name, new)));
+                let texts = [layout(&$old, $depth), layout(&$new, $depth)];
+                changes.extend((texts[0] != texts[1]).then_some(($name, texts)));
             )*};
         }
         compare! {
@@ -75,11 +69,14 @@ impl Origin {
             "stock": old.stock, stock, 0;
             "goals": old.goals, brief.goals, 1;
             "deadline": old.deadline, brief.deadline, 0;
-            "lines": old_lines, LineSpec::all_of(&game), 1;
+            "lines": old.lines, LineSpec::revised(&old.lines, &game), 1;
             "edits": old.edits, Edits::between(base, game.world()), 2;
         }
-        let mut text = splice(&source, &changes)
-            .ok_or_else(|| FileError::new(&brief.title, "its text is not a list of fields"))?;
+        // Nothing is written that would not be read again.
+        let is_scenario = |text: &String| options().from_str::<Scenario>(text).is_ok();
+        let mut text = splice(source.text(), &changes)
+            .filter(is_scenario)
+            .ok_or_else(|| FileError::new(&brief.title, "its text cannot take these changes"))?;
         text.pop();
         Ok(text)
     }

@@ -27,7 +27,7 @@ fn a_model_that_nothing_else_names_becomes_a_structure_and_a_part_does_not() {
     let added: Vec<_> = catalogue
         .structures
         .iter()
-        .filter(|kind| kind.is_added)
+        .filter(|kind| CATALOGUE.find_structure(&kind.name).is_none())
         .map(|kind| (kind.name.as_str(), kind.price))
         .collect();
     assert_eq!(added, [("kiosk", Some(3000)), ("hut", None)]);
@@ -134,4 +134,25 @@ fn a_scenario_makes_the_same_towns_whatever_content_a_player_has() {
         city.open(&plain).unwrap().game.state_hash(),
         city.open(&added).unwrap().game.state_hash()
     );
+}
+
+#[test]
+fn a_trains_new_figures_reach_the_trains_of_a_save() {
+    let fastest = |catalogue: &std::sync::Arc<ensen_world::Catalogue>, path: &Path| {
+        let mut game = open(path, catalogue).unwrap().game;
+        let tram = game.train_ids().find(|&id| game.train_name(id) == "Tram #1").unwrap();
+        let speeds = (0..2000).map(|_| {
+            game.tick();
+            game.status(tram).unwrap().speed_kmh.round() as u32
+        });
+        speeds.max().unwrap()
+    };
+    let folder = pack();
+    let (usual, path) =
+        (Content::with_folder(folder.path()).unwrap().catalogue, folder.path().join("now.ensen"));
+    write_save(&path, &open(&fixture("game.ensen"), &usual).unwrap(), Default::default()).unwrap();
+    change(&folder.path().join("catalogue.ron"), "top_speed_kmh: 60", "top_speed_kmh: 20");
+    let slowed = Content::with_folder(folder.path()).unwrap().catalogue;
+    assert!(fastest(&usual, &path) > 40);
+    assert_eq!([&path, &fixture("game.ensen")].map(|path| fastest(&slowed, path)), [20; 2]);
 }

@@ -1,10 +1,117 @@
 //! Files of version 1, which every later Ensen must open whole. They are never written again.
 
-use ensen_art::Season;
-use ensen_files::{Content, Preferences, Script, open, read_blueprint};
-use ensen_sim::Game;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::{fixture, read};
+use ensen_art::Season;
+use ensen_files::{Content, Preferences, Script, has_extension, open, read_blueprint, write_save};
+use ensen_sim::{DAY, Game};
+use ensen_world::{Catalogue, StructureKind, TreeKind, Zone};
+
+use crate::{CATALOGUE, fixture, inventory, read};
+
+fn fixtures(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let paths = fixture(folder).read_dir().unwrap().map(|entry| entry.unwrap().path());
+    paths.filter(|path| has_extension(path, extension)).collect()
+}
+
+/// What the released program found in a file.
+fn as_released(path: &Path) -> Vec<String> {
+    std::fs::read_to_string(path.with_extension("txt"))
+        .unwrap()
+        .lines()
+        .map(str::to_owned)
+        .collect()
+}
+
+/// Each line of `released` is in `found`, and the other way round.
+#[track_caller]
+fn assert_same(found: &[String], released: &[String], path: &Path) {
+    let only_in = |one: &[String], other: &[String]| -> Vec<String> {
+        one.iter().filter(|line| !other.contains(line)).cloned().collect()
+    };
+    assert_eq!(only_in(found, released), only_in(released, found), "{}", path.display());
+}
+
+#[test]
+fn each_save_opens_whole_runs_a_day_and_saves_and_opens_again() {
+    let catalogue = Content::with_folder(&fixture("content")).unwrap().catalogue;
+    let (folder, saves) = (
+        tempfile::tempdir().unwrap(),
+        [fixtures("", "ensen"), fixtures("saves", "ensen")].concat(),
+    );
+    assert_eq!(saves.len(), 14);
+    for path in saves {
+        let (mut opened, mut released) = (open(&path, &catalogue).unwrap(), as_released(&path));
+        if path.ends_with("pending.ensen") {
+            // Opening it carries out what the released program left to its next tick: a line
+            // loses its last stop, and another gets its train.
+            released =
+                released.iter().map(|line| line.replace("km/h for 駅前", "km/h for B")).collect();
+            released.push(r#"train "New #1": None, 0 aboard, held false"#.to_owned());
+        }
+        assert_same(&inventory::game(&opened.game), &released, &path);
+
+        let (before, had_jams) = (opened.game.clone(), !opened.game.jams().is_empty());
+        assert_eq!(had_jams, path.ends_with("jam.ensen") || path.ends_with("debt.ensen"));
+        while opened.game.clock().now() < before.clock().now() + DAY {
+            opened.game.tick();
+        }
+        let (game, census) = (&opened.game, opened.game.census());
+        assert_eq!(census.set_out, census.arrived + census.gave_up + game.travelling());
+        let is_blocked = path.ends_with("jam.ensen") || path.ends_with("detour.ensen");
+        assert!(is_blocked || census.arrived > before.census().arrived + 100, "{path:?}");
+        assert!(had_jams || game.tally().deadlocks == 0, "{path:?}");
+
+        let again = folder.path().join("again.ensen");
+        write_save(&again, &opened, Default::default()).unwrap();
+        assert_eq!(
+            open(&again, &catalogue).unwrap().game.state_hash(),
+            game.state_hash(),
+            "{path:?}"
+        );
+        // With its stock in another order, it cannot resume exactly, as in any later build.
+        let mut other = Catalogue::clone(&catalogue);
+        other.stock.reverse();
+        let later = open(&again, &other.into()).unwrap().game;
+        assert_same(&inventory::game(&later), &inventory::game(game), &path);
+    }
+}
+
+#[test]
+fn each_scenario_gives_the_same_map_with_a_new_building_a_new_tree_and_a_larger_model() {
+    let mansion =
+        r#"(version: 1, parts: [Box(from: (-25, -14, 0), to: (25, 14, 20), material: "white")])"#;
+    let larger =
+        Content::with_models(vec![("house_gabled".into(), ron::from_str(mansion).unwrap())])
+            .unwrap();
+    let model = larger.library.bounds(larger.library.find("house_gabled").unwrap());
+    assert!(model.max.abs_diff_eq(glam::Vec3::new(10.0, 5.6, 8.0), 1e-3), "{model:?}");
+    let mut grown = Catalogue::clone(&larger.catalogue);
+    for zone in Zone::ALL {
+        let like = grown.zoned(zone).next().unwrap().1.clone();
+        grown.structures.insert(0, StructureKind { name: format!("new {zone:?}"), ..like });
+    }
+    grown.trees.insert(0, TreeKind { name: "new".into(), ..grown.trees[0].clone() });
+
+    let (grown, scenarios) = (Arc::new(grown), fixtures("scenarios", "ron"));
+    assert_eq!(scenarios.len(), 16);
+    for path in scenarios {
+        for catalogue in [&*CATALOGUE, &grown] {
+            let map = inventory::map(open(&path, catalogue).unwrap().game.world());
+            assert_same(&map, &as_released(&path), &path);
+        }
+    }
+}
+
+#[test]
+fn every_released_structure_keeps_its_footprint() {
+    for line in as_released(&fixture("footprints")) {
+        let name = line.split(' ').next().unwrap();
+        let size = CATALOGUE.structure(CATALOGUE.find_structure(name).unwrap()).size;
+        assert_eq!(format!("{name} {}x{}", size.x, size.y), line);
+    }
+}
 
 fn summary(game: &Game) -> String {
     let world = game.world();

@@ -123,3 +123,32 @@ fn an_export_is_sixteen_bits_north_up_and_linear_in_height() {
         );
     }
 }
+
+#[test]
+fn heights_packed_into_colours_are_read_as_heights_and_what_is_transparent_is_sea() {
+    let metres = |x: u32, y: u32| (x * 37 + y * 11) as f32 - 300.0;
+    let land = |picture: image::DynamicImage| {
+        let folder = tempfile::tempdir().unwrap();
+        picture.save(folder.path().join("land.png")).unwrap();
+        let import = ensen_files::Import { relief: Some(60), ..Default::default() };
+        let scenario = ensen_files::Heightmap::read(&folder.path().join("land.png"))
+            .unwrap()
+            .scenario(&import)
+            .unwrap();
+        crate::inventory::map(scenario.open(&crate::CATALOGUE).unwrap().game.world())
+    };
+    let packed = |pack: fn(f32) -> f32| {
+        image::RgbImage::from_fn(32, 32, |x, y| {
+            let [_, digits @ ..] = (pack(metres(x, y)) as u32).to_be_bytes();
+            digits.into()
+        })
+    };
+    let grey =
+        land(image::ImageBuffer::from_fn(32, 32, |x, y| image::Luma([metres(x, y) as u16])).into());
+    assert_eq!(land(packed(|metres| (metres + 32_768.0) * 256.0).into()), grey);
+    assert_eq!(land(packed(|metres| (metres + 10_000.0) * 10.0).into()), grey);
+    let cut_out = |x, y| {
+        image::LumaA(if metres(x, y) > 0.0 { [metres(x, y) as u16, u16::MAX] } else { [999, 0] })
+    };
+    assert_eq!(land(image::ImageBuffer::from_fn(32, 32, cut_out).into()), grey);
+}

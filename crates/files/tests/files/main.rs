@@ -9,6 +9,7 @@ mod fixtures;
 mod generator;
 mod goals;
 mod heightmaps;
+mod inventory;
 mod limits;
 mod logbook;
 mod revisions;

@@ -1,12 +1,16 @@
 //! What saving from the editor does to a file's text.
 
 use ensen_files::{Opened, open, write_save};
-use ensen_sim::{Brief, Command};
+use ensen_sim::{Brief, Command, Game, Goal, Line, LineId};
 use ensen_world::{Brush, Dab, Order};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use crate::{CATALOGUE, anchor, draft};
 
 const SHOWCASE: &str = include_str!("../../../../maps/showcase.ron");
+
+const SMALL: &str = include_str!("small.ron");
 
 fn revised(text: &str, change: impl FnOnce(&ensen_sim::Game) -> Command) -> String {
     let Opened { mut game, origin, .. } = draft(text);
@@ -68,4 +72,96 @@ fn a_town_that_has_grown_in_a_saved_game_can_be_kept_as_a_scenario() {
     let kept = draft(&loaded.origin.revised(&loaded.game).unwrap()).game;
     assert_eq!(kept.state_hash(), opened.game.afresh().state_hash());
     assert!(kept.population() > draft(SHOWCASE).game.population());
+}
+
+fn with_goals(game: &Game, change: impl FnOnce(&mut Vec<Goal>)) -> Command {
+    let mut rules = game.brief().clone();
+    change(&mut rules.goals);
+    Command::SetBrief(Box::new(rules))
+}
+
+#[test]
+fn a_change_touches_only_its_own_values() {
+    assert_eq!(revised(SMALL, retitle), SMALL.replace("\"Small\"", "\"青海\""));
+    assert_eq!(
+        revised(SMALL, |game| with_goals(game, |goals| goals[1] = Goal::Money(70))),
+        SMALL.replace("Money(5)", "Money(70)")
+    );
+    assert_eq!(
+        revised(SMALL, |game| with_goals(game, |goals| goals.insert(1, Goal::Carried(90)))),
+        SMALL.replace("        Money(5)", "        Carried(90),\n        Money(5)")
+    );
+    assert_eq!(
+        revised(SMALL, |game| with_goals(game, |goals| drop(goals.remove(0)))),
+        SMALL.replace("Passengers(100), ", "")
+    );
+    let renamed =
+        revised(SMALL, |_| Command::Build(Order::Rename(ensen_world::StationId(2), "Port".into())));
+    let (typed, edits) = renamed.split_once("    edits:").unwrap();
+    assert_eq!(format!("{typed})\n"), SMALL.replace("\"East\"]", "\"Port\"]"));
+    assert!(edits.contains("Port"));
+}
+
+#[test]
+fn no_comment_is_lost_wherever_it_stands_and_whatever_is_changed() {
+    for seed in 0..150 {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let (mut text, mut count) = (String::new(), 0);
+        for part in SMALL.split_inclusive(['(', '[', '{', ',', ':', ')', ']']) {
+            text += part;
+            if random.random_ratio(1, 4) {
+                text += &[format!(" /* <{count}>, /* ] */ */ "), format!(" // <{count}>, )\n")]
+                    [random.random_range(0..2)];
+                count += 1;
+            }
+        }
+        let text = if seed % 2 == 0 { text.replace('\n', "\r\n") } else { text };
+        let Opened { mut game, origin, .. } = draft(&text);
+        for step in 0..random.random_range(1..6) {
+            let lines: Vec<(LineId, Line)> =
+                game.lines().map(|(id, line)| (id, line.clone())).collect();
+            let (id, mut line) = lines[random.random_range(0..lines.len())].clone();
+            let command = match random.random_range(0..8) {
+                0 => with_goals(&game, |goals| {
+                    goals.insert(random.random_range(0..=goals.len()), Goal::Profit(step))
+                }),
+                1 => with_goals(&game, |goals| goals.retain(|_| random.random())),
+                2 => Command::SetBrief(Box::new(Brief {
+                    translations: Default::default(),
+                    camera: Default::default(),
+                    ..game.brief().clone()
+                })),
+                3 if lines.len() > 1 => Command::SetLine(id, None),
+                4 => Command::SetLine(
+                    game.next_line(),
+                    Some(Line { name: format!("New {step}"), ..line }),
+                ),
+                5 => Command::SetLine(
+                    id,
+                    Some(Line { name: format!("Renamed {step}"), trains: 3, ..line }),
+                ),
+                _ => {
+                    line.stops.reverse();
+                    line.stops.iter_mut().for_each(|stop| {
+                        (stop.dwell, stop.platforms) =
+                            (random.random_bool(0.5).then_some(90), Vec::new())
+                    });
+                    Command::SetLine(id, Some(line))
+                }
+            };
+            game.apply(&command).ok();
+        }
+        let saved = origin.revised(&game).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        let comments = (0..count)
+            .map(|number| format!("<{number}>"))
+            .chain(["A", "B", "C", "D"].map(|note| format!("// note {note}")));
+        for comment in comments {
+            assert_eq!(saved.matches(&comment).count(), 1, "seed {seed}: {comment} in {saved}");
+        }
+        assert_eq!(
+            draft(&saved).game.state_hash(),
+            game.afresh().state_hash(),
+            "seed {seed}: {saved}"
+        );
+    }
 }

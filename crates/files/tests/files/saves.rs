@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use ensen_files::{next_autosave, open, read_label, write_atomically, write_save};
+use ensen_files::{Picture, next_autosave, open, read_label, write_atomically, write_save};
 use ensen_world::{Catalogue, World};
 
 use crate::CATALOGUE;
@@ -12,7 +12,7 @@ fn saved_showcase(folder: &tempfile::TempDir) -> (std::path::PathBuf, ensen_sim:
     let (mut opened, path) =
         (open("showcase".as_ref(), &CATALOGUE).unwrap(), folder.path().join("青海 1.ensen"));
     (0..500).for_each(|_| opened.game.tick());
-    write_save(&path, &opened, (1, vec![9; 4])).unwrap();
+    write_save(&path, &opened, Picture { width: 1, rgba: vec![9; 4] }).unwrap();
     (path, opened.game)
 }
 
@@ -59,7 +59,8 @@ fn a_damaged_or_newer_save_is_refused_in_plain_words() {
     };
     assert!(error(&|bytes| bytes.truncate(whole.len() / 2)).contains("damaged"));
     assert!(error(&|bytes| bytes[whole.len() / 2] ^= 1).contains("damaged"));
-    assert!(error(&|bytes| bytes[11] = 2).contains("version 2"));
+    assert!(error(&|bytes| bytes[11] = 3).contains("version 3, from a newer Ensen"));
+    assert!(error(&|bytes| bytes[11] = 0).contains("damaged"));
 }
 
 #[test]
@@ -88,7 +89,7 @@ fn a_label_is_read_without_the_rest() {
     let label = read_label(&path).unwrap();
     assert_eq!(
         (label.title.as_str(), label.population, label.picture),
-        ("Aomi Bay", game.population(), (1, vec![9; 4]))
+        ("Aomi Bay", game.population(), Picture { width: 1, rgba: vec![9; 4] })
     );
 }
 
@@ -98,14 +99,14 @@ fn an_autosave_that_fails_at_any_byte_spoils_none_and_the_oldest_is_replaced_nex
     let (first, game) = saved_showcase(&folder);
     let whole = std::fs::read(first).unwrap();
     let slots = [3, 1, 4, 5, 2].map(|age| {
-        let slot = next_autosave(folder.path());
+        let slot = next_autosave(folder.path(), None);
         std::fs::write(&slot, &whole).unwrap();
         let then = std::time::SystemTime::now() - std::time::Duration::from_secs(age * 100);
         std::fs::File::open(&slot).unwrap().set_modified(then).unwrap();
         slot
     });
     for written in [0, whole.len() / 2, whole.len() - 1] {
-        assert_eq!(next_autosave(folder.path()), slots[3]);
+        assert_eq!(next_autosave(folder.path(), None), slots[3]);
         let fail = |file: &mut dyn io::Write| {
             file.write_all(&whole[..written]).and(Err(io::Error::other("the disk is full")))
         };
@@ -113,5 +114,21 @@ fn an_autosave_that_fails_at_any_byte_spoils_none_and_the_oldest_is_replaced_nex
         assert_eq!(open(&slots[3], &CATALOGUE).unwrap().game.state_hash(), game.state_hash());
     }
     write_atomically(&slots[3], |file| file.write_all(&whole)).unwrap();
-    assert_eq!(next_autosave(folder.path()), slots[2]);
+    assert_eq!(next_autosave(folder.path(), None), slots[2]);
+    assert_eq!(next_autosave(folder.path(), Some(&slots[2])), slots[0]);
+}
+
+#[cfg(unix)]
+#[test]
+fn writing_through_a_link_replaces_the_file_that_it_points_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let [link, file] = ["link.ron", "map.ron"].map(|name| folder.path().join(name));
+    std::os::unix::fs::symlink("map.ron", &link).unwrap();
+    for text in ["first", "second"] {
+        write_atomically(&link, |out| out.write_all(text.as_bytes())).unwrap();
+        assert_eq!(
+            (link.is_symlink(), std::fs::read_to_string(&file).unwrap().as_str()),
+            (true, text)
+        );
+    }
 }

@@ -126,7 +126,7 @@ fn every_fault_of_a_file_is_told_at_once_in_the_order_of_its_lines() {
 fn a_newer_file_says_so_before_anything_else() {
     assert_eq!(
         error("version: 1,", "version: 2, airports: [],"),
-        "map.ron:2:14: this file is version 2, but this Ensen reads version 1"
+        "map.ron:2:14: this scenario is version 2, from a newer Ensen; this one reads up to version 1"
     );
 }
 

@@ -39,7 +39,7 @@ impl Heading {
 
 /// One day's. What came in is positive.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Books([i64; Heading::ALL.len()]);
+pub struct Books(pub(crate) [i64; Heading::ALL.len()]);
 
 impl Index<Heading> for Books {
     type Output = i64;

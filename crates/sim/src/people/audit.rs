@@ -9,7 +9,7 @@ const MAX_CROWD: u64 = 1 << 28;
 const MAX_SUM: f32 = 1e17;
 
 impl Audit<'_> {
-    pub fn are_parties<'a>(&self, mut parties: impl Iterator<Item = &'a Party> + Clone) -> bool {
+    pub fn are_parties<'a>(mut parties: impl Iterator<Item = &'a Party> + Clone) -> bool {
         parties.clone().map(|party| u64::from(party.count)).sum::<u64>() < MAX_CROWD
             && parties.all(|party| is_count(party.since))
     }
@@ -38,6 +38,6 @@ impl Hub {
             && u64::from(
                 turnover.boarded | turnover.alighted | turnover.left_behind | self.let_down,
             ) < MAX_CROWD * 4
-            && audit.are_parties(self.waiting.iter())
+            && Audit::are_parties(self.waiting.iter())
     }
 }

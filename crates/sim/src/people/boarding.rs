@@ -26,7 +26,7 @@ const NEWSWORTHY: u32 = 100;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Riders {
     pub party: Party,
-    from: StationId,
+    pub from: StationId,
     /// Where it gets off.
     pub until: StationId,
 }
@@ -41,7 +41,7 @@ impl Game {
     }
 
     /// Brings a party to a station, from where it may walk to a better one.
-    pub(super) fn join(&mut self, station: StationId, mut party: Party) {
+    pub(crate) fn join(&mut self, station: StationId, mut party: Party) {
         let people = &mut self.state.people;
         let way = people
             .hub(party.to)

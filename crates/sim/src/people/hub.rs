@@ -22,10 +22,10 @@ pub(crate) struct Turnover {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Hub {
     pub at: TilePos,
-    pub(super) platforms: Vec<TilePos>,
+    pub platforms: Vec<TilePos>,
     pub catchment: Catchment,
     /// Of the land as it was surveyed.
-    surveyed: u64,
+    pub surveyed: u64,
     /// Those whose catchments may overlap its own.
     pub neighbours: Vec<StationId>,
     /// To the nearest of them, in seconds.

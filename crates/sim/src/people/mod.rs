@@ -11,7 +11,8 @@ mod demand;
 mod hub;
 mod journeys;
 
-use ensen_world::limits::{MAX_STATIONS, at_most};
+use ensen_stored::at_most;
+use ensen_world::limits::MAX_STATIONS;
 use ensen_world::{StationId, TilePos};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -20,8 +21,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::boarding::Riders;
 pub use self::catchment::Catchment;
 pub(crate) use self::catchment::closeness;
-pub(crate) use self::hub::Hub;
 pub use self::hub::StationLife;
+pub(crate) use self::hub::{Hub, Turnover};
 use self::journeys::Services;
 use crate::{Game, TICKS_PER_SECOND};
 
@@ -52,12 +53,12 @@ pub(crate) struct Party {
 pub(crate) struct People {
     /// By station.
     #[serde(deserialize_with = "at_most::<MAX_STATIONS, _, _>")]
-    hubs: Vec<Option<Hub>>,
+    pub hubs: Vec<Option<Hub>>,
     services: Services,
-    census: Census,
+    pub census: Census,
     /// Ticks since the railway changed. Hubs catch up with that at once, instead of in their turn.
     since_change: usize,
-    chance: Xoshiro256PlusPlus,
+    pub chance: Xoshiro256PlusPlus,
 }
 
 impl People {
@@ -110,6 +111,20 @@ impl Game {
             .flat_map(|(_, hub)| &hub.waiting)
             .map(|party| u64::from(party.count));
         waiting.chain(self.train_ids().map(|id| self.load(id).into())).sum()
+    }
+
+    /// At once, for a game that has only what a save keeps of its stations.
+    pub(crate) fn survey_all_stations(&mut self) {
+        if self.state.people.hubs.is_empty() {
+            return;
+        }
+        self.find_hubs();
+        self.read_services();
+        let count = self.state.people.hubs.len() as u32;
+        for stage in [Self::survey, Self::find_ways_to, Self::assess] {
+            (0..count).for_each(|id| stage(self, StationId(id)));
+        }
+        self.state.people.since_change = usize::MAX;
     }
 
     pub(crate) fn move_people(&mut self) {

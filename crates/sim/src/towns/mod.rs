@@ -30,7 +30,7 @@ pub(crate) struct Site {
 pub(crate) struct Growth {
     /// The first to be finished comes last.
     pub sites: Vec<Site>,
-    chance: Xoshiro256PlusPlus,
+    pub chance: Xoshiro256PlusPlus,
 }
 
 impl Growth {

@@ -171,7 +171,7 @@ impl Survey {
 
     /// Each train takes the first of its platforms that is free, as it would in the game.
     pub fn stands(&self, span: Range<ClockTime>) -> Vec<Stand> {
-        let mut wanted: Vec<(Stand, SmallVec<[u8; 8]>)> = Vec::new();
+        let mut wanted: Vec<(Stand, SmallVec<u8, 8>)> = Vec::new();
         for (line, schedule) in self.schedules() {
             let (starts, calls) = (schedule.starts(&span), schedule.line.call_count());
             let mut spans = vec![None::<Range<ClockTime>>; calls + 1];
@@ -208,7 +208,7 @@ impl Survey {
                         span.start =
                             turning.get(&start).map_or(span.start, |&back| back.min(span.start));
                     }
-                    let platforms: SmallVec<_> =
+                    let platforms: SmallVec<_, 8> =
                         schedule.plan.legs[call % calls].iter().map(|leg| leg.platform).collect();
                     let station = schedule.line.call(call).station;
                     wanted.push((

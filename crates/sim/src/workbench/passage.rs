@@ -117,7 +117,7 @@ pub(super) fn for_each_rivalry<T>(
     layout: &Layout,
     mut visit: impl FnMut(&T, &T),
 ) {
-    let mut users: FxHashMap<PieceId, SmallVec<[&T; 8]>> = FxHashMap::default();
+    let mut users: FxHashMap<PieceId, SmallVec<&T, 8>> = FxHashMap::default();
     for later in uses {
         users.entry(way(later).piece()).or_default().push(later);
         let earlier = layout.needs(way(later)).filter_map(|piece| users.get(&piece)).flatten();

@@ -5,6 +5,7 @@ mod area;
 mod dice;
 mod landform;
 mod nature;
+mod palette;
 mod rivers;
 mod survey;
 mod town;

@@ -7,9 +7,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::dice::{Dice, Noise};
+use super::palette::{self, Habitat};
 use super::{Area, Landform};
 use crate::{
-    Catalogue, Cover, Direction, Habitat, Height, Slope, Soil, Surface, Tile, TilePos, Works, World,
+    Catalogue, Cover, Direction, Height, Slope, Soil, Surface, Tile, TilePos, Works, World,
 };
 
 /// Tiles whose corners differ by this much are too steep for trees.
@@ -116,10 +117,7 @@ struct Climate {
 impl Climate {
     fn new(nature: &Nature, catalogue: &Catalogue) -> Self {
         let dice = Dice(nature.seed).for_("nature");
-        let species = [Habitat::Lowland, Habitat::Upland, Habitat::Shore].map(|habitat| {
-            let kinds = (0..).zip(&catalogue.trees);
-            kinds.filter(|(_, kind)| kind.habitat == habitat).map(|(species, _)| species).collect()
-        });
+        let species = palette::trees(catalogue);
         Self {
             nature: *nature,
             dice,
@@ -181,7 +179,7 @@ impl Climate {
             () if f32::from(tile.base) + 14.0 * stand > 13.0 => Habitat::Upland,
             () => Habitat::Lowland,
         };
-        // The first species of a habitat is the common one.
+
         let species = &self.species[habitat as usize];
         let is_common = self.dice.for_("common").share(at) < 0.72;
         let species = if is_common { species.first() } else { self.dice.choose(at, species) };

@@ -55,14 +55,7 @@ impl TownPlan {
                 }
             }
         }
-        let kinds = Zone::ALL.map(|zone| {
-            world
-                .catalogue()
-                .zoned(zone)
-                .filter(|(_, kind)| !kind.is_added)
-                .map(|(id, _)| id)
-                .collect::<Vec<_>>()
-        });
+        let kinds = super::palette::buildings(world.catalogue());
         for &at in &tiles {
             if let Some(zone) = self.zone(at, dice) {
                 self.fill_plot(works, at, (zone, &kinds[zone as usize]), dice);

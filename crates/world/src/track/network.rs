@@ -42,9 +42,9 @@ impl Way {
 #[derive(Clone, Debug, Default)]
 pub struct Network {
     pieces: Vec<Option<Piece>>,
-    leaving: FxHashMap<Node, SmallVec<[Way; 4]>>,
-    on_tile: FxHashMap<TilePos, SmallVec<[PieceId; 4]>>,
-    at_station: BTreeMap<StationId, SmallVec<[PieceId; 4]>>,
+    leaving: FxHashMap<Node, SmallVec<Way, 4>>,
+    on_tile: FxHashMap<TilePos, SmallVec<PieceId, 4>>,
+    at_station: BTreeMap<StationId, SmallVec<PieceId, 4>>,
 }
 
 impl Index<PieceId> for Network {
@@ -127,9 +127,9 @@ impl Network {
     }
 
     /// The pieces whose trains could touch one on `id`, in order.
-    pub fn fouling(&self, id: PieceId) -> SmallVec<[PieceId; 4]> {
+    pub fn fouling(&self, id: PieceId) -> SmallVec<PieceId, 4> {
         let piece = &self[id];
-        let mut nearby: SmallVec<[PieceId; 4]> =
+        let mut nearby: SmallVec<PieceId, 4> =
             piece.footprint().iter().flat_map(|&at| self.on_tile(at)).copied().collect();
         nearby.sort_unstable();
         nearby.dedup();
@@ -182,7 +182,7 @@ impl Network {
     }
 }
 
-fn mark<T: Ord>(list: &mut SmallVec<[T; 4]>, item: T, is_present: bool) {
+fn mark<T: Ord>(list: &mut SmallVec<T, 4>, item: T, is_present: bool) {
     match (list.binary_search(&item), is_present) {
         (Err(place), true) => list.insert(place, item),
         (Ok(place), false) => drop(list.remove(place)),

@@ -241,7 +241,7 @@ impl Piece {
     }
 
     /// The tiles that its bed touches.
-    pub fn footprint(&self) -> SmallVec<[TilePos; 8]> {
+    pub fn footprint(&self) -> SmallVec<TilePos, 8> {
         let mut tiles = SmallVec::new();
         if let Shape::Straight { tiles: count } = self.shape {
             let step = self.start.heading.step();
@@ -292,7 +292,7 @@ impl Piece {
         if is_clear || self.adjoins(other) {
             return false;
         }
-        let theirs: SmallVec<[DVec2; 32]> = other.stakes().map(|stake| stake.0).collect();
+        let theirs: SmallVec<DVec2, 32> = other.stakes().map(|stake| stake.0).collect();
         let is_near = |a: DVec2, b: DVec2| a.distance_squared(b) < CLEARANCE * CLEARANCE;
         self.stakes().any(|(ours, _)| theirs.iter().any(|&theirs| is_near(ours, theirs)))
     }

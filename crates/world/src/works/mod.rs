@@ -80,7 +80,7 @@ pub struct Works<'a> {
     tiles: BTreeMap<TilePos, Tile>,
     pieces: BTreeMap<PieceId, Option<Piece>>,
     /// Planned pieces by tile, as the network has the laid ones.
-    planned_on: FxHashMap<TilePos, SmallVec<[PieceId; 4]>>,
+    planned_on: FxHashMap<TilePos, SmallVec<PieceId, 4>>,
     stations: BTreeMap<StationId, Option<Station>>,
     towns: BTreeMap<TilePos, Option<Town>>,
     raised: Vec<Structure>,

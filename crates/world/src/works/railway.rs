@@ -72,8 +72,8 @@ impl Works<'_> {
     /// The bed that a piece would get, or why it cannot be laid.
     pub(super) fn survey(&self, piece: &Piece, footprint: &[TilePos]) -> Result<Bed, Refusal> {
         let (low, high) = piece.levels();
-        let mut tiles = SmallVec::<[(TilePos, Tile); 8]>::new();
-        let mut checked = SmallVec::<[PieceId; 8]>::new();
+        let mut tiles = SmallVec::<(TilePos, Tile), 8>::new();
+        let mut checked = SmallVec::<PieceId, 8>::new();
         let (mut passes_over, mut passes_under) = (false, false);
         for &at in footprint {
             tiles.push((at, self.tile(at)?));

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::limits::{MAX_PIECES, MAX_STATIONS, MAX_TOWNS, at_most};
 use crate::track::{Piece, Platform};
 use crate::{Structure, TilePos};
 
@@ -25,11 +24,8 @@ pub struct Town {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct WorldParts {
     pub structures: Vec<Structure>,
-    #[serde(deserialize_with = "at_most::<MAX_PIECES, _, _>")]
     pub pieces: Vec<Option<Piece>>,
-    #[serde(deserialize_with = "at_most::<MAX_STATIONS, _, _>")]
     pub stations: Vec<Option<Station>>,
-    #[serde(deserialize_with = "at_most::<MAX_TOWNS, _, _>")]
     pub towns: Vec<Town>,
 }
 

@@ -24,7 +24,7 @@ const TURNS: [&[i8]; 11] = [
 pub(super) struct Direct {
     pub cost: u32,
     start: Node,
-    curves: SmallVec<[&'static Move; 3]>,
+    curves: SmallVec<&'static Move, 3>,
     /// Tiles before each curve, and after the last.
     straights: [i32; 4],
 }
@@ -39,16 +39,16 @@ impl Direct {
         })
     }
 
-    fn solve(start: Node, arrival: Node, turns: &[i8], width: usize) -> SmallVec<[Self; 2]> {
+    fn solve(start: Node, arrival: Node, turns: &[i8], width: usize) -> SmallVec<Self, 2> {
         let mut end = start;
-        let mut headings: SmallVec<[Direction; 4]> = [start.heading].into_iter().collect();
+        let mut headings: SmallVec<Direction, 4> = [start.heading].into_iter().collect();
         let curves = turns.iter().map(|&turn| {
             let curve = Move::curve(end.heading, turn, width);
             end = curve.after(end);
             headings.push(end.heading);
             curve
         });
-        let curves: SmallVec<[&Move; 3]> = curves.collect();
+        let curves: SmallVec<&Move, 3> = curves.collect();
         let left = arrival.tile() - end.tile();
         let pairs =
             (0..headings.len()).flat_map(|second| (0..=second).map(move |first| (first, second)));

@@ -29,7 +29,7 @@ pub struct Anchor {
 
 /// The nodes by which new track may leave an anchor.
 struct Ends {
-    nodes: SmallVec<[Node; 8]>,
+    nodes: SmallVec<Node, 8>,
     /// They are on track that is there, so their level cannot give.
     is_fixed: bool,
     /// Above or below the land by the player's choice.
@@ -136,7 +136,7 @@ impl World {
         });
         let outwards = here.clone().flat_map(|piece| [piece.end(), piece.start.reversed()]);
         let is_near = |node: &Node| node.point().distance(at.centre()) < 3.0;
-        let mut nodes: SmallVec<[Node; 8]> = outwards
+        let mut nodes: SmallVec<Node, 8> = outwards
             .clone()
             .filter(|node| network.leaving(*node).is_empty() && is_near(node))
             .collect();

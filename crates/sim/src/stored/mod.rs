@@ -1,0 +1,136 @@
+//! A game as a save holds it, in two tiers.
+//!
+//! The *durable* tier is [`ensen_stored::Game`], which every later build reads. Routes and journeys
+//! are worked out anew from it. The *exact* tier is the state as it is, which only this build reads.
+
+mod money;
+mod people;
+mod railway;
+mod rules;
+
+use std::collections::BTreeSet;
+
+use ensen_stored as stored;
+use ensen_world::{Catalogue, Facing, StationId, Structure, World};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use crate::dynamics::Traction;
+use crate::towns::Site;
+use crate::{Clock, Game, State};
+
+const BUILD: &str = env!("SIMULATION_BUILD");
+
+/// The part of a save that no game could have had, such as "its trains".
+pub type Fault = &'static str;
+
+impl Game {
+    pub fn to_stored(&self) -> stored::Game {
+        let (state, catalogue) = (&self.state, self.world.catalogue());
+        let Clock { tick, start, rate } = state.clock;
+        let (vehicles, jams) = railway::store_vehicles(self);
+        let site = |site: &Site| stored::Site {
+            kind: catalogue.structure(site.plan.kind).name.clone(),
+            at: site.plan.at.into(),
+            facing: site.plan.facing as u8,
+            variant: site.plan.variant,
+            station: site.station.0,
+            done_at_tick: site.done_at,
+        };
+        stored::Game {
+            rules: rules::store(&state.brief, catalogue),
+            clock: stored::Clock { tick, start, rate },
+            outcome: state.outcome.map(rules::store_outcome),
+            companies: vec![money::store(&state.company)],
+            lines: self.lines().map(|(id, line)| railway::store_line(self, id, line)).collect(),
+            vehicles,
+            jams,
+            stations: people::store_stations(&state.people),
+            census: people::store_census(self.census()),
+            sites: state.growth.sites.iter().map(site).collect(),
+            news: self.news().map(|news| rules::store_news(news, catalogue)).collect(),
+            demand_chance: store_chance(&state.people.chance),
+            growth_chance: store_chance(&state.growth.chance),
+        }
+    }
+
+    /// Building sites and news of structures that are not in the catalogue are dropped.
+    pub fn from_stored(world: World, saved: stored::Game) -> Result<Self, Fault> {
+        let catalogue = world.catalogue().clone();
+        let site = |site: stored::Site| {
+            let (kind, facing) = (catalogue.find_structure(&site.kind)?, usize::from(site.facing));
+            let plan = Structure::new(kind, site.at.into(), Facing::ALL[facing % 4], site.variant);
+            Some(Site { plan, station: StationId(site.station), done_at: site.done_at_tick })
+        };
+        let rules = rules::restore(saved.rules, &catalogue).ok_or("its goals and settings")?;
+        let mut state = State::new(rules);
+        let stored::Clock { tick, start, rate } = saved.clock;
+        state.clock = Clock { tick, start, rate };
+        state.outcome = saved.outcome.map(rules::restore_outcome);
+        state.company =
+            saved.companies.into_iter().next().map(money::restore).ok_or("its books")?;
+        state.news = saved
+            .news
+            .into_iter()
+            .filter_map(|news| rules::restore_news(news, &catalogue))
+            .collect();
+        state.growth.sites = saved.sites.into_iter().filter_map(site).collect();
+        state.growth.chance = restore_chance(saved.growth_chance);
+        state.people.chance = restore_chance(saved.demand_chance);
+        people::restore(&mut state.people, (saved.stations, saved.census), &world);
+        let records = railway::restore_lines(&mut state, saved.lines, &catalogue)?;
+        state.fault(&world).map_or(Ok(()), Err)?;
+
+        let mut game = Self::resume(world, state);
+        game.adapt();
+        railway::restore_vehicles(&mut game, records, saved.vehicles, saved.jams)?;
+        game.state.fault(&game.world).map_or(Ok(()), Err)?;
+        game.survey_all_stations();
+        Ok(game)
+    }
+
+    pub fn to_exact(&self) -> Vec<u8> {
+        postcard::to_stdvec(&(BUILD, self.tractions(), &self.state))
+            .expect("all lists have a length")
+    }
+
+    /// The world's catalogue must be numbered as it was. Gives the world back unless this very
+    /// build saved the game, with trains of the same figures.
+    pub fn from_exact(world: World, bytes: &[u8]) -> Result<Self, Box<World>> {
+        let read = || {
+            let (_, rest) = postcard::take_from_bytes(bytes)
+                .ok()
+                .filter(|(build, _): &(&str, _)| *build == BUILD)?;
+            let (tractions, state): (Vec<Traction>, State) = postcard::from_bytes(rest).ok()?;
+            (state.fault(&world).is_none() && tractions == tractions_of(&state, world.catalogue()))
+                .then_some(state)
+        };
+        match read() {
+            Some(state) => Ok(Self::resume(world, state)),
+            None => Err(world.into()),
+        }
+    }
+
+    fn tractions(&self) -> Vec<Traction> {
+        tractions_of(&self.state, self.world.catalogue())
+    }
+}
+
+/// Running trains and planned routes have these worked into them.
+fn tractions_of(state: &State, catalogue: &Catalogue) -> Vec<Traction> {
+    let formations = state.services.iter().flatten().map(|service| service.line.formation);
+    let kinds: BTreeSet<_> = formations.collect();
+    kinds.into_iter().map(|formation| formation.traction(catalogue)).collect()
+}
+
+/// The generator shows its state only to serde.
+fn store_chance(chance: &Xoshiro256PlusPlus) -> [u64; 4] {
+    let bytes = postcard::to_stdvec(chance).expect("it has no list");
+    postcard::from_bytes(&bytes).expect("its state is four words")
+}
+
+fn restore_chance(words: [u64; 4]) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::from_seed(std::array::from_fn(|byte| {
+        words[byte / 8].to_le_bytes()[byte % 8]
+    }))
+}

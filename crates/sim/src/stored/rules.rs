@@ -1,0 +1,137 @@
+//! A scenario's rules, its outcome and its news, to and from a save.
+
+use ensen_stored as stored;
+use ensen_world::{Catalogue, StationId};
+
+use crate::{Brief, Goal, News, Outcome, Outset, Story, TimeOfDay, Words};
+
+pub fn store(rules: &Brief, catalogue: &Catalogue) -> stored::Rules {
+    let words = |title: &String, description: &String| stored::Words {
+        title: title.clone(),
+        description: description.clone(),
+    };
+    let translations = rules.translations.iter();
+    stored::Rules {
+        words: words(&rules.title, &rules.description),
+        translations: translations
+            .map(|(tag, it)| (tag.clone(), words(&it.title, &it.description)))
+            .collect(),
+        seed: rules.seed,
+        day: rules.day,
+        start: rules.start.0,
+        clock_rate: rules.clock_rate,
+        money: rules.money,
+        credit: rules.credit,
+        camera_at: rules.camera.at.map(Into::into),
+        camera_rotation: rules.camera.rotation,
+        camera_zoom: rules.camera.zoom,
+        stock: rules
+            .stock
+            .iter()
+            .map(|&kind| catalogue.stock[usize::from(kind)].name.clone())
+            .collect(),
+        goals: rules.goals.iter().cloned().map(store_goal).collect(),
+        deadline: rules.deadline,
+        is_tutorial: rules.is_tutorial,
+    }
+}
+
+pub fn restore(saved: stored::Rules, catalogue: &Catalogue) -> Option<Brief> {
+    let words = |stored::Words { title, description }| Words { title, description };
+    Some(Brief {
+        title: saved.words.title,
+        description: saved.words.description,
+        translations: saved.translations.into_iter().map(|(tag, it)| (tag, words(it))).collect(),
+        seed: saved.seed,
+        day: saved.day,
+        start: TimeOfDay::from_minutes(saved.start)?,
+        clock_rate: saved.clock_rate,
+        money: saved.money,
+        credit: saved.credit,
+        camera: Outset {
+            at: saved.camera_at.map(Into::into),
+            rotation: saved.camera_rotation,
+            zoom: saved.camera_zoom,
+        },
+        stock: saved.stock.iter().map(|name| catalogue.find_stock(name)).collect::<Option<_>>()?,
+        goals: saved.goals.into_iter().map(restore_goal).collect(),
+        deadline: saved.deadline,
+        is_tutorial: saved.is_tutorial,
+    })
+}
+
+fn store_goal(goal: Goal) -> stored::Goal {
+    match goal {
+        Goal::Population(people) => stored::Goal::Population(people),
+        Goal::Town { name, population } => stored::Goal::Town { name, population },
+        Goal::Passengers(people) => stored::Goal::Passengers(people),
+        Goal::Money(sum) => stored::Goal::Money(sum),
+        Goal::Profit(sum) => stored::Goal::Profit(sum),
+        Goal::Link { from, to, minutes } => stored::Goal::Link { from, to, minutes },
+        Goal::Carried(percent) => stored::Goal::Carried(percent),
+    }
+}
+
+fn restore_goal(goal: stored::Goal) -> Goal {
+    match goal {
+        stored::Goal::Population(people) => Goal::Population(people),
+        stored::Goal::Town { name, population } => Goal::Town { name, population },
+        stored::Goal::Passengers(people) => Goal::Passengers(people),
+        stored::Goal::Money(sum) => Goal::Money(sum),
+        stored::Goal::Profit(sum) => Goal::Profit(sum),
+        stored::Goal::Link { from, to, minutes } => Goal::Link { from, to, minutes },
+        stored::Goal::Carried(percent) => Goal::Carried(percent),
+    }
+}
+
+pub fn store_outcome(outcome: Outcome) -> stored::Outcome {
+    match outcome {
+        Outcome::Won { day } => stored::Outcome::Won { day },
+        Outcome::TooLate => stored::Outcome::TooLate,
+        Outcome::Bankrupt => stored::Outcome::Bankrupt,
+    }
+}
+
+pub fn restore_outcome(outcome: stored::Outcome) -> Outcome {
+    match outcome {
+        stored::Outcome::Won { day } => Outcome::Won { day },
+        stored::Outcome::TooLate => Outcome::TooLate,
+        stored::Outcome::Bankrupt => Outcome::Bankrupt,
+    }
+}
+
+pub fn store_news(news: &News, catalogue: &Catalogue) -> stored::News {
+    use stored::Story as Stored;
+    let story = match news.story.clone() {
+        Story::FirstPassengers(station) => Stored::FirstPassengers { station: station.0 },
+        Story::Crowded(station, people) => Stored::Crowded { station: station.0, people },
+        Story::Landmark(station, kind) => {
+            Stored::Landmark { station: station.0, kind: catalogue.structure(kind).name.clone() }
+        }
+        Story::Population(people) => Stored::Population(people),
+        Story::Decline(town) => Stored::Decline { town },
+        Story::InDebt(nights_left) => Stored::InDebt { nights_left },
+        Story::OutOfDebt => Stored::OutOfDebt,
+        Story::GoalMet(goal) => Stored::GoalMet(goal),
+        Story::DaysLeft(days) => Stored::DaysLeft(days),
+    };
+    stored::News { number: news.number, time: news.time, story, place: news.place.map(Into::into) }
+}
+
+pub fn restore_news(news: stored::News, catalogue: &Catalogue) -> Option<News> {
+    use stored::Story as Stored;
+    let story = match news.story {
+        Stored::FirstPassengers { station } => Story::FirstPassengers(StationId(station)),
+        Stored::Crowded { station, people } => Story::Crowded(StationId(station), people),
+        Stored::Landmark { station, kind } => {
+            Story::Landmark(StationId(station), catalogue.find_structure(&kind)?)
+        }
+        Stored::Population(people) => Story::Population(people),
+        Stored::Decline { town } => Story::Decline(town),
+        Stored::InDebt { nights_left } => Story::InDebt(nights_left),
+        Stored::OutOfDebt => Story::OutOfDebt,
+        Stored::GoalMet(goal) => Story::GoalMet(goal),
+        Stored::DaysLeft(days) => Story::DaysLeft(days),
+    };
+    Some(News { number: news.number, time: news.time, story, place: news.place.map(Into::into) })
+}

@@ -1,0 +1,205 @@
+//! The simulation, as far as it must outlast the build that saved it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Jam, Line, Load, Tile, Time, Vehicle};
+
+#[derive(Serialize, Deserialize)]
+pub struct Game {
+    pub rules: Rules,
+    pub clock: Clock,
+    pub outcome: Option<Outcome>,
+    /// By id. The first is the player's.
+    pub companies: Vec<Company>,
+    pub lines: Vec<Line>,
+    /// Those of one line are in the order of their numbers.
+    pub vehicles: Vec<Vehicle>,
+    pub jams: Vec<Jam>,
+    pub stations: Vec<StationDemand>,
+    pub census: Census,
+    pub sites: Vec<Site>,
+    pub news: Vec<News>,
+    /// The states of two xoshiro256++ generators.
+    pub demand_chance: [u64; 4],
+    pub growth_chance: [u64; 4],
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Rules {
+    pub words: Words,
+    pub translations: BTreeMap<String, Words>,
+    pub seed: u64,
+    pub day: u32,
+    /// Minutes since midnight.
+    pub start: u16,
+    pub clock_rate: u16,
+    pub money: i64,
+    pub credit: i64,
+    pub camera_at: Option<Tile>,
+    pub camera_rotation: u8,
+    pub camera_zoom: u32,
+    pub stock: Vec<String>,
+    pub goals: Vec<Goal>,
+    pub deadline: Option<u32>,
+    pub is_tutorial: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Words {
+    pub title: String,
+    pub description: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Goal {
+    Population(u64),
+    Town { name: String, population: u64 },
+    Passengers(u64),
+    Money(i64),
+    Profit(i64),
+    Link { from: String, to: String, minutes: u32 },
+    Carried(u8),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Clock {
+    pub tick: u64,
+    pub start: Time,
+    pub rate: u16,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Outcome {
+    Won { day: u32 },
+    TooLate,
+    Bankrupt,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Company {
+    pub cash: i64,
+    pub loan: i64,
+    /// In per cent of the usual fare.
+    pub fares: u16,
+    pub profit: i64,
+    pub nights_in_debt: Option<u8>,
+    pub land: Vec<Tile>,
+    /// Oldest first, and today's last.
+    pub books: Vec<Books>,
+    pub samples: Vec<Sample>,
+    pub accounts: Vec<Account>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Books {
+    pub fares: i64,
+    pub takings: i64,
+    pub running: i64,
+    pub upkeep: i64,
+    pub staff: i64,
+    pub interest: i64,
+    pub building: i64,
+    pub trains: i64,
+    pub land: i64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Sample {
+    pub time: Time,
+    pub worth: i64,
+    pub population: u64,
+    pub profit: i64,
+    pub arrived: u64,
+    pub gave_up: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Account {
+    pub of: AccountId,
+    /// Oldest first, and today's last.
+    pub days: Vec<Figures>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum AccountId {
+    Line(u32),
+    Station(u32),
+    Business(Tile),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Figures {
+    pub income: i64,
+    pub costs: i64,
+    pub people: u64,
+}
+
+/// Who waits at a station, and what its town remembers of it.
+#[derive(Serialize, Deserialize)]
+pub struct StationDemand {
+    pub station: u32,
+    pub waiting: Vec<Load>,
+    pub access: f32,
+    pub repute: f32,
+    pub rail_share: f32,
+    pub footfall: f32,
+    pub content: f32,
+    pub vigour: f32,
+    pub highest_zone: Option<Zone>,
+    pub let_down: u32,
+    /// These three count since its last turn.
+    pub boarded: u32,
+    pub alighted: u32,
+    pub left_behind: u32,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Zone {
+    Farm,
+    Houses,
+    Shops,
+    Blocks,
+    Towers,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Census {
+    pub set_out: u64,
+    pub arrived: u64,
+    pub gave_up: u64,
+    pub left_behind: u64,
+}
+
+/// A building that is going up.
+#[derive(Serialize, Deserialize)]
+pub struct Site {
+    pub kind: String,
+    pub at: Tile,
+    pub facing: u8,
+    pub variant: u8,
+    pub station: u32,
+    pub done_at_tick: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct News {
+    pub number: u64,
+    pub time: Time,
+    pub story: Story,
+    pub place: Option<Tile>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Story {
+    FirstPassengers { station: u32 },
+    Crowded { station: u32, people: u32 },
+    Landmark { station: u32, kind: String },
+    Population(u64),
+    Decline { town: String },
+    InDebt { nights_left: u8 },
+    OutOfDebt,
+    GoalMet(usize),
+    DaysLeft(u32),
+}

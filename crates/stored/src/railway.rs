@@ -1,0 +1,176 @@
+//! Lines, vehicles and loads. Routes are not among them: they are planned anew.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Time;
+
+#[derive(Serialize, Deserialize)]
+pub struct Line {
+    pub id: u32,
+    pub owner: u8,
+    pub name: String,
+    pub colour: [u8; 3],
+    pub stops: Vec<Stop>,
+    pub is_circular: bool,
+    pub formation: Formation,
+    pub trains: u16,
+    pub timetable: Option<Timetable>,
+    /// Missing if it has not run as it now is.
+    pub record: Option<LineRecord>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Stop {
+    pub station: u32,
+    pub dwell: Option<u16>,
+    pub dwell_back: Option<u16>,
+    pub platforms: Vec<u8>,
+    pub hold: Option<Hold>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Hold {
+    ToBeOvertakenBy { line: u32 },
+    ToConnectWith { line: u32 },
+}
+
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
+pub struct Formation {
+    pub stock: String,
+    pub cars: u8,
+}
+
+/// Times are minutes since midnight.
+#[derive(Serialize, Deserialize)]
+pub struct Timetable {
+    pub periods: Vec<Period>,
+    pub singles: Vec<Single>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Period {
+    pub days: Days,
+    pub first: u16,
+    pub last: u16,
+    pub every: u16,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Single {
+    pub days: Days,
+    pub at: u16,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Days {
+    Daily,
+    Weekdays,
+    Holidays,
+}
+
+/// How a line has been running.
+#[derive(Serialize, Deserialize)]
+pub struct LineRecord {
+    /// The latest departure of its timetable that a vehicle has taken on.
+    pub last_trip: Time,
+    /// By call.
+    pub last_departures: Vec<Option<Time>>,
+    /// By call: the seconds lately taken to get there, and lately spent there.
+    pub timings: Vec<[f32; 2]>,
+    pub unpaid_running_seconds: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Vehicle {
+    pub id: u32,
+    pub owner: u8,
+    pub formation: Formation,
+    pub line: u32,
+    /// When its trip leaves the line's first stop, by the timetable.
+    pub trip: Option<Time>,
+    /// Missing while it is off the track.
+    pub place: Option<Place>,
+    pub aboard: Vec<Aboard>,
+    pub is_held: bool,
+    pub wait: Option<Wait>,
+    pub blocked_since_tick: Option<u64>,
+    /// The call at which it stepped off the track.
+    pub returns_at: Option<usize>,
+}
+
+/// Metres count from the start of its `track`.
+#[derive(Serialize, Deserialize)]
+pub struct Place {
+    /// All that it holds, from its rear: each piece's id, and whether it runs against that.
+    pub track: Vec<(u32, bool)>,
+    pub front_m: f64,
+    pub speed_ms: f64,
+    /// Whether its first car is at the back.
+    pub is_turned: bool,
+    /// The stops along its track.
+    pub halts: Vec<Halt>,
+    /// The call that the end of its track leads to, and whether it reaches that far.
+    pub bound_for: Call,
+    pub reaches_platform: bool,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Call {
+    /// Counted along one round of its line.
+    pub number: usize,
+    pub station: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Halt {
+    pub call: Call,
+    pub platform: u8,
+    pub platform_from_m: f64,
+    pub stop_at_m: f64,
+    pub arrived: Option<Time>,
+    /// That crowds add to the stop.
+    pub extra_seconds: u16,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Wait {
+    Boarding,
+    Departure(Time),
+    Spacing,
+    Track { vehicles: Vec<u32> },
+    Overtaking { vehicle: u32 },
+    Connection { vehicle: u32 },
+    NoRoute,
+    Held,
+    NoService,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Jam {
+    pub kind: JamKind,
+    pub vehicles: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum JamKind {
+    Deadlock,
+    ShutOut,
+    NoRoom,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Load {
+    pub destination: u32,
+    pub count: u32,
+    /// When it reached, or will reach, its platform.
+    pub since_tick: u64,
+    pub has_ridden: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Aboard {
+    pub load: Load,
+    /// The stations at which it got on, and gets off.
+    pub from: u32,
+    pub until: u32,
+}
