@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use ensen_art::texel::Daylight;
 use ensen_art::{Season, Zoom};
-use ensen_files::{Content, Opened, Outlook};
+use ensen_content::Content;
+use ensen_formats::{Opened, SavedCamera};
 use ensen_sim::{DAY, Game, TICK_SECONDS};
 use ensen_view::looks::Art;
 use ensen_view::{Camera, Rotation, Scene};
@@ -21,9 +22,9 @@ pub struct Stage {
 impl Stage {
     pub fn open(file: &Path, content: &Content) -> anyhow::Result<Self> {
         let Content { library, catalogue, .. } = content;
-        let Opened { outlook, game, .. } = ensen_files::open(file, catalogue)?;
+        let Opened { camera, game, .. } = ensen_formats::open(file, catalogue)?;
         Ok(Self {
-            camera: camera_for(outlook, &game),
+            camera: camera_for(camera, &game),
             art: Art::new(library.clone(), catalogue)?
                 .in_season(Season::on_day(game.clock().day())),
             game,
@@ -31,13 +32,13 @@ impl Stage {
     }
 }
 
-pub fn camera_for(outlook: Outlook, game: &Game) -> Camera {
-    let rotation = Rotation::default().turned(outlook.rotation.into());
+pub fn camera_for(camera: SavedCamera, game: &Game) -> Camera {
+    let rotation = Rotation::default().turned(camera.rotation.into());
     Camera::over(
         game.world(),
-        outlook.at.into(),
+        camera.at.into(),
         rotation,
-        Zoom::from_tile_width(outlook.zoom).unwrap_or_default(),
+        Zoom::from_tile_width(camera.zoom).unwrap_or_default(),
     )
 }
 
@@ -58,7 +59,7 @@ impl Traffic {
         let area = camera.tiles_in_view(size, game.world());
         // At the smallest zoom a signal or a person is less than a pixel.
         let (signals, crowds, gates) = if camera.zoom > Zoom::ALL[0] {
-            (game.signals(area), game.crowds(area), game.gates(area))
+            (game.rail().signals(area), game.passengers().crowds(area), game.rail().gates(area))
         } else {
             Default::default()
         };
@@ -72,7 +73,7 @@ impl Traffic {
         } else {
             Vec::new()
         };
-        Self { cars: game.cars(area, share), signals, crowds, gates, motors, seconds }
+        Self { cars: game.rail().cars(area, share), signals, crowds, gates, motors, seconds }
     }
 
     pub fn scene<'a>(&'a self, game: &'a Game) -> Scene<'a> {
@@ -95,5 +96,5 @@ impl Traffic {
 }
 
 pub fn front_cars(game: &Game, share: f64) -> Vec<Car> {
-    game.train_ids().filter_map(|id| game.front_car(id, share)).collect()
+    game.fleet().ids().filter_map(|id| game.rail().front_car(id, share)).collect()
 }

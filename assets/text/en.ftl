@@ -214,6 +214,7 @@ station-platforms = { $count ->
    *[other] { $count } platforms, up to { $tiles } tiles long
 }
 station-no-departures = No train is due. Use New line to serve this station.
+station-closed = a closed station
 board-time = Time
 board-line = Line
 board-for = For
@@ -225,6 +226,7 @@ train-formation = { $stock }, { $cars ->
 }
 train-running = { $speed } km/h, for { $station }
 train-on-time = On time
+train-sold = a train since sold
 train-late = { $minutes } min late
 train-follow = Follow
 train-hold = Hold
@@ -337,6 +339,8 @@ browse-up = Up
 browse-home = Home
 browse-here = Working folder
 browse-open = Open
+browse-native = Choose a file in the window that has opened.
+browse-own = Choose here instead
 ask-unsaved = This map has changes that are not saved.
 ask-could-not-save = The game could not be saved.
 ask-try-again = Try again
@@ -409,6 +413,8 @@ step-start = As opened
 step-renaming = Name
 step-structure = Building
 step-sale = Sale
+step-closed = Line closed
+step-on = { $action }: { $names }
 
 ## Land, palette and areas
 
@@ -474,6 +480,9 @@ preview-business = { $name }  ·  { $profit } a day at today's footfall
 refused-name-taken = That name is taken
 refused-editor-only = Only the editor can do that
 refused-out-of-range = Land cannot be that high or that low
+refused-not-yours = That belongs to another company
+refused-malformed = No such thing can be built
+refused-time = A time is at most 47:59
 refused-not-offered = This scenario does not offer those trains
 refused-deadline = The deadline cannot be before the first day
 refused-no-credit = The bank will lend no more
@@ -831,7 +840,6 @@ draft-summary = { $steps ->
 }
 draft-commit = Commit
 draft-discard = Discard
-draft-saved = The save has the draft as if it were committed.
 delays-punctual = On time
 delays-worst = Worst delay
 delays-places = Time lost at

@@ -215,6 +215,7 @@ station-platforms = { $count ->
    *[other] ホーム{ $count }線、最長{ $tiles }マス
 }
 station-no-departures = 発車予定はありません。「路線新設」でこの駅に列車を走らせましょう。
+station-closed = 廃止された駅
 board-time = 時刻
 board-line = 路線
 board-for = 行先
@@ -223,6 +224,7 @@ board-platform = 番線
 train-formation = { $stock } { $cars }両編成
 train-running = { $speed } km/h、次は{ $station }
 train-on-time = 定刻
+train-sold = 売却済みの列車
 train-late = { $minutes }分遅れ
 train-follow = 追跡
 train-hold = 抑止
@@ -329,6 +331,8 @@ browse-up = 上へ
 browse-home = ホーム
 browse-here = 作業フォルダ
 browse-open = 開く
+browse-native = 開いたウィンドウでファイルを選んでください。
+browse-own = この画面で選ぶ
 ask-unsaved = このマップには未保存の変更があります。
 ask-could-not-save = ゲームを保存できませんでした。
 ask-try-again = 再試行
@@ -400,6 +404,8 @@ step-start = 開いた時点
 step-renaming = 名前
 step-structure = 建物
 step-sale = 売却
+step-closed = 路線の廃止
+step-on = { $action }：{ $names }
 
 ## Land, palette and areas
 
@@ -459,6 +465,9 @@ preview-business = { $name }  ·  今の乗降客数で1日{ $profit }
 refused-name-taken = その名前はすでに使われています
 refused-editor-only = エディタでのみ可能な操作です
 refused-out-of-range = 地形の高さの限界を超えています
+refused-not-yours = 他社の所有物です
+refused-malformed = そのようなものは建設できません
+refused-time = 時刻は47:59までです
 refused-not-offered = このシナリオではその車両は使えません
 refused-deadline = 期限を開始日より前にはできません
 refused-no-credit = これ以上は借りられません
@@ -812,7 +821,6 @@ draft-summary = { $steps ->
 }
 draft-commit = 確定
 draft-discard = 破棄
-draft-saved = 保存データには、試案が確定した状態で入っています。
 delays-punctual = 定時率
 delays-worst = 最大遅延
 delays-places = 遅延の発生場所

@@ -5,7 +5,8 @@ use std::time::Instant;
 
 use clap::{Args, ValueEnum};
 use cpu_time::ProcessTime;
-use ensen_files::{Content, write_png};
+use ensen_content::Content;
+use ensen_files::write_png;
 use ensen_view::paint::{Bands, Pages};
 use ensen_view::{Atlas, Cull, Frame, Layers};
 use glam::IVec2;

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use ensen_files::{Content, Opened, export_heightmap, open};
+use ensen_content::Content;
+use ensen_formats::{Opened, open};
+use ensen_import::export_heightmap;
 use ensen_world::{Cover, Height, Tile};
 use serde_json::{Value, json};
 
@@ -20,7 +22,7 @@ pub fn check(files: &[PathBuf], content: &Content) -> anyhow::Result<Value> {
         true => {
             Content::with_folder(file).map_or_else(|error| vec![error], |content| content.skipped)
         }
-        false => Vec::from_iter(ensen_files::check(file, &content.catalogue).err()),
+        false => Vec::from_iter(ensen_formats::check(file, &content.catalogue).err()),
     });
     let errors: Vec<String> = errors.map(|error| error.to_string()).collect();
     anyhow::ensure!(errors.is_empty(), errors.join("\n"));
@@ -45,7 +47,7 @@ pub fn info(file: &Path, content: &Content) -> anyhow::Result<Value> {
     let kinds: std::collections::BTreeSet<u16> =
         world.structures().map(|structure| structure.kind.0).collect();
     Ok(json!({
-        "title": game.brief().title,
+        "title": game.rules().title,
         "width": world.area().size().x,
         "height": world.area().size().y,
         "min_height": tiles().map(|tile| tile.base).fold(Height::MAX, Height::min),
@@ -60,7 +62,7 @@ pub fn info(file: &Path, content: &Content) -> anyhow::Result<Value> {
         "stations": names.len(),
         "station_names": names,
         "lines": game.lines().count(),
-        "trains": game.train_ids().count(),
+        "trains": game.fleet().ids().count(),
         "towns": world.towns().len(),
         "population": game.population(),
     "seconds": game.clock().seconds(),

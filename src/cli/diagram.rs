@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::Args;
-use ensen_files::{Content, open, write_diagram, write_line_sheet, write_station_sheet};
-use ensen_sim::workbench::{Forecast, Journal, Survey};
+use ensen_content::Content;
+use ensen_formats::{open, write_diagram, write_line_sheet, write_station_sheet};
+use ensen_planning::{Forecast, Journal, Survey};
 use ensen_sim::{DAY, Game, LineId};
 use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::{Value, json};

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
-use ensen_files::Content;
+use ensen_content::Content;
 use glam::IVec2;
 
 /// An isometric railway game. It plays FILE, or else opens on its title screen.
@@ -109,6 +109,9 @@ pub struct WindowOptions {
     /// Print the time that each frame takes, as lines of JSON
     #[arg(long)]
     pub timings: bool,
+    /// Keep a file of the names and places of all controls, for tests
+    #[arg(long, hide = true, value_name = "JSON")]
+    pub list_controls: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -188,7 +191,7 @@ impl Cli {
 }
 
 fn is_mistyped_command(word: &Path) -> bool {
-    let is_built_in = ensen_files::built_in_names().any(|name| word == Path::new(name));
+    let is_built_in = ensen_formats::built_in_names().any(|name| word == Path::new(name));
     word.components().count() == 1 && word.extension().is_none() && !word.exists() && !is_built_in
 }
 

@@ -6,7 +6,8 @@ use anyhow::Context;
 use clap::Args;
 use ensen_art::texel::Daylight;
 use ensen_art::{Rect, Season, Zoom};
-use ensen_files::{Content, write_png};
+use ensen_content::Content;
+use ensen_files::write_png;
 use ensen_view::looks::Art;
 use ensen_view::paint::Bands;
 use ensen_view::{Atlas, Cull, Frame, Projection, Rotation, Scene};
@@ -45,7 +46,9 @@ impl Sheet {
         let (mut pixels, mut picture) = (vec![0; panel.area()], vec![0_u32; sheet.area()]);
         for (column, facing) in (0..).zip(Facing::ALL) {
             let mut world = World::new(catalogue.clone(), IVec2::splat(240), |_| ground);
-            world.build(|works| works.raise(Structure::new(id, plot.min, facing, column as u8)))?;
+            world.build(|builder| {
+                builder.raise(Structure::new(id, plot.min, facing, column as u8))
+            })?;
             let mut frame = Frame::whole(projection, panel);
             frame.stack(
                 &Scene { seconds: column.into(), ..Scene::of(&world) },

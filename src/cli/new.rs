@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ensen_files::scenario::Scenario;
-use ensen_files::{Heightmap, Import, Preset, Recipe};
+use ensen_formats::scenario::Scenario;
+use ensen_formats::{Preset, Recipe};
+use ensen_import::{Heightmap, Import};
 use glam::IVec2;
 use serde_json::{Value, json};
 

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use cpu_time::ProcessTime;
-use ensen_files::{Content, Script, open, running_time_of, write_save};
+use ensen_content::Content;
+use ensen_formats::{Script, open, running_time_of, write_save};
 use ensen_sim::{
     Clock, Event, Game, Goal, JamKind, Outcome, Standing, TICKS_PER_SECOND, TimeOfDay,
 };
@@ -41,7 +42,7 @@ impl Simulate {
         let mut opened = open(&self.file, &content.catalogue)?;
         let (game, mut script) =
             (&mut opened.game, self.script.as_deref().map(Script::read).transpose()?);
-        let arrived_before = game.census().arrived;
+        let arrived_before = game.passengers().census().arrived;
         let (started, mut standings) = (ProcessTime::now(), Vec::new());
         for done in (0..ticks).step_by(TICKS_PER_UPDATE).progress() {
             for _ in 0..(ticks - done).min(TICKS_PER_UPDATE) {
@@ -55,14 +56,16 @@ impl Simulate {
                     eprintln!("day {day}: {}", sum_up(game, &std::mem::take(&mut standings)));
                 }
                 if self.log {
-                    game.events().iter().for_each(|&event| eprintln!("{}", describe(game, event)));
+                    for words in game.events().iter().filter_map(|event| describe(game, event)) {
+                        eprintln!("{words}");
+                    }
                 }
             }
         }
-        let (cpu_seconds, tally) = (started.elapsed().as_secs_f64(), game.tally());
-        for jam in game.jams().iter().take(JAMS_TOLD) {
+        let (cpu_seconds, tally) = (started.elapsed().as_secs_f64(), game.rail().tally());
+        for jam in game.rail().jams().take(JAMS_TOLD) {
             let names: Vec<String> =
-                jam.trains.iter().map(|&train| game.train_name(train)).collect();
+                jam.trains.iter().map(|&train| game.rail().train_name(train)).collect();
             let kind = match jam.kind {
                 JamKind::Deadlock => "deadlock",
                 JamKind::ShutOut => "shut out",
@@ -70,19 +73,19 @@ impl Simulate {
             };
             eprintln!("{kind}: {}", names.join(" waits for "));
         }
-        if game.jams().len() > JAMS_TOLD {
-            eprintln!("and {} more", game.jams().len() - JAMS_TOLD);
+        if game.rail().jams().count() > JAMS_TOLD {
+            eprintln!("and {} more", game.rail().jams().count() - JAMS_TOLD);
         }
-        let census = game.census();
+        let census = game.passengers().census();
         let outcome = match game.outcome() {
             None => "undecided".to_owned(),
             Some(Outcome::Won { day }) => format!("won on day {day}"),
             Some(Outcome::TooLate) => "too late".to_owned(),
             Some(Outcome::Bankrupt) => "bankrupt".to_owned(),
         };
-        let on_track = game.train_ids().filter(|&id| game.reservation(id).next().is_some());
+        let on_track = game.fleet().iter().filter(|train| train.place.is_some());
         let result = json!({
-            "trains": game.train_ids().count(),
+            "trains": game.fleet().ids().count(),
             "trains_on_track": on_track.count(),
             "train_tiles": tally.metres / TILE_METRES,
             "share_in_motion": tally.ticks_moving as f64 / tally.ticks_on_track.max(1) as f64,
@@ -90,7 +93,7 @@ impl Simulate {
             "passengers_delivered": census.arrived - arrived_before,
             "set_out": census.set_out,
             "arrived": census.arrived,
-            "travelling": game.travelling(),
+            "travelling": game.passengers().travelling(),
             "gave_up": census.gave_up,
             "population": game.population(),
             "outcome": outcome,
@@ -107,7 +110,7 @@ impl Simulate {
 
 /// As they are now, but a link as at its best hour of the day: at night there may be no train.
 fn note_goals(game: &Game, standings: &mut Vec<Standing>) {
-    let noted = game.brief().goals.iter().enumerate().map(|(index, goal)| {
+    let noted = game.rules().goals.iter().enumerate().map(|(index, goal)| {
         let (now, earlier) = (game.standing(goal), standings.get(index).copied());
         let is_better = |earlier: &Standing| {
             earlier.value.is_some_and(|value| now.value.is_none_or(|now| value < now))
@@ -121,7 +124,7 @@ fn note_goals(game: &Game, standings: &mut Vec<Standing>) {
 
 fn sum_up(game: &Game, standings: &[Standing]) -> String {
     let (day, company) = (game.last_day(), game.company());
-    let goals = game.brief().goals.iter().zip(standings).map(|(goal, standing)| {
+    let goals = game.rules().goals.iter().zip(standings).map(|(goal, standing)| {
         let value = standing.value.map_or("none".to_owned(), |value| value.to_string());
         format!("; {goal:?} is at {value}{}", if standing.is_met { ", met" } else { "" })
     });
@@ -137,26 +140,30 @@ fn sum_up(game: &Game, standings: &[Standing]) -> String {
     )
 }
 
-fn describe(game: &Game, event: Event) -> String {
-    let (Event::Arrived { train, station, .. } | Event::Departed { train, station }) = event;
+fn describe(game: &Game, event: &Event) -> Option<String> {
+    let (Event::Arrived { vehicle: train, station, .. }
+    | Event::Departed { vehicle: train, station, .. }) = *event
+    else {
+        return None;
+    };
     let (now, station) = (game.clock().now(), game.world().station_name(station));
     let what = match event {
         Event::Arrived { platform, .. } => format!("arrives at {station}, platform {platform}"),
-        Event::Departed { .. } => format!("leaves {station}"),
+        _ => format!("leaves {station}"),
     };
-    let delay = match event {
-        Event::Arrived { .. } => game.status(train).map(|status| status.delay),
-        Event::Departed { .. } => game.last_departure(train).and_then(|(_, delay)| delay),
+    let delay = match *event {
+        Event::Departed { call, .. } => game.rail().delay_leaving(train, call),
+        _ => game.rail().status(train).map(|status| status.delay),
     };
     let late = delay.map(|seconds| seconds / 60).filter(|&minutes| minutes > 0);
     let late = late.map(|minutes| format!(", {minutes} min late")).unwrap_or_default();
-    format!(
+    Some(format!(
         "day {} {}:{:02} {} {what}{late}",
         Clock::day_of(now),
         TimeOfDay::of(now),
         now % 60,
-        game.train_name(train)
-    )
+        game.rail().train_name(train)
+    ))
 }
 
 pub fn running_time(file: &Path) -> anyhow::Result<Value> {

@@ -1,92 +1,48 @@
 //! The window. Each frame the clock runs, then the interface takes input, and last the picture is
 //! drawn, so that it agrees with the labels and ghosts that the interface has put on it.
+//!
+//! From `platform` down to `dialogs`, a folder imports only those above it in this list.
 
-mod camera;
-mod controls;
-mod dialogs;
-mod errands;
-mod icon;
-mod job;
-mod keys;
-mod labels;
-mod machine;
-mod minimap;
-mod overlay;
-mod pace;
-mod panels;
-mod picture;
-mod plan_view;
-mod play;
-mod pointer;
-mod rest;
-mod sound;
-mod speakers;
+mod platform;
+
+mod input;
+
+mod widgets;
+
+mod session;
+
+mod render;
+
 mod storage;
-mod timings;
+
+mod sound;
+
+mod maps;
+
 mod tools;
-mod tutorial;
-mod ui;
+
 mod workbench;
 
-use std::path::Path;
-use std::sync::Arc;
+mod hud;
 
-use bevy::core_pipeline::tonemapping::Tonemapping;
+mod panels;
+
+mod dialogs;
+
+use std::path::Path;
+
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::window::WindowResolution;
-use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
-use ensen_files::Content;
-use ensen_view::looks::Art;
-use ensen_world::Catalogue;
+use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
+use ensen_content::Content;
 
-use self::dialogs::{Dialog, Dialogs};
-use self::play::{Play, Role};
+use self::input::Gui;
+use self::platform::Interface;
+use self::session::pace::Pace;
+use self::session::{Dialog, Dialogs, Library, Mode, Session};
 use crate::cli::{Opening, WindowOptions};
-
-/// The steps of the interface's pass.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Interface {
-    ReadInput,
-    Steer,
-    UseTools,
-    DrawOnMap,
-    ShowPanels,
-    ShowDialogs,
-    CarryOut,
-}
-
-/// This frame's egui context, so that systems can share it.
-#[derive(Resource, Default, Deref)]
-struct Gui {
-    #[deref]
-    context: egui::Context,
-    /// This frame's keys, each with the modifiers that were down at that very moment. Those that
-    /// egui gives are as at the end of the frame, which loses a quick Ctrl+Z.
-    strokes: Vec<controls::Chord>,
-    /// And those that came again because they are held.
-    repeats: Vec<controls::Chord>,
-    /// The keys that are down, by their places.
-    held: Vec<(KeyCode, keys::Held)>,
-    keys: controls::Bindings,
-    /// While a dialog is up, only Escape and the screenshot key reach the game.
-    is_shut_out: bool,
-}
-
-/// What every map is made of.
-#[derive(Resource, Clone)]
-struct Library {
-    catalogue: Arc<Catalogue>,
-    art: Arc<Art>,
-}
-
-impl Library {
-    fn of(content: &Content) -> anyhow::Result<Self> {
-        let art = Arc::new(Art::new(content.library.clone(), &content.catalogue)?);
-        Ok(Self { art, catalogue: content.catalogue.clone() })
-    }
-}
 
 pub fn run(
     opening: Opening,
@@ -94,10 +50,10 @@ pub fn run(
     content: (Content, &Path),
 ) -> anyhow::Result<()> {
     if !options.timings {
-        machine::leave_console();
+        platform::desktop::leave_console();
     }
     open_window(opening, options, content)
-        .inspect_err(|error| machine::alert(&format!("{error:#}")))
+        .inspect_err(|error| platform::desktop::alert(&format!("{error:#}")))
 }
 
 fn open_window(
@@ -106,24 +62,27 @@ fn open_window(
     (content, content_folder): (Content, &Path),
 ) -> anyhow::Result<()> {
     let library = Library::of(&content)?;
-    let (file, role, is_paused) = match &opening {
+    let (file, mode, is_paused) = match &opening {
         Opening::Title | Opening::Editor(None) => {
-            (errands::BACKDROP.as_ref(), Role::Backdrop, false)
+            (storage::errands::BACKDROP.as_ref(), Mode::Backdrop, false)
         }
-        Opening::Play { file, is_paused } => (file.as_path(), Role::Game, *is_paused),
-        Opening::Editor(Some(file)) => (file.as_path(), Role::Draft, false),
+        Opening::Play { file, is_paused } => (file.as_path(), Mode::Game, *is_paused),
+        Opening::Editor(Some(file)) => (file.as_path(), Mode::Editor, false),
     };
-    let open = |file: &Path, role| Play::open(file, role, &library.catalogue, &Default::default());
-    let (first, offer) = match open(file, role) {
+    let open =
+        |file: &Path, mode| Session::open(file, mode, &library.catalogue, &Default::default());
+    let (first, offer) = match open(file, mode) {
         Err(error) => match storage::saves::fall_back(&error, &library.catalogue) {
-            Some(offer) => (open(errands::BACKDROP.as_ref(), Role::Backdrop)?, Some(offer)),
+            Some(offer) => {
+                (open(storage::errands::BACKDROP.as_ref(), Mode::Backdrop)?, Some(offer))
+            }
             None => return Err(error.into()),
         },
         Ok(first) => (first, None),
     };
-    let painter = machine::choose_painter(options.painter)?;
-    let recorder = storage::rescue::Recorder::install();
-    let size = options.size.unwrap_or(machine::USUAL_SIZE).as_uvec2();
+    let painter = render::adapter::choose_painter(options.painter)?;
+    let rescuer = storage::rescue::Rescuer::install();
+    let size = options.size.unwrap_or(platform::desktop::USUAL_SIZE).as_uvec2();
     let window = Window {
         title: "Ensen".into(),
         name: Some("ensen".into()),
@@ -136,69 +95,56 @@ fn open_window(
             close_when_requested: false,
             ..default()
         })
+        .set(platform::tasks::pools())
         .set(ImagePlugin::default_nearest())
         .set(LogPlugin { level: Level::ERROR, ..default() });
 
     let mut app = App::new();
     app.add_plugins((defaults, EguiPlugin::default()))
-        .init_resource::<Gui>()
         .insert_resource(painter)
-        .insert_resource(recorder.clone())
+        .insert_resource(rescuer.recorder.clone())
+        .insert_resource(rescuer.clone())
         .insert_resource(storage::content::Watch::new(content_folder))
-        .insert_resource(picture::Pipeline::new(&library.art))
         .insert_resource(library)
-        .add_systems(Startup, |mut commands: Commands| {
-            commands.spawn((Camera2d, Msaa::Off, Tonemapping::None));
-        })
-        .configure_sets(EguiPrimaryContextPass, {
-            use Interface::*;
-            let is_in_game = |play: Res<Play>| play.role != Role::Backdrop;
-            let in_game = (Steer, UseTools, DrawOnMap, ShowPanels).chain().run_if(is_in_game);
-            (ReadInput, in_game, ShowDialogs, CarryOut).chain()
-        })
-        .add_systems(EguiPrimaryContextPass, share_context.before(Interface::ReadInput))
         .add_plugins((
-            camera::plugin,
-            dialogs::plugin,
-            errands::plugin,
-            icon::plugin,
-            keys::plugin,
-            labels::plugin,
-        ))
-        .add_plugins((
-            minimap::plugin,
-            overlay::plugin,
-            pace::plugin,
-            panels::plugin,
-            picture::plugin,
-        ))
-        .add_plugins((
-            plan_view::plugin,
-            play::plugin,
-            pointer::plugin,
-            rest::plugin,
-            sound::plugin,
+            platform::plugin,
+            input::plugin,
+            widgets::plugin,
+            session::plugin,
+            render::plugin,
             storage::plugin,
         ))
-        .add_plugins((tools::plugin, tutorial::plugin, ui::plugin, workbench::plugin));
+        .add_plugins((
+            sound::plugin,
+            maps::plugin,
+            tools::plugin,
+            workbench::plugin,
+            hud::plugin,
+            panels::plugin,
+            dialogs::plugin,
+        ));
+    if let Some(path) = options.list_controls.clone() {
+        let list = move |gui: Res<Gui>| widgets::list_controls_in(&gui, path.clone());
+        app.add_systems(EguiPrimaryContextPass, list.run_if(run_once).in_set(Interface::ReadInput));
+    }
     // The systems are small, and share the window's few resources, so more threads only cost time.
     for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
         schedule.set_executor(SingleThreadedExecutor::new());
     }
     if options.size.is_none() {
-        app.add_systems(Update, machine::fit_monitor);
+        app.add_systems(Update, platform::desktop::fit_monitor);
     }
     if options.timings {
-        app.add_plugins(timings::plugin);
+        app.add_plugins(render::timings::plugin);
     }
-    errands::install(app.world_mut(), first);
-    app.world_mut().resource_mut::<pace::Pace>().is_paused = is_paused && offer.is_none();
+    session::enter(app.world_mut(), first);
+    app.world_mut().resource_mut::<Pace>().is_paused = is_paused && offer.is_none();
     storage::content::tell_skipped(app.world_mut(), &content);
     let mut dialogs = app.world_mut().resource_mut::<Dialogs>();
     if matches!(opening, Opening::Editor(None)) {
-        dialogs.open(Dialog::NewMap(Role::Draft));
+        dialogs.open(Dialog::NewMap(Mode::Editor));
     }
-    if role != Role::Game
+    if mode != Mode::Game
         && let Some(rescue) = storage::recovery::find()
     {
         dialogs.open(Dialog::Recover(rescue));
@@ -207,19 +153,5 @@ fn open_window(
         dialogs.open(Dialog::Offer(offer));
     }
     let exit = app.run();
-    recorder.conclude(exit)
-}
-
-fn share_context(
-    mut contexts: EguiContexts,
-    mut gui: ResMut<Gui>,
-    dialogs: Res<Dialogs>,
-) -> Result {
-    let context = contexts.ctx_mut()?;
-    if gui.context != *context {
-        gui.context = context.clone();
-        ui::theme::apply(context);
-    }
-    gui.is_shut_out = dialogs.is_open();
-    Ok(())
+    rescuer.conclude(exit)
 }

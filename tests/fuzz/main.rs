@@ -5,6 +5,8 @@
 
 mod spoil;
 
+use ensen_planning::{Journal, Overlay, Shading};
+use ensen_sim::{Actor, Command, Game, ScenarioRules};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
@@ -12,9 +14,8 @@ use std::time::{Duration, Instant};
 
 use ensen_art::Zoom;
 use ensen_art::texel::Daylight;
-use ensen_files::{Content, Opened, content_files, open, scenario, write_save};
-use ensen_sim::workbench::Journal;
-use ensen_sim::{Brief, Command, Game, Overlay};
+use ensen_content::{Content, content_files};
+use ensen_formats::{Opened, open, scenario, write_save};
 use ensen_view::looks::Art;
 use ensen_view::paint::Bands;
 use ensen_view::wireframe::Sketch;
@@ -85,8 +86,12 @@ fn atlas(content: &Content, zoom: Zoom) -> Atlas {
 
 fn draw(game: &Game, atlas: &mut Atlas, zoom: Zoom, random: &mut Random) {
     let (world, area) = (game.world(), game.world().area());
-    let (cars, signals, crowds, gates) =
-        (game.cars(area, random.random()), game.signals(area), game.crowds(area), game.gates(area));
+    let (cars, signals, crowds, gates) = (
+        game.rail().cars(area, random.random()),
+        game.rail().signals(area),
+        game.passengers().crowds(area),
+        game.rail().gates(area),
+    );
     let motors = world.motors(area, game.clock().seconds());
     let scene = Scene {
         cars: &cars,
@@ -113,13 +118,20 @@ fn play(mut opened: Opened, atlas: &mut Atlas, random: &mut Random) {
     for _ in 0..2 {
         draw(game, atlas, Zoom::ALL[0], random);
         Sketch::of(game.world());
-        game.train_ids().for_each(|id| drop((game.status(id), game.train_name(id), game.load(id))));
-        game.brief().goals.iter().for_each(|goal| _ = game.standing(goal));
+        game.fleet().ids().for_each(|id| {
+            drop((game.rail().status(id), game.rail().train_name(id), game.fleet()[id].load()))
+        });
+        game.rules().goals.iter().for_each(|goal| _ = game.standing(goal));
         for (id, _) in game.world().stations() {
-            drop((game.departures(id, 6), game.life_at(id), game.crowding(id), game.catchment(id)));
+            drop((
+                game.rail().departures(id, 6),
+                game.passengers().life_at(id),
+                game.passengers().crowding(id),
+                game.demand().catchment(id, game.world()),
+            ));
         }
         for overlay in [Overlay::LandValue, Overlay::Crowding, Overlay::Unserved] {
-            game.shading(overlay, game.world().area(), 8);
+            Shading::of(&game, overlay, game.world().area(), 8);
         }
         let lift = game
             .world()
@@ -127,11 +139,11 @@ fn play(mut opened: Opened, atlas: &mut Atlas, random: &mut Random) {
             .pieces()
             .choose(random)
             .map(|(id, _)| Command::Build(Order::Lift(id)));
-        let order = game.train_ids().choose(random).map(Command::Reverse);
+        let order = game.fleet().ids().choose(random).map(Command::Reverse);
         lift.into_iter()
             .chain(order)
             .filter(|_| random.random_ratio(1, 3))
-            .for_each(|command| drop(game.apply(&command)));
+            .for_each(|command| drop(game.apply(Actor::PLAYER, &command)));
         (0..700).for_each(|_| journal.tick(game));
     }
     if let Err(error) = opened.in_catalogue(&CONTENT.catalogue) {
@@ -195,8 +207,8 @@ fn spoilt_models_are_left_out_or_draw_safely() {
                     Tile::flat(0)
                 });
             world
-                .build(|works| {
-                    works.raise(Structure::new(
+                .build(|builder| {
+                    builder.raise(Structure::new(
                         *id,
                         TilePos::new(1, 1),
                         Facing::South,
@@ -204,7 +216,12 @@ fn spoilt_models_are_left_out_or_draw_safely() {
                     ))
                 })
                 .ok();
-            draw(&Game::draft(world, Brief::default(), Vec::new()), &mut atlas, zoom, random);
+            draw(
+                &Game::draft(world, ScenarioRules::default(), Vec::new()),
+                &mut atlas,
+                zoom,
+                random,
+            );
         }
         if let Ok(Opened { mut game, .. }) = open(&fixture("game.ensen"), catalogue) {
             (0..700).for_each(|_| game.tick());

@@ -203,7 +203,7 @@ fn an_exported_heightmap_comes_back_with_its_coast() {
 #[test]
 fn a_script_is_played_and_a_move_that_is_refused_is_named() {
     let folder = Folder::new();
-    let script = include_str!("../../crates/files/tests/wins/tutorial.ron");
+    let script = include_str!("../../crates/formats/tests/wins/tutorial.ron");
     std::fs::write(folder.path("win.ron"), script).unwrap();
     let run = folder.json("simulate tutorial --script win.ron --seconds 14400");
     assert!(

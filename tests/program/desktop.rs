@@ -8,20 +8,18 @@ use std::time::{Duration, Instant};
 
 use image::RgbaImage;
 
-use crate::{Folder, PROGRAM};
+use crate::{Folder, PROGRAM, setting};
 
 pub type Part = (Range<u32>, Range<u32>);
 
 pub const SIZE: (i32, i32) = (1100, 640);
 /// Clear of the bars, the notices and the minimap.
 pub const MAP: Part = (0..850, 100..560);
-const TRACK_TOOL: (i32, i32) = (198, 602);
-const STATION_TOOL: (i32, i32) = (256, 602);
-const LINE_TOOL: (i32, i32) = (487, 602);
-const START_LINE: (i32, i32) = (627, 546);
+
 /// Over the game bar, where nothing lights up or shows a tip.
 const RESTING_PLACE: (i32, i32) = (140, 28);
-const PATIENCE: Duration = Duration::from_secs(120);
+/// The end of the menu button's name, in any language.
+const MENU: &str = "*(Esc)";
 
 pub struct Process(pub Child);
 
@@ -35,7 +33,18 @@ pub struct Desktop<'a> {
     game: Process,
     server: Process,
     display: String,
-    folder: &'a Folder,
+    pub folder: &'a Folder,
+    last_frame: RgbaImage,
+}
+
+impl Drop for Desktop<'_> {
+    fn drop(&mut self) {
+        let test = std::thread::current().name().unwrap_or_default().replace(':', "-");
+        let path = format!("{}/{test}.png", env!("CARGO_TARGET_TMPDIR"));
+        if std::thread::panicking() && self.last_frame.save(&path).is_ok() {
+            eprintln!("the window last showed {path}");
+        }
+    }
 }
 
 pub fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
@@ -44,28 +53,12 @@ pub fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = attempt() {
             return found;
         }
-        assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
+        assert!(
+            started.elapsed().as_secs() < setting("ENSEN_PATIENCE_SECONDS", 120),
+            "gave up waiting for {what}"
+        );
         std::thread::sleep(Duration::from_millis(20));
     }
-}
-
-pub const CARD: [u8; 3] = [22, 31, 45];
-pub const ACCENT: [u8; 3] = [255, 196, 74];
-
-pub fn is_coloured(picture: &RgbaImage, (x, y): (i32, i32), colour: [u8; 3]) -> bool {
-    picture[(x as u32, y as u32)]
-        .0
-        .iter()
-        .zip(colour)
-        .all(|(found, wanted)| found.abs_diff(wanted) <= 1)
-}
-
-pub fn has_bars(picture: &RgbaImage) -> bool {
-    is_coloured(picture, (11, 28), CARD)
-}
-
-pub fn has_dialog(picture: &RgbaImage) -> bool {
-    !has_bars(picture) && (250..650).any(|x| is_coloured(picture, (x, 320), CARD))
 }
 
 /// The share of a part's pixels that differ by more than rounding.
@@ -100,13 +93,6 @@ impl<'a> Desktop<'a> {
         desktop
     }
 
-    /// Returns once it shows a dialog.
-    pub fn start_with_dialog(folder: &'a Folder, command: &str) -> Self {
-        let mut desktop = Self::start(folder, command);
-        desktop.wait_until("a dialog", has_dialog);
-        desktop
-    }
-
     pub fn start(folder: &'a Folder, command: &str) -> Self {
         Self::start_scaled(folder, command, 1.0)
     }
@@ -125,11 +111,11 @@ impl<'a> Desktop<'a> {
         let game = Command::new(PROGRAM)
             .args(
                 format!(
-                    "{command} --size {}x{}",
+                    "{command} --list-controls controls.json --size {}x{}",
                     (f64::from(width) / scale).round(),
                     (f64::from(height) / scale).round()
                 )
-                .split(' '),
+                .split_whitespace(),
             )
             .current_dir(&folder.0)
             .envs([("XDG_DATA_HOME", folder.path("data")), ("XDG_RUNTIME_DIR", folder.path(""))])
@@ -137,9 +123,18 @@ impl<'a> Desktop<'a> {
             .envs([("DISPLAY", display.as_str()), ("WINIT_X11_SCALE_FACTOR", &scale.to_string())])
             .envs([("HOME", folder.path(""))])
             .envs([("LANGUAGE", "en"), ("TERM", "dumb")])
+            // The desktop's file dialog is only ever one that a test puts in this folder.
+            .env("PATH", folder.path("bin"))
+            .env_remove("DBUS_SESSION_BUS_ADDRESS")
             .env_remove("WAYLAND_DISPLAY")
             .spawn();
-        let mut desktop = Self { game: Process(game.unwrap()), server, display, folder };
+        let mut desktop = Self {
+            game: Process(game.unwrap()),
+            server,
+            display,
+            folder,
+            last_frame: RgbaImage::default(),
+        };
         wait_for("the window", || {
             desktop.check_running();
             desktop
@@ -155,12 +150,16 @@ impl<'a> Desktop<'a> {
 
     /// Pipelines compile in the background, and until then the map or the bars are missing.
     pub fn wait_for_map(&mut self) {
-        self.wait_until("the map", |picture| {
-            has_bars(picture) && (0..50).any(|x| picture[(x, 300)] != picture[(0, 300)])
+        let menu = self.find(MENU);
+        wait_for("the map and the bars", || {
+            let (pointed_at, picture) = (self.hover(menu), self.hover(RESTING_PLACE));
+            let at = (menu.0 as u32 - 10, menu.1 as u32 - 10);
+            let has_map = (0..50).any(|x| picture[(x, 300)] != picture[(0, 300)]);
+            (has_map && pointed_at[at] != picture[at]).then_some(())
         });
     }
 
-    fn check_running(&mut self) {
+    pub fn check_running(&mut self) {
         assert!(self.game.0.try_wait().unwrap().is_none(), "the game has ended");
     }
 
@@ -195,9 +194,9 @@ impl<'a> Desktop<'a> {
     fn send(&mut self, script: &str) -> RgbaImage {
         assert!(self.try_xdotool(&format!("{script} key F12")), "xdotool {script}");
         let path = self.wait_for_file("screenshots");
-        let picture = image::open(&path).unwrap().to_rgba8();
+        self.last_frame = image::open(&path).unwrap().to_rgba8();
         std::fs::remove_file(path).unwrap();
-        picture
+        self.last_frame.clone()
     }
 
     pub fn find_file(&self, kind: &str) -> Option<PathBuf> {
@@ -223,8 +222,12 @@ impl<'a> Desktop<'a> {
         let mut before = self.hover(RESTING_PLACE);
         wait_for("a still picture", || {
             let earlier = std::mem::replace(&mut before, self.hover(RESTING_PLACE));
-            (earlier == before && has_bars(&earlier)).then_some(earlier)
+            (earlier == before).then_some(earlier)
         })
+    }
+
+    pub fn next_frame(&mut self) {
+        self.send("sleep 0");
     }
 
     pub fn hover(&mut self, (x, y): (i32, i32)) -> RgbaImage {
@@ -267,7 +270,8 @@ impl<'a> Desktop<'a> {
     }
 
     /// Clicks something that ends the game.
-    pub fn click_to_quit(mut self, at: (i32, i32)) -> Self {
+    pub fn push_to_quit(mut self, name: &str) -> Self {
+        let at = self.find(name);
         self.hover(at);
         assert!(self.try_xdotool("click 1"));
         assert!(wait_for("the game to end", || self.game.0.try_wait().unwrap()).success());
@@ -276,16 +280,16 @@ impl<'a> Desktop<'a> {
 }
 
 pub fn build_a_line(desktop: &mut Desktop) {
-    desktop.click(TRACK_TOOL, 1);
+    desktop.push("Track");
     desktop.drag(tile(21, 32), tile(42, 32), 1);
-    desktop.click(STATION_TOOL, 1);
+    desktop.push("Station");
     desktop.click(tile(23, 32), 1);
     desktop.click(tile(40, 32), 1);
-    desktop.click(LINE_TOOL, 1);
+    desktop.push("New line");
     let beside_platform = |(x, y): (i32, i32)| (x, y - 2);
     desktop.click(beside_platform(tile(23, 32)), 1);
     desktop.click(beside_platform(tile(40, 32)), 1);
-    desktop.click(START_LINE, 1);
+    desktop.push("Start the line*");
 }
 
 pub fn assert_has_a_running_line(folder: &Folder, file: &str) {

@@ -1,6 +1,7 @@
 //! Heightmaps in the kinds of PNG that have a palette, or several pixels to a byte.
 
-use ensen_files::{Content, open};
+use ensen_content::Content;
+use ensen_formats::open;
 use ensen_world::TilePos;
 use png::{BitDepth, ColorType, Encoder};
 

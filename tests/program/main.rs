@@ -2,8 +2,11 @@
 
 mod commands;
 #[cfg(all(feature = "window", target_os = "linux"))]
+mod controls;
+#[cfg(all(feature = "window", target_os = "linux"))]
 mod desktop;
 mod heightmaps;
+mod imports;
 #[cfg(target_os = "linux")]
 mod killing;
 #[cfg(all(feature = "window", target_os = "linux"))]
@@ -13,6 +16,8 @@ mod monkey;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod settings;
 mod timetables;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod tutorial;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod wayland;
 #[cfg(all(feature = "window", target_os = "linux"))]

@@ -1,6 +1,6 @@
 //! The window when things go wrong.
 
-use crate::desktop::{ACCENT, Desktop, flat_map, has_dialog, is_coloured, tile, wait_for, write};
+use crate::desktop::{Desktop, flat_map, tile, wait_for, write};
 use crate::{Folder, PROGRAM};
 
 #[test]
@@ -20,11 +20,8 @@ fn a_damaged_save_is_left_alone_and_the_newest_good_autosave_is_offered() {
     ["data/ensen/saves/Autosave 3.ensen", "mine.ensen"]
         .into_iter()
         .for_each(|name| write(&folder, name, &cut));
-    let mut desktop = Desktop::start_with_dialog(&folder, "play mine.ensen");
-    let picture = desktop.hover((0, 0));
-    let button =
-        (300..450).map(|y| (348, y)).find(|&at| is_coloured(&picture, at, ACCENT)).unwrap();
-    desktop.click((button.0 + 10, button.1 + 5), 1);
+    let mut desktop = Desktop::start(&folder, "play mine.ensen");
+    desktop.push("Open that one");
     desktop.wait_for_map();
     std::fs::remove_dir_all(saves).unwrap();
     desktop.save_as("taken.ensen");
@@ -45,7 +42,7 @@ fn broken_settings_are_kept_aside_and_a_save_that_cannot_be_written_is_told_of()
     desktop.key("t");
     desktop.drag(tile(26, 30), tile(36, 30), 1);
     desktop.key("ctrl+s");
-    desktop.wait_until("the error", has_dialog);
+    desktop.wait_for_words("That did not work");
     desktop.key("Escape");
     std::fs::remove_file(folder.path("data/ensen/saves")).unwrap();
     desktop.save_as("later.ensen");

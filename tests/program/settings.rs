@@ -3,17 +3,7 @@
 use image::RgbaImage;
 
 use crate::Folder;
-use crate::desktop::{Desktop, MAP, SIZE, difference, tile, wait_for, write};
-
-const WARNING: [u8; 3] = [176, 44, 40];
-
-/// Its plate lets a little of the map through.
-fn has_warning(picture: &RgbaImage) -> bool {
-    let is_red = |at: &(u32, u32)| {
-        picture[*at].0.iter().zip(WARNING).all(|(found, wanted)| found.abs_diff(wanted) < 25)
-    };
-    (60..90).flat_map(|y| (400..700).map(move |x| (x, y))).filter(is_red).count() > 2500
-}
+use crate::desktop::{Desktop, MAP, SIZE, difference, tile, write};
 
 #[test]
 fn a_chosen_key_works_in_japanese_and_changed_content_shows_at_once() {
@@ -45,11 +35,7 @@ fn a_chosen_key_works_in_japanese_and_changed_content_shows_at_once() {
     write(&folder, "data/ensen/content/broken.ron", "(version: 1, parts: [Bx()])");
     write(&folder, "data/ensen/content/another.ron", model("#00ff00"));
     desktop.wait_until("a blue block", on_block(2));
-    // Word of each screenshot takes the warning's place, so the file is saved anew until one catches it.
-    wait_for("word of the broken file", || {
-        write(&folder, "data/ensen/content/broken.ron", "(version: 1, parts: [Bxx()])");
-        has_warning(&desktop.hover((0, 0))).then_some(())
-    });
+    desktop.wait_for_words("*broken.ron*");
     desktop.save_as("built.ensen");
     let info = folder.json("info built.ensen");
     assert_eq!([&info["track_pieces"], &info["built_tiles"]], [11, 1]);

@@ -86,6 +86,6 @@ fn undo_in_the_middle_of_a_drag_loses_nothing_and_quitting_saves() {
     ["ctrl+z"; 3].into_iter().for_each(|key| desktop.key(key));
     assert_eq!(saved(&mut desktop), first);
     ["ctrl+y", "ctrl+y", "ctrl+y", "Escape", "Escape"].into_iter().for_each(|key| desktop.key(key));
-    desktop.click_to_quit((550, 443)).take_save("left.ensen");
+    desktop.push_to_quit("Quit").take_save("left.ensen");
     assert_eq!(folder.json("info left.ensen"), last);
 }

@@ -2,15 +2,9 @@
 
 use crate::Folder;
 use crate::desktop::{
-    ACCENT, Desktop, MAP, assert_has_a_running_line, build_a_line, difference, flat_map,
-    has_dialog, is_coloured, tile, wait_for,
+    Desktop, MAP, assert_has_a_running_line, build_a_line, difference, flat_map, tile, wait_for,
+    write,
 };
-
-const FLAT: (i32, i32) = (482, 144);
-const SIZE_64: (i32, i32) = (194, 201);
-const EDIT_THIS_MAP: (i32, i32) = (547, 537);
-const QUIT: (i32, i32) = (550, 462);
-const FIRST_ANSWER: (i32, i32) = (360, 337);
 
 fn edit<'a>(folder: &'a Folder, file: &str) -> Desktop<'a> {
     let mut desktop = Desktop::start(folder, &format!("edit {file}"));
@@ -28,14 +22,13 @@ fn saved_text(desktop: &mut Desktop, folder: &Folder, is_saved: impl Fn(&str) ->
 #[test]
 fn a_new_map_gets_a_line_and_is_saved_reopened_and_played() {
     let folder = Folder::new();
-    let mut desktop = Desktop::start_with_dialog(&folder, "edit");
-    [FLAT, SIZE_64].into_iter().for_each(|button| desktop.click(button, 1));
-    desktop.wait_until("the preview", |picture| is_coloured(picture, EDIT_THIS_MAP, ACCENT));
-    desktop.click(EDIT_THIS_MAP, 1);
+    let mut desktop = Desktop::start(&folder, "edit");
+    ["Flat", "64", "Edit this map"].into_iter().for_each(|button| desktop.push(button));
+    desktop.wait_for_words("Save");
     desktop.wait_for_map();
     build_a_line(&mut desktop);
     desktop.key("ctrl+s");
-    desktop.wait_until("the file's name", has_dialog);
+    desktop.find("Up");
     desktop.key("m i n e Return");
     let saved = desktop.wait_for_file("scenarios");
     assert!(saved.ends_with("mine.ron"));
@@ -80,12 +73,11 @@ fn a_changed_file_reloads_and_a_broken_one_leaves_the_map_open() {
         (std::fs::read_to_string(folder.path("flat.ron")).unwrap(), edit(&folder, "flat.ron"));
     let bare = desktop.look();
     std::fs::write(folder.path("flat.ron"), text.replace("woods: 0.0", "woods: 1")).unwrap();
-    desktop.wait_until("the woods", |picture| {
-        difference(&bare, picture, MAP) > 0.8 && !has_dialog(picture)
-    });
+    desktop.wait_until("the woods", |picture| difference(&bare, picture, MAP) > 0.8);
+    wait_for("the end of loading", || (!desktop.shows("Cancel")).then_some(()));
     let wooded = desktop.look();
     std::fs::write(folder.path("flat.ron"), text.replace("woods", "wodos")).unwrap();
-    desktop.wait_until("the error", has_dialog);
+    desktop.wait_for_words("*wodos*");
     desktop.key("Escape");
     assert_eq!(difference(&wooded, &desktop.look(), MAP), 0.0);
 }
@@ -99,13 +91,49 @@ fn unsaved_work_outlives_a_crash_and_is_asked_about_on_leaving() {
     desktop.wait_for_file("recovery");
     drop(desktop);
 
-    let mut desktop = Desktop::start_with_dialog(&folder, "edit flat.ron");
-    desktop.click(FIRST_ANSWER, 1);
+    let mut desktop = Desktop::start(&folder, "edit flat.ron");
+    desktop.push("Recover them");
     desktop.wait_for_map();
     desktop.key("Escape");
-    desktop.click(QUIT, 1);
+    desktop.push("Quit");
     assert_eq!(folder.json("info flat.ron")["track_pieces"], 0);
-    desktop.click_to_quit(FIRST_ANSWER);
+    desktop.push_to_quit("Save");
     assert_eq!(folder.json("info flat.ron")["track_pieces"], 11);
     assert_eq!(folder.path("data/ensen/recovery").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_file_is_chosen_in_the_desktops_own_dialog_where_there_is_one() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = flat_map();
+    write(
+        &folder,
+        "bin/zenity",
+        format!("#!/bin/sh\necho '{}'\n", folder.path("chosen.ron").display()),
+    );
+    std::fs::set_permissions(folder.path("bin/zenity"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut desktop = edit(&folder, "flat.ron");
+    desktop.push("Menu (Esc)");
+    desktop.push("Save scenario as…");
+    wait_for("the file", || folder.path("chosen.ron").exists().then_some(()));
+    assert_eq!(folder.json("info chosen.ron")["width"], 64);
+}
+
+#[test]
+fn saving_takes_what_is_being_typed_and_asks_before_it_replaces_what_was_typed_elsewhere() {
+    let folder = flat_map();
+    let mut desktop = edit(&folder, "flat.ron");
+    desktop.push("Scenario");
+    desktop.push("Flat");
+    desktop.key("End t e r");
+    let text = saved_text(&mut desktop, &folder, |text| text.contains("\"Flatter\""));
+
+    write(&folder, "flat.ron", text.replace("woods", "wodos"));
+    desktop.wait_for_words("*wodos*");
+    desktop.key("Escape");
+    desktop.key("ctrl+s");
+    desktop.wait_for_words("*has been changed in another program*");
+    desktop.push("Cancel");
+    assert!(std::fs::read_to_string(folder.path("flat.ron")).unwrap().contains("wodos"));
 }

@@ -12,11 +12,11 @@ use image::{ExtendedColorType, ImageEncoder};
 use crate::FileError;
 
 /// Room for a height on every tile of the largest map.
-pub(crate) const MAX_MAP_MIB: u64 = 90;
+pub const MAX_MAP_MIB: u64 = 90;
 /// For models, catalogues and settings.
-pub(crate) const MAX_MODEL_MIB: u64 = 8;
+pub const MAX_MODEL_MIB: u64 = 8;
 
-pub(crate) fn open(path: &Path) -> Result<File, FileError> {
+pub fn open(path: &Path) -> Result<File, FileError> {
     File::open(path).map_err(|error| unreadable(path, &error))
 }
 
@@ -24,7 +24,7 @@ fn unreadable(path: &Path, error: &io::Error) -> FileError {
     FileError::new(path.display(), format!("cannot read it: {error}"))
 }
 
-pub(crate) fn read(path: &Path, most_mib: u64) -> Result<Vec<u8>, FileError> {
+pub fn read(path: &Path, most_mib: u64) -> Result<Vec<u8>, FileError> {
     let (mut bytes, most) = (Vec::new(), most_mib << 20);
     match open(path)?.take(most + 1).read_to_end(&mut bytes) {
         Ok(length) if length as u64 <= most => Ok(bytes),

@@ -19,7 +19,7 @@ pub struct FileError {
 }
 
 impl FileError {
-    pub(crate) fn new(file: impl fmt::Display, cause: impl fmt::Display) -> Self {
+    pub fn new(file: impl fmt::Display, cause: impl fmt::Display) -> Self {
         Self {
             file: file.to_string(),
             problems: vec![Problem { place: None, cause: cause.to_string() }],
@@ -47,6 +47,6 @@ pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a s
     }
 }
 
-pub(crate) fn too_new(what: &str, found: u32, known: u32) -> String {
+pub fn too_new(what: &str, found: u32, known: u32) -> String {
     format!("{what} is version {found}, from a newer Ensen; this one reads up to version {known}")
 }

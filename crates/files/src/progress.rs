@@ -25,7 +25,7 @@ impl Progress {
         !self.is_cancelled.load(Relaxed)
     }
 
-    pub(crate) fn reach(&self, percent: usize) -> Result<(), Vec<crate::ron_text::Fault>> {
+    pub fn reach(&self, percent: usize) -> Result<(), Vec<crate::ron_text::Fault>> {
         match self.report(percent as f32 / 100.0) {
             true => Ok(()),
             false => Err(vec![(Vec::new(), "it was cancelled".to_owned())]),

@@ -15,16 +15,16 @@ use serde::de::{
 use crate::error::{too_new, unknown};
 use crate::{FileError, Problem};
 
-/// The version of every RON format.
-pub(crate) const VERSION: u32 = 1;
+/// The version of every RON format that has had only one.
+pub const VERSION: u32 = 1;
 /// As RON counts it: a list in a struct in a choice is three.
 const MAX_NESTING: usize = 128;
 /// No more problems than this are listed.
-pub(crate) const MAX_PROBLEMS: usize = 20;
+pub const MAX_PROBLEMS: usize = 20;
 
 /// One step from a value to one inside it.
 #[derive(Clone, Debug)]
-pub(crate) enum Step {
+pub enum Step {
     Field(String),
     Item(usize),
 }
@@ -42,21 +42,22 @@ impl From<usize> for Step {
 }
 
 /// The way to a value, such as `place!["tracks", 3]`.
+#[macro_export]
 macro_rules! place {
     ($($step:expr),*) => { vec![$($crate::ron_text::Step::from($step)),*] };
 }
-pub(crate) use place;
+pub use crate::place;
 
 /// Something wrong with a value that did parse.
-pub(crate) type Fault = (Vec<Step>, String);
+pub type Fault = (Vec<Step>, String);
 
-pub(crate) fn options() -> ron::Options {
+pub fn options() -> ron::Options {
     ron::Options::default()
         .with_default_extension(Extensions::IMPLICIT_SOME)
         .with_recursion_limit(MAX_NESTING)
 }
 
-pub(crate) struct Source {
+pub struct Source {
     name: String,
     text: String,
 }
@@ -140,11 +141,21 @@ impl Source {
         kind: &str,
         version: impl Fn(&T) -> u32,
     ) -> Result<T, FileError> {
+        self.parse_up_to(VERSION, kind, version)
+    }
+
+    /// The same, for a format with several versions.
+    pub fn parse_up_to<T: DeserializeOwned>(
+        &self,
+        latest: u32,
+        kind: &str,
+        version: impl Fn(&T) -> u32,
+    ) -> Result<T, FileError> {
         let parsed = self.parse::<T>().map_err(|error| self.without_struct_name(error, kind));
         let written = || self.text[self.span_of(&[Step::from("version")])?].parse().ok();
         let cause = match parsed.as_ref().ok().map(version).or_else(written) {
-            Some(0) => format!("this {kind} needs `version: {VERSION}`"),
-            Some(found) if found > VERSION => too_new(&format!("this {kind}"), found, VERSION),
+            Some(0) => format!("this {kind} needs `version: {latest}`"),
+            Some(found) if found > latest => too_new(&format!("this {kind}"), found, latest),
             _ => return parsed,
         };
         Err(self.locate(vec![(place!["version"], cause)]))

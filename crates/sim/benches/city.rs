@@ -5,7 +5,7 @@
 //! and an express on the same two tracks, and people change on foot where routes cross.
 
 use cpu_time::ThreadTime;
-use ensen_files::Content;
+use ensen_content::Content;
 use ensen_sim::{DAY, TICK_SECONDS};
 
 const ROUTES: i32 = 10;
@@ -70,7 +70,7 @@ fn main() {
         std::fs::write(path, &texts[1]).expect("the path can be written");
     }
     for text in texts {
-        let opened = ensen_files::scenario::read("city", text.as_bytes(), &catalogue);
+        let opened = ensen_formats::scenario::read("city", text.as_bytes(), &catalogue);
         let mut game = opened.unwrap_or_else(|error| panic!("{error}")).game;
         let (people, end) = (game.population(), game.clock().now() + DAY);
         let (started, mut worst) = (ThreadTime::now(), 0.0_f64);
@@ -80,8 +80,9 @@ fn main() {
             let before = std::mem::replace(&mut lap, ThreadTime::now());
             worst = worst.max(lap.duration_since(before).as_secs_f64());
         }
-        let (seconds, census) = (started.elapsed().as_secs_f64(), game.census());
-        let on_track = game.train_ids().filter(|&id| game.reservation(id).next().is_some()).count();
+        let (seconds, census) = (started.elapsed().as_secs_f64(), game.passengers().census());
+        let on_track =
+            game.fleet().ids().filter(|&id| game.rail().reservation(id).next().is_some()).count();
         println!(
             "{people} people growing to {}, {} stations, {on_track} trains, {} arrivals: {seconds:.2} s, {:.0} times train time, worst tick {:.2} ms",
             game.population(),

@@ -1,10 +1,11 @@
 //! Times the preview of a long drag, an edit on a small and a large network, brush strokes,
 //! and how long a save holds the game up.
 
+use ensen_sim::{Actor, Command, Game, History};
 use std::time::Instant;
 
-use ensen_files::{Content, Preset, Recipe};
-use ensen_sim::{Command, Game, History};
+use ensen_content::Content;
+use ensen_formats::{Preset, Recipe};
 use ensen_world::track::{SignalRule, Way};
 use ensen_world::{Anchor, Brush, Dab, Direction, Order, TilePos};
 use glam::DVec2;
@@ -44,7 +45,8 @@ fn previews(preset: Preset, is_double: bool) {
         let mut is_refused = false;
         let milliseconds = time(|| {
             let order = world.find_track(from, to, is_double).map(Order::Track);
-            is_refused = !order.is_ok_and(|order| game.prepare(&Command::Build(order)).is_ok());
+            is_refused = !order
+                .is_ok_and(|order| game.prepare(Actor::PLAYER, &Command::Build(order)).is_ok());
         });
         refused += usize::from(is_refused);
         milliseconds
@@ -63,7 +65,7 @@ fn edits(trains: u32) {
         let piece = game.world().network().on_tile(TilePos::new(x, 16))[0];
         let command = Command::Build(Order::Signal(Way::new(piece, false), SignalRule::Always));
         let started = Instant::now();
-        if game.apply(&command).is_ok() {
+        if game.apply(Actor::PLAYER, &command).is_ok() {
             game.tick();
             // Less a tick with no edit before it.
             let with_edit = started.elapsed();
@@ -85,9 +87,7 @@ fn edits(trains: u32) {
 fn largest_map() -> Game {
     let catalogue = Content::built_in().expect("the content loads").catalogue;
     let scenario = Recipe::new(Preset::Hills, (4096, 4096).into(), 11).scenario().expect("it fits");
-    let mut game = scenario.open(&catalogue).expect("presets are valid").game;
-    game.is_editing = true;
-    game
+    scenario.open(&catalogue).expect("presets are valid").game
 }
 
 /// Of sixty dabs each, through a town.
@@ -114,7 +114,7 @@ fn strokes(game: &mut Game) {
         let (dabs, before): (Vec<Dab>, _) = ((0..60).map(dab).collect(), game.world().clone());
         let milliseconds = dabs.into_iter().map(|dab| {
             let started = Instant::now();
-            history.apply(game, &Command::Build(Order::Brush(dab))).ok();
+            history.apply(game, Actor::Editor, &Command::Build(Order::Brush(dab))).ok();
             started.elapsed().as_secs_f64() * 1000.0
         });
         let milliseconds = milliseconds.collect();

@@ -1,14 +1,15 @@
 //! How soon the timetable workbench answers: conflicts during a drag, the solver, and a rehearsal.
 
+use ensen_sim::{
+    Actor, Command, DAY, Days, Formation, Game, Line, LineId, Period, Stop, TimeOfDay, Timetable,
+};
 use std::time::Instant;
 
-use ensen_files::{Content, scenario};
-use ensen_sim::workbench::{Answer, Forecast, Survey, Wish};
-use ensen_sim::{
-    Command, DAY, Days, Formation, Game, Line, LineId, Period, Stop, TimeOfDay, Timetable,
-};
+use ensen_content::Content;
+use ensen_formats::scenario;
+use ensen_planning::{Answer, Forecast, Survey, Wish};
 use ensen_world::track::{Node, PlatformStyle};
-use ensen_world::{Anchor, Direction, Order, Platforms, StationId, TilePos, Yard};
+use ensen_world::{Anchor, Direction, Order, Platforms, StationId, StationTemplate, TilePos};
 
 const FIRST: TimeOfDay = TimeOfDay(5 * 60);
 const LAST: TimeOfDay = TimeOfDay(23 * 60);
@@ -26,7 +27,7 @@ fn railway(stations: i32, is_double: bool, intervals: [u16; 3]) -> Game {
     for from in (6..end).step_by(100) {
         let pieces =
             game.world().find_track(anchor(from), anchor((from + 100).min(end)), is_double);
-        game.apply(&Command::Build(Order::Track(pieces.unwrap()))).unwrap();
+        game.apply(Actor::PLAYER, &Command::Build(Order::Track(pieces.unwrap()))).unwrap();
     }
     for number in 0..stations {
         let is_wide = is_double && number % 3 == 1 && number + 1 < stations;
@@ -40,14 +41,14 @@ fn railway(stations: i32, is_double: bool, intervals: [u16; 3]) -> Game {
             style: PlatformStyle::Open,
             is_island: false,
         });
-        let yard = Yard {
+        let template = StationTemplate {
             start,
             length: 4,
             tracks: if is_wide { 4 } else { 2 },
             is_terminus: false,
             platforms,
         };
-        game.apply(&Command::Build(Order::Yard(yard))).unwrap();
+        game.apply(Actor::PLAYER, &Command::Build(Order::Station(template))).unwrap();
     }
     let all: Vec<StationId> = game.world().stations().map(|(id, _)| id).collect();
     for (step, every) in [1, 2, 6].into_iter().zip(intervals) {
@@ -70,7 +71,7 @@ fn railway(stations: i32, is_double: bool, intervals: [u16; 3]) -> Game {
             trains: 20,
             timetable: Some(Timetable { periods: vec![period], singles: Vec::new() }),
         };
-        game.apply(&Command::SetLine(game.next_line(), Some(line))).unwrap();
+        game.apply(Actor::PLAYER, &Command::SetLine(game.next_line(), Some(line))).unwrap();
     }
     game
 }
@@ -127,9 +128,10 @@ fn main() {
     solving(false, [15, 30, 60]);
     solving(false, [10, 30, 30]);
     solving(false, [5, 10, 20]);
-    let showcase = ensen_files::open("showcase".as_ref(), &Content::built_in().unwrap().catalogue)
-        .unwrap()
-        .game;
+    let showcase =
+        ensen_formats::open("showcase".as_ref(), &Content::built_in().unwrap().catalogue)
+            .unwrap()
+            .game;
     let (_, milliseconds) = timed(|| Forecast::of(showcase, |_| true));
     println!("the showcase's next day: {milliseconds:.0} ms");
 }

@@ -13,6 +13,8 @@ pub const DAY: ClockTime = 24 * 3600;
 /// so that a railway pays the same at any rate.
 pub(crate) const USUAL_DAY_SECONDS: f64 = 14_400.0;
 
+pub(crate) const USUAL_DAY_TICKS: u64 = USUAL_DAY_SECONDS as u64 * TICKS_PER_SECOND;
+
 /// Seconds on the clock face since the first Monday began.
 pub type ClockTime = i64;
 
@@ -36,6 +38,13 @@ impl Clock {
 
     pub fn day_of(time: ClockTime) -> u32 {
         (time.div_euclid(DAY) + 1) as u32
+    }
+
+    /// From now on. The face goes on from where it is.
+    pub(crate) fn set_rate(&mut self, rate: u16) {
+        let now = self.now();
+        self.rate = rate;
+        self.start += now - self.now();
     }
 
     /// Train time since the start.

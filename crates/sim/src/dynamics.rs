@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::TICK_SECONDS;
+use crate::clock::TICK_SECONDS;
 
 const GRAVITY: f64 = 9.80665;
 /// Positions closer than this are the same place.
@@ -66,7 +66,7 @@ pub struct Stretch {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Section<T> {
+pub struct Section<T> {
     pub stretch: Stretch,
     pub end: f64,
     /// Braking as if to stop here meets every later limit.
@@ -83,7 +83,7 @@ impl<T> Section<T> {
 /// A train on the line that it knows of: the sections under it and those ahead, each with a tag.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(remote = "Self")]
-pub(crate) struct Motion<T> {
+pub struct Motion<T> {
     pub traction: Traction,
     /// Of its front.
     pub position: f64,

@@ -4,52 +4,48 @@
 //! same [`Game::state_hash`]. So nothing here reads a wall clock, iterates over a hash map, or uses
 //! maths that differs between platforms.
 //!
-//! A *line* is what the player asks for. Its *plan* is the track that it uses: a *leg* from each
-//! *berth* (a platform in one direction) to the next. Each stop on one round of it is a *call*.
+//! Each subsystem owns its state, borrows what else it needs, and reports in [`Event`]s. No two
+//! folders import each other, however indirectly.
 
 mod audit;
-mod board;
-mod brief;
 mod clock;
-mod command;
-mod company;
-mod dispatch;
 pub mod dynamics;
-mod entry;
-mod foresight;
-mod game;
-mod goals;
-mod history;
-mod interlocking;
-mod jams;
-mod layout;
-mod line;
+mod events;
+mod ids;
+mod ledger;
 mod news;
-mod people;
-mod plan;
-mod replan;
-mod routing;
-mod schedule;
-mod sights;
-mod stored;
-mod timetable;
-mod towns;
-mod train;
-pub mod workbench;
+mod rules;
 
-pub use board::{Departure, TrainStatus};
-pub use brief::{Brief, BriefError, Outset, Words};
+mod commands;
+mod demand;
+mod economy;
+mod fleet;
+mod game;
+mod rail;
+mod service;
+mod stored;
+mod towns;
+pub mod track;
+mod transport;
+
 pub use clock::{Clock, ClockTime, DAY, TICK_SECONDS, TICKS_PER_SECOND, TimeOfDay};
-pub use command::{Command, CommandError, Planned};
-pub use company::{Account, Books, Company, Figures, Heading, Holder, Sample, Trade};
-pub use game::{Event, Game, State, Tally};
-pub use goals::{Goal, Outcome, Standing};
-pub use history::{Action, History};
-pub use jams::{Jam, JamKind};
-pub use line::{Formation, Hold, Line, LineError, LineId, Stop};
-pub use news::{News, Story};
-pub use people::{Catchment, Census, StationLife};
-pub use plan::{Plan, PlanError};
-pub use timetable::{Days, Period, Single, Timetable};
-pub use towns::{Hindrance, Overlay, PlotReport, Prospect, Shading};
-pub use train::{TrainId, Wait};
+pub use commands::{Action, Actor, Command, CommandError, Effect, History, LineChange, Step, Undo};
+pub use demand::{Catchment, Demand, StationDemand, closeness};
+pub use economy::{Account, Books, Company, Economy, Figures, PRICES, Sample, Trade};
+pub use events::{Event, Payment, Story};
+pub use fleet::{Aboard, Cargo, Duty, Fleet, Load, Vehicle, Wait};
+pub use game::{Game, Hashes, Outcome, Standing};
+pub use ids::{FacilityId, LineId, VehicleId};
+pub use ledger::{AccountId, LedgerCategory};
+pub use news::News;
+pub use rail::{
+    Claim, Departure, Jam, JamKind, LAYOVER_SECONDS, READY_SECONDS, RailView, Service, Tally,
+    TrainStatus,
+};
+pub use rules::{Goal, RulesError, ScenarioRules, StartCamera, Words};
+pub use service::{
+    Days, Formation, Hold, Line, LineError, Period, Single, Stop, Timetable, Trip, TripId,
+};
+pub use towns::{Hindrance, LandView, PlotReport, Prospect, local_value, rail_value};
+pub use track::{Route, RouteError};
+pub use transport::{Census, Passengers, StationLife};

@@ -1,27 +1,14 @@
 //! What is worth telling the player, and where it happened.
 
-use ensen_world::{StationId, StructureId, TilePos};
+use std::collections::VecDeque;
+
+use ensen_world::TilePos;
 use serde::{Deserialize, Serialize};
 
-use crate::{ClockTime, Game};
+use crate::clock::{ClockTime, DAY};
+use crate::events::Story;
 
 const KEPT: usize = 100;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Story {
-    FirstPassengers(StationId),
-    /// So many have lately been left behind there, or given up.
-    Crowded(StationId, u32),
-    /// The first building of its zone near a station is finished.
-    Landmark(StationId, StructureId),
-    Population(u64),
-    Decline(String),
-    /// With the days that are left to get out of it.
-    InDebt(u8),
-    OutOfDebt,
-    GoalMet(usize),
-    DaysLeft(u32),
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct News {
@@ -32,20 +19,24 @@ pub struct News {
     pub place: Option<TilePos>,
 }
 
-impl Game {
-    /// Oldest first.
-    pub fn news(&self) -> impl DoubleEndedIterator<Item = &News> {
-        self.state.news.iter()
-    }
+/// Oldest first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Newspaper(pub VecDeque<News>);
 
-    pub(crate) fn tell(&mut self, story: Story, place: Option<TilePos>) {
-        let news = &mut self.state.news;
-        let number = news.back().map_or(1, |last| last.number + 1);
-        news.push_back(News { number, time: self.state.clock.now(), story, place });
-        news.drain(..news.len().saturating_sub(KEPT));
-    }
-
-    pub(crate) fn has_told(&self, since: ClockTime, is_meant: impl Fn(&Story) -> bool) -> bool {
-        self.news().rev().take_while(|news| news.time >= since).any(|news| is_meant(&news.story))
+impl Newspaper {
+    pub fn hear(&mut self, story: Story, place: Option<TilePos>, now: ClockTime) {
+        let repeats = |old: &News| match (&story, &old.story) {
+            (Story::Crowded(here, _), Story::Crowded(there, _)) => {
+                now - old.time <= if here == there { DAY } else { 3 * 3600 }
+            }
+            (Story::Decline(_), Story::Decline(_)) => now - old.time <= 2 * DAY,
+            (Story::GoalMet(goal), Story::GoalMet(told)) => goal == told,
+            _ => false,
+        };
+        if !self.0.iter().any(repeats) {
+            let number = self.0.back().map_or(1, |last| last.number + 1);
+            self.0.push_back(News { number, time: now, story, place });
+            self.0.drain(..self.0.len().saturating_sub(KEPT));
+        }
     }
 }

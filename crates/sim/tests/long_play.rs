@@ -9,13 +9,15 @@ mod inspector;
 #[path = "railway/meddler.rs"]
 mod meddler;
 
+use ensen_sim::{
+    Actor, Command, Days, Formation, Game, History, Line, Period, ScenarioRules, TimeOfDay,
+    Timetable,
+};
 use std::path::Path;
 
-use ensen_files::{Content, Opened, Script, open, write_save};
-use ensen_sim::workbench::Journal;
-use ensen_sim::{
-    Brief, Command, Days, Formation, Game, History, Line, Period, TimeOfDay, Timetable,
-};
+use ensen_content::Content;
+use ensen_formats::{Opened, Script, open, write_save};
+use ensen_planning::Journal;
 use ensen_world::{Facing, Order, Structure, TilePos, TileRect};
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::seq::IteratorRandom;
@@ -29,14 +31,18 @@ const MAPS: [&str; 5] = ["tutorial", "seaside", "gorge", "islands", "showcase"];
 fn begin(name: &str) -> Opened {
     let mut opened = open(name.as_ref(), &Content::built_in().unwrap().catalogue).unwrap();
     let recorded =
-        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../files/tests/wins/{name}.ron"));
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../formats/tests/wins/{name}.ron"));
     if recorded.exists() {
         Script::read(&recorded).unwrap().play(&mut opened.game).unwrap();
     }
-    let brief =
-        Brief { money: 1 << 32, stock: Vec::new(), clock_rate: 24, ..opened.game.brief().clone() };
+    let rules = ScenarioRules {
+        money: 1 << 32,
+        stock: Vec::new(),
+        clock_rate: 24,
+        ..opened.game.rules().clone()
+    };
     let lines = opened.game.lines().map(|(_, line)| line.clone()).collect();
-    Opened { game: Game::draft(opened.game.world().clone(), brief, lines).started(), ..opened }
+    Opened { game: Game::draft(opened.game.world().clone(), rules, lines).started(), ..opened }
 }
 
 /// To timetables, money and land.
@@ -96,7 +102,7 @@ fn check(game: &Game) {
     inspector::check_no_overlap(game);
     inspector::check_reservations(game);
     inspector::check_all_accounted_for(game);
-    assert_eq!(game.state().fault(game.world()), None);
+    assert_eq!(game.audit(), Ok(()));
     assert_eq!(
         game.population(),
         game.world()
@@ -123,8 +129,9 @@ fn play_a_day(
             _ => (meddler::random_command(game, random), random.random_ratio(5, 6)),
         };
         let steps = history.done().count();
-        accepted +=
-            usize::from(command.is_some_and(|command| history.apply(game, &command).is_ok()));
+        accepted += usize::from(
+            command.is_some_and(|command| history.apply(game, Actor::PLAYER, &command).is_ok()),
+        );
         for ticks in [[0, 1, 30, 200][random.random_range(0..4)], 400] {
             check(game);
             (0..ticks).for_each(|_| journal.tick(game));
@@ -137,8 +144,8 @@ fn play_a_day(
             }
         }
     }
-    for id in game.train_ids().collect::<Vec<_>>() {
-        game.apply(&Command::Hold(id, false)).ok();
+    for id in game.fleet().ids().collect::<Vec<_>>() {
+        game.apply(Actor::PLAYER, &Command::Hold(id, false)).ok();
     }
     accepted
 }
@@ -157,7 +164,8 @@ fn nothing_breaks_and_memory_stays_flat() {
         for day in 0..days {
             let morning = opened.clone();
             accepted += play_a_day(&mut opened.game, (&mut history, &mut journal), &mut random);
-            let today = opened.game.census().arrived - morning.game.census().arrived;
+            let today = opened.game.passengers().census().arrived
+                - morning.game.passengers().census().arrived;
             carried += today;
             let path = folder.path().join("game.ensen");
             write_save(&path, &opened, Default::default()).unwrap();

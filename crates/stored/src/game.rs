@@ -11,19 +11,39 @@ pub struct Game {
     pub rules: Rules,
     pub clock: Clock,
     pub outcome: Option<Outcome>,
+    pub next_ids: NextIds,
     /// By id. The first is the player's.
     pub companies: Vec<Company>,
+    pub businesses: Vec<Business>,
+    /// The tick at which costs last fell due.
+    pub meters_read_at: u64,
     pub lines: Vec<Line>,
     /// Those of one line are in the order of their numbers.
     pub vehicles: Vec<Vehicle>,
     pub jams: Vec<Jam>,
     pub stations: Vec<StationDemand>,
     pub census: Census,
+    /// In per cent of the usual fare, over about the last day.
+    pub fares_lately: f64,
     pub sites: Vec<Site>,
     pub news: Vec<News>,
     /// The states of two xoshiro256++ generators.
     pub demand_chance: [u64; 4],
     pub growth_chance: [u64; 4],
+}
+
+/// Lower ones have been given, and are never given again.
+#[derive(Serialize, Deserialize)]
+pub struct NextIds {
+    pub line: u32,
+    pub vehicle: u32,
+    pub facility: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Business {
+    pub id: u32,
+    pub at: Tile,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,6 +110,18 @@ pub struct Company {
     pub books: Vec<Books>,
     pub samples: Vec<Sample>,
     pub accounts: Vec<Account>,
+    /// What it will owe or earn on the hour, beyond its present rates for the whole hour.
+    pub meters: Vec<(Meter, f64)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Meter {
+    Trains { line: u32 },
+    Platforms { station: u32 },
+    Track,
+    Takings { business: u32 },
+    Staff { business: u32 },
+    Interest,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -126,7 +158,7 @@ pub struct Account {
 pub enum AccountId {
     Line(u32),
     Station(u32),
-    Business(Tile),
+    Business(u32),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -44,6 +44,10 @@ pub struct Session {
     /// The text of the scenario that the game began as.
     pub origin: String,
     pub camera: Camera,
+    /// The tutorial's step, from 0.
+    pub lesson: u16,
+    /// The steps in a draft. Its own map, tiles and game then follow those that it was begun on.
+    pub draft_steps: Option<u32>,
 }
 
 #[derive(Serialize, Deserialize)]

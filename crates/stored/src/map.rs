@@ -13,6 +13,9 @@ pub struct Map {
     pub track: Pieces,
     pub stations: Vec<Station>,
     pub towns: Vec<Town>,
+    /// Lower ids have been given, and are never given again.
+    pub next_station: u32,
+    pub next_town: u32,
 }
 
 /// The catalogue that the save was made with. Buildings and tiles count in these lists.

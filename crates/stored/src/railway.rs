@@ -77,7 +77,8 @@ pub struct LineRecord {
     pub last_departures: Vec<Option<Time>>,
     /// By call: the seconds lately taken to get there, and lately spent there.
     pub timings: Vec<[f32; 2]>,
-    pub unpaid_running_seconds: f64,
+    /// Running that is on no meter yet. Version 1 kept this, and not what it costs.
+    pub unbilled_seconds: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -85,6 +86,7 @@ pub struct Vehicle {
     pub id: u32,
     pub owner: u8,
     pub formation: Formation,
+    pub bought: Time,
     pub line: u32,
     /// When its trip leaves the line's first stop, by the timetable.
     pub trip: Option<Time>,
@@ -164,7 +166,8 @@ pub struct Load {
     pub count: u32,
     /// When it reached, or will reach, its platform.
     pub since_tick: u64,
-    pub has_ridden: bool,
+    /// What all of it still has to pay.
+    pub fare: u32,
 }
 
 #[derive(Serialize, Deserialize)]

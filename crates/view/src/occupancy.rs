@@ -126,7 +126,7 @@ impl Occupancy {
     }
 
     fn lay_terrain(&mut self, region: &Region, terrain: Option<Terrain>, atlas: &mut Atlas) {
-        let are_trees_translucent = atlas.rack().has_tree_shadows()
+        let are_trees_translucent = atlas.cache().has_tree_shadows()
             || terrain.is_some_and(|terrain| terrain.has_sheer_trees);
         self.first_quads.push(0);
         self.survey.begin();

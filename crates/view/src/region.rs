@@ -57,7 +57,7 @@ impl Region {
         self.rows.clear();
         self.objects.clear();
         self.casters.clear();
-        let art = atlas.rack().art.clone();
+        let art = atlas.cache().art.clone();
         let mut search = Search {
             things: Things { scene, art: &art, projection },
             terrain: Terrain::new(scene, projection, viewport),

@@ -73,12 +73,8 @@ impl Blueprint {
             }
             parts.pieces.push(Some(piece));
         }
-        let shifted = |s: Structure| Structure {
-            at: s.at + shift,
-            level: s.level - datum,
-            is_owned: false,
-            ..s
-        };
+        let shifted =
+            |s: Structure| Structure { at: s.at + shift, level: s.level - datum, owner: None, ..s };
         parts.structures = structures.into_iter().map(shifted).collect();
         Self { size: area.size(), tiles: tiles.collect(), parts }
     }

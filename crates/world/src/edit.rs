@@ -124,12 +124,14 @@ impl World {
                 Change::Piece(id, _, new) => self.set_piece(*id, *new),
                 Change::Station(id, _, new) => {
                     set_slot(&mut self.stations, id.0 as usize, new.clone());
+                    self.next_ids.station = self.next_ids.station.max(id.0 + 1);
                 }
                 Change::Town(old, new) => {
                     self.towns.retain(|town| Some(town) != old.as_ref());
                     if let Some(new) = new {
                         let place = self.towns.partition_point(|town| town.at < new.at);
                         self.towns.insert(place, new.clone());
+                        self.next_ids.town = self.next_ids.town.max(new.id.0.saturating_add(1));
                     }
                 }
             }
@@ -139,7 +141,7 @@ impl World {
 }
 
 /// Fills or empties one slot of a list whose indices are ids. Empty slots at its end are dropped,
-/// so that undoing an addition also takes back its id.
+/// so that undoing an addition leaves no trace.
 pub fn set_slot<T>(slots: &mut Vec<Option<T>>, index: usize, value: Option<T>) -> Option<T> {
     if index >= slots.len() {
         slots.resize_with(index + 1, || None);

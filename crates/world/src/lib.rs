@@ -3,8 +3,10 @@
 //! World space has x to the east and y to the south, in tiles, and heights in steps.
 
 mod blueprint;
+mod builder;
 mod catalogue;
 mod chunk;
+mod company;
 mod edit;
 pub mod generate;
 pub mod limits;
@@ -17,12 +19,15 @@ pub mod track;
 mod traffic;
 mod units;
 mod uses;
-mod works;
 mod world;
 
 pub use blueprint::Blueprint;
+pub use builder::{
+    Anchor, Brush, Builder, Dab, Obstacle, Order, Paste, Platforms, Refusal, StationTemplate,
+};
 pub use catalogue::{Catalogue, Stock, StructureId, StructureKind, TreeKind, Zone};
 pub use chunk::{CHUNK, CHUNK_TILES, Chunk};
+pub use company::{CompanyId, Prices};
 pub use edit::{Change, Edit, Stroke, set_slot};
 pub use names::place_name;
 pub use relief::{BLOCK, CHUNK_LEVEL, Extent, Relief};
@@ -31,5 +36,4 @@ pub use tile::{Cover, Ground, MAX_RISE, Slope, Soil, Surface, Tile};
 pub use traffic::{Car, Crowd, Gate, Motor, Signal};
 pub use units::*;
 pub use uses::{Use, Uses};
-pub use works::{Anchor, Brush, Dab, Obstacle, Order, Paste, Platforms, Refusal, Works, Yard};
-pub use world::{Alteration, Station, StationId, Town, World, WorldParts};
+pub use world::{Alteration, Station, StationId, Town, TownId, World, WorldIds, WorldParts};

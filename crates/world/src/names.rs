@@ -2,8 +2,6 @@
 
 use crate::{TilePos, World};
 
-/// A station this many tiles from a town's centre is named after it.
-const TOWN_REACH: i32 = 24;
 const FIRST: [&str; 12] = [
     "Ao", "Kawa", "Taka", "Mizu", "Hira", "Shira", "Kuro", "Matsu", "Naka", "Kita", "Fuji", "Tsuki",
 ];
@@ -28,7 +26,7 @@ impl World {
 
     /// A name that no station has.
     pub fn name_for_station(&self, at: TilePos) -> String {
-        let town = self.town_near(at, TOWN_REACH);
+        let town = self.town_of(at);
         let after_town = town.into_iter().flat_map(|town| {
             let offset = at - town.at;
             let quarter = match offset.x.abs() > offset.y.abs() {

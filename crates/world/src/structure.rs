@@ -3,7 +3,7 @@
 use glam::Vec2Swizzles;
 use serde::{Deserialize, Serialize};
 
-use crate::{Catalogue, Direction, Height, StructureId, TilePos, TileRect};
+use crate::{Catalogue, CompanyId, Direction, Height, StructureId, TilePos, TileRect};
 
 /// Where a structure's front looks. Models face south; each next one is a quarter turn of that.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -37,14 +37,15 @@ pub struct Structure {
     pub facing: Facing,
     /// Chooses among its model's colourings, wrapping around.
     pub variant: u8,
-    /// By the company, as a business.
-    pub is_owned: bool,
+    /// The company that runs it as a business.
+    #[serde(default)]
+    pub owner: Option<CompanyId>,
 }
 
 impl Structure {
-    /// Not the company's, and yet to be given its level.
+    /// Nobody's, and yet to be given its level.
     pub fn new(kind: StructureId, at: TilePos, facing: Facing, variant: u8) -> Self {
-        Self { at, level: 0, kind, facing, variant, is_owned: false }
+        Self { at, level: 0, kind, facing, variant, owner: None }
     }
 
     #[inline]

@@ -99,7 +99,8 @@ impl TileRect {
     }
 
     pub fn size(self) -> IVec2 {
-        (self.max - self.min).max(IVec2::ZERO)
+        let [min, max] = [self.min, self.max].map(|at| IVec2::new(at.x, at.y));
+        max.saturating_sub(min).max(IVec2::ZERO)
     }
 
     #[inline]

@@ -1,29 +1,18 @@
-//! Choosing a file.
+//! The game's own way to choose a file.
 
 use std::path::{Path, PathBuf};
 
 use bevy_egui::egui::{self, Ui};
 
-use super::{Counter, Dialog, Question};
-use crate::game::errands::{Destination, Errand};
-use crate::game::play::Role;
+use super::DialogContext;
+use crate::game::session::{Browse, Destination, Dialog, Errand, Question};
 use crate::game::storage::{file_name, folder, saves, scenarios, with_safe_name};
-use crate::game::ui::widgets::main_button;
-use crate::game::ui::{Icon, theme};
+use crate::game::widgets::{Icon, Texts, main_button, theme};
 
 const WIDTH: f32 = 560.0;
 
-#[derive(Clone)]
-pub enum Browse {
-    Open(Role),
-    ImportHeightmap(Role),
-    /// And then leave.
-    SaveScenario(Option<Destination>),
-    ExportHeightmap,
-}
-
 impl Browse {
-    fn extensions(&self) -> &[&str] {
+    pub(super) fn extensions(&self) -> &[&str] {
         match self {
             Self::Open(_) => &[scenarios::EXTENSION, saves::EXTENSION],
             Self::SaveScenario(_) => &[scenarios::EXTENSION],
@@ -31,18 +20,28 @@ impl Browse {
         }
     }
 
-    fn is_writing(&self) -> bool {
+    pub(super) fn title(&self, texts: &Texts) -> String {
+        let key = match self {
+            Self::Open(_) => "menu-open",
+            Self::ImportHeightmap(_) => "maker-import",
+            Self::SaveScenario(_) => "menu-save-scenario",
+            Self::ExportHeightmap => "menu-export",
+        };
+        texts.say(key).trim_end_matches('…').to_owned()
+    }
+
+    pub(super) fn is_writing(&self) -> bool {
         matches!(self, Self::SaveScenario(_) | Self::ExportHeightmap)
     }
 
-    fn suits(&self, path: &Path) -> bool {
+    pub(super) fn suits(&self, path: &Path) -> bool {
         path.extension().is_some_and(|found| {
             self.extensions().iter().any(|wanted| found.eq_ignore_ascii_case(wanted))
         })
     }
 }
 
-impl Counter<'_> {
+impl DialogContext<'_> {
     /// Asks first if the file is there.
     pub(super) fn write_to(&mut self, path: PathBuf, errand: Errand) {
         if path.exists() {
@@ -70,21 +69,21 @@ pub(super) fn name_field(ui: &mut Ui, name: &mut String, width: f32) -> bool {
 }
 
 pub struct Browser {
-    folder: PathBuf,
+    pub folder: PathBuf,
     /// Folders first.
     entries: Vec<(bool, PathBuf)>,
     /// A file's name, or any path.
-    name: String,
+    pub name: String,
 }
 
 impl Browser {
-    pub(super) fn new(purpose: &Browse, counter: &Counter) -> Self {
-        let beside = counter.play.document.as_ref().and_then(|document| {
+    pub(super) fn new(purpose: &Browse, context: &DialogContext) -> Self {
+        let beside = context.session.document.as_ref().and_then(|document| {
             Some(std::path::absolute(&document.path).ok()?.parent()?.to_owned())
         });
         let name = purpose
             .is_writing()
-            .then(|| file_name(&counter.play.game.brief().title, purpose.extensions()[0]));
+            .then(|| file_name(&context.session.game.rules().title, purpose.extensions()[0]));
         let mut browser =
             Self { folder: PathBuf::new(), entries: Vec::new(), name: name.unwrap_or_default() };
         browser
@@ -107,16 +106,11 @@ impl Browser {
         self.folder = folder;
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, counter: &mut Counter, purpose: &Browse) {
-        let texts = counter.texts;
-        let title = match purpose {
-            Browse::Open(_) => "menu-open",
-            Browse::ImportHeightmap(_) => "maker-import",
-            Browse::SaveScenario(_) => "menu-save-scenario",
-            Browse::ExportHeightmap => "menu-export",
-        };
+    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut DialogContext, purpose: &Browse) {
+        let texts = context.texts;
+
         ui.set_width(WIDTH);
-        counter.heading(ui, texts.say(title).trim_end_matches('…'));
+        context.heading(ui, &purpose.title(texts));
         let mut chosen = None;
         ui.horizontal(|ui| {
             let places = [
@@ -139,7 +133,7 @@ impl Browser {
             .corner_radius(6)
             .inner_margin(4)
             .show(ui, |ui| {
-                let list = counter.list(330.0).auto_shrink(false);
+                let list = context.list(330.0).auto_shrink(false);
                 list.show_rows(ui, 24.0, self.entries.len(), |ui, rows| {
                     for (is_file, path) in &self.entries[rows] {
                         let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -183,23 +177,29 @@ impl Browser {
         });
         match chosen {
             Some(folder) if folder.is_dir() => self.enter(folder, purpose),
-            Some(path) => finish(path, counter, purpose),
+            Some(path) => finish(path, context, purpose, false),
             None => {}
         }
     }
 }
 
-fn finish(mut path: PathBuf, counter: &mut Counter, purpose: &Browse) {
+/// With `may_replace`, the player has agreed to that for this very path.
+pub(super) fn finish(
+    mut path: PathBuf,
+    context: &mut DialogContext,
+    purpose: &Browse,
+    may_replace: bool,
+) {
+    let may_replace = may_replace && purpose.suits(&path);
     if purpose.is_writing() && !purpose.suits(&path) {
         path.add_extension(purpose.extensions()[0]);
     }
-    match purpose.clone() {
-        Browse::Open(role) => counter.send(Errand::Leave(Destination::File(path, role))),
-        Browse::ImportHeightmap(role) => counter.go_on(Dialog::Import(path, role)),
-        Browse::SaveScenario(None) => counter.write_to(path.clone(), Errand::SaveScenarioAs(path)),
-        Browse::SaveScenario(Some(to)) => {
-            counter.write_to(path.clone(), Errand::SaveAndLeave(path, to))
-        }
-        Browse::ExportHeightmap => counter.write_to(path.clone(), Errand::ExportHeightmap(path)),
-    }
+    let errand = match purpose.clone() {
+        Browse::Open(mode) => return context.send(Errand::Leave(Destination::File(path, mode))),
+        Browse::ImportHeightmap(mode) => return context.go_on(Dialog::Import(path, mode)),
+        Browse::SaveScenario(None) => Errand::SaveScenarioAs(path.clone()),
+        Browse::SaveScenario(Some(to)) => Errand::SaveAndLeave(path.clone(), to),
+        Browse::ExportHeightmap => Errand::ExportHeightmap(path.clone()),
+    };
+    if may_replace { context.send(errand) } else { context.write_to(path, errand) }
 }

@@ -2,19 +2,19 @@
 
 use bevy_egui::egui::{self, Ui};
 
-use super::Counter;
-use crate::game::ui::theme;
+use super::DialogContext;
+use crate::game::widgets::theme;
 
-pub fn show(ui: &mut Ui, counter: &mut Counter) {
-    let texts = counter.texts;
-    let [title, steps] = if counter.play.game.is_editing {
+pub fn show(ui: &mut Ui, context: &mut DialogContext) {
+    let texts = context.texts;
+    let [title, steps] = if context.session.is_editing() {
         ["help-editor-title", "help-editor"]
     } else {
         ["help-title", "help-first-railway"]
     };
     ui.set_width(500.0);
-    counter.heading(ui, &texts.say(title));
-    counter.list(110.0).show(ui, |ui| {
+    context.heading(ui, &texts.say(title));
+    context.list(110.0).show(ui, |ui| {
         ui.label(texts.say(steps));
         ui.separator();
         egui::Grid::new("keys").min_row_height(16.0).spacing([24.0, 3.0]).show(ui, |ui| {

@@ -3,31 +3,31 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
+use bevy::tasks::Task;
 use bevy_egui::egui::{self, RichText, TextureHandle, Ui};
 use ensen_art::{Season, Zoom};
-use ensen_files::{FileError, built_in_names};
-use ensen_sim::Brief;
+use ensen_files::FileError;
+use ensen_formats::built_in_names;
+use ensen_sim::ScenarioRules;
 use ensen_view::{Atlas, Camera};
 
-use super::{Browse, Counter, Dialog};
-use crate::game::Library;
-use crate::game::errands::{Destination, Errand};
-use crate::game::job::Job;
-use crate::game::picture::portrait::{self, Portrait};
-use crate::game::play::Role;
+use super::DialogContext;
+use crate::game::platform::tasks;
+use crate::game::render::picture::portrait::{self, Portrait};
+use crate::game::session::{Browse, Destination, Dialog, Errand, Library, Mode};
 use crate::game::storage::{files_in, scenarios, stem};
-use crate::game::ui::theme;
+use crate::game::widgets::{name_control, theme};
 use crate::stage::camera_for;
 
 /// From the easiest. Any other comes after these.
 const ORDER: [&str; 5] = ["tutorial", "seaside", "gorge", "islands", "metropolis"];
 const CARD: egui::Vec2 = egui::vec2(272.0, 236.0);
 
-type Cover = Result<(Brief, Portrait), FileError>;
+type Cover = Result<(ScenarioRules, Portrait), FileError>;
 
 struct Entry {
     file: (Option<SystemTime>, PathBuf),
-    cover: Option<Result<(Brief, TextureHandle), FileError>>,
+    cover: Option<Result<(ScenarioRules, TextureHandle), FileError>>,
 }
 
 /// Pictures are drawn one at a time in the background, and kept.
@@ -35,7 +35,7 @@ struct Entry {
 pub struct Gallery {
     entries: Vec<Entry>,
     listed_at: Option<f64>,
-    job: Option<Job<(PathBuf, Cover)>>,
+    job: Option<Task<(PathBuf, Cover)>>,
 }
 
 impl Gallery {
@@ -57,10 +57,10 @@ impl Gallery {
     }
 
     fn draw_next(&mut self, context: &egui::Context, library: &Library) {
-        if let Some((path, cover)) = Job::finished(&mut self.job) {
+        if let Some((path, cover)) = tasks::finished(&mut self.job) {
             let entry = self.entries.iter_mut().find(|entry| entry.file.1 == path);
             entry.into_iter().zip([cover]).for_each(|(entry, cover)| {
-                entry.cover = Some(cover.map(|(brief, picture)| (brief, picture.texture(context))))
+                entry.cover = Some(cover.map(|(rules, picture)| (rules, picture.texture(context))))
             });
         }
         let Some(entry) = self.entries.iter().find(|entry| entry.cover.is_none()) else { return };
@@ -69,13 +69,13 @@ impl Gallery {
             let (path, catalogue, zoom) =
                 (entry.file.1.clone(), library.catalogue.clone(), Zoom::ALL[2]);
             let art = library.art.clone();
-            self.job = Some(Job::start(move |_| {
-                let cover = ensen_files::open(&path, &catalogue).map(|opened| {
+            self.job = Some(tasks::spawn(move || {
+                let cover = ensen_formats::open(&path, &catalogue).map(|opened| {
                     let mut atlas =
                         Atlas::new(art.in_season(Season::on_day(opened.game.clock().day())), zoom);
-                    let camera = Camera { zoom, ..camera_for(opened.outlook, &opened.game) };
+                    let camera = Camera { zoom, ..camera_for(opened.camera, &opened.game) };
                     (
-                        opened.game.brief().clone(),
+                        opened.game.rules().clone(),
                         portrait::of_game(&mut atlas, &opened.game, camera),
                     )
                 });
@@ -84,33 +84,33 @@ impl Gallery {
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, counter: &mut Counter) {
+    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut DialogContext) {
         let now = ui.input(|input| input.time);
         if self.listed_at.is_none_or(|then| now > then + 2.0) {
             self.listed_at = Some(now);
             self.relist();
         }
-        self.draw_next(counter.gui, counter.library);
+        self.draw_next(context.gui, context.library);
         let columns =
-            (((counter.gui.content_rect().width() - 80.0) / (CARD.x + 10.0)) as usize).clamp(1, 3);
+            (((context.gui.content_rect().width() - 80.0) / (CARD.x + 10.0)) as usize).clamp(1, 3);
         ui.set_width(columns as f32 * (CARD.x + 10.0));
-        counter.heading(ui, &counter.texts.say("title-scenarios"));
-        counter.list(130.0).show(ui, |ui| {
+        context.heading(ui, &context.texts.say("title-scenarios"));
+        context.list(130.0).show(ui, |ui| {
             for row in self.entries.chunks(columns) {
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 10.0;
-                    row.iter().for_each(|entry| entry.show(ui, counter));
+                    row.iter().for_each(|entry| entry.show(ui, context));
                 });
             }
         });
-        if ui.button(counter.texts.say("menu-open")).clicked() {
-            counter.go_on(Dialog::Browse(Browse::Open(Role::Game)));
+        if ui.button(context.texts.say("menu-open")).clicked() {
+            context.go_on(Dialog::Browse(Browse::Open(Mode::Game)));
         }
     }
 }
 
 impl Entry {
-    fn show(&self, ui: &mut Ui, counter: &mut Counter) {
+    fn show(&self, ui: &mut Ui, context: &mut DialogContext) {
         let (rect, response) = ui.allocate_exact_size(CARD, egui::Sense::CLICK);
         ui.painter().rect_filled(
             rect,
@@ -124,16 +124,17 @@ impl Entry {
                 .layout(egui::Layout::default()),
         );
         let (title, about) = match &self.cover {
-            Some(Ok((brief, texture))) => {
+            Some(Ok((rules, texture))) => {
                 egui::Image::new(texture)
                     .corner_radius(egui::CornerRadius { sw: 0, se: 0, ..theme::ROUNDING.into() })
                     .paint_at(ui, picture);
-                let words = counter.texts.words(brief);
+                let words = context.texts.words(rules);
                 (words.title, words.description)
             }
             Some(Err(error)) => (stem(&self.file.1), error.to_string()),
             None => (stem(&self.file.1), String::new()),
         };
+        name_control(&response, &title, false);
         words.spacing_mut().item_spacing.y = 2.0;
         words.add(egui::Label::new(RichText::new(title).size(16.0)).truncate());
         let mut about_in_brief = egui::text::LayoutJob::simple(
@@ -149,7 +150,7 @@ impl Entry {
             theme::FAINT,
         );
         if response.clicked() {
-            counter.send(Errand::Leave(Destination::File(self.file.1.clone(), Role::Game)));
+            context.send(Errand::Leave(Destination::File(self.file.1.clone(), Mode::Game)));
         }
     }
 }

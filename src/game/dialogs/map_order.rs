@@ -4,8 +4,10 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use bevy::math::IVec2;
-use ensen_files::scenario::Scenario;
-use ensen_files::{FileError, Heightmap, Import, Opened, Progress, Recipe};
+use ensen_files::{FileError, Progress};
+use ensen_formats::scenario::Scenario;
+use ensen_formats::{Opened, Recipe};
+use ensen_import::{Heightmap, Import};
 use ensen_world::{Catalogue, MAP_SIDES};
 
 /// A heightmap that is read when it is first needed.

@@ -5,6 +5,7 @@ mod help;
 mod library;
 mod map_order;
 mod menu;
+mod native;
 mod new_map;
 mod questions;
 mod saves;
@@ -12,109 +13,58 @@ mod settings;
 mod title;
 mod verdict;
 
-use std::path::PathBuf;
-
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Ui};
-use ensen_sim::Game;
 
-pub use self::browser::Browse;
-pub use self::questions::Question;
-use super::errands::{Errand, Loading};
-use super::minimap::{MinimapSize, MinimapState};
-use super::overlay::Overlays;
-use super::panels::Selection;
-use super::plan_view::PlanView;
-use super::play::{Play, Role};
-use super::pointer::Pointer;
-use super::storage::Writer;
-use super::storage::content::Watch;
-use super::storage::preferences::Settings;
-use super::storage::saves::Offer;
-use super::tools::Toolbox;
-use super::ui::{Fonts, Icon, Texts, widgets};
-use super::{Gui, Interface, Library};
-use crate::game::controls::Control;
+use crate::game::input::Gui;
+use crate::game::input::controls::Control;
+use crate::game::input::pointer::Pointer;
+use crate::game::maps::overlay::Overlays;
+use crate::game::platform::{Interface, Lifetimes as _};
+use crate::game::render::camera::{MinimapSize, View};
+use crate::game::session::settings::Settings;
+use crate::game::session::{Dialog, Dialogs, Errand, Library, Mode, Selection, Session};
+use crate::game::storage::Writer;
+use crate::game::storage::content::Watch;
+use crate::game::storage::errands::Loading;
+use crate::game::tools::Toolbox;
+use crate::game::widgets;
+use crate::game::widgets::{Fonts, Icon, Texts};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(
+    app.per_session::<Told>().add_systems(
         EguiPrimaryContextPass,
         (heed_keys, title::show, show).chain().in_set(Interface::ShowDialogs),
     );
 }
 
-#[derive(Clone)]
-pub enum Dialog {
-    Menu,
-    Help,
-    Settings,
-    Scenarios,
-    Load,
-    SaveAs,
-    NewMap(Role),
-    /// The same, from a heightmap.
-    Import(PathBuf, Role),
-    Browse(Browse),
-    Ask(Question),
-    Recover(PathBuf),
-    Offer(Offer),
-    Error(String),
-    Loading,
-    Briefing,
-    Verdict,
-}
-
 /// What the open dialog has loaded or been told. Only its own part is used.
 #[derive(Default)]
 struct Contents {
-    browser: Option<browser::Browser>,
+    chooser: Option<native::Chooser>,
+
     shelf: Option<saves::Shelf>,
     maker: Option<new_map::Maker>,
     settings: settings::Page,
 }
 
+/// Whether the player knows of the game's outcome.
 #[derive(Resource)]
-pub struct Dialogs {
-    open: Option<Dialog>,
-    contents: Contents,
-    has_told_outcome: bool,
-}
+struct Told(bool);
 
-impl Dialogs {
-    pub fn new(open: Option<Dialog>, game: &Game) -> Self {
-        Self { open, contents: default(), has_told_outcome: game.outcome().is_some() }
-    }
-
-    pub fn open(&mut self, dialog: Dialog) {
-        (self.open, self.contents) = (Some(dialog), default());
-    }
-
-    fn close(&mut self) {
-        (self.open, self.contents) = default();
-    }
-
-    pub fn is_open(&self) -> bool {
-        self.open.is_some()
-    }
-
-    /// For when its cause has been mended.
-    pub fn close_error(&mut self) {
-        self.open.take_if(|dialog| matches!(dialog, Dialog::Error(_)));
-    }
-
-    /// An error may be put aside for newer word of the same file.
-    pub fn is_busy(&self) -> bool {
-        !matches!(self.open, None | Some(Dialog::Error(_)))
+impl FromWorld for Told {
+    fn from_world(app: &mut World) -> Self {
+        Self(app.resource::<Session>().game.outcome().is_some())
     }
 }
 
 /// What a dialog works with, and what it asks for.
-struct Counter<'a> {
+struct DialogContext<'a> {
     gui: &'a Gui,
     texts: &'a Texts,
-    play: &'a Play,
+    session: &'a Session,
     library: &'a Library,
     settings: &'a mut Settings,
     errands: Vec<Errand>,
@@ -122,7 +72,7 @@ struct Counter<'a> {
     next: Option<Option<Dialog>>,
 }
 
-impl Counter<'_> {
+impl DialogContext<'_> {
     fn close(&mut self) {
         self.next = Some(None);
     }
@@ -140,9 +90,9 @@ impl Counter<'_> {
         let (_, close) = egui::Sides::new().height(32.0).shrink_left().truncate().show(
             ui,
             |ui| ui.heading(text),
-            |ui| widgets::icon_button(ui, Icon::Close, false),
+            |ui| widgets::icon_button(ui, Icon::Close, self.texts.say("panel-close"), false),
         );
-        if close.on_hover_text(self.texts.say("panel-close")).clicked() {
+        if close.clicked() {
             self.close();
         }
     }
@@ -162,8 +112,8 @@ impl Counter<'_> {
 struct Open<'w> {
     dialogs: ResMut<'w, Dialogs>,
     loading: ResMut<'w, Loading>,
-    minimap: ResMut<'w, MinimapState>,
-    plan: ResMut<'w, PlanView>,
+    view: ResMut<'w, View>,
+    told: ResMut<'w, Told>,
     pointer: ResMut<'w, Pointer>,
     toolbox: ResMut<'w, Toolbox>,
     selection: ResMut<'w, Selection>,
@@ -171,33 +121,35 @@ struct Open<'w> {
 }
 
 impl Open<'_> {
-    fn back_out(&mut self, role: Role) {
-        match () {
-            () if self.dialogs.is_open() || role == Role::Backdrop => {
-                self.dialogs.close();
-                self.loading.job = None;
-            }
-            () if self.plan.is_open => self.plan.is_open = false,
-            () if self.minimap.is_enlarged() => self.minimap.size = MinimapSize::Small,
-            () if self.pointer.stroke.is_some() => self.pointer.stroke = None,
-            () if self.toolbox.back_out() => {}
-            () if *self.selection != Selection::Nothing => *self.selection = Selection::Nothing,
-            () if self.overlays.is_open => self.overlays.is_open = false,
-            () => self.dialogs.open(Dialog::Menu),
+    fn back_out(&mut self, mode: Mode) {
+        if self.dialogs.is_open() || mode == Mode::Backdrop {
+            self.dialogs.close();
+            self.loading.job = None;
+        } else if self.view.shows_plan {
+            self.view.shows_plan = false;
+        } else if self.view.minimap == MinimapSize::Enlarged {
+            self.view.minimap = MinimapSize::Small;
+        } else if self.pointer.stroke.take().is_some() || self.toolbox.back_out() { /* That was the step back. */
+        } else if *self.selection != Selection::Nothing {
+            *self.selection = Selection::Nothing;
+        } else if self.overlays.is_open {
+            self.overlays.is_open = false;
+        } else {
+            self.dialogs.open(Dialog::Menu);
         }
     }
 }
 
 /// Escape ends typing before any system sees it, so `was_typing` must say.
 fn heed_keys(
-    (gui, play, writer): (Res<Gui>, Res<Play>, Res<Writer>),
+    (gui, session, writer): (Res<Gui>, Res<Session>, Res<Writer>),
     mut open: Open,
     mut errands: MessageWriter<Errand>,
     mut screenshot: ResMut<crate::game::storage::screenshots::Wanted>,
     mut was_typing: Local<bool>,
 ) {
     if !std::mem::replace(&mut *was_typing, gui.egui_wants_keyboard_input()) && gui.is_escaped() {
-        open.back_out(play.role);
+        open.back_out(session.mode);
     }
     if matches!(open.dialogs.open, Some(Dialog::Help))
         && gui.is_shut_out
@@ -219,27 +171,27 @@ fn heed_keys(
     if writer.is_busy() {
         gui.request_repaint();
     }
-    let is_decided = play.role != Role::Backdrop && play.game.outcome().is_some();
-    if is_decided
-        && !open.dialogs.is_open()
-        && !std::mem::replace(&mut open.dialogs.has_told_outcome, true)
-    {
+    let is_decided = session.mode != Mode::Backdrop && session.game.outcome().is_some();
+    if is_decided && !open.dialogs.is_open() && !std::mem::replace(&mut open.told.0, true) {
         open.dialogs.open(Dialog::Verdict);
     }
 }
 
 fn show(
-    (gui, texts, play, library): (Res<Gui>, Res<Texts>, Res<Play>, Res<Library>),
+    (gui, texts, session, library): (Res<Gui>, Res<Texts>, Res<Session>, Res<Library>),
     (mut dialogs, mut settings, mut loading): (ResMut<Dialogs>, ResMut<Settings>, ResMut<Loading>),
     (fonts, content): (Res<Fonts>, Res<Watch>),
     mut errands: MessageWriter<Errand>,
-    mut gallery: Local<library::Gallery>,
+    (mut gallery, mut contents): (Local<library::Gallery>, Local<Contents>),
 ) {
-    let Dialogs { open: Some(dialog), contents, .. } = &mut *dialogs else { return };
-    let mut counter = Counter {
+    if std::mem::take(&mut dialogs.is_new) {
+        *contents = default();
+    }
+    let Some(dialog) = &dialogs.open else { return };
+    let mut context = DialogContext {
         gui: &gui,
         texts: &texts,
-        play: &play,
+        session: &session,
         library: &library,
         settings: &mut settings,
         errands: Vec::new(),
@@ -248,37 +200,37 @@ fn show(
     let modal = egui::Modal::new(egui::Id::new(std::mem::discriminant(dialog)))
         .frame(widgets::card_frame(18));
     modal.backdrop_color(egui::Color32::from_black_alpha(110)).show(&gui, |ui| match dialog {
-        Dialog::Menu => menu::show(ui, &mut counter),
-        Dialog::Help => help::show(ui, &mut counter),
-        Dialog::Settings => contents.settings.show(ui, &mut counter, (&fonts, &content.folder)),
-        Dialog::Scenarios => gallery.show(ui, &mut counter),
+        Dialog::Menu => menu::show(ui, &mut context),
+        Dialog::Help => help::show(ui, &mut context),
+        Dialog::Settings => contents.settings.show(ui, &mut context, (&fonts, &content.folder)),
+        Dialog::Scenarios => gallery.show(ui, &mut context),
         Dialog::Load => {
-            contents.shelf.get_or_insert_with(|| saves::Shelf::new(&counter)).load(ui, &mut counter)
+            contents.shelf.get_or_insert_with(|| saves::Shelf::new(&context)).load(ui, &mut context)
         }
         Dialog::SaveAs => {
-            contents.shelf.get_or_insert_with(|| saves::Shelf::new(&counter)).save(ui, &mut counter)
+            contents.shelf.get_or_insert_with(|| saves::Shelf::new(&context)).save(ui, &mut context)
         }
-        Dialog::NewMap(role) => contents
+        Dialog::NewMap(mode) => contents
             .maker
             .get_or_insert_with(|| new_map::Maker::new(None))
-            .show(ui, &mut counter, *role),
-        Dialog::Import(path, role) => contents
+            .show(ui, &mut context, *mode),
+        Dialog::Import(path, mode) => contents
             .maker
             .get_or_insert_with(|| new_map::Maker::new(Some(path)))
-            .show(ui, &mut counter, *role),
+            .show(ui, &mut context, *mode),
         Dialog::Browse(purpose) => contents
-            .browser
-            .get_or_insert_with(|| browser::Browser::new(purpose, &counter))
-            .show(ui, &mut counter, purpose),
-        Dialog::Ask(question) => question.show(ui, &mut counter),
-        Dialog::Recover(copy) => questions::recover(ui, &mut counter, copy),
-        Dialog::Offer(offer) => questions::offer(ui, &mut counter, offer),
-        Dialog::Error(text) => questions::error(ui, &mut counter, text),
-        Dialog::Loading => questions::loading(ui, &mut counter, &mut loading),
-        Dialog::Briefing => verdict::briefing(ui, &mut counter),
-        Dialog::Verdict => verdict::show(ui, &mut counter),
+            .chooser
+            .get_or_insert_with(|| native::Chooser::new(purpose, &context))
+            .show(ui, &mut context, purpose),
+        Dialog::Ask(question) => question.show(ui, &mut context),
+        Dialog::Recover(copy) => questions::recover(ui, &mut context, copy),
+        Dialog::Offer(offer) => questions::offer(ui, &mut context, offer),
+        Dialog::Error(text) => questions::error(ui, &mut context, text),
+        Dialog::Loading => questions::loading(ui, &mut context, &mut loading),
+        Dialog::Briefing => verdict::briefing(ui, &mut context),
+        Dialog::Verdict => verdict::show(ui, &mut context),
     });
-    let Counter { errands: asked, next, .. } = counter;
+    let DialogContext { errands: asked, next, .. } = context;
     errands.write_batch(asked);
     match next {
         Some(Some(dialog)) => dialogs.open(dialog),

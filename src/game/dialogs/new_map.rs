@@ -6,17 +6,18 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use bevy::math::IVec2;
 use bevy_egui::egui::{self, Slider, TextureHandle, Ui};
-use ensen_files::{Import, Opened, Preset, Recipe};
+use ensen_formats::{Opened, Preset, Recipe};
+use ensen_import::Import;
 use ensen_world::MAP_SIDES;
 
+use super::DialogContext;
 use super::map_order::{MapOrder, Picture, natural_size};
-use super::{Browse, Counter, Dialog};
-use crate::game::errands::{Destination, Errand};
-use crate::game::job::Job;
-use crate::game::picture::portrait::{self, Portrait};
-use crate::game::play::Role;
-use crate::game::ui::widgets::{amount, choice, main_button, meter, stepper, text_button};
-use crate::game::ui::{grouped, theme};
+use crate::game::platform::tasks::Tracked;
+use crate::game::render::picture::portrait::{self, Portrait};
+use crate::game::session::{Browse, Destination, Dialog, Errand, Mode};
+use crate::game::widgets::{
+    amount, choice, grouped, main_button, meter, stepper, text_button, theme,
+};
 
 const PREVIEW: f32 = 380.0;
 const CONTROLS: f32 = 350.0;
@@ -36,7 +37,7 @@ pub struct Maker {
     order: MapOrder,
     /// When the order last changed, unless its map is made or being made.
     changed_at: Option<f64>,
-    job: Option<Job<Result<(Opened, Portrait), String>>>,
+    job: Option<Tracked<Result<(Opened, Portrait), String>>>,
     made: Option<Result<Opened, String>>,
     preview: Option<TextureHandle>,
 }
@@ -55,11 +56,11 @@ impl Maker {
         Self { picture, order, changed_at: Some(0.0), job: None, made: None, preview: None }
     }
 
-    fn keep_up(&mut self, counter: &Counter, now: f64) {
+    fn keep_up(&mut self, context: &DialogContext, now: f64) {
         if self.changed_at.take_if(|then| now > *then + SETTLING_SECONDS).is_some() {
             let (order, picture, catalogue) =
-                (self.order, self.picture.clone(), counter.library.catalogue.clone());
-            self.job = Some(Job::start(move |progress| {
+                (self.order, self.picture.clone(), context.library.catalogue.clone());
+            self.job = Some(Tracked::spawn(move |progress| {
                 let opened = order
                     .make(picture.as_deref(), &catalogue, progress)
                     .map_err(|error| error.to_string())?;
@@ -67,59 +68,59 @@ impl Maker {
                 Ok((opened, preview))
             }));
         }
-        if let Some(made) = Job::finished(&mut self.job) {
-            self.preview = made.as_ref().ok().map(|(_, preview)| preview.texture(counter.gui));
+        if let Some(made) = Tracked::finished(&mut self.job) {
+            self.preview = made.as_ref().ok().map(|(_, preview)| preview.texture(context.gui));
             self.made = Some(made.map(|(opened, _)| opened));
         }
         if self.job.is_some() || self.changed_at.is_some() {
-            counter.gui.request_repaint();
+            context.gui.request_repaint();
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, counter: &mut Counter, role: Role) {
-        let (texts, before, now) = (counter.texts, self.order, ui.input(|input| input.time));
-        self.keep_up(counter, now);
+    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut DialogContext, mode: Mode) {
+        let (texts, before, now) = (context.texts, self.order, ui.input(|input| input.time));
+        self.keep_up(context, now);
         ui.set_width(PREVIEW + CONTROLS + 16.0);
-        counter.heading(
+        context.heading(
             ui,
-            &texts.say(if role == Role::Draft { "title-editor" } else { "title-sandbox" }),
+            &texts.say(if mode == Mode::Editor { "title-editor" } else { "title-sandbox" }),
         );
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {
                 ui.set_width(CONTROLS);
                 ui.spacing_mut().slider_width = 190.0;
                 if self.picture.is_some() {
-                    self.import_controls(ui, counter)
+                    self.import_controls(ui, context)
                 } else {
-                    self.generator_controls(ui, counter)
+                    self.generator_controls(ui, context)
                 }
                 ui.separator();
                 ui.horizontal_wrapped(|ui| {
                     let doors = [
-                        (self.picture.is_some(), "maker-generate", Dialog::NewMap(role)),
-                        (true, "maker-import", Dialog::Browse(Browse::ImportHeightmap(role))),
-                        (role == Role::Draft, "menu-open", Dialog::Browse(Browse::Open(role))),
+                        (self.picture.is_some(), "maker-generate", Dialog::NewMap(mode)),
+                        (true, "maker-import", Dialog::Browse(Browse::ImportHeightmap(mode))),
+                        (mode == Mode::Editor, "menu-open", Dialog::Browse(Browse::Open(mode))),
                     ];
                     for (_, key, dialog) in doors.into_iter().filter(|door| door.0) {
                         if ui.button(texts.say(key)).clicked() {
-                            counter.go_on(dialog);
+                            context.go_on(dialog);
                         }
                     }
                 });
-                if role == Role::Draft {
-                    super::menu::recent(ui, counter);
+                if mode == Mode::Editor {
+                    super::menu::recent(ui, context);
                 }
             });
             ui.add_space(10.0);
-            ui.vertical(|ui| self.outcome(ui, counter, role));
+            ui.vertical(|ui| self.outcome(ui, context, mode));
         });
         if self.order != before {
             (self.changed_at, self.job, self.made) = (Some(now), None, None);
         }
     }
 
-    fn generator_controls(&mut self, ui: &mut Ui, counter: &Counter) {
-        let (texts, recipe) = (counter.texts, &mut self.order.recipe);
+    fn generator_controls(&mut self, ui: &mut Ui, context: &DialogContext) {
+        let (texts, recipe) = (context.texts, &mut self.order.recipe);
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for (preset, key) in PRESETS {
@@ -128,7 +129,7 @@ impl Maker {
                 }
             }
         });
-        size_controls(ui, counter, &mut recipe.size);
+        size_controls(ui, context, &mut recipe.size);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             choice(
@@ -160,14 +161,14 @@ impl Maker {
         });
     }
 
-    fn import_controls(&mut self, ui: &mut Ui, counter: &Counter) {
-        let (texts, MapOrder { recipe, import }) = (counter.texts, &mut self.order);
+    fn import_controls(&mut self, ui: &mut Ui, context: &DialogContext) {
+        let (texts, MapOrder { recipe, import }) = (context.texts, &mut self.order);
         let Some(Ok(heightmap)) = self.picture.as_ref().and_then(|picture| picture.1.get()) else {
             return;
         };
         let (natural, quarters) = (natural_size(heightmap.size(import.quarters)), import.quarters);
         let mut size = import.size.unwrap_or(natural);
-        size_controls(ui, counter, &mut size);
+        size_controls(ui, context, &mut size);
         ui.horizontal(|ui| {
             let scaled =
                 [(0.25, "¼"), (0.5, "½"), (1.0, "1:1"), (2.0, "2×")].map(|(scale, text)| {
@@ -214,9 +215,9 @@ impl Maker {
         ui.add(share_slider(&mut recipe.woods, texts.say("maker-woods")));
     }
 
-    fn outcome(&mut self, ui: &mut Ui, counter: &mut Counter, role: Role) {
+    fn outcome(&mut self, ui: &mut Ui, context: &mut DialogContext, mode: Mode) {
         let (texts, (frame, _)) = (
-            counter.texts,
+            context.texts,
             ui.allocate_exact_size(egui::Vec2::splat(PREVIEW), egui::Sense::hover()),
         );
         ui.painter().rect_filled(frame, 6, ui.visuals().extreme_bg_color);
@@ -229,12 +230,12 @@ impl Maker {
                 .corner_radius(6)
                 .paint_at(ui, fitted);
         }
-        meter(ui, self.job.as_ref().map_or(0.0, Job::share), theme::ACCENT);
+        meter(ui, self.job.as_ref().map_or(0.0, Tracked::share), theme::ACCENT);
         ui.horizontal_wrapped(|ui| match &self.made {
             Some(Ok(opened)) => {
                 let is_chosen = main_button(
                     ui,
-                    texts.say(if role == Role::Draft { "maker-edit" } else { "maker-play" }),
+                    texts.say(if mode == Mode::Editor { "maker-edit" } else { "maker-play" }),
                 )
                 .clicked();
                 let (towns, people) =
@@ -246,9 +247,9 @@ impl Maker {
                     ),
                 );
                 if is_chosen {
-                    counter.send(Errand::Leave(Destination::Made(
+                    context.send(Errand::Leave(Destination::Made(
                         Arc::new(Mutex::new(self.made.take().and_then(Result::ok))),
-                        role,
+                        mode,
                     )));
                 }
             }
@@ -266,9 +267,9 @@ impl Maker {
     }
 }
 
-fn size_controls(ui: &mut Ui, counter: &Counter, size: &mut IVec2) {
+fn size_controls(ui: &mut Ui, context: &DialogContext, size: &mut IVec2) {
     ui.horizontal(|ui| {
-        ui.label(counter.texts.say("maker-size"));
+        ui.label(context.texts.say("maker-size"));
         stepper(ui, &mut size.x, MAP_SIDES, 16);
         ui.label("×");
         stepper(ui, &mut size.y, MAP_SIDES, 16);

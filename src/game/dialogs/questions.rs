@@ -1,34 +1,24 @@
 //! Short questions, errors, and waiting.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use bevy_egui::egui::{self, Ui};
 
-use super::{Browse, Counter, Dialog};
-use crate::game::errands::{Destination, Errand, Loading};
-use crate::game::play::Role;
-use crate::game::storage::saves::Offer;
+use super::DialogContext;
+use crate::game::session::{Browse, Destination, Dialog, Errand, Mode, Offer, Question};
+use crate::game::storage::errands::Loading;
 use crate::game::storage::{changed_at, recovery, stem};
-use crate::game::ui::theme;
-use crate::game::ui::widgets::{main_button, meter};
+use crate::game::widgets::{main_button, meter, theme};
 
 const WIDTH: f32 = 420.0;
 
-#[derive(Clone)]
-pub enum Question {
-    Unsaved(Destination),
-    Overwrite(PathBuf, Box<Errand>),
-    Reload,
-    Delete(PathBuf),
-}
-
 /// Gives the index of the answer that is clicked. The first is the one suggested.
-fn ask(ui: &mut Ui, counter: &Counter, question: String, answers: &[&str]) -> Option<usize> {
+fn ask(ui: &mut Ui, context: &DialogContext, question: String, answers: &[&str]) -> Option<usize> {
     ui.set_width(WIDTH);
     ui.label(egui::RichText::new(question).size(16.0));
     ui.add_space(10.0);
     let row = ui.horizontal(|ui| {
-        let buttons = answers.iter().map(|key| counter.texts.say(key)).enumerate();
+        let buttons = answers.iter().map(|key| context.texts.say(key)).enumerate();
         let clicks: Vec<bool> = buttons
             .map(|(index, text)| {
                 if index == 0 { main_button(ui, text) } else { ui.button(text) }.clicked()
@@ -40,114 +30,114 @@ fn ask(ui: &mut Ui, counter: &Counter, question: String, answers: &[&str]) -> Op
 }
 
 impl Question {
-    pub(super) fn show(&self, ui: &mut Ui, counter: &mut Counter) {
-        let (texts, play) = (counter.texts, counter.play);
+    pub(super) fn show(&self, ui: &mut Ui, context: &mut DialogContext) {
+        let (texts, session) = (context.texts, context.session);
         let about = |key: &str, path: &Path| texts.fill(key, [("name", stem(path).into())]);
         let answer = match self {
-            Self::Unsaved(_) if play.role == Role::Draft => ask(
+            Self::Unsaved(_) if session.mode == Mode::Editor => ask(
                 ui,
-                counter,
+                context,
                 texts.say("ask-unsaved"),
                 &["menu-save", "ask-discard", "ask-cancel"],
             ),
             Self::Unsaved(_) => ask(
                 ui,
-                counter,
+                context,
                 texts.say("ask-could-not-save"),
                 &["ask-try-again", "ask-discard", "ask-cancel"],
             ),
             Self::Overwrite(path, _)
-                if play
+                if session
                     .document
                     .as_ref()
                     .is_some_and(|it| it.path == *path && it.is_outdated()) =>
             {
-                ask(ui, counter, about("ask-overwrite-typed", path), &["ask-replace", "ask-cancel"])
+                ask(ui, context, about("ask-overwrite-typed", path), &["ask-replace", "ask-cancel"])
             }
             Self::Overwrite(path, _) => {
-                ask(ui, counter, about("ask-overwrite", path), &["ask-replace", "ask-cancel"])
+                ask(ui, context, about("ask-overwrite", path), &["ask-replace", "ask-cancel"])
             }
             Self::Reload => {
-                ask(ui, counter, texts.say("ask-reload"), &["ask-keep-mine", "ask-take-theirs"])
+                ask(ui, context, texts.say("ask-reload"), &["ask-keep-mine", "ask-take-theirs"])
             }
             Self::Delete(path) => {
-                ask(ui, counter, about("ask-delete", path), &["ask-cancel", "ask-delete-yes"])
+                ask(ui, context, about("ask-delete", path), &["ask-cancel", "ask-delete-yes"])
             }
         };
         let Some(answer) = answer else { return };
         match (
             self.clone(),
             answer,
-            play.document.clone().filter(|document| !document.is_outdated()),
+            session.document.clone().filter(|document| !document.is_outdated()),
         ) {
-            (Self::Unsaved(to), 0, _) if play.role != Role::Draft => {
-                counter.send(Errand::Leave(to))
+            (Self::Unsaved(to), 0, _) if session.mode != Mode::Editor => {
+                context.send(Errand::Leave(to))
             }
             (Self::Unsaved(to), 0, Some(document)) => {
-                counter.send(Errand::SaveAndLeave(document.path, to))
+                context.send(Errand::SaveAndLeave(document.path, to))
             }
             (Self::Unsaved(to), 0, None) => {
-                counter.go_on(Dialog::Browse(Browse::SaveScenario(Some(to))))
+                context.go_on(Dialog::Browse(Browse::SaveScenario(Some(to))))
             }
-            (Self::Unsaved(to), 1, _) => counter.send(Errand::LeaveUnsaved(to)),
-            (Self::Overwrite(_, errand), 0, _) => counter.send(*errand),
-            (Self::Reload, 1, _) => counter.send(Errand::Reload),
-            (Self::Delete(path), 1, _) => counter.go_on(
+            (Self::Unsaved(to), 1, _) => context.send(Errand::LeaveUnsaved(to)),
+            (Self::Overwrite(_, errand), 0, _) => context.send(*errand),
+            (Self::Reload, 1, _) => context.send(Errand::Reload),
+            (Self::Delete(path), 1, _) => context.go_on(
                 std::fs::remove_file(path)
                     .map_or_else(|error| Dialog::Error(error.to_string()), |()| Dialog::Load),
             ),
-            (Self::Delete(_), ..) => counter.go_on(Dialog::Load),
-            _ => counter.close(),
+            (Self::Delete(_), ..) => context.go_on(Dialog::Load),
+            _ => context.close(),
         }
     }
 }
 
-pub fn recover(ui: &mut Ui, counter: &mut Counter, copy: &Path) {
+pub fn recover(ui: &mut Ui, context: &mut DialogContext, copy: &Path) {
     match ask(
         ui,
-        counter,
-        counter.texts.say("ask-recover"),
+        context,
+        context.texts.say("ask-recover"),
         &["ask-recover-yes", "ask-later", "ask-discard"],
     ) {
-        Some(0) => counter.send(Errand::Recover(copy.to_owned())),
-        Some(1) => counter.close(),
+        Some(0) => context.send(Errand::Recover(copy.to_owned())),
+        Some(1) => context.close(),
         Some(_) => {
             recovery::discard(copy);
-            counter.close();
+            context.close();
         }
         None => {}
     }
 }
 
-pub fn offer(ui: &mut Ui, counter: &mut Counter, Offer { path, instead_of }: &Offer) {
+pub fn offer(ui: &mut Ui, context: &mut DialogContext, Offer { path, instead_of }: &Offer) {
     let values = [("name", stem(path).into()), ("time", changed_at(path).into())];
     let question = match instead_of {
-        Some(error) => format!("{error}\n\n{}", counter.texts.fill("ask-fall-back", values)),
-        None => counter.texts.fill("ask-rescued", values),
+        Some(error) => format!("{error}\n\n{}", context.texts.fill("ask-fall-back", values)),
+        None => context.texts.fill("ask-rescued", values),
     };
-    match ask(ui, counter, question, &["ask-fall-back-yes", "ask-cancel"]) {
-        Some(0) => counter.send(Errand::Leave(Destination::File(path.clone(), Role::Game))),
-        Some(_) => counter.close(),
+    match ask(ui, context, question, &["ask-fall-back-yes", "ask-cancel"]) {
+        Some(0) => context.send(Errand::Leave(Destination::File(path.clone(), Mode::Game))),
+        Some(_) => context.close(),
         None => {}
     }
 }
 
-pub fn error(ui: &mut Ui, counter: &mut Counter, text: &str) {
-    ui.set_width(620.0_f32.min(counter.gui.content_rect().width() - 60.0));
-    counter.heading(ui, &counter.texts.say("error-title"));
-    counter.list(200.0).show(ui, |ui| {
+pub fn error(ui: &mut Ui, context: &mut DialogContext, text: &str) {
+    ui.set_width(620.0_f32.min(context.gui.content_rect().width() - 60.0));
+    context.heading(ui, &context.texts.say("error-title"));
+    context.list(200.0).show(ui, |ui| {
         ui.add(egui::Label::new(egui::RichText::new(text).color(theme::LOSS)).selectable(true))
     });
-    ui.weak(counter.texts.say("error-nothing-lost"));
+    ui.weak(context.texts.say("error-nothing-lost"));
 }
 
-pub fn loading(ui: &mut Ui, counter: &mut Counter, loading: &mut Loading) {
+pub fn loading(ui: &mut Ui, context: &mut DialogContext, loading: &mut Loading) {
     ui.set_width(260.0);
-    ui.label(counter.texts.say("maker-working"));
+    ui.label(context.texts.say("maker-working"));
     meter(ui, loading.job.as_ref().map_or(1.0, |job| job.share()), theme::ACCENT);
     ui.ctx().request_repaint();
-    if ui.button(counter.texts.say("ask-cancel")).clicked() {
+    if ui.button(context.texts.say("ask-cancel")).clicked() {
         loading.job = None;
-        counter.close();
+        context.close();
     }
 }

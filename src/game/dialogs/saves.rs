@@ -4,17 +4,16 @@ use std::path::PathBuf;
 
 use bevy::math::IVec2;
 use bevy_egui::egui::{self, RichText, TextureHandle, Ui};
-use ensen_files::{FileError, Label, read_label};
+use ensen_files::FileError;
+use ensen_formats::{Label, read_label};
 use ensen_sim::TimeOfDay;
 
-use super::{Browse, Counter, Dialog, Question};
-use crate::game::errands::{Destination, Errand};
-use crate::game::picture::portrait::Portrait;
-use crate::game::play::Role;
+use super::DialogContext;
+use crate::game::render::picture::portrait::Portrait;
+use crate::game::session::{Browse, Destination, Dialog, Errand, Mode, Question};
 use crate::game::storage::saves::{EXTENSION, FOLDER};
 use crate::game::storage::{changed_at, file_name, files_in, folder, stem};
-use crate::game::ui::widgets::{icon_button, main_button};
-use crate::game::ui::{Icon, grouped, money, theme};
+use crate::game::widgets::{Icon, grouped, icon_button, main_button, money, name_control, theme};
 
 const PICTURE: egui::Vec2 = egui::vec2(128.0, 72.0);
 const WIDTH: f32 = 560.0;
@@ -32,55 +31,55 @@ pub struct Shelf {
 }
 
 impl Shelf {
-    pub(super) fn new(counter: &Counter) -> Self {
+    pub(super) fn new(context: &DialogContext) -> Self {
         let entries =
             files_in(FOLDER, EXTENSION).into_iter().map(|(_, path)| Entry { path, label: None });
         let (title, day) =
-            (counter.play.game.brief().title.as_str(), counter.play.game.clock().day());
+            (context.session.game.rules().title.as_str(), context.session.game.clock().day());
         Self {
             entries: entries.collect(),
-            name: counter.texts.fill("saves-name", [("title", title.into()), ("day", day.into())]),
+            name: context.texts.fill("saves-name", [("title", title.into()), ("day", day.into())]),
         }
     }
 
-    pub(super) fn load(&mut self, ui: &mut Ui, counter: &mut Counter) {
+    pub(super) fn load(&mut self, ui: &mut Ui, context: &mut DialogContext) {
         ui.set_width(WIDTH);
-        counter.heading(ui, &counter.texts.say("title-load"));
-        if let Some(path) = self.list(ui, counter) {
-            counter.send(Errand::Leave(Destination::File(path, Role::Game)));
+        context.heading(ui, &context.texts.say("title-load"));
+        if let Some(path) = self.list(ui, context) {
+            context.send(Errand::Leave(Destination::File(path, Mode::Game)));
         }
-        if ui.button(counter.texts.say("menu-open")).clicked() {
-            counter.go_on(Dialog::Browse(Browse::Open(Role::Game)));
+        if ui.button(context.texts.say("menu-open")).clicked() {
+            context.go_on(Dialog::Browse(Browse::Open(Mode::Game)));
         }
     }
 
-    pub(super) fn save(&mut self, ui: &mut Ui, counter: &mut Counter) {
+    pub(super) fn save(&mut self, ui: &mut Ui, context: &mut DialogContext) {
         ui.set_width(WIDTH);
-        counter.heading(ui, &counter.texts.say("menu-save-as"));
+        context.heading(ui, &context.texts.say("menu-save-as"));
         let row = ui.horizontal(|ui| {
             let is_entered = super::browser::name_field(ui, &mut self.name, WIDTH - 70.0);
-            main_button(ui, counter.texts.say("menu-save")).clicked() || is_entered
+            main_button(ui, context.texts.say("menu-save")).clicked() || is_entered
         });
-        self.name = self.list(ui, counter).map_or(self.name.clone(), |path| stem(&path));
+        self.name = self.list(ui, context).map_or(self.name.clone(), |path| stem(&path));
         match row
             .inner
             .then(|| folder(FOLDER).map(|folder| folder.join(file_name(&self.name, EXTENSION))))
         {
-            Some(Ok(path)) => counter.write_to(path.clone(), Errand::SaveGameAs(path)),
-            Some(Err(error)) => counter.go_on(Dialog::Error(format!("{error:#}"))),
+            Some(Ok(path)) => context.write_to(path.clone(), Errand::SaveGameAs(path)),
+            Some(Err(error)) => context.go_on(Dialog::Error(format!("{error:#}"))),
             None => {}
         }
     }
 
     /// Gives the one that is clicked.
-    fn list(&mut self, ui: &mut Ui, counter: &mut Counter) -> Option<PathBuf> {
+    fn list(&mut self, ui: &mut Ui, context: &mut DialogContext) -> Option<PathBuf> {
         if self.entries.is_empty() {
-            ui.weak(counter.texts.say("saves-none"));
+            ui.weak(context.texts.say("saves-none"));
             return None;
         }
-        let rows = counter.list(190.0).show_rows(ui, PICTURE.y, self.entries.len(), |ui, rows| {
+        let rows = context.list(190.0).show_rows(ui, PICTURE.y, self.entries.len(), |ui, rows| {
             self.entries[rows].iter_mut().fold(None, |chosen, entry| {
-                entry.show(ui, counter).then(|| entry.path.clone()).or(chosen)
+                entry.show(ui, context).then(|| entry.path.clone()).or(chosen)
             })
         });
         rows.inner
@@ -88,7 +87,7 @@ impl Shelf {
 }
 
 impl Entry {
-    fn show(&mut self, ui: &mut Ui, counter: &mut Counter) -> bool {
+    fn show(&mut self, ui: &mut Ui, context: &mut DialogContext) -> bool {
         let (rect, response) =
             ui.allocate_exact_size(egui::vec2(ui.available_width(), PICTURE.y), egui::Sense::CLICK);
         ui.painter().rect_filled(
@@ -96,9 +95,10 @@ impl Entry {
             6,
             if response.hovered() { theme::HOVERED } else { theme::FIELD },
         );
+        name_control(&response, &stem(&self.path), false);
         let label = self.label.get_or_insert_with(|| {
             let mut label = read_label(&self.path)?;
-            let ensen_files::Picture { width, rgba: pixels } = std::mem::take(&mut label.picture);
+            let ensen_formats::Picture { width, rgba: pixels } = std::mem::take(&mut label.picture);
             let size = IVec2::new(
                 width as i32,
                 pixels.len().checked_div(4 * width as usize).unwrap_or(0) as i32,
@@ -124,9 +124,9 @@ impl Entry {
                         .corner_radius(6)
                         .paint_at(ui, egui::Rect::from_min_size(rect.min, PICTURE))
                 });
-                let (date, time) = (counter.texts.date(label.time), TimeOfDay::of(label.time));
+                let (date, time) = (context.texts.date(label.time), TimeOfDay::of(label.time));
                 let people =
-                    counter.texts.fill("uses-homes", [("count", grouped(label.population).into())]);
+                    context.texts.fill("uses-homes", [("count", grouped(label.population).into())]);
                 words.weak(format!("{date} {time}  ·  {people}  ·  {}", money(label.money)));
 
                 words.weak(format!("{}  ·  {}", label.title, changed_at(&self.path)));
@@ -138,11 +138,10 @@ impl Entry {
                 .max_rect(rect.shrink(3.0))
                 .layout(egui::Layout::right_to_left(egui::Align::Min)),
         );
-        if icon_button(&mut corner, Icon::Demolish, false)
-            .on_hover_text(counter.texts.say("ask-delete-yes"))
+        if icon_button(&mut corner, Icon::Demolish, context.texts.say("ask-delete-yes"), false)
             .clicked()
         {
-            counter.go_on(Dialog::Ask(Question::Delete(self.path.clone())));
+            context.go_on(Dialog::Ask(Question::Delete(self.path.clone())));
         }
         response.clicked()
     }

@@ -5,10 +5,9 @@ use std::path::Path;
 use bevy_egui::egui::{self, Key, Ui};
 use ensen_art::Season;
 
-use super::Counter;
-use crate::game::controls::{Bindings, Control};
-use crate::game::ui::widgets::choice;
-use crate::game::ui::{Fonts, Language, theme};
+use super::DialogContext;
+use crate::game::input::controls::{Bindings, Control};
+use crate::game::widgets::{Fonts, Language, choice, theme};
 
 #[derive(Default)]
 pub struct Page {
@@ -21,12 +20,12 @@ impl Page {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        counter: &mut Counter,
+        context: &mut DialogContext,
         (fonts, content): (&Fonts, &Path),
     ) {
-        let texts = counter.texts;
+        let texts = context.texts;
         ui.set_width(580.0);
-        counter.heading(ui, &texts.say("title-settings"));
+        context.heading(ui, &texts.say("title-settings"));
         ui.horizontal(|ui| {
             choice(
                 ui,
@@ -35,18 +34,18 @@ impl Page {
             )
         });
         ui.separator();
-        counter
-            .list((counter.gui.content_rect().height() - 370.0).max(170.0))
+        context
+            .list((context.gui.content_rect().height() - 370.0).max(170.0))
             .auto_shrink(false)
             .show(ui, |ui| match self.shows_keys {
-                true => self.keys(ui, counter),
-                false => general(ui, counter, fonts, content),
+                true => self.keys(ui, context),
+                false => general(ui, context, fonts, content),
             });
     }
 
-    fn keys(&mut self, ui: &mut Ui, counter: &mut Counter) {
-        let (texts, mut keys) = (counter.texts, counter.gui.keys.clone());
-        let struck = counter.gui.strokes.iter().find(|chord| chord.key != Key::Escape);
+    fn keys(&mut self, ui: &mut Ui, context: &mut DialogContext) {
+        let (texts, mut keys) = (context.texts, context.gui.keys.clone());
+        let struck = context.gui.strokes.iter().find(|chord| chord.key != Key::Escape);
         if let Some((control, &chord)) = self.listening.zip(struck) {
             keys.bind(control, chord);
             self.listening = None;
@@ -76,14 +75,14 @@ impl Page {
         if ui.button(texts.say("settings-keys-reset")).clicked() {
             keys = Bindings::default();
         }
-        if keys != counter.gui.keys {
-            counter.settings.keys = keys.changes();
+        if keys != context.gui.keys {
+            context.settings.keys = keys.changes();
         }
     }
 }
 
-fn general(ui: &mut Ui, counter: &mut Counter, fonts: &Fonts, content: &Path) {
-    let (texts, settings) = (counter.texts, &mut **counter.settings);
+fn general(ui: &mut Ui, context: &mut DialogContext, fonts: &Fonts, content: &Path) {
+    let (texts, settings) = (context.texts, &mut **context.settings);
     egui::Grid::new("settings").spacing([16.0, 8.0]).show(ui, |ui| {
         let mut row = |key: &str, contents: &mut dyn FnMut(&mut Ui)| {
             ui.label(texts.say(key));

@@ -6,33 +6,31 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, LayerId, RichText};
 
-use super::{Dialog, Dialogs};
-use crate::game::Gui;
-use crate::game::camera::View;
-use crate::game::errands::{Destination, Errand};
-use crate::game::play::{Play, Role};
+use crate::game::input::Gui;
+use crate::game::render::camera::View;
+use crate::game::session::{Destination, Dialog, Dialogs, Errand, Mode, Session};
 use crate::game::storage::{files_in, saves, stem};
-use crate::game::ui::{Texts, theme};
+use crate::game::widgets::{Texts, theme};
 
 /// The camera sways this many pixels to each side, in this many seconds.
 const SWAY: (f64, f64) = (420.0, 150.0);
 const WIDTH: f32 = 250.0;
 
 pub fn show(
-    (gui, texts, play): (Res<Gui>, Res<Texts>, Res<Play>),
+    (gui, texts, session): (Res<Gui>, Res<Texts>, Res<Session>),
     (mut dialogs, mut view): (ResMut<Dialogs>, ResMut<View>),
     mut errands: MessageWriter<Errand>,
     mut latest_save: Local<Option<Option<PathBuf>>>,
 ) {
-    if play.role != Role::Backdrop || dialogs.is_open() {
+    if session.mode != Mode::Backdrop || dialogs.is_open() {
         *latest_save = None;
     }
-    if play.role != Role::Backdrop {
+    if session.mode != Mode::Backdrop {
         return;
     }
-    let phase = play.game.clock().seconds() / SWAY.1 * std::f64::consts::TAU;
+    let phase = session.game.clock().seconds() / SWAY.1 * std::f64::consts::TAU;
     let pace = SWAY.0 * std::f64::consts::TAU / SWAY.1 * phase.cos();
-    view.camera.pan(DVec2::X * pace * f64::from(gui.frame_seconds()), play.game.world());
+    view.camera.pan(DVec2::X * pace * f64::from(gui.frame_seconds()), session.game.world());
     if dialogs.is_open() {
         return;
     }
@@ -59,7 +57,7 @@ pub fn show(
                 ui.add_sized([WIDTH, 34.0], button)
             };
             let mut play_file = |path: PathBuf| {
-                errands.write(Errand::Leave(Destination::File(path, Role::Game)));
+                errands.write(Errand::Leave(Destination::File(path, Mode::Game)));
             };
             if let Some(path) = latest
                 && offer("title-continue").on_hover_text(stem(path)).clicked()
@@ -71,8 +69,8 @@ pub fn show(
             }
             let doors = [
                 ("title-scenarios", Dialog::Scenarios),
-                ("title-sandbox", Dialog::NewMap(Role::Game)),
-                ("title-editor", Dialog::NewMap(Role::Draft)),
+                ("title-sandbox", Dialog::NewMap(Mode::Game)),
+                ("title-editor", Dialog::NewMap(Mode::Editor)),
                 ("title-load", Dialog::Load),
                 ("title-settings", Dialog::Settings),
             ];

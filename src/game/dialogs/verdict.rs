@@ -5,25 +5,24 @@ use std::sync::{Arc, Mutex};
 use bevy_egui::egui::{RichText, Ui};
 use ensen_sim::{DAY, Outcome};
 
-use super::{Counter, Dialog};
-use crate::game::errands::{Destination, Errand};
-use crate::game::play::Role;
-use crate::game::ui::widgets::{figure, main_button};
-use crate::game::ui::{charts, goals, grouped, money, theme};
+use super::DialogContext;
+use crate::game::hud::goals;
+use crate::game::session::{Destination, Dialog, Errand, Mode};
+use crate::game::widgets::{charts, figure, grouped, main_button, money, theme};
 
 const WIDTH: f32 = 440.0;
 
-pub fn briefing(ui: &mut Ui, counter: &mut Counter) {
-    let (game, texts) = (&counter.play.game, counter.texts);
+pub fn briefing(ui: &mut Ui, context: &mut DialogContext) {
+    let (game, texts) = (&context.session.game, context.texts);
     ui.set_width(WIDTH);
-    let words = texts.words(game.brief());
-    counter.heading(ui, &words.title);
+    let words = texts.words(game.rules());
+    context.heading(ui, &words.title);
     ui.label(RichText::new(words.description).size(15.0));
     ui.separator();
     goals::list(ui, texts, game, &goals::standings(game));
     ui.weak(texts.fill(
         "briefing-means",
-        [("money", money(game.money()).into()), ("credit", money(game.brief().credit).into())],
+        [("money", money(game.money()).into()), ("credit", money(game.rules().credit).into())],
     ));
     ui.add_space(6.0);
     if main_button(
@@ -32,12 +31,12 @@ pub fn briefing(ui: &mut Ui, counter: &mut Counter) {
     )
     .clicked()
     {
-        counter.close();
+        context.close();
     }
 }
 
-pub fn show(ui: &mut Ui, counter: &mut Counter) {
-    let (play, game, texts) = (counter.play, &counter.play.game, counter.texts);
+pub fn show(ui: &mut Ui, context: &mut DialogContext) {
+    let (session, game, texts) = (context.session, &context.session.game, context.texts);
     let (title, words, colour) = match game.outcome() {
         Some(Outcome::Won { day }) => {
             ("verdict-won", texts.fill("verdict-won-on", [("day", day.into())]), theme::GAIN)
@@ -58,38 +57,38 @@ pub fn show(ui: &mut Ui, counter: &mut Counter) {
         .iter()
         .map(|sample| [1.0 + sample.time as f64 / DAY as f64, sample.population as f64]);
     charts::curve(ui, &texts.say("map-population"), theme::GAIN, samples);
-    figure(ui, texts.say("company-arrived"), grouped(game.census().arrived));
+    figure(ui, texts.say("company-arrived"), grouped(game.passengers().census().arrived));
     figure(ui, texts.say("company-worth"), money(game.company().worth()));
     ui.add_space(6.0);
     ui.horizontal(|ui| {
-        if play.role == Role::Trial {
+        if session.mode == Mode::Trial {
             if main_button(ui, texts.say("editor-back")).clicked() {
-                counter.send(Errand::Switch);
+                context.send(Errand::Switch);
             }
         } else if matches!(game.outcome(), Some(Outcome::Won { .. })) {
             if main_button(ui, texts.say("verdict-next")).clicked() {
-                counter.go_on(Dialog::Scenarios);
+                context.go_on(Dialog::Scenarios);
             }
         } else if main_button(ui, texts.say("verdict-again")).clicked() {
-            let (text, catalogue) = (play.origin.text().as_bytes(), &counter.library.catalogue);
-            match ensen_files::scenario::read_draft(
-                &game.brief().title,
+            let (text, catalogue) = (session.origin.text().as_bytes(), &context.library.catalogue);
+            match ensen_formats::scenario::read_draft(
+                &game.rules().title,
                 text,
                 catalogue,
                 &Default::default(),
             ) {
-                Ok(draft) => counter.send(Errand::Leave(Destination::Made(
+                Ok(draft) => context.send(Errand::Leave(Destination::Made(
                     Arc::new(Mutex::new(Some(draft))),
-                    Role::Game,
+                    Mode::Game,
                 ))),
-                Err(error) => counter.go_on(Dialog::Error(error.to_string())),
+                Err(error) => context.go_on(Dialog::Error(error.to_string())),
             }
         }
         if ui.button(texts.say("verdict-go-on")).clicked() {
-            counter.close();
+            context.close();
         }
         if ui.button(texts.say("menu-title")).clicked() {
-            counter.send(Errand::Leave(Destination::Title));
+            context.send(Errand::Leave(Destination::Title));
         }
     });
 }

@@ -1,11 +1,11 @@
 //! The company: its books, its charts, who earns what, the bank and the news.
 
 use bevy_egui::egui::{self, RichText, Ui, WidgetText};
-use ensen_sim::{Command, Company, DAY, Heading, Holder, Sample};
+use ensen_sim::{AccountId, Command, Company, DAY, LedgerCategory, Sample};
 
-use super::{Desk, Selection, section};
-use crate::game::ui::widgets::{choice, figure, stepper};
-use crate::game::ui::{Texts, charts, grouped, money, theme};
+use super::{PanelContext, section};
+use crate::game::session::Selection;
+use crate::game::widgets::{Texts, charts, choice, figure, grouped, money, stepper, theme};
 
 const LOAN_STEP: i64 = 50_000;
 const ROW: f32 = 20.0;
@@ -54,9 +54,9 @@ pub fn table<'a>(
         .for_each(|(key, figures)| row(ui, |ui| drop(ui.weak(texts.say(key))), figures));
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let (texts, id) = (desk.texts, egui::Id::new("company tab"));
-    desk.title(ui, &texts.say("tool-company"), false);
+pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
+    let (texts, id) = (panel.texts, egui::Id::new("company tab"));
+    panel.title(ui, &texts.say("tool-company"), false);
     let mut tab: Tab = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let tabs = [
         (Tab::Books, "company-books"),
@@ -68,20 +68,20 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.data_mut(|data| data.insert_temp(id, tab));
     ui.separator();
     match tab {
-        Tab::Books => books(ui, desk),
-        Tab::Charts => trends(ui, desk),
-        Tab::Earners => earners(ui, desk),
-        Tab::News if desk.game.news().next().is_none() => drop(ui.weak(texts.say("news-none"))),
-        Tab::News => desk
-            .game
-            .news()
-            .rev()
-            .for_each(|news| texts.show_news(ui, (desk.game, news), desk.view, desk.selection)),
+        Tab::Books => books(ui, panel),
+        Tab::Charts => trends(ui, panel),
+        Tab::Earners => earners(ui, panel),
+        Tab::News if panel.game.news().next().is_none() => drop(ui.weak(texts.say("news-none"))),
+        Tab::News => {
+            panel.game.news().rev().for_each(|news| {
+                texts.show_news(ui, (panel.game, news), panel.view, panel.selection)
+            })
+        }
     }
 }
 
-fn books(ui: &mut Ui, desk: &mut Desk) {
-    const KEYS: [&str; Heading::ALL.len()] = [
+fn books(ui: &mut Ui, panel: &mut PanelContext) {
+    const KEYS: [&str; LedgerCategory::ALL.len()] = [
         "books-fares",
         "books-takings",
         "books-running",
@@ -92,15 +92,15 @@ fn books(ui: &mut Ui, desk: &mut Desk) {
         "books-trains",
         "books-land",
     ];
-    let (game, texts, company) = (desk.game, desk.texts, desk.game.company());
+    let (game, texts, company) = (panel.game, panel.texts, panel.game.company());
     let days = [company.today, company.days.back().copied().unwrap_or_default()];
     let rows = |is_running: bool| {
-        let headings = Heading::ALL
+        let headings = LedgerCategory::ALL
             .into_iter()
             .zip(KEYS)
             .filter(move |(heading, _)| heading.is_running() == is_running);
         let used = headings.filter(|(heading, _)| {
-            *heading == Heading::Fares || days.iter().any(|day| day[*heading] != 0)
+            *heading == LedgerCategory::Fares || days.iter().any(|day| day[*heading] != 0)
         });
         used.map(|(heading, key)| (key, days.map(|day| money(day[heading]).into())))
     };
@@ -117,14 +117,14 @@ fn books(ui: &mut Ui, desk: &mut Desk) {
         let terms = texts.fill(
             "company-loan",
             [
-                ("credit", money(game.brief().credit).into()),
+                ("credit", money(game.rules().credit).into()),
                 ("percent", (Company::INTEREST as f64 / 10.0).into()),
             ],
         );
         figure(ui, terms, money(company.loan));
         ui.horizontal(|ui| {
             let sums = [
-                ("company-borrow", LOAN_STEP.min(game.brief().credit - company.loan)),
+                ("company-borrow", LOAN_STEP.min(game.rules().credit - company.loan)),
                 ("company-repay", -LOAN_STEP.min(company.loan)),
             ];
             for (key, sum) in sums {
@@ -135,7 +135,7 @@ fn books(ui: &mut Ui, desk: &mut Desk) {
                     )
                     .clicked()
                 {
-                    desk.commands.push(Command::Borrow(sum));
+                    panel.commands.push(Command::Borrow(sum));
                 }
             }
         });
@@ -145,21 +145,21 @@ fn books(ui: &mut Ui, desk: &mut Desk) {
             let mut fares = company.fares;
             ui.label(texts.say("company-fares")).on_hover_text(texts.say("tip-fares"));
             stepper(ui, &mut fares, Company::FARES, 10);
-            desk.commands.extend((fares != company.fares).then_some(Command::SetFares(fares)));
+            panel.commands.extend((fares != company.fares).then_some(Command::SetFares(fares)));
         });
-        let census = game.census();
+        let census = game.passengers().census();
         let counts = [
             ("company-set-out", census.set_out),
             ("company-arrived", census.arrived),
-            ("company-travelling", game.travelling()),
+            ("company-travelling", game.passengers().travelling()),
             ("company-gave-up", census.gave_up),
         ];
         counts.into_iter().for_each(|(key, count)| figure(ui, texts.say(key), grouped(count)));
     });
 }
 
-fn trends(ui: &mut Ui, desk: &Desk) {
-    let (texts, company) = (desk.texts, desk.game.company());
+fn trends(ui: &mut Ui, panel: &PanelContext) {
+    let (texts, company) = (panel.texts, panel.game.company());
     let point = |sample: &Sample, value: f64| [1.0 + sample.time as f64 / DAY as f64, value];
     let samples = || company.samples.iter();
     charts::curve(
@@ -176,7 +176,7 @@ fn trends(ui: &mut Ui, desk: &Desk) {
         hours.map(|(before, now)| point(now, now.since(before).arrived as f64)),
     );
     let profits = company.days.iter().chain([&company.today]).map(|day| day.profit());
-    charts::days(ui, &texts.say("chart-profit"), desk.game.clock().day(), profits);
+    charts::days(ui, &texts.say("chart-profit"), panel.game.clock().day(), profits);
     charts::curve(
         ui,
         &texts.say("company-worth"),
@@ -186,9 +186,9 @@ fn trends(ui: &mut Ui, desk: &Desk) {
 }
 
 /// Lines, stations and businesses, the most profitable first.
-fn earners(ui: &mut Ui, desk: &mut Desk) {
+fn earners(ui: &mut Ui, panel: &mut PanelContext) {
     let (game, texts, world, id) =
-        (desk.game, desk.texts, desk.game.world(), egui::Id::new("earners"));
+        (panel.game, panel.texts, panel.game.world(), egui::Id::new("earners"));
     let mut kind: usize = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     ui.horizontal(|ui| {
         choice(
@@ -201,18 +201,20 @@ fn earners(ui: &mut Ui, desk: &mut Desk) {
         )
     });
     ui.data_mut(|data| data.insert_temp(id, kind));
-    let name = |holder: Holder| match (kind, holder) {
-        (0, Holder::Line(id)) => game.line(id).map(|line| line.name.clone()),
-        (1, Holder::Station(id)) => world.station(id).map(|station| station.name.clone()),
-        (2, Holder::Business(at)) => world
-            .structure_at(at)
+    let name = |account_id: AccountId| match (kind, account_id) {
+        (0, AccountId::Line(id)) => game.line(id).map(|line| line.name.clone()),
+        (1, AccountId::Station(id)) => world.station(id).map(|station| station.name.clone()),
+        (2, AccountId::Business(id)) => game
+            .economy()
+            .place_of(id)
+            .and_then(|at| world.structure_at(at))
             .map(|business| texts.name_of(&world.catalogue().structure(business.kind).name)),
         _ => None,
     };
-    let accounts = game.company().accounts.iter().filter_map(|(&holder, account)| {
+    let accounts = game.company().accounts.iter().filter_map(|(&account_id, account)| {
         Some((
-            holder,
-            name(holder)?,
+            account_id,
+            name(account_id)?,
             [account.today.profit(), account.days.back().map_or(0, |day| day.profit())],
         ))
     });
@@ -224,13 +226,15 @@ fn earners(ui: &mut Ui, desk: &mut Desk) {
         ROW - 5.0,
         accounts.len(),
         |ui, rows| {
-            for (holder, name, profits) in &accounts[rows] {
-                let link = |ui: &mut Ui| match *holder {
-                    Holder::Line(id) => desk.link(ui, name, Selection::Line(id)),
-                    Holder::Station(id) => desk.link(ui, name, Selection::Station(id)),
-                    Holder::Business(at) => {
-                        if ui.link(name).clicked() {
-                            desk.view.go_to_tile(at, world);
+            for (account_id, name, profits) in &accounts[rows] {
+                let link = |ui: &mut Ui| match *account_id {
+                    AccountId::Line(id) => panel.link(ui, name, Selection::Line(id)),
+                    AccountId::Station(id) => panel.link(ui, name, Selection::Station(id)),
+                    AccountId::Business(id) => {
+                        if ui.link(name).clicked()
+                            && let Some(at) = game.economy().place_of(id)
+                        {
+                            panel.view.go_to_tile(at, world);
                         }
                     }
                 };

@@ -1,11 +1,12 @@
 //! The steps that can be undone and redone. A click goes to just after one.
 
 use bevy_egui::egui::{self, RichText, Ui};
-use ensen_sim::{Action, History};
+use ensen_sim::{Action, History, Step};
 
-use super::Desk;
-use crate::game::play::Request;
+use super::PanelContext;
+use crate::game::session::Request;
 use crate::game::tools::brush_key;
+use crate::game::widgets::Texts;
 
 fn key(action: Action) -> &'static str {
     match action {
@@ -23,6 +24,11 @@ fn key(action: Action) -> &'static str {
         Action::Town => "palette-town",
         Action::Paste => "area-paste",
         Action::Move => "area-move",
+        Action::NewLine => "tool-line",
+        Action::ClosedLine => "step-closed",
+        Action::Timetable => "line-timetable",
+        Action::Stops => "line-stops",
+        Action::Trains => "line-trains",
         Action::Line => "board-line",
         Action::Scenario => "tool-scenario",
         Action::Land => "books-land",
@@ -31,23 +37,36 @@ fn key(action: Action) -> &'static str {
     }
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, history: &History) -> Vec<Request> {
-    let texts = desk.texts;
-    desk.title(ui, &texts.say("tool-history"), false);
+fn describe(texts: &Texts, Step { action, subjects }: &Step) -> String {
+    let action = texts.say(key(*action));
+    if subjects.is_empty() {
+        return action;
+    }
+    texts.fill("step-on", [("action", action.into()), ("names", subjects.join(", ").into())])
+}
+
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, history: &History) -> Vec<Request> {
+    let texts = panel.texts;
+    panel.title(ui, &texts.say("tool-history"), false);
     let (done, mut wanted) = (history.done().count(), None);
-    let steps: Vec<&str> =
-        ["step-start"].into_iter().chain(history.done().chain(history.undone()).map(key)).collect();
+    let steps: Vec<&Step> = history.done().chain(history.undone()).collect();
+    let words = |index: usize| {
+        index
+            .checked_sub(1)
+            .map_or_else(|| texts.say("step-start"), |index| describe(texts, steps[index]))
+    };
     egui::ScrollArea::vertical().auto_shrink([false, true]).stick_to_bottom(true).show_rows(
         ui,
         24.0,
-        steps.len(),
+        steps.len() + 1,
         |ui, rows| {
             for index in rows {
-                let text = RichText::new(format!("{index}   {}", texts.say(steps[index])));
+                let text = RichText::new(format!("{index}   {}", words(index)));
                 let button = egui::Button::selectable(
                     index == done,
                     (if index > done { text.weak() } else { text }, egui::Atom::grow()),
-                );
+                )
+                .truncate();
                 wanted = ui
                     .add_sized([ui.available_width(), 24.0], button)
                     .clicked()

@@ -1,25 +1,25 @@
 //! The list of lines, and one line with its trains and its stops.
 
+use bevy::prelude::Resource;
 use bevy_egui::egui::{self, CollapsingHeader, ComboBox, Ui};
-use ensen_sim::{Command, Formation, Hold, Holder, Line, LineId, Plan, PlanError, Stop, TrainId};
+use ensen_sim::{AccountId, Command, Formation, Hold, Line, LineId, Route, RouteError, Stop};
 use ensen_world::StationId;
 
-use super::{Desk, Selection, section, timetable};
-use crate::game::play::Play;
-use crate::game::ui::widgets::{choice, stepper, swatch, text_button};
-use crate::game::ui::{money, theme};
+use super::{PanelContext, section, timetable};
+use crate::game::session::{Selection, Session};
+use crate::game::widgets::{choice, money, stepper, swatch, text_button, theme};
 
 const COLOURS: u16 = 7;
 const DWELL_STEP: u16 = 30;
 
-pub fn list(ui: &mut Ui, desk: &mut Desk) {
-    let (game, texts) = (desk.game, desk.texts);
-    desk.title(ui, &texts.say("tool-lines"), false);
+pub fn list(ui: &mut Ui, panel: &mut PanelContext) {
+    let (game, texts) = (panel.game, panel.texts);
+    panel.title(ui, &texts.say("tool-lines"), false);
     let lines: Vec<_> = game.lines().collect();
     if lines.is_empty() {
         ui.weak(texts.say("lines-none"));
     } else {
-        desk.diagram_button(ui);
+        panel.diagram_button(ui);
     }
     // Only the rows in view are laid out, however many lines there are.
     egui::ScrollArea::vertical().auto_shrink([false, true]).show_rows(
@@ -29,7 +29,7 @@ pub fn list(ui: &mut Ui, desk: &mut Desk) {
         |ui, rows| {
             for &(id, line) in &lines[rows] {
                 ui.horizontal(|ui| {
-                    desk.line_link(ui, id);
+                    panel.line_link(ui, id);
                     ui.weak(texts.fill(
                         "lines-summary",
                         [("stops", line.stops.len().into()), ("trains", line.trains.into())],
@@ -40,27 +40,40 @@ pub fn list(ui: &mut Ui, desk: &mut Desk) {
     );
 }
 
-/// While the clock stands still, the game's own plan is of the line as it was.
-#[derive(Default)]
-pub struct PlanAhead(Option<(Subject, Option<Result<Plan, PlanError>>)>);
+/// While the clock stands still, the game's own route is of the line as it was.
+#[derive(Resource, Default)]
+pub struct RouteAhead(Option<(Subject, Option<Result<Route, RouteError>>)>);
 
 /// A line, at a count of commands and a tick.
 type Subject = (LineId, u64, u64);
 
-impl PlanAhead {
-    pub fn of<'a>(&'a mut self, play: &'a Play, id: LineId) -> Option<Result<&'a Plan, PlanError>> {
-        let subject = (id, play.changes, play.game.clock().tick);
+impl RouteAhead {
+    pub fn of<'a>(
+        &'a mut self,
+        session: &'a Session,
+        id: LineId,
+    ) -> Option<Result<&'a Route, RouteError>> {
+        let subject = (id, session.changes, session.game.clock().tick);
         self.0.take_if(|(made_for, _)| *made_for != subject);
-        let (_, ahead) = self.0.get_or_insert_with(|| (subject, play.game.plan_ahead(id)));
-        ahead.as_ref().map(|plan| plan.as_ref().map_err(|error| *error)).or(play.game.plan(id))
+        let (_, ahead) =
+            self.0.get_or_insert_with(|| (subject, session.game.rail().route_ahead(id)));
+        ahead
+            .as_ref()
+            .map(|route| route.as_ref().map_err(|error| *error))
+            .or(session.game.rail().route(id))
     }
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, id: LineId, plan: Option<Result<&Plan, PlanError>>) {
-    let (game, texts) = (desk.game, desk.texts);
+pub fn show(
+    ui: &mut Ui,
+    panel: &mut PanelContext,
+    id: LineId,
+    route: Option<Result<&Route, RouteError>>,
+) {
+    let (game, texts) = (panel.game, panel.texts);
     let Some(before) = game.line(id) else { return };
     let mut line = before.clone();
-    line.name = desk.title(ui, &line.name, true).unwrap_or(line.name);
+    line.name = panel.title(ui, &line.name, true).unwrap_or(line.name);
     ui.horizontal(|ui| {
         for colour in (0..COLOURS).map(|index| Line::colour_for(LineId(index))) {
             if swatch(ui, colour).clicked() {
@@ -73,41 +86,43 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, id: LineId, plan: Option<Result<&Plan,
             [(false, texts.say("line-out-and-back")), (true, texts.say("line-circular"))],
         );
     });
-    let round = plan.and_then(Result::ok).map(|plan| before.round_time(plan, &game.clock()));
+    let round = route
+        .and_then(Result::ok)
+        .map(|route| before.round_time(&route.running_seconds, &game.clock()));
     ui.horizontal_wrapped(|ui| {
-        desk.diagram_button(ui);
-        if let Some(Err(error)) = plan {
-            ui.colored_label(theme::ACCENT, texts.plan_error(game, error));
+        panel.diagram_button(ui);
+        if let Some(Err(error)) = route {
+            ui.colored_label(theme::ACCENT, texts.route_error(game, error));
         }
         if let Some(round) = round {
             ui.weak(texts.fill("line-round", [("minutes", ((round + 59) / 60).into())]));
         }
-        if game.plan(id).is_none() && !game.is_editing {
+        if game.rail().route(id).is_none() && !panel.is_editing() {
             ui.weak(texts.say("line-not-started"));
         }
     });
 
-    section(ui, texts.say("line-trains"), |ui| trains(ui, desk, id, &mut line));
+    section(ui, texts.say("line-trains"), |ui| trains(ui, panel, id, &mut line));
     section(ui, texts.say("line-timetable"), |ui| timetable::show(ui, texts, &mut line, round));
     section(ui, texts.say("line-stops"), |ui| {
-        stops(ui, desk, (id, &mut line), plan.and_then(Result::ok))
+        stops(ui, panel, (id, &mut line), route.and_then(Result::ok))
     });
-    if !game.is_editing {
-        section(ui, texts.say("account-title"), |ui| desk.account(ui, Holder::Line(id)));
+    if !panel.is_editing() {
+        section(ui, texts.say("account-title"), |ui| panel.account(ui, AccountId::Line(id)));
     }
     ui.separator();
     let refund = before.fleet_price(game.world().catalogue());
-    let key = if game.is_editing { "line-remove" } else { "line-close" };
+    let key = if panel.is_editing() { "line-remove" } else { "line-close" };
     if ui.button(texts.fill(key, [("refund", money(refund).into())])).clicked() {
-        desk.commands.push(Command::SetLine(id, None));
-        *desk.selection = Selection::Lines;
+        panel.commands.push(Command::SetLine(id, None));
+        *panel.selection = Selection::Lines;
     } else if line != *before {
-        desk.commands.push(Command::SetLine(id, Some(line)));
+        panel.commands.push(Command::SetLine(id, Some(line)));
     }
 }
 
-fn trains(ui: &mut Ui, desk: &mut Desk, id: LineId, line: &mut Line) {
-    let (game, texts, catalogue) = (desk.game, desk.texts, desk.game.world().catalogue());
+fn trains(ui: &mut Ui, panel: &mut PanelContext, id: LineId, line: &mut Line) {
+    let (game, texts, catalogue) = (panel.game, panel.texts, panel.game.world().catalogue());
     let describe = |stock: &ensen_world::Stock| {
         let (name, price) = (texts.name_of(&stock.name).into(), money(stock.car_price).into());
         texts.fill(
@@ -128,7 +143,7 @@ fn trains(ui: &mut Ui, desk: &mut Desk, id: LineId, line: &mut Line) {
         .show_ui(ui, |ui| {
             for (index, stock) in (0..)
                 .zip(&catalogue.stock)
-                .filter(|(index, _)| game.is_editing || game.brief().offers(*index))
+                .filter(|(index, _)| panel.is_editing() || game.rules().offers(*index))
             {
                 ui.selectable_value(&mut line.formation.stock, index, describe(stock));
             }
@@ -139,13 +154,17 @@ fn trains(ui: &mut Ui, desk: &mut Desk, id: LineId, line: &mut Line) {
         ui.label(texts.say("line-cars"));
         stepper(ui, &mut line.formation.cars, 1..=Formation::MAX_CARS, 1);
     });
-    for train in (0..line.trains).map(|number| TrainId { line: id, number }) {
-        let Some(status) = game.status(train) else { continue };
+    for &train in game.fleet().roster(id) {
+        let Some(status) = game.rail().status(train) else { continue };
         ui.horizontal(|ui| {
-            desk.link(ui, &format!("#{}", train.number + 1), Selection::Train(train));
+            panel.link(
+                ui,
+                &format!("#{}", game.fleet()[train].duty.number + 1),
+                Selection::Train(train),
+            );
             ui.label(format!(
                 "{}%",
-                100 * game.load(train) / line.formation.capacity(catalogue).max(1)
+                100 * game.fleet()[train].load() / line.formation.capacity(catalogue).max(1)
             ))
             .on_hover_text(texts.say("tip-load"));
             ui.add(
@@ -156,11 +175,18 @@ fn trains(ui: &mut Ui, desk: &mut Desk, id: LineId, line: &mut Line) {
     }
 }
 
-fn stops(ui: &mut Ui, desk: &mut Desk, (id, line): (LineId, &mut Line), plan: Option<&Plan>) {
-    let (game, texts) = (desk.game, desk.texts);
-    let plan = plan.filter(|plan| plan.running_seconds.len() == line.call_count());
+fn stops(
+    ui: &mut Ui,
+    panel: &mut PanelContext,
+    (id, line): (LineId, &mut Line),
+    route: Option<&Route>,
+) {
+    let (game, texts) = (panel.game, panel.texts);
+    let route = route.filter(|route| route.running_seconds.len() == line.call_count());
     let offsets: Vec<_> = (0..line.stops.len())
-        .map(|call| plan.map(|plan| line.time_to(call, plan, &game.clock()) / 60))
+        .map(|call| {
+            route.map(|route| line.time_to(call, &route.running_seconds, &game.clock()) / 60)
+        })
         .collect();
     let (mut removed, mut inserted) = (None, None);
     for (index, (stop, offset)) in line.stops.iter_mut().zip(offsets).enumerate() {
@@ -169,19 +195,18 @@ fn stops(ui: &mut Ui, desk: &mut Desk, (id, line): (LineId, &mut Line), plan: Op
             texts.fill("stop-heading", [("station", name.into()), ("minutes", minutes.into())])
         });
         CollapsingHeader::new(heading).id_salt((id, index)).show(ui, |ui| {
-            stop_options(ui, desk, id, stop);
+            stop_options(ui, panel, id, stop);
             ui.horizontal(|ui| {
-                desk.link(ui, &texts.say("stop-board"), Selection::Station(stop.station));
-                inserted =
-                    inserted
-                        .or(choose_station(ui, desk, "stop-add-before")
-                            .map(|station| (index, station)));
+                panel.link(ui, &texts.say("stop-board"), Selection::Station(stop.station));
+                inserted = inserted
+                    .or(choose_station(ui, panel, "stop-add-before")
+                        .map(|station| (index, station)));
                 removed =
                     removed.or(ui.button(texts.say("stop-remove")).clicked().then_some(index));
             });
         });
     }
-    if let Some(station) = choose_station(ui, desk, "stop-add") {
+    if let Some(station) = choose_station(ui, panel, "stop-add") {
         line.add_stop(station, game.world());
     } else if let Some((index, station)) = inserted {
         line.stops.insert(index, Stop::at(station));
@@ -190,12 +215,12 @@ fn stops(ui: &mut Ui, desk: &mut Desk, (id, line): (LineId, &mut Line), plan: Op
     }
 }
 
-fn choose_station(ui: &mut Ui, desk: &Desk, prompt: &str) -> Option<StationId> {
+fn choose_station(ui: &mut Ui, panel: &PanelContext, prompt: &str) -> Option<StationId> {
     let mut chosen = None;
-    ComboBox::from_id_salt(prompt).selected_text(desk.texts.say(prompt)).height(300.0).show_ui(
+    ComboBox::from_id_salt(prompt).selected_text(panel.texts.say(prompt)).height(300.0).show_ui(
         ui,
         |ui| {
-            for (id, station) in desk.game.world().stations() {
+            for (id, station) in panel.game.world().stations() {
                 ui.selectable_value(&mut chosen, Some(id), &station.name);
             }
         },
@@ -203,8 +228,8 @@ fn choose_station(ui: &mut Ui, desk: &Desk, prompt: &str) -> Option<StationId> {
     chosen
 }
 
-fn stop_options(ui: &mut Ui, desk: &Desk, id: LineId, stop: &mut Stop) {
-    let (game, texts) = (desk.game, desk.texts);
+fn stop_options(ui: &mut Ui, panel: &PanelContext, id: LineId, stop: &mut Stop) {
+    let (game, texts) = (panel.game, panel.texts);
     ui.horizontal(|ui| {
         ui.label(texts.say("stop-dwell"));
         let usual = game.clock().on_face(Stop::DWELL_SECONDS) as u16;
@@ -232,10 +257,15 @@ fn stop_options(ui: &mut Ui, desk: &Desk, id: LineId, stop: &mut Stop) {
     let describe = |hold: Option<Hold>| {
         let (key, other) = match hold {
             None => return texts.say("hold-none"),
+            Some(Hold::ToBeOvertakenBy(other) | Hold::ToConnectWith(other))
+                if game.line(other).is_none() =>
+            {
+                return texts.say("hold-none");
+            }
             Some(Hold::ToBeOvertakenBy(other)) => ("hold-overtaken", other),
             Some(Hold::ToConnectWith(other)) => ("hold-connection", other),
         };
-        texts.fill(key, [("line", game.line_name(other).into())])
+        texts.fill(key, [("line", game.rail().line_name(other).into())])
     };
     ComboBox::from_id_salt("hold")
         .width(ui.available_width())

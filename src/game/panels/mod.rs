@@ -13,55 +13,33 @@ mod train;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align2, Ui};
-use ensen_sim::{Command, Figures, Game, Holder, LineId, TrainId};
-use ensen_view::Picked;
-use ensen_world::StationId;
+use ensen_sim::{AccountId, Actor, Command, Figures, Game, LineId};
 
-use super::camera::{View, is_in_front};
-use super::overlay::Overlays;
-use super::play::{Play, Request};
-use super::ui::widgets::{card, entry, icon_button, main_button, name_button, swatch};
-use super::ui::{Icon, Texts, charts, grouped, money, theme};
-use super::{Gui, Interface};
+use crate::game::input::Gui;
+use crate::game::maps::overlay::Overlays;
+use crate::game::platform::{Interface, Lifetimes as _};
+use crate::game::render::camera::{View, is_in_front};
+use crate::game::session::{Request, Selection, Session};
+use crate::game::widgets::{
+    Icon, Texts, card, charts, entry, grouped, icon_button, main_button, money, name_button,
+    swatch, theme,
+};
 
 const WIDTH: f32 = 330.0;
 /// Of the window's height, what the bars above and below the panel take.
 const TAKEN: f32 = 200.0;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, show.run_if(is_in_front).in_set(Interface::ShowPanels));
-}
-
-#[derive(Resource, Clone, Copy, Default, PartialEq)]
-pub enum Selection {
-    #[default]
-    Nothing,
-    Lines,
-    Company,
-    Scenario,
-    History,
-    Line(LineId),
-    /// The workbench, on this line's corridor.
-    Diagram(LineId),
-    Station(StationId),
-    Train(TrainId),
-    Place(Picked),
-}
-
-impl Selection {
-    /// The diagram of whatever this is on, or from a diagram, nothing.
-    pub fn diagram(self, game: &Game) -> Self {
-        match self {
-            Self::Diagram(_) => Self::Nothing,
-            Self::Line(line) | Self::Train(TrainId { line, .. }) => Self::Diagram(line),
-            _ => game.lines().next().map_or(Self::Lines, |(line, _)| Self::Diagram(line)),
-        }
-    }
+    app.per_session::<line::RouteAhead>().add_systems(
+        EguiPrimaryContextPass,
+        show.run_if(is_in_front).in_set(Interface::ShowPanels),
+    );
 }
 
 /// What a panel works with.
-struct Desk<'a> {
+struct PanelContext<'a> {
     game: &'a Game,
+    actor: Actor,
     texts: &'a Texts,
     view: &'a mut View,
     selection: &'a mut Selection,
@@ -69,15 +47,16 @@ struct Desk<'a> {
     commands: Vec<Command>,
 }
 
-impl Desk<'_> {
+impl PanelContext<'_> {
+    fn is_editing(&self) -> bool {
+        self.actor == Actor::Editor
+    }
+
     /// A heading with a close button. If it can be edited, gives its new text.
     fn title(&mut self, ui: &mut Ui, text: &str, is_editable: bool) -> Option<String> {
         let row = ui.horizontal(|ui| {
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                if icon_button(ui, Icon::Close, false)
-                    .on_hover_text(self.texts.say("panel-close"))
-                    .clicked()
-                {
+                if icon_button(ui, Icon::Close, self.texts.say("panel-close"), false).clicked() {
                     *self.selection = Selection::Nothing;
                 }
                 ui.style_mut().override_text_style = Some(egui::TextStyle::Heading);
@@ -103,8 +82,8 @@ impl Desk<'_> {
     }
 
     /// An account's figures for today and yesterday, and its chart.
-    fn account(&self, ui: &mut Ui, holder: Holder) {
-        let Some(account) = self.game.company().accounts.get(&holder) else { return };
+    fn account(&self, ui: &mut Ui, account_id: AccountId) {
+        let Some(account) = self.game.company().accounts.get(&account_id) else { return };
         let days = [account.today, account.days.back().copied().unwrap_or_default()];
         let rows = [
             ("account-people", days.map(|day| grouped(day.people).into())),
@@ -143,19 +122,19 @@ fn section(ui: &mut Ui, title: String, contents: impl FnOnce(&mut Ui)) {
 }
 
 fn show(
-    (gui, texts, play): (Res<Gui>, Res<Texts>, Res<Play>),
+    (gui, texts, session): (Res<Gui>, Res<Texts>, Res<Session>),
     mut view: ResMut<View>,
     mut selection: ResMut<Selection>,
     mut overlays: ResMut<Overlays>,
     mut requests: MessageWriter<Request>,
-    mut ahead: Local<line::PlanAhead>,
+    mut ahead: ResMut<line::RouteAhead>,
 ) {
-    let (game, selected) = (&play.game, *selection);
+    let (game, selected) = (&session.game, *selection);
     let is_there = match selected {
         Selection::Nothing | Selection::Diagram(_) => false,
         Selection::Line(id) => game.line(id).is_some(),
         Selection::Station(id) => game.world().station(id).is_some(),
-        Selection::Train(id) => game.status(id).is_some(),
+        Selection::Train(id) => game.rail().status(id).is_some(),
         Selection::Lines
         | Selection::Company
         | Selection::Scenario
@@ -165,8 +144,9 @@ fn show(
     if !is_there {
         return;
     }
-    let mut desk = Desk {
+    let mut panel = PanelContext {
         game,
+        actor: session.actor,
         texts: &texts,
         view: &mut view,
         selection: &mut selection,
@@ -178,20 +158,30 @@ fn show(
         let height = (gui.content_rect().height() - TAKEN).max(100.0);
         ui.set_max_height(height);
         egui::ScrollArea::vertical().max_height(height).auto_shrink([false, true]).show(ui, |ui| {
-            match selected {
-                Selection::Lines => line::list(ui, &mut desk),
-                Selection::Company => company::show(ui, &mut desk),
-                Selection::Scenario => scenario::show(ui, &mut desk),
-                Selection::History => {
-                    requests.write_batch(history::show(ui, &mut desk, &play.history));
-                }
-                Selection::Line(id) => line::show(ui, &mut desk, id, ahead.of(&play, id)),
-                Selection::Station(id) => station::show(ui, &mut desk, id),
-                Selection::Train(id) => train::show(ui, &mut desk, &play.journal, id),
-                Selection::Place(picked) => place::show(ui, &mut desk, picked),
-                Selection::Nothing | Selection::Diagram(_) => {}
-            }
+            requests.write_batch(contents(ui, &mut panel, &session, &mut ahead));
         });
     });
-    requests.write_batch(desk.commands.into_iter().map(Request::from));
 }
+
+fn contents(
+    ui: &mut Ui,
+    panel: &mut PanelContext,
+    session: &Session,
+    ahead: &mut line::RouteAhead,
+) -> Vec<Request> {
+    match *panel.selection {
+        Selection::Lines => line::list(ui, panel),
+        Selection::Company => company::show(ui, panel),
+        Selection::Scenario => scenario::show(ui, panel),
+        Selection::History => return history::show(ui, panel, &session.history),
+        Selection::Line(id) => line::show(ui, panel, id, ahead.of(session, id)),
+        Selection::Station(id) => station::show(ui, panel, id),
+        Selection::Train(id) => train::show(ui, panel, &session.journal, id),
+        Selection::Place(picked) => place::show(ui, panel, picked),
+        Selection::Nothing | Selection::Diagram(_) => {}
+    }
+    panel.commands.drain(..).map(Request::from).collect()
+}
+
+#[cfg(test)]
+mod tests;

@@ -5,12 +5,13 @@ use ensen_view::{Owner, Picked};
 use ensen_world::track::Bed;
 use ensen_world::{TileRect, World};
 
-use super::{Desk, Selection};
-use crate::game::tools::ghost::Ghost;
-use crate::game::ui::theme;
+use super::PanelContext;
+use crate::game::render::ghost::Ghost;
+use crate::game::session::Selection;
+use crate::game::widgets::theme;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, picked: Picked) {
-    let (game, texts, at) = (desk.game, desk.texts, picked.tile());
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, picked: Picked) {
+    let (game, texts, at) = (panel.game, panel.texts, picked.tile());
     let (world, catalogue) = (game.world(), game.world().catalogue());
     let structure =
         if let Owner::Structure(corner) = picked.owner { world.structure_at(corner) } else { None };
@@ -33,7 +34,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, picked: Picked) {
         _ if tile.is_some_and(|tile| tile.ground.is_road()) => texts.say("place-road"),
         _ => texts.say("place-land"),
     };
-    desk.title(ui, &title, false);
+    panel.title(ui, &title, false);
     let height = piece.map(|(_, piece)| piece.start.level).or(world.ground_level(at)).unwrap_or(0);
     ui.weak(texts.fill(
         "place-position",
@@ -41,11 +42,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, picked: Picked) {
     ));
 
     let painter = ui.ctx().layer_painter(LayerId::background());
-    let ghost = Ghost { painter: &painter, view: desk.view, world };
+    let ghost = Ghost { painter: &painter, view: panel.view, world };
     let Some((id, piece)) = piece else {
         let area = structure.map_or(TileRect::of(at), |structure| structure.footprint(catalogue));
         ghost.outline(area, None, theme::ACCENT);
-        return super::plot::show(ui, desk, structure.map_or(at, |_| World::middle_of(area)));
+        return super::plot::show(ui, panel, structure.map_or(at, |_| World::middle_of(area)));
     };
     ghost.ribbon(piece, theme::ACCENT.gamma_multiply(0.6));
     let limit = piece.radius_m().map_or(0, |_| (piece.speed_limit() * 3.6).round() as i32);
@@ -53,10 +54,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, picked: Picked) {
         "place-track-figures",
         [("limit", limit.into()), ("gradient", (piece.gradient().abs().round() as i32).into())],
     ));
-    if let Some(train) = game.holder(id) {
-        desk.link(
+    if let Some(train) = game.rail().holder(id) {
+        panel.link(
             ui,
-            &texts.fill("place-held-by", [("train", game.train_name(train).into())]),
+            &texts.fill("place-held-by", [("train", game.rail().train_name(train).into())]),
             Selection::Train(train),
         );
     }

@@ -1,27 +1,26 @@
 //! The editor's form for what a scenario asks and gives.
 
 use bevy_egui::egui::{self, ComboBox, Ui};
-use ensen_sim::{Brief, Command, Goal, Outset};
+use ensen_sim::{Command, Goal, ScenarioRules, StartCamera};
 use ensen_world::{TilePos, World};
 
-use super::{Desk, section};
-use crate::game::ui::widgets::{amount, entry, paragraph, stepper, text_button};
-use crate::game::ui::{Texts, theme};
+use super::{PanelContext, section};
+use crate::game::widgets::{Texts, amount, entry, paragraph, stepper, text_button, theme};
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let (game, texts) = (desk.game, desk.texts);
-    let mut brief = game.brief().clone();
-    brief.title = desk.title(ui, &brief.title, true).unwrap_or(brief.title);
+pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
+    let (game, texts) = (panel.game, panel.texts);
+    let mut rules = game.rules().clone();
+    rules.title = panel.title(ui, &rules.title, true).unwrap_or(rules.title);
     ui.weak(texts.say("brief-description"));
-    brief.description =
-        paragraph(ui, "description", &brief.description).unwrap_or(brief.description);
+    rules.description =
+        paragraph(ui, "description", &rules.description).unwrap_or(rules.description);
 
-    section(ui, texts.say("brief-start"), |ui| start(ui, desk, &mut brief));
-    section(ui, texts.say("goals-title"), |ui| goals(ui, texts, game.world(), &mut brief));
+    section(ui, texts.say("brief-start"), |ui| start(ui, panel, &mut rules));
+    section(ui, texts.say("goals-title"), |ui| goals(ui, texts, game.world(), &mut rules));
     section(ui, texts.say("brief-stock"), |ui| {
         let stock = &game.world().catalogue().stock;
         let mut offered: Vec<bool> =
-            (0..stock.len()).map(|index| brief.offers(index as u8)).collect();
+            (0..stock.len()).map(|index| rules.offers(index as u8)).collect();
         let row = ui.horizontal_wrapped(|ui| {
             let boxes = stock
                 .iter()
@@ -30,15 +29,15 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             boxes.filter(egui::Response::changed).count() > 0
         });
         if row.inner && offered.contains(&true) {
-            brief.stock = (0..)
+            rules.stock = (0..)
                 .zip(&offered)
                 .filter(|(_, is_offered)| **is_offered && offered.contains(&false))
                 .map(|(index, _)| index)
                 .collect();
         }
     });
-    if brief != *game.brief() && game.is_editing {
-        desk.commands.push(Command::SetBrief(Box::new(brief)));
+    if rules != *game.rules() && panel.is_editing() {
+        panel.commands.push(Command::SetRules(Box::new(rules)));
     }
 }
 
@@ -51,8 +50,8 @@ fn number<T: Copy + TryInto<i64> + TryFrom<i64>>(ui: &mut Ui, value: &mut T, mos
     }
 }
 
-fn start(ui: &mut Ui, desk: &mut Desk, brief: &mut Brief) {
-    let (texts, world, camera) = (desk.texts, desk.game.world(), desk.view.camera);
+fn start(ui: &mut Ui, panel: &mut PanelContext, rules: &mut ScenarioRules) {
+    let (texts, world, camera) = (panel.texts, panel.game.world(), panel.view.camera);
     egui::Grid::new("start").show(ui, |ui| {
         let mut row = |key: &str, contents: &mut dyn FnMut(&mut Ui)| {
             ui.label(texts.say(key));
@@ -60,36 +59,36 @@ fn start(ui: &mut Ui, desk: &mut Desk, brief: &mut Brief) {
             ui.end_row();
         };
         row("brief-day", &mut |ui| {
-            number(ui, &mut brief.day, Brief::LAST_DAY.into());
-            brief.start = entry(ui, "time", &brief.start.to_string(), 48.0)
+            number(ui, &mut rules.day, ScenarioRules::LAST_DAY.into());
+            rules.start = entry(ui, "time", &rules.start.to_string(), 48.0)
                 .and_then(|text| text.parse().ok())
-                .unwrap_or(brief.start);
+                .unwrap_or(rules.start);
         });
-        row("brief-money", &mut |ui| amount(ui, &mut brief.money, i64::MIN..=i64::MAX));
-        row("brief-credit", &mut |ui| amount(ui, &mut brief.credit, 0..=i64::MAX));
-        row("brief-rate", &mut |ui| stepper(ui, &mut brief.clock_rate, 1..=60, 1));
+        row("brief-money", &mut |ui| amount(ui, &mut rules.money, i64::MIN..=i64::MAX));
+        row("brief-credit", &mut |ui| amount(ui, &mut rules.credit, 0..=i64::MAX));
+        row("brief-rate", &mut |ui| stepper(ui, &mut rules.clock_rate, 1..=60, 1));
         row("brief-camera", &mut |ui| {
             let at = TilePos::containing(
                 camera.focus.truncate().min(world.area().size().as_dvec2() - 0.5),
             );
-            let here = Outset {
+            let here = StartCamera {
                 at: Some(at),
                 rotation: camera.rotation.quarters(),
                 zoom: camera.zoom.tile_width() as u32,
             };
             if ui
-                .add_enabled(brief.camera != here, egui::Button::new(texts.say("brief-this-view")))
+                .add_enabled(rules.camera != here, egui::Button::new(texts.say("brief-this-view")))
                 .clicked()
             {
-                brief.camera = here;
+                rules.camera = here;
             }
         });
     });
 }
 
-fn goals(ui: &mut Ui, texts: &Texts, world: &World, brief: &mut Brief) {
+fn goals(ui: &mut Ui, texts: &Texts, world: &World, rules: &mut ScenarioRules) {
     let mut row = 0;
-    brief.goals.retain_mut(|goal| {
+    rules.goals.retain_mut(|goal| {
         row += 1;
         ui.push_id(row, |ui| goal_row(ui, texts, world, goal)).inner
     });
@@ -98,7 +97,7 @@ fn goals(ui: &mut Ui, texts: &Texts, world: &World, brief: &mut Brief) {
         Some(Goal::Population((2 * world.uses().homes).max(1000).next_multiple_of(1000))),
         town(0).map(|name| Goal::Town { name, population: 5000 }),
         Some(Goal::Passengers(2000)),
-        Some(Goal::Money(brief.money.saturating_mul(2))),
+        Some(Goal::Money(rules.money.saturating_mul(2))),
         Some(Goal::Profit(20_000)),
         town(0).zip(town(1)).map(|(from, to)| Goal::Link { from, to, minutes: 45 }),
         Some(Goal::Carried(95)),
@@ -106,7 +105,7 @@ fn goals(ui: &mut Ui, texts: &Texts, world: &World, brief: &mut Brief) {
     ComboBox::from_id_salt("add goal").selected_text(texts.say("brief-add-goal")).show_ui(
         ui,
         |ui| {
-            brief.goals.extend(
+            rules.goals.extend(
                 samples
                     .into_iter()
                     .flatten()
@@ -114,16 +113,16 @@ fn goals(ui: &mut Ui, texts: &Texts, world: &World, brief: &mut Brief) {
             );
         },
     );
-    if brief.goals.is_empty() {
+    if rules.goals.is_empty() {
         ui.weak(texts.say("brief-sandbox"));
         return;
     }
     ui.horizontal(|ui| {
-        let mut has_deadline = brief.deadline.is_some();
+        let mut has_deadline = rules.deadline.is_some();
         ui.checkbox(&mut has_deadline, texts.say("brief-deadline"));
-        brief.deadline =
-            has_deadline.then(|| brief.deadline.unwrap_or(brief.day + 6).max(brief.day));
-        brief.deadline.iter_mut().for_each(|last| number(ui, last, Brief::LAST_DAY.into()));
+        rules.deadline =
+            has_deadline.then(|| rules.deadline.unwrap_or(rules.day + 6).max(rules.day));
+        rules.deadline.iter_mut().for_each(|last| number(ui, last, ScenarioRules::LAST_DAY.into()));
     });
 }
 

@@ -1,20 +1,20 @@
 //! A station: its name, its people, its departure board and its account.
 
 use bevy_egui::egui::{self, RichText, Ui};
-use ensen_sim::{Command, Holder, Overlay, StationLife, TimeOfDay};
+use ensen_planning::Overlay;
+use ensen_sim::{AccountId, Command, StationLife, TimeOfDay};
 use ensen_world::{Order, StationId};
 
-use super::{Desk, section};
-use crate::game::ui::widgets::{figure, meter, tag};
-use crate::game::ui::{grouped, theme};
+use super::{PanelContext, section};
+use crate::game::widgets::{figure, grouped, meter, tag, theme};
 
 const DEPARTURES: usize = 6;
 const DESTINATIONS: usize = 3;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, id: StationId) {
-    let (game, texts, world) = (desk.game, desk.texts, desk.game.world());
-    if let Some(name) = desk.title(ui, world.station_name(id), true) {
-        desk.commands.push(Command::Build(Order::Rename(id, name)));
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, id: StationId) {
+    let (game, texts, world) = (panel.game, panel.texts, panel.game.world());
+    if let Some(name) = panel.title(ui, world.station_name(id), true) {
+        panel.commands.push(Command::Build(Order::Rename(id, name)));
     }
     let platforms = world.network().platforms(id);
     let longest = platforms.iter().map(Vec::len).max().unwrap_or(0);
@@ -24,30 +24,30 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, id: StationId) {
             [("count", platforms.len().into()), ("tiles", longest.into())],
         ));
         if ui.button(texts.say("panel-go-there")).clicked() {
-            world.station_position(id).into_iter().for_each(|place| desk.view.go_to(place));
+            world.station_position(id).into_iter().for_each(|place| panel.view.go_to(place));
         }
     });
     let painter = ui.ctx().layer_painter(egui::LayerId::background());
     for (number, ways) in (1..).zip(&platforms) {
         tag(
             &painter,
-            desk.view.locate(world.network().along(ways[0]).start.position()),
+            panel.view.locate(world.network().along(ways[0]).start.position()),
             format!("{number}"),
             theme::SELECTED,
         );
     }
 
-    if let Some(life) = game.life_at(id).filter(|_| !game.is_editing) {
-        section(ui, texts.say("station-people"), |ui| people(ui, desk, id, &life));
+    if let Some(life) = game.passengers().life_at(id).filter(|_| !panel.is_editing()) {
+        section(ui, texts.say("station-people"), |ui| people(ui, panel, id, &life));
     }
-    section(ui, texts.say("station-departures"), |ui| departures(ui, desk, id));
-    if game.company().accounts.contains_key(&Holder::Station(id)) {
-        section(ui, texts.say("account-title"), |ui| desk.account(ui, Holder::Station(id)));
+    section(ui, texts.say("station-departures"), |ui| departures(ui, panel, id));
+    if game.company().accounts.contains_key(&AccountId::Station(id)) {
+        section(ui, texts.say("account-title"), |ui| panel.account(ui, AccountId::Station(id)));
     }
 }
 
-fn people(ui: &mut Ui, desk: &mut Desk, id: StationId, life: &StationLife) {
-    let (game, texts) = (desk.game, desk.texts);
+fn people(ui: &mut Ui, panel: &mut PanelContext, id: StationId, life: &StationLife) {
+    let (game, texts) = (panel.game, panel.texts);
     let percent = |share: f32| format!("{:.0}%", share * 100.0);
     ui.weak(match life.uses.total() {
         0 => texts.say("station-nobody-near"),
@@ -64,8 +64,12 @@ fn people(ui: &mut Ui, desk: &mut Desk, id: StationId, life: &StationLife) {
             theme::TEXT
         }),
     );
-    figure(ui, texts.say("station-waiting"), grouped(game.crowd(id).into()));
-    meter(ui, game.crowding(id), if game.crowding(id) < 1.0 { theme::GAIN } else { theme::LOSS });
+    figure(ui, texts.say("station-waiting"), grouped(game.passengers().crowd(id).into()));
+    meter(
+        ui,
+        game.passengers().crowding(id),
+        if game.passengers().crowding(id) < 1.0 { theme::GAIN } else { theme::LOSS },
+    );
     let bound = life
         .waiting
         .iter()
@@ -75,13 +79,13 @@ fn people(ui: &mut Ui, desk: &mut Desk, id: StationId, life: &StationLife) {
         egui::Label::new(RichText::new(bound.collect::<Vec<_>>().join("  ·  ")).small()).truncate(),
     );
     if ui.button(texts.say("station-travel-times")).clicked() {
-        (desk.overlays.is_open, desk.overlays.chosen) = (true, Some(Overlay::TravelTime(id)));
+        (panel.overlays.is_open, panel.overlays.chosen) = (true, Some(Overlay::TravelTime(id)));
     }
 }
 
-fn departures(ui: &mut Ui, desk: &mut Desk, id: StationId) {
-    let (game, texts, world) = (desk.game, desk.texts, desk.game.world());
-    let board = game.departures(id, DEPARTURES);
+fn departures(ui: &mut Ui, panel: &mut PanelContext, id: StationId) {
+    let (game, texts, world) = (panel.game, panel.texts, panel.game.world());
+    let board = game.rail().departures(id, DEPARTURES);
     if board.is_empty() {
         ui.weak(texts.say("station-no-departures"));
         return;
@@ -106,7 +110,7 @@ fn departures(ui: &mut Ui, desk: &mut Desk, id: StationId) {
                             String::new()
                         };
                         ui.label(format!("{}{late}", TimeOfDay::of(departure.time)));
-                        ui.horizontal(|ui| desk.line_link(ui, departure.line));
+                        ui.horizontal(|ui| panel.line_link(ui, departure.line));
                         ui.add(
                             egui::Label::new(world.station_name(departure.destination)).truncate(),
                         );

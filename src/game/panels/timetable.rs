@@ -1,19 +1,16 @@
 //! A line's timetable, and how many trains it needs.
 
 use bevy_egui::egui::{self, ComboBox, Ui};
-use ensen_sim::{ClockTime, Days, Line, Period, Single, TimeOfDay, Timetable};
+use ensen_planning::defaults;
+use ensen_sim::{ClockTime, Days, Line, Period, Single, TimeOfDay};
 
-use crate::game::ui::widgets::{choice, entry, text_button};
-use crate::game::ui::{Texts, theme};
+use crate::game::widgets::{Texts, choice, entry, text_button, theme};
 
-const FIRST_TRAIN: TimeOfDay = TimeOfDay(5 * 60 + 30);
-const LAST_TRAIN: TimeOfDay = TimeOfDay(23 * 60 + 30);
 const RUSH_HOUR: [TimeOfDay; 2] = [TimeOfDay(7 * 60), TimeOfDay(9 * 60)];
 
 /// `round` is the time that a train takes to be back and ready, if the line can run.
 pub fn show(ui: &mut Ui, texts: &Texts, line: &mut Line, round: Option<ClockTime>) {
-    let even_minutes =
-        round.map(|round| ((round / i64::from(line.trains.max(1)) + 59) / 60).clamp(1, 720) as u16);
+    let even_minutes = round.map(|round| defaults::even_minutes(line, round));
     let mut is_timed = line.timetable.is_some();
     ui.horizontal(|ui| {
         choice(
@@ -29,11 +26,8 @@ pub fn show(ui: &mut Ui, texts: &Texts, line: &mut Line, round: Option<ClockTime
         });
         return;
     }
-    let every = even_minutes.unwrap_or(20).next_multiple_of(5);
-    let all_day = Period { days: Days::Daily, first: FIRST_TRAIN, last: LAST_TRAIN, every };
-    let timetable = line
-        .timetable
-        .get_or_insert_with(|| Timetable { periods: vec![all_day], singles: Vec::new() });
+    let (every, usual) = (defaults::interval(line, round), defaults::timetable(line, round));
+    let timetable = line.timetable.get_or_insert(usual);
 
     egui::Grid::new("departures").min_col_width(8.0).show(ui, |ui| {
         for heading in ["timetable-days", "timetable-first", "timetable-last", "timetable-every"] {

@@ -1,20 +1,23 @@
 //! A train: what it is doing or waiting for, and the orders that it can be given.
 
 use bevy_egui::egui::{Button, Ui};
-use ensen_sim::workbench::Journal;
-use ensen_sim::{Command, TrainId, Wait};
+use ensen_planning::Journal;
+use ensen_sim::{Command, VehicleId, Wait};
 
-use super::{Desk, Selection};
-use crate::game::ui::theme;
-use crate::game::ui::widgets::meter;
+use super::PanelContext;
+use crate::game::session::Selection;
+use crate::game::widgets::{meter, theme};
 use crate::game::workbench::explanation;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, journal: &Journal, id: TrainId) {
-    let (game, texts) = (desk.game, desk.texts);
-    let (Some(status), Some(line)) = (game.status(id), game.line(id.line)) else { return };
-    desk.title(ui, &game.train_name(id), false);
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, journal: &Journal, id: VehicleId) {
+    let (game, texts) = (panel.game, panel.texts);
+    let Some(train) = game.fleet().get(id) else { return };
+    let (Some(status), Some(line)) = (game.rail().status(id), game.line(train.duty.line)) else {
+        return;
+    };
+    panel.title(ui, &game.rail().train_name(id), false);
     ui.horizontal(|ui| {
-        desk.line_link(ui, id.line);
+        panel.line_link(ui, train.duty.line);
         let stock = texts.name_of(&line.formation.stock(game.world().catalogue()).name);
         ui.weak(texts.fill(
             "train-formation",
@@ -22,7 +25,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, journal: &Journal, id: TrainId) {
         ));
     });
     ui.label(texts.status(game, &status));
-    let (load, capacity) = (game.load(id), line.formation.capacity(game.world().catalogue()));
+    let (load, capacity) = (train.load(), line.formation.capacity(game.world().catalogue()));
     ui.weak(texts.fill("train-load", [("load", load.into()), ("capacity", capacity.into())]));
     meter(
         ui,
@@ -30,7 +33,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, journal: &Journal, id: TrainId) {
         if load < capacity { theme::GAIN } else { theme::LOSS },
     );
     if let Some(other) = status.wait.as_ref().and_then(Wait::other_train) {
-        desk.link(ui, &game.train_name(other), Selection::Train(other));
+        panel.link(ui, &game.rail().train_name(other), Selection::Train(other));
     }
     match status.delay / 60 {
         _ if line.timetable.is_none() => {}
@@ -45,9 +48,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, journal: &Journal, id: TrainId) {
     }
     ui.separator();
     ui.horizontal_wrapped(|ui| {
-        let is_followed = desk.view.following == Some(id);
+        let is_followed = panel.view.following == Some(id);
         if ui.add(Button::new(texts.say("train-follow")).selected(is_followed)).clicked() {
-            desk.view.following = (!is_followed).then_some(id);
+            panel.view.following = (!is_followed).then_some(id);
         }
         let orders = [
             (
@@ -60,7 +63,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, journal: &Journal, id: TrainId) {
         ];
         for (command, text, tip) in orders {
             if ui.button(texts.say(text)).on_hover_text(texts.say(tip)).clicked() {
-                desk.commands.push(command);
+                panel.commands.push(command);
             }
         }
     });

@@ -4,31 +4,35 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use bevy::prelude::*;
-use ensen_files::{Content, Opened, content_files};
+use bevy::tasks::Task;
+use ensen_content::{Content, content_files};
+use ensen_formats::Opened;
 
-use crate::game::camera::View;
-use crate::game::dialogs::{Dialog, Dialogs};
-use crate::game::job::Job;
-use crate::game::picture::Pipeline;
-use crate::game::play::{Play, Role};
-use crate::game::ui::{Notices, Texts};
-use crate::game::{Library, errands};
+use super::errands::change_game;
+use crate::game::platform::tasks;
+use crate::game::platform::watcher::{Alarm, Watcher};
+use crate::game::render::picture::Pipeline;
+use crate::game::session::{Dialog, Dialogs, Library, Mode, Session};
+use crate::game::widgets::{Notices, Texts};
 
-const WATCH_SECONDS: f64 = 0.7;
 /// So many skipped files are named at once.
 const MAX_TOLD: usize = 4;
 
-pub type Listing = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
+pub fn plugin(app: &mut App) {
+    app.add_systems(Startup, start_watching);
+}
+
+type Listing = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
 
 #[derive(Resource)]
 pub struct Watch {
     pub folder: PathBuf,
     listing: Listing,
-    looked_at: f64,
-    job: Option<Job<(Listing, Option<anyhow::Result<Content>>)>>,
+    watcher: Option<Watcher>,
+    job: Option<Task<Result<Content, ensen_files::FileError>>>,
 }
 
-pub fn list(folder: &Path) -> Listing {
+fn list(folder: &Path) -> Listing {
     let stamp =
         |path: &Path| path.metadata().and_then(|data| Ok((data.modified()?, data.len()))).ok();
     content_files(folder).into_iter().map(|path| (path.clone(), stamp(&path))).collect()
@@ -36,9 +40,22 @@ pub fn list(folder: &Path) -> Listing {
 
 impl Watch {
     pub fn new(folder: &Path) -> Self {
-        // So that the player finds it there. One that cannot be made is simply empty.
-        std::fs::create_dir_all(folder).ok();
-        Self { folder: folder.to_owned(), listing: list(folder), looked_at: 0.0, job: None }
+        Self { folder: folder.to_owned(), listing: list(folder), watcher: None, job: None }
+    }
+}
+
+/// Anew after each change, since the folder itself may have been replaced.
+fn start_watching(app: &mut World) {
+    let folder = app.resource::<Watch>().folder.clone();
+    // So that the player finds it there. One that cannot be made is simply empty.
+    if std::fs::create_dir_all(&folder).is_err() {
+        return;
+    }
+    match Watcher::of_folder(&folder, app.resource::<Alarm>()) {
+        Ok(watcher) => app.resource_mut::<Watch>().watcher = Some(watcher),
+        Err(error) => app
+            .resource_mut::<Notices>()
+            .warn(format!("cannot watch {}: {error}", folder.display())),
     }
 }
 
@@ -58,46 +75,42 @@ pub fn tell_skipped(app: &mut World, content: &Content) {
 /// A dialog or a trial may hold another game, so it waits until there is just one.
 pub fn watch(app: &mut World) {
     if app.resource::<Dialogs>().is_busy()
-        || app.resource::<Play>().role == Role::Trial
-        || app.resource::<crate::game::workbench::Rehearsal>().has_draft()
+        || app.resource::<Session>().mode == Mode::Trial
+        || app.resource::<Session>().draft.is_some()
     {
         return;
     }
-    let (now, mut watch) =
-        (app.resource::<Time<Real>>().elapsed_secs_f64(), app.resource_mut::<Watch>());
-    if let Some((listing, content)) = Job::finished(&mut watch.job) {
-        (watch.listing, watch.looked_at) = (listing, now);
-        if let Some(Err(error)) = content.map(|content| take_up(app, &content?)) {
+    let (alarm, mut watch) = (app.resource::<Alarm>().clone(), app.resource_mut::<Watch>());
+    if let Some(content) = tasks::finished(&mut watch.job) {
+        if let Err(error) = content.map_err(Into::into).and_then(|content| take_up(app, &content)) {
             app.resource_mut::<Dialogs>().open(Dialog::Error(format!("{error:#}")));
         }
-    } else if watch.job.is_none() && now > watch.looked_at + WATCH_SECONDS {
-        let (folder, before) = (watch.folder.clone(), watch.listing.clone());
-        watch.job = Some(Job::start(move |_| {
-            let listing = list(&folder);
-            let content = (listing != before).then(|| Ok(Content::with_folder(&folder)?));
-            (listing, content)
-        }));
+    } else if watch.job.is_none() && watch.watcher.as_ref().is_some_and(Watcher::has_changed) {
+        // An editor's own hidden files change too.
+        let (folder, listing) = (watch.folder.clone(), list(&watch.folder));
+        if std::mem::replace(&mut watch.listing, listing) != watch.listing {
+            watch.job = Some(tasks::spawn(move || {
+                let content = Content::with_folder(&folder);
+                alarm.ring();
+                content
+            }));
+            start_watching(app);
+        }
     }
 }
 
 /// If the game needs something that is gone, it keeps the content that it has.
 fn take_up(app: &mut World, content: &Content) -> anyhow::Result<()> {
-    let (library, camera) = (Library::of(content)?, app.resource::<View>().camera);
+    let library = Library::of(content)?;
     if library.catalogue != app.resource::<Library>().catalogue {
-        let (why, play) =
-            (content.skipped.iter().map(|error| format!("{error}\n")), app.resource::<Play>());
-        let moved = play.snapshot(camera).in_catalogue(&library.catalogue);
-        let Opened { outlook, mut game, origin } =
+        let (why, session) =
+            (content.skipped.iter().map(|error| format!("{error}\n")), app.resource::<Session>());
+        let moved = session.snapshot().in_catalogue(&library.catalogue);
+        let Opened { game, origin, .. } =
             moved.map_err(|error| anyhow::anyhow!("{}{error}", why.collect::<String>()))?;
-        game.is_editing = play.game.is_editing;
-        let is_paused = app.resource::<crate::game::pace::Pace>().is_paused;
-        if let Some(play) = app.remove_resource::<Play>() {
-            errands::install(app, Play { game, origin, outlook, history: default(), ..play });
-        }
-        app.insert_resource(Dialogs::new(None, &app.resource::<Play>().game));
-        app.insert_resource(crate::game::tools::Clipboard::default());
-        app.resource_mut::<crate::game::pace::Pace>().is_paused = is_paused;
-        app.resource_mut::<View>().camera = camera;
+        change_game(app, |session| {
+            (session.game, session.origin, session.history) = (game, origin, default())
+        });
     }
     app.resource_mut::<Pipeline>().take_up(&library.art);
     app.insert_resource(library);

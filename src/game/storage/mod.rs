@@ -1,7 +1,7 @@
 //! What the window keeps in the user's own folders.
 
 pub mod content;
-pub mod preferences;
+pub mod errands;
 pub mod recovery;
 pub mod rescue;
 pub mod saves;
@@ -12,18 +12,26 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use bevy::prelude::*;
+use bevy::tasks::Task;
 
-use super::job::Job;
-use super::ui::{Notices, Texts};
+use crate::game::platform::{Upkeep, tasks};
+use crate::game::widgets::{Notices, Texts};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Writer>()
-        .add_plugins((preferences::plugin, recovery::plugin, rescue::plugin, screenshots::plugin))
+        .add_plugins((
+            content::plugin,
+            errands::plugin,
+            scenarios::plugin,
+            recovery::plugin,
+            rescue::plugin,
+            screenshots::plugin,
+        ))
         .add_systems(
             Update,
             (collect_written, saves::autosave, scenarios::watch, content::watch)
                 .chain()
-                .before(super::errands::run),
+                .in_set(Upkeep::Files),
         );
 }
 
@@ -111,7 +119,7 @@ type Sequel = Box<dyn FnOnce(&mut World) + Send + Sync>;
 
 /// Writes one file at a time in the background.
 #[derive(Resource, Default)]
-pub struct Writer(Option<Job<anyhow::Result<Sequel>>>);
+pub struct Writer(Option<Task<anyhow::Result<Sequel>>>);
 
 impl Writer {
     pub fn is_busy(&self) -> bool {
@@ -124,12 +132,12 @@ where
     S: FnOnce(&mut World) + Send + Sync + 'static,
 {
     finish_writing(app);
-    app.resource_mut::<Writer>().0 = Some(Job::start(|_| Ok(Box::new(work()?) as Sequel)));
+    app.resource_mut::<Writer>().0 = Some(tasks::spawn(|| Ok(Box::new(work()?) as Sequel)));
 }
 
 /// Waits for the file that is being written, and shows why if that fails.
 pub fn finish_writing(app: &mut World) {
-    match app.resource_mut::<Writer>().0.take().map(Job::wait) {
+    match app.resource_mut::<Writer>().0.take().map(bevy::tasks::block_on) {
         Some(Ok(sequel)) => sequel(app),
         Some(Err(error)) => app.resource_mut::<Notices>().warn(format!("{error:#}")),
         None => {}
@@ -137,7 +145,7 @@ pub fn finish_writing(app: &mut World) {
 }
 
 fn collect_written(app: &mut World) {
-    if app.resource::<Writer>().0.as_ref().is_some_and(Job::is_finished) {
+    if app.resource::<Writer>().0.as_ref().is_some_and(Task::is_finished) {
         finish_writing(app);
     }
 }

@@ -7,21 +7,20 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
-use ensen_files::write_save;
+use ensen_formats::write_save;
 
 use super::saves::EXTENSION;
 use super::{Writer, files_in, fresh_path, write};
-use crate::game::Library;
-use crate::game::camera::View;
-use crate::game::play::{Document, Play, Role};
-use crate::game::ui::Notices;
+use crate::game::platform::Upkeep;
+use crate::game::session::{Document, Library, Mode, Session, enter};
+use crate::game::widgets::Notices;
 
 const FOLDER: &str = "recovery";
 const NOTE: &str = "txt";
 const SECONDS_BETWEEN: f64 = 3.0;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Keeper>().add_systems(Update, keep_copy.after(crate::game::errands::run));
+    app.init_resource::<Keeper>().add_systems(Update, keep_copy.in_set(Upkeep::Copies));
 }
 
 #[derive(Resource, Default)]
@@ -37,20 +36,20 @@ fn keep_copy(app: &mut World) {
 
 /// Unless the last copy is of the same work, or fewer seconds old.
 pub fn keep_copy_after(app: &mut World, seconds: f64) {
-    let (play, keeper, now) = (
-        app.resource::<Play>(),
+    let (session, keeper, now) = (
+        app.resource::<Session>(),
         app.resource::<Keeper>(),
         app.resource::<Time<Real>>().elapsed_secs_f64(),
     );
-    if play.role != Role::Draft || app.resource::<Writer>().is_busy() {
+    if session.mode != Mode::Editor || app.resource::<Writer>().is_busy() {
         return;
-    } else if !play.has_unsaved_work() {
+    } else if !session.has_unsaved_work() {
         return let_go(app);
-    } else if keeper.changes == play.changes || now < keeper.time + seconds {
+    } else if keeper.changes == session.changes || now < keeper.time + seconds {
         return;
     }
-    let (snapshot, changes) = (play.snapshot(app.resource::<View>().camera), play.changes);
-    let note = play
+    let (snapshot, changes) = (session.snapshot(), session.changes);
+    let note = session
         .document
         .as_ref()
         .map(|document| document.path.to_string_lossy().into_owned())
@@ -107,15 +106,12 @@ pub fn find() -> Option<PathBuf> {
 
 /// Takes up a copy as unsaved work, and goes on keeping it in the same file.
 pub fn take_up(app: &mut World, copy: PathBuf) -> anyhow::Result<()> {
-    let opened = ensen_files::open(&copy, &app.resource::<Library>().catalogue)?;
+    let opened = ensen_formats::open(&copy, &app.resource::<Library>().catalogue)?;
     let path = std::fs::read_to_string(copy.with_extension(NOTE))?;
     let lock = File::open(copy.with_extension(NOTE))?;
     lock.try_lock()?;
     let document = (!path.is_empty()).then(|| Document::at(path.into()));
-    crate::game::errands::install(
-        app,
-        Play { document, changes: 1, ..Play::new(opened, Role::Draft) },
-    );
+    enter(app, Session { document, changes: 1, ..Session::new(opened, Mode::Editor) });
     *app.resource_mut::<Keeper>() = Keeper { copy: Some((copy, lock)), changes: 1, time: 0.0 };
     Ok(())
 }

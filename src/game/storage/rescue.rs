@@ -8,30 +8,24 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use bevy::prelude::*;
 use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
-use ensen_files::{Logbook, SAVE_EXTENSION};
-use ensen_sim::{Command, Game};
+use ensen_formats::SAVE_EXTENSION;
 
 use super::recovery::Keeper;
-use super::saves::{FOLDER, Offer};
+use super::saves::FOLDER;
 use super::{folder, fresh_path};
-use crate::game::camera::View;
-use crate::game::play::{Play, Role};
+use crate::game::session::{Mode, Offer, Recorder, Session};
 
-/// A new copy of the game is taken this often, so that a replay stays short.
-const SECONDS_BETWEEN: f64 = 10.0;
 /// Holds the path of a rescue that has not been offered yet.
 const MARKER: &str = "rescued.txt";
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
-        keep_up.after(crate::game::errands::run).before(crate::game::pace::run_clock),
-    )
-    .add_systems(Last, note_stake);
+    app.add_systems(Last, note_stake).add_systems(Update, |rescuer: Res<Rescuer>| {
+        rescuer.has_window.store(true, Ordering::SeqCst)
+    });
     app.insert_resource(RenderErrorHandler(|error, app, _| {
         let cause =
             format!("the graphics device has failed ({:?}): {}", error.ty, error.description);
-        app.resource::<Recorder>().failure.get_or_init(|| cause);
+        app.resource::<Rescuer>().failure.get_or_init(|| cause);
         app.write_message(AppExit::error());
         RenderErrorPolicy::StopRendering
     }));
@@ -44,50 +38,49 @@ enum Stake {
     Nothing,
     Game,
     /// With the path of its recovery copy.
-    Draft(PathBuf),
+    Editor(PathBuf),
 }
 
-fn note_stake(recorder: Res<Recorder>, play: Res<Play>, keeper: Res<Keeper>) {
-    recorder.reach(&play.game);
-    *lock(&recorder.stake) = match (play.has_unsaved_work(), play.role, keeper.path()) {
+fn note_stake(rescuer: Res<Rescuer>, session: Res<Session>, keeper: Res<Keeper>) {
+    *lock(&rescuer.stake) = match (session.has_unsaved_work(), session.mode, keeper.path()) {
         (false, ..) => Stake::Nothing,
-        (_, Role::Draft, Some(copy)) => Stake::Draft(copy),
+        (_, Mode::Editor, Some(copy)) => Stake::Editor(copy),
         _ => Stake::Game,
     };
 }
 
-static RECORDER: OnceLock<Recorder> = OnceLock::new();
+static RESCUER: OnceLock<Rescuer> = OnceLock::new();
 
 /// Cmd+Q, and the loss of an X server, end the process without a word to Bevy.
 extern "C" fn at_exit() {
     // This thread has lost its locals by now.
-    let rescue = std::thread::spawn(|| RECORDER.get().and_then(Recorder::rescue));
+    let rescue = std::thread::spawn(|| RESCUER.get().and_then(Rescuer::rescue));
     if let Ok(Some(outcome)) = rescue.join() {
         writeln!(std::io::stderr(), "{outcome}").ok();
     }
 }
 
 #[derive(Resource, Clone, Default)]
-pub struct Recorder {
-    logbook: Arc<Mutex<Option<Logbook>>>,
+pub struct Rescuer {
+    pub recorder: Recorder,
     stake: Arc<Mutex<Stake>>,
     failure: Arc<OnceLock<String>>,
     has_window: Arc<AtomicBool>,
 }
 
-impl Recorder {
+impl Rescuer {
     /// From now on, a panic on any thread ends the program with a rescue.
     pub fn install() -> Self {
-        let (recorder, is_ending) = (Self::default(), AtomicBool::new(false));
-        RECORDER.get_or_init(|| recorder.clone());
+        let (rescuer, is_ending) = (Self::default(), AtomicBool::new(false));
+        RESCUER.get_or_init(|| rescuer.clone());
         shutdown_hooks::add_shutdown_hook(at_exit);
-        let own = recorder.clone();
+        let own = rescuer.clone();
         std::panic::set_hook(Box::new(move |panic| {
             if !is_ending.swap(true, Ordering::SeqCst) {
                 *lock(&own.stake) = Stake::Nothing;
                 let words = own.last_words(panic);
                 writeln!(std::io::stderr(), "{words}").ok();
-                crate::game::machine::alert(&words);
+                crate::game::platform::desktop::alert(&words);
                 std::process::exit(70);
             }
             // Other threads wait for the end, so that none ends the program before the rescue is written.
@@ -95,7 +88,7 @@ impl Recorder {
                 std::thread::park();
             }
         }));
-        recorder
+        rescuer
     }
 
     /// Once the window has closed. Only the player's own way out has already saved or asked.
@@ -111,12 +104,11 @@ impl Recorder {
 
     /// Says what became of the unsaved work, if there was any.
     fn rescue(&self) -> Option<String> {
-        let (stake, logbook) =
-            (std::mem::take(&mut *lock(&self.stake)), lock(&self.logbook).clone()?);
+        let (stake, logbook) = (std::mem::take(&mut *lock(&self.stake)), self.recorder.logbook()?);
         let path = match stake {
             Stake::Nothing => return None,
             Stake::Game => announce_rescue(),
-            Stake::Draft(copy) => Ok(copy),
+            Stake::Editor(copy) => Ok(copy),
         };
         Some(match path.and_then(|path| Ok(logbook.write_game(&path).map(|()| path)?)) {
             Ok(path) => format!("Your work is in {}", path.display()),
@@ -131,14 +123,13 @@ impl Recorder {
                 panic.payload_as_str().unwrap_or_default()
             );
         }
-        let (cause, logbook) = (
+        let (cause, recorder) = (
             format!("{panic}\n{}", std::backtrace::Backtrace::force_capture()),
-            self.logbook.clone(),
+            self.recorder.clone(),
         );
         // On a thread of its own, where a second panic spoils only the replay.
         let rescue = std::thread::Builder::new().name("rescue".into()).spawn(move || {
-            let logbook =
-                lock(&logbook).clone().ok_or_else(|| anyhow::anyhow!("no game was open"))?;
+            let logbook = recorder.logbook().ok_or_else(|| anyhow::anyhow!("no game was open"))?;
             let path = announce_rescue()?;
             let report = logbook.write(&path, &cause)?;
             anyhow::Ok(format!(
@@ -157,23 +148,6 @@ impl Recorder {
             panic.payload_as_str().unwrap_or_default()
         )
     }
-
-    /// Call it before the command is carried out.
-    pub fn note(&self, game: &Game, command: &Command) {
-        self.reach(game);
-        lock(&self.logbook)
-            .iter_mut()
-            .for_each(|logbook| logbook.note(game.clock().tick, command.clone()));
-    }
-
-    fn reach(&self, game: &Game) {
-        lock(&self.logbook).iter_mut().for_each(|logbook| logbook.reach(game.clock().tick));
-    }
-
-    /// For a game that has changed other than by commands and ticks.
-    pub fn start_over(&self) {
-        *lock(&self.logbook) = None;
-    }
 }
 
 /// A path for the rescue, which the next start will look at.
@@ -185,21 +159,6 @@ fn announce_rescue() -> anyhow::Result<PathBuf> {
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn keep_up(
-    (play, view, time): (Res<Play>, Res<View>, Res<Time<Real>>),
-    recorder: Res<Recorder>,
-    mut taken_at: Local<f64>,
-) {
-    recorder.has_window.store(true, Ordering::SeqCst);
-    let is_due =
-        lock(&recorder.logbook).is_none() || time.elapsed_secs_f64() > *taken_at + SECONDS_BETWEEN;
-    if is_due && play.role != Role::Backdrop {
-        *taken_at = time.elapsed_secs_f64();
-        let logbook = Logbook::new(play.snapshot(view.camera));
-        *lock(&recorder.logbook) = Some(logbook);
-    }
 }
 
 /// It is offered once, and then stays among the saves.

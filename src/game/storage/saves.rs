@@ -4,47 +4,40 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use ensen_files::{FileError, Picture, SAVE_EXTENSION, next_autosave, write_save};
-
+use ensen_files::FileError;
+use ensen_formats::{Picture, SAVE_EXTENSION, next_autosave, write_save};
 use ensen_world::Catalogue;
 
-use super::preferences::Settings;
 use super::{Writer, files_in, folder, fresh_path, tell_saved, write};
-use crate::game::camera::View;
-use crate::game::picture::{Pipeline, portrait};
-use crate::game::play::{Play, Role};
-use crate::game::ui::{Notices, Texts};
-use crate::game::workbench::Rehearsal;
+use crate::game::render::camera::View;
+use crate::game::render::picture::{Pipeline, portrait};
+use crate::game::session::settings::Settings;
+use crate::game::session::{Mode, Offer, Session};
+use crate::game::widgets::Notices;
 
 pub const FOLDER: &str = "saves";
 pub const EXTENSION: &str = SAVE_EXTENSION;
 
 /// Without a path, to the game's own file.
 pub fn save(app: &mut World, path: Option<PathBuf>) -> anyhow::Result<()> {
-    let mut play = app.resource_mut::<Play>();
-    let path = match path.or(play.slot.clone()) {
+    let mut session = app.resource_mut::<Session>();
+    let path = match path.or(session.slot.clone()) {
         Some(path) => path,
-        None => fresh_path(FOLDER, &play.game.brief().title, EXTENSION)
-            .inspect(|path| play.slot = Some(path.clone()))?,
+        None => fresh_path(FOLDER, &session.game.rules().title, EXTENSION)
+            .inspect(|path| session.slot = Some(path.clone()))?,
     };
-    let moment = play.moment();
-    let has_draft = app.resource::<Rehearsal>().has_draft();
+    let moment = session.moment();
+
     start(app, path.clone(), move |app| {
-        app.resource_mut::<Play>().saved = moment;
-        if has_draft {
-            let texts = app.resource::<Texts>();
-            let text = format!("{}\n{}", texts.saved_as(&path), texts.say("draft-saved"));
-            app.resource_mut::<Notices>().tell(text);
-        } else {
-            tell_saved(app, &path);
-        }
+        app.resource_mut::<Session>().saved = moment;
+        tell_saved(app, &path);
     });
     Ok(())
 }
 
 fn start(app: &mut World, path: PathBuf, sequel: impl FnOnce(&mut World) + Send + Sync + 'static) {
     let camera = app.resource::<View>().camera;
-    let snapshot = app.resource::<Play>().snapshot(camera);
+    let snapshot = app.resource::<Session>().snapshot();
     let mut atlas = app.resource_mut::<Pipeline>().atlas(camera.zoom).patient();
     write(app, move || {
         let picture = portrait::of_game(&mut atlas, &snapshot.game, camera);
@@ -62,16 +55,17 @@ fn start(app: &mut World, path: PathBuf, sequel: impl FnOnce(&mut World) + Send 
 pub struct Timer(f32, (u64, i64));
 
 pub fn autosave(app: &mut World, mut timer: Local<Timer>) {
-    let (play, minutes) = (app.resource::<Play>(), app.resource::<Settings>().autosave_minutes);
-    timer.0 = if play.role == Role::Game {
+    let (session, minutes) =
+        (app.resource::<Session>(), app.resource::<Settings>().autosave_minutes);
+    timer.0 = if session.mode == Mode::Game {
         timer.0 + app.resource::<Time<Real>>().delta_secs()
     } else {
         0.0
     };
-    let is_due = minutes > 0 && timer.0 >= f32::from(minutes) * 60.0 && timer.1 != play.moment();
+    let is_due = minutes > 0 && timer.0 >= f32::from(minutes) * 60.0 && timer.1 != session.moment();
     if is_due && !app.resource::<Writer>().is_busy() {
-        *timer = Timer(0.0, play.moment());
-        let source = play.source.clone();
+        *timer = Timer(0.0, session.moment());
+        let source = session.source.clone();
         match folder(FOLDER) {
             Ok(folder) => start(app, next_autosave(&folder, source.as_deref()), |_| {}),
             Err(error) => app.resource_mut::<Notices>().warn(format!("{error:#}")),
@@ -79,20 +73,13 @@ pub fn autosave(app: &mut World, mut timer: Local<Timer>) {
     }
 }
 
-/// A save to open in place of a damaged one, or else one that was rescued.
-#[derive(Clone)]
-pub struct Offer {
-    pub path: PathBuf,
-    pub instead_of: Option<FileError>,
-}
-
 /// For a damaged save, the newest autosave that opens, or else the newest of any that does.
 pub fn fall_back(error: &FileError, catalogue: &Arc<Catalogue>) -> Option<Offer> {
     let mut saves = error.is_damaged_save.then(|| files_in(FOLDER, EXTENSION))?;
-    saves.sort_by_key(|(_, path)| !ensen_files::is_autosave(path));
+    saves.sort_by_key(|(_, path)| !ensen_formats::is_autosave(path));
     let path = saves
         .into_iter()
         .map(|(_, path)| path)
-        .find(|path| ensen_files::open(path, catalogue).is_ok())?;
+        .find(|path| ensen_formats::open(path, catalogue).is_ok())?;
     Some(Offer { path, instead_of: Some(error.clone()) })
 }

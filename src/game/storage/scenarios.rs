@@ -4,32 +4,35 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use bevy::prelude::*;
-use ensen_files::scenario::what_is_unfinished;
 use ensen_files::write_atomically;
+use ensen_formats::scenario::what_is_unfinished;
 
-use super::preferences::Settings;
 use super::{Writer, tell_saved, write};
-use crate::game::dialogs::{Dialog, Dialogs, Question};
-use crate::game::errands::Errand;
-use crate::game::play::{Document, Play, Role};
-use crate::game::ui::{Notices, Texts};
+use crate::game::platform::Lifetimes as _;
+use crate::game::platform::watcher::{Alarm, Watcher};
+use crate::game::session::settings::Settings;
+use crate::game::session::{Dialog, Dialogs, Document, Errand, Mode, Question, Session};
+use crate::game::widgets::{Notices, Texts};
 
 pub const FOLDER: &str = "scenarios";
 pub const EXTENSION: &str = "ron";
-const WATCH_SECONDS: f64 = 0.4;
+
+pub fn plugin(app: &mut App) {
+    app.per_session::<Watch>();
+}
 
 pub fn save(app: &mut World, path: PathBuf) {
-    let play = app.resource::<Play>();
-    let (game, origin, moment) = (play.game.clone(), play.origin.clone(), play.moment());
+    let session = app.resource::<Session>();
+    let (game, origin, moment) = (session.game.clone(), session.origin.clone(), session.moment());
     write(app, move || {
         let text = origin.revised(&game)?;
         write_atomically(&path, |file| file.write_all(text.as_bytes()))?;
         let (unfinished, document) =
             (what_is_unfinished(&game.afresh()), Document::at(path.clone()));
         Ok(move |app: &mut World| {
-            let mut play = app.resource_mut::<Play>();
-            if play.role == Role::Draft {
-                (play.saved, play.document) = (moment, Some(document));
+            let mut session = app.resource_mut::<Session>();
+            if session.mode == Mode::Editor {
+                (session.saved, session.document) = (moment, Some(document));
             }
             app.resource_mut::<Settings>().remember(&path);
             tell_saved(app, &path);
@@ -43,24 +46,40 @@ pub fn save(app: &mut World, path: PathBuf) {
     });
 }
 
-/// When the file was last looked at, and the change of it that was last acted on.
-#[derive(Default)]
-pub struct Watch(f64, Option<SystemTime>);
+#[derive(Resource, Default)]
+pub struct Watch {
+    path: Option<PathBuf>,
+    watcher: Option<Watcher>,
+    /// The change of it that was last acted on.
+    heeded: Option<SystemTime>,
+}
 
 pub fn watch(
-    (play, writer, time): (Res<Play>, Res<Writer>, Res<Time<Real>>),
-    mut dialogs: ResMut<Dialogs>,
+    (session, writer, alarm): (Res<Session>, Res<Writer>, Res<Alarm>),
+    (mut dialogs, mut notices): (ResMut<Dialogs>, ResMut<Notices>),
     mut errands: MessageWriter<Errand>,
-    mut watch: Local<Watch>,
+    mut watch: ResMut<Watch>,
 ) {
-    let is_free = !writer.is_busy()
-        && !dialogs.is_busy()
-        && time.elapsed_secs_f64() > watch.0 + WATCH_SECONDS;
-    let Some(document) = play.document.as_ref().filter(|_| is_free) else { return };
-    watch.0 = time.elapsed_secs_f64();
+    let Some(document) =
+        session.document.as_ref().filter(|_| !writer.is_busy() && !dialogs.is_busy())
+    else {
+        return;
+    };
+    if watch.path.as_ref() != Some(&document.path) && document.modified.is_some() {
+        let watcher = Watcher::of_file(&document.path, &alarm);
+        watch.watcher = watcher
+            .map_err(|error| {
+                notices.warn(format!("cannot watch {}: {error}", document.path.display()))
+            })
+            .ok();
+        watch.path = Some(document.path.clone());
+    }
+    if !watch.watcher.as_ref().is_some_and(Watcher::has_changed) {
+        return;
+    }
     let now = Document::at(document.path.clone()).modified;
-    if document.is_outdated() && std::mem::replace(&mut watch.1, now) != now {
-        if play.has_unsaved_work() {
+    if document.is_outdated() && std::mem::replace(&mut watch.heeded, now) != now {
+        if session.has_unsaved_work() {
             dialogs.open(Dialog::Ask(Question::Reload));
         } else {
             errands.write(Errand::Reload);

@@ -5,11 +5,12 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::RequestRedraw;
 use ensen_files::write_png;
 
-use crate::game::picture::Pipeline;
-use crate::game::play::Play;
+use crate::game::render::picture::Pipeline;
+use crate::game::session::Session;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Wanted>().add_systems(Last, take.after(crate::game::picture::Drawing));
+    app.init_resource::<Wanted>()
+        .add_systems(Last, take.after(crate::game::render::picture::Drawing));
 }
 
 /// It waits for a picture whose sprites are still being baked.
@@ -29,8 +30,8 @@ fn take(
     }
 }
 
-fn keep(captured: On<ScreenshotCaptured>, play: Res<Play>, mut commands: Commands) {
-    let (image, title) = (captured.image.clone(), play.game.brief().title.clone());
+fn keep(captured: On<ScreenshotCaptured>, session: Res<Session>, mut commands: Commands) {
+    let (image, title) = (captured.image.clone(), session.game.rules().title.clone());
     let work = move || {
         let picture = image.try_into_dynamic()?.to_rgba8();
         let path = super::fresh_path("screenshots", &title, "png")?;

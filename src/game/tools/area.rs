@@ -5,20 +5,19 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, ComboBox, LayerId, Ui};
-use ensen_files::{read_blueprint, write_blueprint};
+use ensen_formats::{read_blueprint, write_blueprint};
 use ensen_sim::Command;
 use ensen_world::{Anchor, Blueprint, Order, Paste, TilePos, TileRect, World};
 
-use super::ghost::Ghost;
-use super::spot::Eyes;
+use super::spot::Picker;
 use super::{Tool, Toolbox};
-use crate::game::Gui;
-use crate::game::controls::Control;
-use crate::game::play::{Play, Request};
-use crate::game::pointer::Pointer;
+use crate::game::input::Gui;
+use crate::game::input::controls::Control;
+use crate::game::input::pointer::Pointer;
+use crate::game::render::ghost::Ghost;
+use crate::game::session::{Library, Request, Session};
 use crate::game::storage::{file_name, files_in, folder, stem};
-use crate::game::ui::widgets::{card, stepper};
-use crate::game::ui::{Notices, Texts, theme};
+use crate::game::widgets::{Notices, Texts, card, stepper, theme};
 
 const FOLDER: &str = "blueprints";
 const EXTENSION: &str = "ron";
@@ -26,6 +25,17 @@ const EXTENSION: &str = "ron";
 /// It is kept from one map to the next.
 #[derive(Resource, Default)]
 pub struct Clipboard(Option<Arc<Blueprint>>);
+
+/// A blueprint counts its buildings in the catalogue that it was made with.
+pub fn forget_other_content(
+    library: Res<Library>,
+    mut clipboard: ResMut<Clipboard>,
+    mut catalogue: Local<Arc<ensen_world::Catalogue>>,
+) {
+    if std::mem::replace(&mut *catalogue, library.catalogue.clone()) != library.catalogue {
+        clipboard.0 = None;
+    }
+}
 
 /// What follows the pointer until a click puts it down.
 #[derive(Clone)]
@@ -61,7 +71,7 @@ fn copy(world: &World, area: TileRect) -> Arc<Blueprint> {
 
 pub fn select(
     (gui, pointer): (Res<Gui>, Res<Pointer>),
-    mut eyes: Eyes,
+    mut picker: Picker,
     mut toolbox: ResMut<Toolbox>,
     mut corner: Local<Option<TilePos>>,
 ) {
@@ -69,7 +79,7 @@ pub fn select(
         return;
     }
     let stroke = pointer.stroke.filter(|_| toolbox.holding.is_none());
-    let mut tile_at = |at| Some(eyes.spot(at, Tool::Select, 0)?.anchor.at);
+    let mut tile_at = |at| Some(picker.spot(at, Tool::Select, 0)?.anchor.at);
     *corner = stroke.and_then(|stroke| corner.or_else(|| tile_at(stroke.from)));
     if let Some((from, to)) = corner.zip(stroke.and_then(|stroke| tile_at(stroke.to))) {
         let most = IVec2::splat(Blueprint::MAX_SIDE - 1);
@@ -77,12 +87,12 @@ pub fn select(
     }
     corner.take_if(|_| stroke.is_some_and(|stroke| stroke.is_finished));
     let painter = gui.layer_painter(LayerId::background());
-    let ghost = Ghost { painter: &painter, view: &eyes.view, world: eyes.play.game.world() };
+    let ghost = Ghost { painter: &painter, view: &picker.view, world: picker.session.game.world() };
     toolbox.selected.into_iter().for_each(|area| ghost.outline(area, None, Color32::WHITE));
 }
 
 pub fn options(
-    (gui, texts, play): (Res<Gui>, Res<Texts>, Res<Play>),
+    (gui, texts, session): (Res<Gui>, Res<Texts>, Res<Session>),
     (mut toolbox, mut clipboard, mut notices): (
         ResMut<Toolbox>,
         ResMut<Clipboard>,
@@ -91,7 +101,7 @@ pub fn options(
     mut requests: MessageWriter<Request>,
     mut shelf: Local<Shelf>,
 ) {
-    let world = play.game.world();
+    let world = session.game.world();
     let hold = |blueprint: Arc<Blueprint>| Holding { blueprint, moved_from: None };
     if gui.struck(Control::Paste) && clipboard.0.is_some() {
         toolbox.take_up(Tool::Select);

@@ -6,13 +6,13 @@ use ensen_world::track::PlatformStyle;
 
 use super::line::new_line;
 use super::{Settings, Tool, Toolbox, brush, palette};
-use crate::game::Gui;
-use crate::game::camera::View;
-use crate::game::controls::Control;
-use crate::game::panels::Selection;
-use crate::game::play::{Play, Request};
-use crate::game::ui::widgets::{card, choice, name_button, stepper, text_button, tool_button};
-use crate::game::ui::{Icon, Texts, money, theme};
+use crate::game::input::Gui;
+use crate::game::input::controls::Control;
+use crate::game::render::camera::View;
+use crate::game::session::{Request, Selection, Session};
+use crate::game::widgets::{
+    Icon, Texts, card, choice, money, name_button, stepper, text_button, theme, tool_button,
+};
 
 const TOOLS: [(Tool, Icon, &str, Control); 10] = [
     (Tool::Inspect, Icon::Inspect, "tool-inspect", Control::Inspect),
@@ -29,7 +29,7 @@ const TOOLS: [(Tool, Icon, &str, Control); 10] = [
 const MAX_LIFT: i16 = 30;
 
 pub fn tools(
-    (gui, texts, play): (Res<Gui>, Res<Texts>, Res<Play>),
+    (gui, texts, session): (Res<Gui>, Res<Texts>, Res<Session>),
     mut toolbox: ResMut<Toolbox>,
     mut selection: ResMut<Selection>,
     mut requests: MessageWriter<Request>,
@@ -53,7 +53,7 @@ pub fn tools(
                 }
             }
             ui.separator();
-            let office = match play.game.is_editing {
+            let office = match session.is_editing() {
                 true => (Selection::Scenario, Icon::Scenario, "tool-scenario", Control::Office),
                 false => (Selection::Company, Icon::Company, "tool-company", Control::Office),
             };
@@ -69,10 +69,10 @@ pub fn tools(
                     }
                 }
             }
-            let undos = ui.add_enabled_ui(play.history.can_undo(), |ui| {
+            let undos = ui.add_enabled_ui(session.history.can_undo(), |ui| {
                 button(ui, Icon::Undo, "tool-undo", Control::Undo, false)
             });
-            let redos = ui.add_enabled_ui(play.history.can_redo(), |ui| {
+            let redos = ui.add_enabled_ui(session.history.can_redo(), |ui| {
                 button(ui, Icon::Redo, "tool-redo", Control::Redo, false)
             });
             requests.write_batch(
@@ -85,7 +85,7 @@ pub fn tools(
 }
 
 pub fn options(
-    (gui, texts, play, view): (Res<Gui>, Res<Texts>, Res<Play>, Res<View>),
+    (gui, texts, session, view): (Res<Gui>, Res<Texts>, Res<Session>, Res<View>),
     mut toolbox: ResMut<Toolbox>,
     mut selection: ResMut<Selection>,
     mut requests: MessageWriter<Request>,
@@ -117,11 +117,13 @@ pub fn options(
                 return brush::options(
                     ui,
                     &texts,
-                    play.game.world().catalogue(),
+                    session.game.world().catalogue(),
                     &mut toolbox.settings,
                 );
             }
-            Tool::Build => return palette::options(ui, (&gui, &texts), &play.game, &mut toolbox),
+            Tool::Build => {
+                return palette::options(ui, (&gui, &texts), &session.game, &mut toolbox);
+            }
             _ => {}
         }
         let Toolbox { tool, settings, stops, .. } = &mut *toolbox;
@@ -129,13 +131,13 @@ pub fn options(
             return build_options(ui, (&gui, &texts), *tool, settings);
         }
         let (game, command) =
-            (&play.game, new_line(&play.game, &texts, stops, settings.is_circular));
+            (&session.game, new_line(&session.game, &texts, stops, settings.is_circular));
         let names: Vec<&str> =
             stops.iter().map(|&station| game.world().station_name(station)).collect();
         if !names.is_empty() {
             ui.add(egui::Label::new(names.join(" – ")).wrap());
         }
-        let outcome = (stops.len() > 1).then(|| game.prepare(&command));
+        let outcome = (stops.len() > 1).then(|| game.prepare(session.actor, &command));
         let row = ui.horizontal(|ui| {
             either(ui, &texts, &mut settings.is_circular, ["line-out-and-back", "line-circular"]);
             match &outcome {
@@ -187,12 +189,12 @@ fn build_options(ui: &mut Ui, (gui, texts): (&Gui, &Texts), tool: Tool, settings
             }
             _ => {
                 ui.label(texts.say("option-length"));
-                stepper(ui, &mut settings.length, 1..=64, 1);
+                stepper(ui, &mut settings.station.length, 1..=64, 1);
             }
         }
         if tool == Tool::Station {
             ui.label(texts.say("option-tracks"));
-            stepper(ui, &mut settings.tracks, 1..=24, 1);
+            stepper(ui, &mut settings.station.tracks, 1..=24, 1);
         }
         ui.separator();
         ui.label(texts.say("option-level")).on_hover_text(texts.say("tip-level"));
@@ -202,16 +204,25 @@ fn build_options(ui: &mut Ui, (gui, texts): (&Gui, &Texts), tool: Tool, settings
     });
     if tool == Tool::Station {
         ui.horizontal(|ui| {
-            either(ui, texts, &mut settings.is_island, ["option-side", "option-island"]);
+            either(ui, texts, &mut settings.station.is_island, ["option-side", "option-island"]);
             ui.separator();
-            either(ui, texts, &mut settings.is_terminus, ["option-through", "option-terminus"]);
+            either(
+                ui,
+                texts,
+                &mut settings.station.is_terminus,
+                ["option-through", "option-terminus"],
+            );
             ui.separator();
             let styles = [
                 (PlatformStyle::Open, "option-open"),
                 (PlatformStyle::Canopy, "option-canopy"),
                 (PlatformStyle::Shed, "option-shed"),
             ];
-            choice(ui, &mut settings.style, styles.map(|(style, key)| (style, texts.say(key))));
+            choice(
+                ui,
+                &mut settings.station.style,
+                styles.map(|(style, key)| (style, texts.say(key))),
+            );
         });
     }
 }

@@ -6,14 +6,13 @@ use ensen_sim::Command;
 use ensen_world::generate::GroundKind;
 use ensen_world::{Anchor, Brush, Catalogue, Dab, Order, Tile};
 
-use super::ghost::Ghost;
-use super::spot::{Eyes, Spot};
+use super::spot::{Picker, Spot};
 use super::{Settings, Tool, Toolbox};
-use crate::game::Gui;
-use crate::game::play::Request;
-use crate::game::pointer::Pointer;
-use crate::game::ui::widgets::{choice, tag};
-use crate::game::ui::{Texts, money, theme};
+use crate::game::input::Gui;
+use crate::game::input::pointer::Pointer;
+use crate::game::render::ghost::Ghost;
+use crate::game::session::Request;
+use crate::game::widgets::{Texts, choice, money, tag, theme};
 
 /// Between dabs, while the pointer stays on one tile.
 const DAB_SECONDS: f64 = 0.12;
@@ -57,7 +56,7 @@ pub struct Hand {
 
 pub fn paint(
     (gui, pointer, toolbox): (Res<Gui>, Res<Pointer>, Res<Toolbox>),
-    mut eyes: Eyes,
+    mut picker: Picker,
     mut requests: MessageWriter<Request>,
     mut hand: Local<Hand>,
 ) {
@@ -73,9 +72,9 @@ pub fn paint(
     hand.spot = hand
         .spot
         .filter(|(before, _)| *before == cursor)
-        .or_else(|| Some((cursor, eyes.spot(cursor, Tool::Land, 0)?)));
+        .or_else(|| Some((cursor, picker.spot(cursor, Tool::Land, 0)?)));
     let Some((_, spot)) = hand.spot else { return };
-    hand.from = hand.from.or_else(|| Some(eyes.spot(stroke?.from, Tool::Land, 0)?.anchor));
+    hand.from = hand.from.or_else(|| Some(picker.spot(stroke?.from, Tool::Land, 0)?.anchor));
     let brush = match settings.brush {
         Brush::Corner { is_up, .. } => Brush::Corner { corner: spot.corner, is_up },
         other => other,
@@ -106,7 +105,7 @@ pub fn paint(
     } else if stroke.is_some() {
         gui.request_repaint();
     }
-    show_brush(&gui, &eyes, &dab, cursor);
+    show_brush(&gui, &picker, &dab, cursor);
 }
 
 /// A quick hand leaves no gaps.
@@ -126,14 +125,14 @@ fn dabs_between(last: Option<Dab>, dab: Dab) -> impl Iterator<Item = Dab> {
     })
 }
 
-fn show_brush(gui: &Gui, eyes: &Eyes, dab: &Dab, cursor: Pos2) {
-    let (game, painter) = (&eyes.play.game, gui.layer_painter(LayerId::background()));
-    let ghost = Ghost { painter: &painter, view: &eyes.view, world: game.world() };
+fn show_brush(gui: &Gui, picker: &Picker, dab: &Dab, cursor: Pos2) {
+    let (game, painter) = (&picker.session.game, gui.layer_painter(LayerId::background()));
+    let ghost = Ghost { painter: &painter, view: &picker.view, world: game.world() };
     if let (Brush::Corner { corner, .. }, Some(tile)) = (dab.brush, game.world().tile(dab.at.at)) {
         let point = (dab.at.at + Tile::CORNERS[usize::from(corner)]).centre() - 0.5;
         ghost.anchor(dab.at);
         painter.circle_filled(
-            eyes.view.locate(point.extend(tile.corners()[usize::from(corner)].into())),
+            picker.view.locate(point.extend(tile.corners()[usize::from(corner)].into())),
             4.0,
             theme::ACCENT,
         );
@@ -144,12 +143,12 @@ fn show_brush(gui: &Gui, eyes: &Eyes, dab: &Dab, cursor: Pos2) {
         ghost.ring(dab.from.at.centre(), dab.radius(), theme::ACCENT);
         painter.line_segment(
             [dab.from, dab.at]
-                .map(|end| eyes.view.locate(end.at.centre().extend(end.level.into()))),
+                .map(|end| picker.view.locate(end.at.centre().extend(end.level.into()))),
             (2.0, theme::ACCENT),
         );
     }
-    let price = (!game.is_editing)
-        .then(|| game.prepare(&Command::Build(Order::Brush(*dab))).ok())
+    let price = (!picker.session.is_editing())
+        .then(|| game.prepare(picker.session.actor, &Command::Build(Order::Brush(*dab))).ok())
         .flatten();
     let price = price.map(|planned| format!("{}  ·  ", money(planned.price()))).unwrap_or_default();
     tag(&painter, cursor - egui::vec2(0.0, 22.0), format!("{price}{}", dab.at.level), theme::CARD);

@@ -4,9 +4,9 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, LayerId};
 
 use super::Toolbox;
-use crate::game::Gui;
-use crate::game::pointer::Pointer;
-use crate::game::ui::widgets;
+use crate::game::input::Gui;
+use crate::game::input::pointer::Pointer;
+use crate::game::widgets;
 
 fn shapes_on_map<T>(
     gui: &Gui,

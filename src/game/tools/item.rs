@@ -7,9 +7,10 @@ use ensen_world::generate::TownPlan;
 use ensen_world::{Catalogue, Order, Structure, StructureId, TilePos, TileRect};
 
 use super::Toolbox;
-use super::spot::Eyes;
-use crate::game::pointer::Pointer;
-use crate::game::ui::{Texts, money};
+use super::spot::Picker;
+use crate::game::input::pointer::Pointer;
+use crate::game::session::Session;
+use crate::game::widgets::{Texts, money};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Item {
@@ -72,7 +73,8 @@ impl Item {
     }
 
     /// All that it is found by: its name, what it holds, and its price.
-    pub fn about(self, texts: &Texts, game: &Game) -> String {
+    pub fn about(self, texts: &Texts, session: &Session) -> String {
+        let game = &session.game;
         let (catalogue, name) =
             (game.world().catalogue(), self.name(texts, game.world().catalogue()));
         let lines = match self {
@@ -80,7 +82,7 @@ impl Item {
                 let kind = catalogue.structure(kind);
                 let (size, price) = (
                     format!("{} × {}", kind.size.x, kind.size.y),
-                    kind.price.filter(|_| !game.is_editing).map(money),
+                    kind.price.filter(|_| !session.is_editing()).map(money),
                 );
                 vec![
                     name,
@@ -95,15 +97,16 @@ impl Item {
         lines.into_iter().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
     }
 
-    pub fn all(game: &Game) -> Vec<Self> {
-        let catalogue = game.world().catalogue();
-        let first: &[Self] = if game.is_editing {
+    pub fn all(session: &Session) -> Vec<Self> {
+        let catalogue = session.game.world().catalogue();
+        let first: &[Self] = if session.is_editing() {
             &[Self::Road, Self::Town]
         } else {
             &[Self::Road, Self::BuyLand, Self::SellLand]
         };
-        let structures =
-            catalogue.structure_kinds().filter(|(_, kind)| game.is_editing || kind.price.is_some());
+        let structures = catalogue
+            .structure_kinds()
+            .filter(|(_, kind)| session.is_editing() || kind.price.is_some());
         let trees = (0..catalogue.trees.len() as u8).map(Self::Trees);
         first
             .iter()
@@ -116,18 +119,18 @@ impl Item {
 
 pub fn pick_up(
     pointer: Res<Pointer>,
-    mut eyes: Eyes,
+    mut picker: Picker,
     mut toolbox: ResMut<Toolbox>,
     mut has_picked: Local<bool>,
 ) {
     // It ends a frame after the click, or that same click would build.
     toolbox.is_picking_up &= !std::mem::take(&mut *has_picked);
     let Some(picked) =
-        pointer.click().filter(|_| toolbox.is_picking_up).and_then(|at| eyes.pick(at, |_| true))
+        pointer.click().filter(|_| toolbox.is_picking_up).and_then(|at| picker.pick(at, |_| true))
     else {
         return;
     };
-    let (game, world) = (&eyes.play.game, eyes.play.game.world());
+    let world = picker.session.game.world();
     let structure =
         if let Owner::Structure(corner) = picked.owner { world.structure_at(corner) } else { None };
     let tile = world.tile(picked.tile());
@@ -135,7 +138,7 @@ pub fn pick_up(
         tile.and_then(|tile| tile.cover.as_trees()).map(|(species, _)| Item::Trees(species));
     let road = tile.filter(|tile| tile.ground.is_road()).map(|_| Item::Road);
     let item = structure.map(|structure| Item::Structure(structure.kind)).or(trees).or(road);
-    if let Some(item) = item.filter(|item| Item::all(game).contains(item)) {
+    if let Some(item) = item.filter(|item| Item::all(&picker.session).contains(item)) {
         let facing = structure.map_or(toolbox.settings.facing, |structure| structure.facing);
         (toolbox.settings.item, toolbox.settings.facing, *has_picked) = (Some(item), facing, true);
     }

@@ -4,7 +4,6 @@ mod area;
 mod bar;
 mod brush;
 mod clearance;
-pub mod ghost;
 mod item;
 mod line;
 mod palette;
@@ -17,21 +16,23 @@ mod words;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::LayerId;
+use ensen_sim::VehicleId;
 use ensen_view::Owner;
 
-pub use self::area::Clipboard;
+use self::area::Clipboard;
 pub use self::brush::brush_key;
-use self::ghost::Ghost;
-use self::spot::Eyes;
+use self::spot::Picker;
 use self::toolbox::Settings;
-pub use self::toolbox::{Tool, Toolbox};
-use super::camera::{View, is_in_front};
-use super::labels::StationNames;
-use super::panels::Selection;
-use super::play::Play;
-use super::pointer::Pointer;
-use super::ui::theme;
-use super::{Gui, Interface};
+pub use self::toolbox::Tool;
+pub use self::toolbox::Toolbox;
+use crate::game::input::Gui;
+use crate::game::input::pointer::Pointer;
+use crate::game::platform::{Interface, Lifetimes as _, Upkeep};
+use crate::game::render::camera::{View, is_in_front};
+use crate::game::render::ghost::Ghost;
+use crate::game::render::labels::StationNames;
+use crate::game::session::{Library, Selection, Session};
+use crate::game::widgets::theme;
 
 pub fn plugin(app: &mut App) {
     let using = (
@@ -51,13 +52,18 @@ pub fn plugin(app: &mut App) {
         .chain()
         .in_set(Interface::ShowPanels);
     app.init_resource::<Clipboard>()
+        .per_stance::<Toolbox>()
+        .add_systems(
+            Update,
+            area::forget_other_content.run_if(resource_changed::<Library>).after(Upkeep::Files),
+        )
         .add_systems(EguiPrimaryContextPass, (using, bar).run_if(is_in_front));
 }
 
-fn mark_own_land(gui: Res<Gui>, play: Res<Play>, view: Res<View>) {
-    let (world, painter) = (play.game.world(), gui.layer_painter(LayerId::background()));
+fn mark_own_land(gui: Res<Gui>, session: Res<Session>, view: Res<View>) {
+    let (world, painter) = (session.game.world(), gui.layer_painter(LayerId::background()));
     let area = view.camera.tiles_in_view(view.size, world);
-    let tiles = play.game.company().land().filter(|&at| area.contains(at));
+    let tiles = session.game.company().land.iter().copied().filter(|&at| area.contains(at));
     Ghost { painter: &painter, view: &view, world }
         .wash(tiles.map(|at| (at, theme::ACCENT.gamma_multiply(0.5))));
 }
@@ -66,14 +72,15 @@ fn inspect(
     toolbox: Res<Toolbox>,
     pointer: Res<Pointer>,
     names: Res<StationNames>,
-    mut eyes: Eyes,
+    mut picker: Picker,
     mut selection: ResMut<Selection>,
 ) {
+    picker.view.pans_with_left_button = toolbox.tool == Tool::Inspect;
     let Some(at) = pointer.click().filter(|_| toolbox.tool == Tool::Inspect) else { return };
-    let picked = eyes.pick(at, |_| true);
-    *selection = match (picked.map(|picked| picked.owner), eyes.station_at(at)) {
+    let picked = picker.pick(at, |_| true);
+    *selection = match (picked.map(|picked| picked.owner), picker.station_at(at)) {
         (Some(Owner::Car { train, .. }), _) if names.at(at).is_none() => {
-            Selection::Train(train.into())
+            Selection::Train(VehicleId(train))
         }
         (_, Some(station)) => Selection::Station(station),
         _ => picked.map_or(Selection::Nothing, Selection::Place),

@@ -3,19 +3,18 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
+use bevy::tasks::Task;
 use bevy_egui::egui::{self, Align2, Slider, TextureHandle, Ui};
 use ensen_sim::Game;
 
 use super::item::Item;
 use super::{Tool, Toolbox};
-use crate::game::controls::Control;
-use crate::game::job::Job;
-use crate::game::picture::portrait::{Portrait, Studio};
-use crate::game::play::Play;
-
-use crate::game::ui::widgets::{card, text_button};
-use crate::game::ui::{Texts, theme};
-use crate::game::{Gui, Library};
+use crate::game::input::Gui;
+use crate::game::input::controls::Control;
+use crate::game::platform::tasks;
+use crate::game::render::picture::portrait::{Portrait, Studio};
+use crate::game::session::{Library, Session};
+use crate::game::widgets::{Texts, card, name_control, text_button, theme};
 
 const TILE: egui::Vec2 = egui::vec2(72.0, 90.0);
 const COLUMNS: usize = 4;
@@ -24,12 +23,12 @@ const COLUMNS: usize = 4;
 #[derive(Default)]
 pub struct Pictures {
     drawn: BTreeMap<Item, TextureHandle>,
-    job: Option<Job<Vec<(Item, Portrait)>>>,
+    job: Option<Task<Vec<(Item, Portrait)>>>,
 }
 
 impl Pictures {
     fn fetch(&mut self, gui: &Gui, library: &Library, mut wanted: Vec<Item>) {
-        let finished = Job::finished(&mut self.job).into_iter().flatten();
+        let finished = tasks::finished(&mut self.job).into_iter().flatten();
         self.drawn.extend(finished.map(|(item, portrait)| (item, portrait.texture(gui))));
         wanted.retain(|item| !self.drawn.contains_key(item));
         if wanted.is_empty() {
@@ -38,7 +37,7 @@ impl Pictures {
         gui.request_repaint();
         self.job.get_or_insert_with(|| {
             let mut studio = Studio::new(library.clone());
-            Job::start(move |_| {
+            tasks::spawn(move || {
                 wanted
                     .into_iter()
                     .take(2 * COLUMNS)
@@ -60,7 +59,7 @@ fn picture(studio: &mut Studio, item: Item) -> Portrait {
 }
 
 pub fn show(
-    (gui, texts, play, library): (Res<Gui>, Res<Texts>, Res<Play>, Res<Library>),
+    (gui, texts, session, library): (Res<Gui>, Res<Texts>, Res<Session>, Res<Library>),
     mut toolbox: ResMut<Toolbox>,
     (mut pictures, mut search): (Local<Pictures>, Local<String>),
 ) {
@@ -70,7 +69,7 @@ pub fn show(
     if toolbox.tool != Tool::Build {
         return;
     }
-    let (game, mut in_view) = (&play.game, Vec::new());
+    let mut in_view = Vec::new();
     card(&gui, "palette", Align2::LEFT_TOP, theme::BELOW_BAR, 10, |ui| {
         let height = (gui.content_rect().height() - 280.0).max(TILE.y);
         ui.set_width(COLUMNS as f32 * (TILE.x + 4.0) + 6.0);
@@ -84,9 +83,9 @@ pub fn show(
         let is_found = |item: &Item| {
             words
                 .split_whitespace()
-                .all(|word| item.about(&texts, game).to_lowercase().contains(word))
+                .all(|word| item.about(&texts, &session).to_lowercase().contains(word))
         };
-        let items: Vec<Item> = Item::all(game).into_iter().filter(is_found).collect();
+        let items: Vec<Item> = Item::all(&session).into_iter().filter(is_found).collect();
         let rows: Vec<&[Item]> = items.chunks(COLUMNS).collect();
 
         egui::ScrollArea::vertical().max_height(height).auto_shrink([false, true]).show_rows(
@@ -106,7 +105,7 @@ pub fn show(
                                 toolbox.settings.item == Some(item),
                             );
                             if button
-                                .on_hover_ui(|ui| drop(ui.label(item.about(&texts, game))))
+                                .on_hover_ui(|ui| drop(ui.label(item.about(&texts, &session))))
                                 .clicked()
                             {
                                 (toolbox.settings.item, toolbox.is_picking_up) =
@@ -123,6 +122,7 @@ pub fn show(
 
 fn tile(ui: &mut Ui, name: &str, picture: Option<&TextureHandle>, is_on: bool) -> egui::Response {
     let (rect, response) = ui.allocate_exact_size(TILE, egui::Sense::CLICK);
+    name_control(&response, name, is_on);
     let (back, face) = if is_on {
         (theme::ACCENT, theme::CARD)
     } else {

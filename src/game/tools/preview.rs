@@ -2,20 +2,21 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, LayerId};
-use ensen_sim::{Command, CommandError, Planned};
+use ensen_sim::{Command, CommandError, Effect};
 use ensen_world::{Change, Order};
 
 use super::area::Holding;
-use super::ghost::Ghost;
-use super::spot::{Eyes, Spot};
+use super::spot::{Picker, Spot};
 use super::{Settings, Tool, Toolbox, proposal, words};
-use crate::game::Gui;
-use crate::game::play::Request;
-use crate::game::pointer::Pointer;
-use crate::game::ui::{Notices, Texts, theme, widgets};
+use crate::game::input::Gui;
+use crate::game::input::pointer::Pointer;
+use crate::game::render::ghost::Ghost;
+use crate::game::session::Request;
+use crate::game::widgets;
+use crate::game::widgets::{Notices, Texts, theme};
 
 /// With the words that go with it.
-pub type Preview = Result<(Command, Planned, String), CommandError>;
+pub type Preview = Result<(Command, Effect, String), CommandError>;
 
 /// All that a preview depends on, but for where the trains are.
 #[derive(PartialEq)]
@@ -30,39 +31,40 @@ pub struct Asked {
 
 pub fn build(
     (gui, texts, pointer): (Res<Gui>, Res<Texts>, Res<Pointer>),
-    mut eyes: Eyes,
+    mut picker: Picker,
     mut toolbox: ResMut<Toolbox>,
     mut notices: ResMut<Notices>,
     mut requests: MessageWriter<Request>,
 ) {
     let (tool, settings, stroke) = (toolbox.tool, toolbox.settings, pointer.stroke);
-    eyes.view.planned.clear();
+    picker.view.planned.clear();
     let Some(cursor) =
         stroke.map(|stroke| stroke.to).or(pointer.hover).filter(|_| toolbox.proposes())
     else {
         return;
     };
-    toolbox.grabbed = stroke
-        .and_then(|stroke| toolbox.grabbed.or_else(|| eyes.spot(stroke.from, tool, settings.lift)));
+    toolbox.grabbed = stroke.and_then(|stroke| {
+        toolbox.grabbed.or_else(|| picker.spot(stroke.from, tool, settings.lift))
+    });
     let from = toolbox.grabbed.filter(|_| stroke.is_some_and(|stroke| stroke.is_drag));
     let is_finished = stroke.is_some_and(|stroke| stroke.is_finished);
     toolbox.grabbed.take_if(|_| is_finished);
-    let Some(to) = eyes.spot(cursor, tool, settings.lift) else { return };
+    let Some(to) = picker.spot(cursor, tool, settings.lift) else { return };
 
-    let (game, is_cut) = (&eyes.play.game, eyes.view.cut.is_some());
+    let (game, is_cut) = (&picker.session.game, picker.view.cut.is_some());
     let asked = Asked {
         tool,
         settings,
         holding: toolbox.holding.clone(),
         spots: (from, to),
-        changes: eyes.play.changes,
+        changes: picker.session.changes,
         second: gui.input(|input| input.time) as u64,
     };
     toolbox.preview.take_if(|(before, _)| *before != asked || is_finished);
     if toolbox.preview.is_none() {
         let preview = proposal::propose(game, &toolbox, (from, to), is_cut).map(|command| {
             let command = command?;
-            let planned = game.prepare(&command)?;
+            let planned = game.prepare(picker.session.actor, &command)?;
             let words = words::describe(&texts, game, &command, &planned);
             Ok((command, planned, words))
         });
@@ -72,7 +74,7 @@ pub fn build(
     let Some((_, preview)) = &toolbox.preview else { return };
 
     let painter = gui.layer_painter(LayerId::background());
-    let ghost = Ghost { painter: &painter, view: &eyes.view, world: game.world() };
+    let ghost = Ghost { painter: &painter, view: &picker.view, world: game.world() };
     from.iter().chain([&to]).for_each(|spot| ghost.anchor(spot.anchor));
     if tool == Tool::Signal {
         ghost.one_way_arrows();
@@ -93,11 +95,11 @@ pub fn build(
         Some(Ok((command, planned, words))) => {
             ghost.command(command, planned);
             widgets::tag(&on_top, above, words.clone(), theme::CARD);
-            if let Planned::Edit(edit) = planned {
+            if let Effect::Edit(edit) = planned {
                 let raised = edit.changes.iter().filter_map(|change| {
                     if let Change::Structure(None, new) = change { *new } else { None }
                 });
-                eyes.view.planned = raised.collect();
+                picker.view.planned = raised.collect();
             }
         }
         Some(Err(error)) if is_finished => {

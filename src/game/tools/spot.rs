@@ -8,10 +8,10 @@ use ensen_world::track::{Bed, Way};
 use ensen_world::{Anchor, Height, StationId, TilePos};
 
 use super::Tool;
-use crate::game::camera::View;
-use crate::game::labels::StationNames;
-use crate::game::picture::Pipeline;
-use crate::game::play::Play;
+use crate::game::render::camera::View;
+use crate::game::render::labels::StationNames;
+use crate::game::render::picture::Pipeline;
+use crate::game::session::Session;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Spot {
@@ -23,16 +23,16 @@ pub struct Spot {
 }
 
 #[derive(SystemParam)]
-pub struct Eyes<'w> {
-    pub play: Res<'w, Play>,
+pub struct Picker<'w> {
+    pub session: Res<'w, Session>,
     pub view: ResMut<'w, View>,
     pipeline: ResMut<'w, Pipeline>,
     names: Res<'w, StationNames>,
 }
 
-impl Eyes<'_> {
+impl Picker<'_> {
     pub fn pick(&mut self, at: Pos2, is_wanted: impl Fn(Owner) -> bool) -> Option<Picked> {
-        self.pipeline.pick((&self.play, &self.view), at, is_wanted)
+        self.pipeline.pick((&self.session, &self.view), at, is_wanted)
     }
 
     /// By its name, or by a platform, whatever stands on that.
@@ -40,7 +40,7 @@ impl Eyes<'_> {
         self.names.at(at).or_else(|| {
             match self.pick(at, |owner| !matches!(owner, Owner::Car { .. }))?.owner {
                 Owner::Track(piece) => {
-                    Some(self.play.game.world().network()[piece].platform?.station)
+                    Some(self.session.game.world().network()[piece].platform?.station)
                 }
                 _ => None,
             }
@@ -56,7 +56,7 @@ impl Eyes<'_> {
             Owner::Structure(_) | Owner::Trees(_) => tool == Tool::Demolish,
             Owner::Car { .. } => false,
         })?;
-        let world = self.play.game.world();
+        let world = self.session.game.world();
         let (network, tile) = (world.network(), picked.tile());
         let piece =
             match picked.owner {

@@ -2,7 +2,6 @@
 
 use bevy::prelude::*;
 use ensen_world::generate::GroundKind;
-use ensen_world::track::PlatformStyle;
 use ensen_world::{Brush, Facing, Height, StationId, TileRect};
 
 use super::area::Holding;
@@ -30,11 +29,7 @@ pub(super) struct Settings {
     /// The working level, in steps above the land.
     pub(super) lift: Height,
     pub(super) is_double: bool,
-    pub(super) length: u8,
-    pub(super) tracks: u8,
-    pub(super) is_island: bool,
-    pub(super) is_terminus: bool,
-    pub(super) style: PlatformStyle,
+    pub(super) station: ensen_planning::StationWish,
     pub(super) sets_one_way: bool,
     pub(super) is_circular: bool,
     pub(super) brush: Brush,
@@ -53,11 +48,7 @@ impl Default for Settings {
         Self {
             lift: 0,
             is_double: false,
-            length: 4,
-            tracks: 1,
-            is_island: false,
-            is_terminus: false,
-            style: PlatformStyle::Canopy,
+            station: Default::default(),
             sets_one_way: false,
             is_circular: false,
             brush: Brush::Raise,

@@ -1,16 +1,17 @@
 //! A preview's price and figures, in words.
 
-use ensen_sim::{Catchment, Command, Game, Planned};
+use ensen_sim::{Command, Effect, Game};
 use ensen_world::generate::TownPlan;
 use ensen_world::track::SignalRule;
-use ensen_world::{Change, Order, TilePos, Uses, Yard};
+use ensen_world::{Change, Order, StationTemplate, Uses};
 
-use crate::game::ui::{Texts, grouped, money};
+use crate::game::render::ghost::planned_catchment;
+use crate::game::widgets::{Texts, grouped, money};
 
-pub fn describe(texts: &Texts, game: &Game, command: &Command, planned: &Planned) -> String {
+pub fn describe(texts: &Texts, game: &Game, command: &Command, planned: &Effect) -> String {
     let what = match (command, planned) {
         (Command::Build(order), _) => describe_order(texts, game, order, planned),
-        (_, Planned::Deeds { tiles, is_purchase, .. }) => texts.fill(
+        (_, Effect::Deeds { tiles, is_purchase, .. }) => texts.fill(
             if *is_purchase { "preview-buy" } else { "preview-sell" },
             [("tiles", tiles.len().into())],
         ),
@@ -23,14 +24,7 @@ pub fn describe(texts: &Texts, game: &Game, command: &Command, planned: &Planned
     }
 }
 
-/// Of a station that is planned.
-pub fn catchment(world: &ensen_world::World, planned: &Planned) -> Catchment {
-    let platforms =
-        planned.pieces().filter_map(|(_, _, new)| new.filter(|piece| piece.platform.is_some()));
-    Catchment::around(world, &platforms.map(|piece| piece.start.tile()).collect::<Vec<TilePos>>())
-}
-
-fn describe_order(texts: &Texts, game: &Game, order: &Order, planned: &Planned) -> String {
+fn describe_order(texts: &Texts, game: &Game, order: &Order, planned: &Effect) -> String {
     match order {
         Order::Track(pieces) => {
             let limit =
@@ -45,14 +39,14 @@ fn describe_order(texts: &Texts, game: &Game, order: &Order, planned: &Planned) 
                 [("limit", limit), ("gradient", gradient), ("metres", metres)],
             )
         }
-        Order::Yard(Yard { platforms: Some(platforms), length, .. }) => {
+        Order::Station(StationTemplate { platforms: Some(platforms), length, .. }) => {
             let station = planned.pieces().find_map(|(_, _, new)| Some(new?.platform?.station));
             if let Some(station) = station.and_then(|station| game.world().station(station)) {
                 return texts
                     .fill("preview-extension", [("station", station.name.as_str().into())]);
             }
             let mut near = Uses::default();
-            catchment(game.world(), planned)
+            planned_catchment(game.world(), planned)
                 .buildings(game.world())
                 .for_each(|(_, uses, _)| near += uses);
             let [homes, places] = [near.homes, near.visitors()].map(|count| grouped(count).into());
@@ -66,7 +60,7 @@ fn describe_order(texts: &Texts, game: &Game, order: &Order, planned: &Planned) 
                 ],
             )
         }
-        Order::Yard(_) => texts.say("preview-loop"),
+        Order::Station(_) => texts.say("preview-loop"),
         Order::Signal(_, SignalRule::Always) => texts.say("preview-signal-add"),
         Order::Signal(_, SignalRule::Never) => texts.say("preview-signal-remove"),
         Order::Signal(_, SignalRule::Automatic) => texts.say("preview-signal-automatic"),
@@ -74,12 +68,13 @@ fn describe_order(texts: &Texts, game: &Game, order: &Order, planned: &Planned) 
         Order::OneWay(_, false) => texts.say("preview-two-way"),
         Order::Raise { first, .. } => {
             let name = texts.name_of(&game.world().catalogue().structure(first.kind).name);
-            let Planned::Edit(edit) = planned else { return name };
+            let Effect::Edit(edit) = planned else { return name };
             let raised = edit.changes.iter().find_map(|change| {
                 if let Change::Structure(None, new) = change { *new } else { None }
             });
-            let trade =
-                raised.filter(|new| new.is_owned).and_then(|new| game.trades(Some(new)).pop());
+            let trade = raised
+                .filter(|new| new.owner.is_some())
+                .and_then(|new| game.trades(Some(new)).pop());
             trade.map_or(name.clone(), |(_, trade)| {
                 texts.fill(
                     "preview-business",

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bevy_egui::egui::{Align2, Color32, FontId, Painter, Rect, Stroke, pos2};
 use ensen_sim::{ClockTime, TimeOfDay};
 
-use crate::game::ui::theme;
+use crate::game::widgets::theme;
 
 /// The room on the left for names.
 pub const NAMES: f32 = 104.0;

@@ -4,15 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy_egui::egui::{self, LayerId, Ui};
-use ensen_sim::workbench::{Conflict, ConflictKind, Survey, Trip};
-use ensen_sim::{ClockTime, DAY, Game, Line, LineId, TimeOfDay};
+use ensen_planning::{Conflict, ConflictKind, Survey};
+use ensen_sim::{ClockTime, DAY, Game, Line, LineId, TimeOfDay, TripId};
 
 use super::Bench;
 use super::chart::CLASH;
 use super::diagram::Diagram;
-use crate::game::tools::ghost::Ghost;
-use crate::game::ui::widgets::Tags;
-use crate::game::ui::{Texts, theme};
+use crate::game::render::ghost::Ghost;
+use crate::game::widgets::{Tags, Texts, theme};
 
 const MOST_LISTED: usize = 40;
 const MOST_MARKED: usize = 24;
@@ -41,8 +40,8 @@ impl Cache {
 }
 
 impl Texts {
-    pub(super) fn trip(&self, game: &Game, Trip { line, start }: Trip) -> String {
-        let line = game.line_name(line);
+    pub(super) fn trip(&self, game: &Game, TripId { line, start }: TripId) -> String {
+        let line = game.rail().line_name(line);
         self.fill(
             "trip-name",
             [("time", TimeOfDay::of(start).to_string().into()), ("line", line.into())],

@@ -1,12 +1,11 @@
 //! Punctuality, the places where time is lost, and why a train is late.
 
 use bevy_egui::egui::{self, Ui};
-use ensen_sim::workbench::{Cause, Journal, Punctuality, Setback, Trip};
-use ensen_sim::{Game, TrainId};
+use ensen_planning::{Cause, Journal, Punctuality, Setback};
+use ensen_sim::{Game, TripId, VehicleId};
 
 use super::Bench;
-use crate::game::ui::widgets::columns;
-use crate::game::ui::{Texts, theme};
+use crate::game::widgets::{Texts, columns, theme};
 
 const MOST_PLACES: usize = 4;
 /// A longer chain is told by its first links and its last.
@@ -17,12 +16,18 @@ pub(super) fn share(line: Punctuality) -> String {
 }
 
 /// A sentence for each link, back to the first cause.
-pub fn explanation(ui: &mut Ui, texts: &Texts, (game, journal): (&Game, &Journal), train: TrainId) {
+pub fn explanation(
+    ui: &mut Ui,
+    texts: &Texts,
+    (game, journal): (&Game, &Journal),
+    train: VehicleId,
+) {
     let chain = journal.explain(train, game.clock().now());
     let name = |link: &Setback| {
-        link.trip.map_or(game.train_name(link.train), |start| {
-            texts.trip(game, Trip { line: link.train.line, start })
-        })
+        link.trip.zip(journal.line_of(link.train)).map_or_else(
+            || texts.train_name(game, link.train),
+            |(start, line)| texts.trip(game, TripId { line, start }),
+        )
     };
     for (index, link) in chain.iter().enumerate() {
         if (MOST_LINKS - 1..chain.len() - 1).contains(&index) {
@@ -40,7 +45,7 @@ pub fn explanation(ui: &mut Ui, texts: &Texts, (game, journal): (&Game, &Journal
         let other = chain
             .get(index + 1)
             .map(name)
-            .or(link.cause.train().map(|other| game.train_name(other)));
+            .or(link.cause.train().map(|other| texts.train_name(game, other)));
         let station = game.world().station_name(link.station).into();
         let values = [
             ("train", name(link).into()),
@@ -77,7 +82,7 @@ pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
                 for (id, record) in
                     punctuality.into_iter().filter(|(id, _)| bench.survey.schedule(*id).is_some())
                 {
-                    ui.label(game.line_name(id));
+                    ui.label(game.rail().line_name(id));
                     ui.colored_label(
                         if record.late == 0 { theme::GAIN } else { theme::LOSS },
                         share(record),
@@ -101,16 +106,17 @@ pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
                 }
             },
         );
-        let nearby = game.train_ids().filter(|train| bench.survey.schedule(train.line).is_some());
+        let nearby =
+            bench.survey.schedules().flat_map(|(line, _)| game.fleet().roster(line)).copied();
         let late: Vec<_> = nearby
             .filter_map(|train| {
-                Some((train, game.status(train)?.delay)).filter(|late| late.1 >= 60)
+                Some((train, game.rail().status(train)?.delay)).filter(|late| late.1 >= 60)
             })
             .collect();
         trains.weak(texts.say(if late.is_empty() { "delays-none" } else { "delays-trains" }));
         for (train, delay) in late {
             if trains
-                .link(format!("{}  +{}", game.train_name(train), texts.minutes(delay)))
+                .link(format!("{}  +{}", game.rail().train_name(train), texts.minutes(delay)))
                 .clicked()
             {
                 bench.view.following = Some(train);

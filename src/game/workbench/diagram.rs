@@ -3,15 +3,14 @@
 use std::ops::Range;
 
 use bevy_egui::egui::{self, CursorIcon, Key, Rect, Response, Sense, Ui, pos2, vec2};
-use ensen_sim::workbench::{Journal, Trip};
-use ensen_sim::{Clock, ClockTime, Command, DAY, Game, Line, LineId};
+use ensen_planning::Journal;
+use ensen_sim::{Clock, ClockTime, Command, DAY, Game, Line, LineId, TripId};
 
 use super::Bench;
 use super::chart::{Chart, NAMES};
 use super::sheet::{Grip, Sheet};
-use crate::game::pointer::wheel_notches;
-use crate::game::ui::widgets::{choice, tag, text_button};
-use crate::game::ui::{Texts, theme};
+use crate::game::input::pointer::wheel_notches;
+use crate::game::widgets::{Texts, choice, tag, text_button, theme};
 
 const DWELL_STEP: f64 = 15.0;
 /// In train time, what the diagram shows at first.
@@ -20,7 +19,7 @@ const USUAL_SECONDS: f64 = 1200.0;
 const PAST: f64 = 0.25;
 
 struct Drag {
-    trip: Trip,
+    trip: TripId,
     stop: Option<usize>,
     before: Line,
     seconds: f64,
@@ -182,7 +181,7 @@ impl Diagram {
             }
             Some(Grip::Ran(train)) if response.clicked() => bench.view.following = Some(train),
             _ if response.clicked() => {
-                bench.view.following = held.and_then(|(trip, _)| game.train_for(trip))
+                bench.view.following = held.and_then(|(trip, _)| game.rail().train_for(trip))
             }
             _ => {}
         }
@@ -227,9 +226,10 @@ impl Grip {
             Self::Stop(trip, _) => ("diagram-stop", trip),
             Self::Pass(trip, _) => ("diagram-pass", trip),
             Self::Ran(train) => {
-                return bench
-                    .texts
-                    .fill("diagram-ran", [("train", bench.game.train_name(train).into())]);
+                return bench.texts.fill(
+                    "diagram-ran",
+                    [("train", bench.texts.train_name(bench.game, train).into())],
+                );
             }
         };
         bench.texts.fill(key, [("trip", bench.texts.trip(bench.game, trip).into())])

@@ -3,21 +3,22 @@
 use std::path::Path;
 
 use bevy_egui::egui::{ComboBox, Ui};
-use ensen_files::{FileError, write_diagram, write_line_sheet, write_station_sheet};
+use ensen_files::FileError;
+use ensen_formats::{write_diagram, write_line_sheet, write_station_sheet};
+use ensen_planning::Survey;
 use ensen_sim::LineId;
-use ensen_sim::workbench::Survey;
 
-use crate::game::play::Play;
+use crate::game::session::Session;
 use crate::game::storage::fresh_path;
-use crate::game::ui::{Notices, Texts};
+use crate::game::widgets::{Notices, Texts};
 
 pub fn menu(
     ui: &mut Ui,
-    (play, texts): (&Play, &Texts),
+    (session, texts): (&Session, &Texts),
     (line, survey): (LineId, &Survey),
     notices: &mut Notices,
 ) {
-    let (game, Some(schedule)) = (&play.game, survey.schedule(line)) else { return };
+    let (game, Some(schedule)) = (&session.game, survey.schedule(line)) else { return };
     let mut item = |ui: &mut Ui,
                     key: &str,
                     (name, extension): (&str, &str),
@@ -38,7 +39,7 @@ pub fn menu(
         .show_ui(ui, |ui| {
             let name = schedule.line.name.as_str();
             item(ui, "export-diagram", (name, "svg"), &|path| {
-                write_diagram(path, game, survey, &play.journal)
+                write_diagram(path, game, survey, &session.journal)
             });
             if schedule.line.timetable.is_some() {
                 item(ui, "export-line", (name, "csv"), &|path| {

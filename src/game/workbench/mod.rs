@@ -11,21 +11,22 @@ mod sheet;
 mod solver;
 
 use bevy::prelude::*;
+use bevy::tasks::Task;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align2, ComboBox, Ui};
-use ensen_sim::workbench::{Conflict, Journal, Survey};
+use ensen_planning::{Conflict, Journal, Survey};
 use ensen_sim::{Game, LineId};
 
 pub use self::delays::explanation;
-pub use self::rehearsal::Rehearsal;
-use super::camera::{View, is_in_front};
-use super::job::Job;
-use super::panels::Selection;
-use super::play::{Play, Request};
-use super::ui::widgets::{card, icon_button, name_button, text_button};
-use super::ui::{Icon, Notices, Texts, theme};
-use super::{Gui, Interface};
-use crate::game::controls::Control;
+use self::rehearsal::Rehearsal;
+use crate::game::input::Gui;
+use crate::game::input::controls::Control;
+use crate::game::platform::{Interface, Lifetimes as _, tasks};
+use crate::game::render::camera::{View, is_in_front};
+use crate::game::session::{Request, Selection, Session};
+use crate::game::widgets::{
+    Icon, Notices, Texts, card, icon_button, name_button, text_button, theme,
+};
 
 /// Of the window's width, what the cards on the right take.
 const BESIDE: f32 = 330.0;
@@ -37,7 +38,9 @@ const PANE_HEIGHT: f32 = 148.0;
 
 pub fn plugin(app: &mut App) {
     let systems = (show.run_if(is_in_front), rehearsal::banner).chain();
-    app.add_systems(EguiPrimaryContextPass, systems.in_set(Interface::ShowPanels));
+    app.per_session::<Workbench>()
+        .per_session::<Rehearsal>()
+        .add_systems(EguiPrimaryContextPass, systems.in_set(Interface::ShowPanels));
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -67,7 +70,7 @@ pub struct Workbench {
 
     survey: Option<(Subject, Option<Survey>)>,
     /// The next, which takes its place when it is ready.
-    surveying: Option<(Subject, Job<Option<Survey>>)>,
+    surveying: Option<(Subject, Task<Option<Survey>>)>,
     diagram: diagram::Diagram,
     conflicts: conflicts::Cache,
     platforms: platforms::Choice,
@@ -77,6 +80,7 @@ pub struct Workbench {
 /// What the diagram and the panes work with.
 struct Bench<'a> {
     game: &'a Game,
+    is_editing: bool,
     journal: &'a Journal,
     texts: &'a Texts,
     view: &'a mut View,
@@ -94,11 +98,12 @@ impl Workbench {
         }
         let (_, job) = self.surveying.get_or_insert_with(|| {
             let game = game.clone();
-            (wanted, Job::start(move |_| Survey::along(&game, wanted.0)))
+            (wanted, tasks::spawn(move || Survey::along(&game, wanted.0)))
         });
-        job.wait_at_most(PATIENCE);
+        tasks::wait_at_most(job, PATIENCE);
         if let Some((made_for, job)) = self.surveying.take_if(|(_, job)| job.is_finished()) {
-            (self.survey, self.conflicts) = (Some((made_for, job.wait())), default());
+            (self.survey, self.conflicts) =
+                (Some((made_for, bevy::tasks::block_on(job))), default());
         }
         false
     }
@@ -106,14 +111,14 @@ impl Workbench {
     fn heading(
         &mut self,
         ui: &mut Ui,
-        (play, texts): (&Play, &Texts),
+        (session, texts): (&Session, &Texts),
         mut line: LineId,
         notices: &mut Notices,
     ) -> Selection {
-        let game = &play.game;
+        let game = &session.game;
         let row = ui.horizontal(|ui| {
             ui.heading(texts.say("bench-title"));
-            let name = game.line_name(line);
+            let name = game.rail().line_name(line);
             ComboBox::from_id_salt("corridor")
                 .height(400.0)
                 .width(150.0)
@@ -126,13 +131,11 @@ impl Workbench {
                 });
             self.diagram.buttons(ui, texts);
             if let Some((_, Some(survey))) = &self.survey {
-                export::menu(ui, (play, texts), (line, survey), notices);
+                export::menu(ui, (session, texts), (line, survey), notices);
             }
             let right = egui::Layout::right_to_left(egui::Align::Center);
             ui.with_layout(right, |ui| {
-                icon_button(ui, Icon::Close, false)
-                    .on_hover_text(texts.say("panel-close"))
-                    .clicked()
+                icon_button(ui, Icon::Close, texts.say("panel-close"), false).clicked()
             })
             .inner
         });
@@ -155,12 +158,12 @@ impl Workbench {
 }
 
 fn show(
-    (gui, texts, play): (Res<Gui>, Res<Texts>, Res<Play>),
+    (gui, texts, session): (Res<Gui>, Res<Texts>, Res<Session>),
     (mut view, mut selection, mut notices): (ResMut<View>, ResMut<Selection>, ResMut<Notices>),
-    (mut workbench, mut rehearsal): (ResMut<Workbench>, ResMut<Rehearsal>),
+    (mut workbench, rehearsal): (ResMut<Workbench>, Res<Rehearsal>),
     mut requests: MessageWriter<Request>,
 ) {
-    let (game, workbench) = (&play.game, &mut *workbench);
+    let (game, workbench) = (&session.game, &mut *workbench);
     if gui.struck(Control::Diagram) {
         *selection = selection.diagram(game);
     }
@@ -170,7 +173,7 @@ fn show(
         *selection = Selection::Lines;
         return;
     }
-    let (window, made_for) = (gui.content_rect().size(), (line, play.changes));
+    let (window, made_for) = (gui.content_rect().size(), (line, session.changes));
     let width = (0.62 * window.x).max(700.0).min(window.x - BESIDE).max(520.0);
     view.covered = width;
     if !workbench.keep_survey_fresh(game, made_for) {
@@ -178,7 +181,7 @@ fn show(
     }
     card(&gui, "workbench", Align2::LEFT_TOP, theme::BELOW_BAR, 10, |ui| {
         ui.set_width(width);
-        *selection = workbench.heading(ui, (&play, &texts), line, &mut notices);
+        *selection = workbench.heading(ui, (&session, &texts), line, &mut notices);
         let Some((made_for, Some(mut survey))) =
             workbench.survey.take_if(|survey| survey.1.is_some() && survey.0.0 == line)
         else {
@@ -193,7 +196,7 @@ fn show(
             return;
         };
 
-        if made_for.1 != play.changes {
+        if made_for.1 != session.changes {
             ui.disable();
         }
         let dragged = workbench.diagram.dragged(&game.clock());
@@ -201,7 +204,8 @@ fn show(
         let conflicts = workbench.conflicts.of(&survey, game.clock().now(), dragged);
         let mut bench = Bench {
             game,
-            journal: &play.journal,
+            is_editing: session.is_editing(),
+            journal: &session.journal,
             texts: &texts,
             view: &mut view,
             survey: &survey,
@@ -220,8 +224,8 @@ fn show(
                 Pane::Platforms => {
                     workbench.platforms.show(ui, &bench, workbench.diagram.span(game))
                 }
-                Pane::Solver => workbench.solver.show(ui, &mut bench, play.changes),
-                Pane::Rehearsal => rehearsal.show(ui, &mut bench, &play),
+                Pane::Solver => workbench.solver.show(ui, &mut bench, session.changes),
+                Pane::Rehearsal => rehearsal.show(ui, &mut bench),
                 Pane::Delays => delays::show(ui, &mut bench),
             },
         );

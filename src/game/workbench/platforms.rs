@@ -7,8 +7,7 @@ use ensen_world::StationId;
 
 use super::Bench;
 use super::chart::{CLASH, Chart, NAMES, PAPER};
-use crate::game::ui::theme;
-use crate::game::ui::widgets::choice;
+use crate::game::widgets::{choice, theme};
 
 const ROW: f32 = 20.0;
 

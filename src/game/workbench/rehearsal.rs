@@ -1,22 +1,20 @@
-//! Drafts, and tomorrow with and without them. While there is a draft the clock stands still, so
-//! discarding it is undoing it, and what is committed is exactly what was rehearsed.
+//! Tomorrow with and without a draft. The clock stands still during one, so what is committed is
+//! exactly what was rehearsed.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, RichText, Ui};
+use ensen_planning::{Forecast, Journal, LineForecast};
 use ensen_sim::Game;
-use ensen_sim::workbench::{Forecast, Journal, LineForecast};
 
 use super::{Bench, Pane, Workbench};
-use crate::game::Gui;
-use crate::game::job::Job;
-use crate::game::panels::Selection;
-use crate::game::play::{Play, Request};
-use crate::game::ui::widgets::{card, main_button, meter};
-use crate::game::ui::{Texts, grouped, money, theme};
+use crate::game::input::Gui;
+use crate::game::platform::tasks::Tracked;
+use crate::game::session::{Errand, Request, Selection, Session};
+use crate::game::widgets::{Texts, card, grouped, main_button, meter, money, theme};
 
 #[derive(Default)]
 struct Day {
-    job: Option<Job<Option<Forecast>>>,
+    job: Option<Tracked<Option<Forecast>>>,
     forecast: Option<Forecast>,
 }
 
@@ -24,7 +22,7 @@ impl Day {
     fn after(game: &Game) -> Self {
         let game = game.clone();
         Self {
-            job: Some(Job::start(move |progress| {
+            job: Some(Tracked::spawn(move |progress| {
                 Forecast::of(game, |share| progress.report(share))
             })),
             forecast: None,
@@ -32,14 +30,11 @@ impl Day {
     }
 
     fn collect(&mut self) {
-        self.forecast = Job::finished(&mut self.job).flatten().or(self.forecast.take());
+        self.forecast = Tracked::finished(&mut self.job).flatten().or(self.forecast.take());
     }
 }
 
-struct Draft {
-    /// The steps in the history, and the cash, as it was begun.
-    steps: usize,
-    money: i64,
+struct Days {
     unchanged: Day,
     changed: Day,
     /// The count of commands that `changed` is for.
@@ -47,18 +42,9 @@ struct Draft {
 }
 
 #[derive(Resource, Default)]
-pub struct Rehearsal(Option<Draft>);
+pub struct Rehearsal(Option<Days>);
 
 impl Rehearsal {
-    pub fn has_draft(&self) -> bool {
-        self.0.is_some()
-    }
-
-    /// The steps of the history that came before the draft, and stay while it lasts.
-    pub fn settled_steps(&self) -> usize {
-        self.0.as_ref().map_or(0, |draft| draft.steps)
-    }
-
     pub(super) fn journal(&self) -> Option<&Journal> {
         let draft = self.0.as_ref()?;
         let day = if draft.changed.job.is_some() {
@@ -69,19 +55,12 @@ impl Rehearsal {
         day.map(|forecast| &forecast.journal)
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, bench: &mut Bench, play: &Play) {
+    pub(super) fn show(&self, ui: &mut Ui, bench: &mut Bench) {
         let texts = bench.texts;
-        let Some(Draft { unchanged, changed, .. }) = &self.0 else {
+        let Some(Days { unchanged, changed, .. }) = &self.0 else {
             ui.weak(texts.say("rehearsal-help"));
             if main_button(ui, texts.say("rehearsal-begin")).clicked() {
-                let (steps, money) = (play.history.done().count(), play.game.money());
-                self.0 = Some(Draft {
-                    steps,
-                    money,
-                    unchanged: Day::after(&play.game),
-                    changed: default(),
-                    changes: play.changes,
-                });
+                bench.requests.push(Request::BeginDraft);
             }
             return;
         };
@@ -142,46 +121,56 @@ impl Rehearsal {
 
 /// Keeps the rehearsal up to date with the draft, whatever tool or panel changes that.
 pub fn banner(
-    (gui, texts, play): (Res<Gui>, Res<Texts>, Res<Play>),
+    (gui, texts, session): (Res<Gui>, Res<Texts>, Res<Session>),
     (mut rehearsal, mut workbench, mut selection): (
         ResMut<Rehearsal>,
         ResMut<Workbench>,
         ResMut<Selection>,
     ),
-    mut requests: MessageWriter<Request>,
+    (mut requests, mut errands): (MessageWriter<Request>, MessageWriter<Errand>),
 ) {
-    let Some(draft) = &mut rehearsal.0 else { return };
-    if std::mem::replace(&mut draft.changes, play.changes) != play.changes {
-        draft.changed = Day::after(&play.game);
+    let Some(draft) = &session.draft else {
+        rehearsal.0 = None;
+        return;
+    };
+    let (steps, changed) = (session.draft_steps(), || Day::after(&session.game));
+    let days = rehearsal.0.get_or_insert_with(|| Days {
+        unchanged: Day::after(&draft.before),
+        changed: if steps > 0 { changed() } else { default() },
+        changes: session.changes,
+    });
+    if std::mem::replace(&mut days.changes, session.changes) != session.changes {
+        days.changed = changed();
     }
-    for day in
-        [&mut draft.unchanged, &mut draft.changed].into_iter().filter(|day| day.job.is_some())
+    for day in [&mut days.unchanged, &mut days.changed].into_iter().filter(|day| day.job.is_some())
     {
         day.collect();
         gui.request_repaint_after_secs(0.1);
     }
-    let steps = play.history.done().count().saturating_sub(draft.steps);
+
     let offset = egui::vec2(0.0, theme::TOOLBAR.y + 130.0);
-    let is_over = card(&gui, "draft", Align2::RIGHT_BOTTOM, offset, 10, |ui| {
+    card(&gui, "draft", Align2::RIGHT_BOTTOM, offset, 10, |ui| {
         ui.set_width(264.0);
-        let cost = money(draft.money - play.game.money()).into();
+        let cost = money(draft.before.money().saturating_sub(session.game.money())).into();
         ui.colored_label(
             theme::ACCENT,
             texts.fill("draft-summary", [("steps", steps.into()), ("cost", cost)]),
         );
-        let row = ui.horizontal(|ui| {
-            let is_committed = main_button(ui, texts.say("draft-commit")).clicked();
-            let is_discarded = ui.button(texts.say("draft-discard")).clicked();
-            requests.write_batch((0..steps * usize::from(is_discarded)).map(|_| Request::Undo));
+        ui.horizontal(|ui| {
+            requests.write_batch(
+                main_button(ui, texts.say("draft-commit"))
+                    .clicked()
+                    .then_some(Request::CommitDraft),
+            );
+            errands.write_batch(
+                ui.button(texts.say("draft-discard")).clicked().then_some(Errand::DiscardDraft),
+            );
             if ui.button(texts.say("pane-rehearsal")).clicked() {
                 workbench.pane = Pane::Rehearsal;
                 if !matches!(*selection, Selection::Diagram(_)) {
-                    *selection = selection.diagram(&play.game);
+                    *selection = selection.diagram(&session.game);
                 }
             }
-            is_committed || is_discarded
         });
-        row.inner
     });
-    rehearsal.0.take_if(|_| is_over);
 }

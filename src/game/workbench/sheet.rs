@@ -1,13 +1,13 @@
 //! Draws the diagram, and finds what the pointer is on.
 
 use bevy_egui::egui::{self, Color32, Painter, Pos2, Rect, pos2, vec2};
-use ensen_sim::workbench::{Journal, Stroke, Trip};
-use ensen_sim::{ClockTime, TrainId};
+use ensen_planning::{Journal, Stroke};
+use ensen_sim::{ClockTime, TripId, VehicleId};
 use ensen_world::StationId;
 
 use super::Bench;
 use super::chart::{CLASH, Chart, PAPER};
-use crate::game::ui::theme;
+use crate::game::widgets::theme;
 
 /// In points, how near the pointer must be to a train's line, and to one of its stops.
 const REACH: f32 = 6.0;
@@ -15,11 +15,11 @@ const SINGLE_TRACK: Color32 = Color32::from_rgb(30, 33, 38);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Grip {
-    Trip(Trip),
-    Stop(Trip, usize),
+    Trip(TripId),
+    Stop(TripId, usize),
     /// A station that it runs through.
-    Pass(Trip, StationId),
-    Ran(TrainId),
+    Pass(TripId, StationId),
+    Ran(VehicleId),
 }
 
 fn distance(point: Pos2, [from, to]: [Pos2; 2]) -> f32 {
@@ -108,7 +108,7 @@ impl Sheet {
             }
             let strokes = corridor.strokes(schedule);
             for start in schedule.starts(&times) {
-                let trip = Trip { line, start };
+                let trip = TripId { line, start };
                 for (index, stroke) in strokes.iter().enumerate() {
                     let ends = self.ends(start, stroke);
                     self.painter.line_segment(

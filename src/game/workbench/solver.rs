@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use bevy::tasks::Task;
 use bevy_egui::egui::{LayerId, Ui};
-use ensen_sim::workbench::{Answer, Remedy, Wish, Work};
+use ensen_planning::{Answer, Remedy, Wish, Work, defaults};
 use ensen_sim::{Command, Line, LineId, TimeOfDay};
 
 use super::Bench;
-use crate::game::job::Job;
-use crate::game::play::Request;
-use crate::game::tools::ghost::Ghost;
-use crate::game::ui::widgets::{columns, entry, main_button, stepper, swatch};
-use crate::game::ui::{money, theme};
+use crate::game::platform::tasks;
+use crate::game::render::ghost::Ghost;
+use crate::game::session::Request;
+use crate::game::widgets::{columns, entry, main_button, money, stepper, swatch, theme};
 
 pub struct Solver {
     /// Whether each line is wished for, and how often.
@@ -19,7 +19,7 @@ pub struct Solver {
     hours: [TimeOfDay; 2],
     /// With the count of commands at the time. A job and an answer last only while both still hold.
     asked: Option<(Wish, u64)>,
-    job: Option<Job<Answer>>,
+    job: Option<Task<Answer>>,
     answer: Option<Answer>,
 }
 
@@ -27,7 +27,7 @@ impl Default for Solver {
     fn default() -> Self {
         Self {
             rows: BTreeMap::new(),
-            hours: [TimeOfDay(5 * 60 + 30), TimeOfDay(23 * 60 + 30)],
+            hours: [defaults::FIRST_TRAIN, defaults::LAST_TRAIN],
             asked: None,
             job: None,
             answer: None,
@@ -37,12 +37,12 @@ impl Default for Solver {
 
 impl Solver {
     pub(super) fn show(&mut self, ui: &mut Ui, bench: &mut Bench, changes: u64) {
-        if let Some(answer) = Job::finished(&mut self.job) {
+        if let Some(answer) = tasks::finished(&mut self.job) {
             // That it is impossible is told at once. Looking for a remedy takes longer.
             let is_unmet = self.answer.is_none() && matches!(answer, Answer::Impossible { .. });
             self.job = self.asked.clone().filter(|_| is_unmet).map(|(wish, _)| {
                 let (game, answer) = (bench.game.clone(), answer.clone());
-                Job::start(move |_| wish.with_remedy(answer, &game))
+                tasks::spawn(move || wish.with_remedy(answer, &game))
             });
             self.answer = Some(answer);
         }
@@ -68,7 +68,7 @@ impl Solver {
             if row.inner {
                 let (wish, game) = (wish.clone(), game.clone());
                 (self.asked, self.answer) = (Some((wish.clone(), changes)), None);
-                self.job = Some(Job::start(move |_| wish.attempt(&game)));
+                self.job = Some(tasks::spawn(move || wish.attempt(&game)));
             }
             match &self.answer {
                 Some(answer) => tell(answered, bench, (&wish, answer), self.job.is_some()),
@@ -87,9 +87,10 @@ impl Solver {
                 .as_ref()
                 .and_then(|timetable| timetable.periods.first())
                 .map(|period| period.every);
-            let even = (schedule.round() / 60 / i64::from(line.trains.max(1)) + 1)
-                .min(Wish::LONGEST_INTERVAL.into()) as u16;
-            let usual = timed.unwrap_or(even.next_multiple_of(5)).min(Wish::LONGEST_INTERVAL);
+
+            let usual = timed
+                .unwrap_or(defaults::interval(line, Some(schedule.round())))
+                .min(Wish::LONGEST_INTERVAL);
             let (is_wished, minutes) = self.rows.entry(id).or_insert((true, usual));
             ui.horizontal(|ui| {
                 ui.weak(bench.texts.say("solver-every"));
@@ -112,7 +113,7 @@ fn fleet_price(bench: &Bench, lines: &[(LineId, Line)]) -> i64 {
 
 fn offer(ui: &mut Ui, bench: &mut Bench, key: &str, price: i64, commands: Vec<Command>) {
     let price = Some(price)
-        .filter(|&price| price != 0 && !bench.game.is_editing)
+        .filter(|&price| price != 0 && !bench.is_editing)
         .map(|price| match price {
             ..0 => bench.texts.fill("solver-refund", [("sum", money(-price).into())]),
             _ => money(price),
@@ -162,7 +163,7 @@ fn tell(ui: &mut Ui, bench: &mut Bench, (wish, answer): (&Wish, &Answer), is_sea
 fn propose(ui: &mut Ui, bench: &mut Bench, remedy: &Remedy) {
     let (world, texts) = (bench.game.world(), bench.texts);
     let painter = ui.ctx().layer_painter(LayerId::background());
-    for (work, yard) in &remedy.works {
+    for (work, template) in &remedy.works {
         // A later work may be beside a station that an earlier one founds.
         let name = |id| {
             world
@@ -177,10 +178,10 @@ fn propose(ui: &mut Ui, bench: &mut Bench, remedy: &Remedy) {
             }
         };
         if ui.link(words).clicked() {
-            bench.view.go_to_tile(yard.start.tile(), world);
+            bench.view.go_to_tile(template.start.tile(), world);
         }
         let ghost = Ghost { painter: &painter, view: bench.view, world };
-        ghost.outline(yard.area(), Some(yard.start.level), theme::ACCENT);
+        ghost.outline(template.area(), Some(template.start.level), theme::ACCENT);
     }
     offer(
         ui,

@@ -3,10 +3,11 @@
 //! The *durable* tier is [`ensen_stored::Game`], which every later build reads. Routes and journeys
 //! are worked out anew from it. The *exact* tier is the state as it is, which only this build reads.
 
+mod lines;
 mod money;
 mod people;
-mod railway;
 mod rules;
+mod vehicles;
 
 use std::collections::BTreeSet;
 
@@ -15,9 +16,11 @@ use ensen_world::{Catalogue, Facing, StationId, Structure, World};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use crate::clock::Clock;
 use crate::dynamics::Traction;
+use crate::game::{Game, State};
+use crate::ids::NextIds;
 use crate::towns::Site;
-use crate::{Clock, Game, State};
 
 const BUILD: &str = env!("SIMULATION_BUILD");
 
@@ -28,7 +31,8 @@ impl Game {
     pub fn to_stored(&self) -> stored::Game {
         let (state, catalogue) = (&self.state, self.world.catalogue());
         let Clock { tick, start, rate } = state.clock;
-        let (vehicles, jams) = railway::store_vehicles(self);
+        let NextIds { line, vehicle, facility } = state.next_ids;
+        let (vehicles, jams) = vehicles::store_vehicles(self);
         let site = |site: &Site| stored::Site {
             kind: catalogue.structure(site.plan.kind).name.clone(),
             at: site.plan.at.into(),
@@ -38,19 +42,23 @@ impl Game {
             done_at_tick: site.done_at,
         };
         stored::Game {
-            rules: rules::store(&state.brief, catalogue),
+            rules: rules::store(&state.rules, catalogue),
             clock: stored::Clock { tick, start, rate },
             outcome: state.outcome.map(rules::store_outcome),
-            companies: vec![money::store(&state.company)],
-            lines: self.lines().map(|(id, line)| railway::store_line(self, id, line)).collect(),
+            next_ids: stored::NextIds { line: line.into(), vehicle, facility },
+            companies: money::store_companies(&state.economy),
+            businesses: money::store_businesses(&state.economy),
+            meters_read_at: state.economy.meters.read_at,
+            lines: self.lines().map(|(id, line)| lines::store_line(self, id, line)).collect(),
             vehicles,
             jams,
-            stations: people::store_stations(&state.people),
-            census: people::store_census(self.census()),
-            sites: state.growth.sites.iter().map(site).collect(),
+            stations: people::store_stations(state),
+            census: people::store_census(state.transport.census),
+            sites: state.towns.sites.iter().map(site).collect(),
             news: self.news().map(|news| rules::store_news(news, catalogue)).collect(),
-            demand_chance: store_chance(&state.people.chance),
-            growth_chance: store_chance(&state.growth.chance),
+            fares_lately: state.demand.fares_lately,
+            demand_chance: store_chance(&state.demand.chance),
+            growth_chance: store_chance(&state.towns.chance),
         }
     }
 
@@ -67,25 +75,34 @@ impl Game {
         let stored::Clock { tick, start, rate } = saved.clock;
         state.clock = Clock { tick, start, rate };
         state.outcome = saved.outcome.map(rules::restore_outcome);
-        state.company =
-            saved.companies.into_iter().next().map(money::restore).ok_or("its books")?;
-        state.news = saved
+        let stored::NextIds { line, vehicle, facility } = saved.next_ids;
+        state.next_ids =
+            NextIds { line: line.try_into().map_err(|_| "its ids")?, vehicle, facility };
+        state.economy = money::restore(saved.companies, saved.businesses, saved.meters_read_at);
+        state.economy.register_businesses(&world, &mut state.next_ids.facility);
+        state.news.0 = saved
             .news
             .into_iter()
             .filter_map(|news| rules::restore_news(news, &catalogue))
             .collect();
-        state.growth.sites = saved.sites.into_iter().filter_map(site).collect();
-        state.growth.chance = restore_chance(saved.growth_chance);
-        state.people.chance = restore_chance(saved.demand_chance);
-        people::restore(&mut state.people, (saved.stations, saved.census), &world);
-        let records = railway::restore_lines(&mut state, saved.lines, &catalogue)?;
-        state.fault(&world).map_or(Ok(()), Err)?;
+        state.towns.sites = saved.sites.into_iter().filter_map(site).collect();
+        state.towns.chance = restore_chance(saved.growth_chance);
+        (state.demand.chance, state.demand.fares_lately) =
+            (restore_chance(saved.demand_chance), saved.fares_lately);
+        people::restore(&mut state, (saved.stations, saved.census), &world);
+        let records = lines::restore_lines(&mut state, saved.lines, &catalogue)?;
+        let vehicles = vehicles::restore_fleet(&mut state, saved.vehicles, &catalogue)?;
+        state.check(&world)?;
 
         let mut game = Self::resume(world, state);
         game.adapt();
-        railway::restore_vehicles(&mut game, records, saved.vehicles, saved.jams)?;
-        game.state.fault(&game.world).map_or(Ok(()), Err)?;
-        game.survey_all_stations();
+        vehicles::restore_running(&mut game, records, vehicles, saved.jams);
+        game.state.check(&game.world)?;
+        let State { clock, lines, fleet, railway, demand, economy, .. } = &mut game.state;
+        demand.catch_up(
+            crate::rail::RailView { clock, world: &game.world, lines, fleet, railway },
+            economy.player().fares.into(),
+        );
         Ok(game)
     }
 
@@ -102,7 +119,7 @@ impl Game {
                 .ok()
                 .filter(|(build, _): &(&str, _)| *build == BUILD)?;
             let (tractions, state): (Vec<Traction>, State) = postcard::from_bytes(rest).ok()?;
-            (state.fault(&world).is_none() && tractions == tractions_of(&state, world.catalogue()))
+            (state.check(&world).is_ok() && tractions == tractions_of(&state, world.catalogue()))
                 .then_some(state)
         };
         match read() {
@@ -118,7 +135,7 @@ impl Game {
 
 /// Running trains and planned routes have these worked into them.
 fn tractions_of(state: &State, catalogue: &Catalogue) -> Vec<Traction> {
-    let formations = state.services.iter().flatten().map(|service| service.line.formation);
+    let formations = state.railway.services().map(|(_, service)| service.line.formation);
     let kinds: BTreeSet<_> = formations.collect();
     kinds.into_iter().map(|formation| formation.traction(catalogue)).collect()
 }

@@ -1,13 +1,72 @@
-//! A company and its books, to and from a save.
+//! Companies and their books, to and from a save.
 
 use std::collections::VecDeque;
 
 use ensen_stored as stored;
-use ensen_world::StationId;
+use ensen_world::{CompanyId, StationId};
 
-use crate::{Account, Books, Company, Figures, Holder, LineId, Sample};
+use crate::economy::{Account, Books, Company, Economy, Figures, Meter, Meters, Sample};
+use crate::ids::{FacilityId, LineId};
+use crate::ledger::AccountId;
 
-pub fn store(company: &Company) -> stored::Company {
+pub fn store_companies(economy: &Economy) -> Vec<stored::Company> {
+    let company = |(id, company)| {
+        let own = economy.meters.noted().filter(|(owner, ..)| *owner == id);
+        store_company(company, own.map(|(_, meter, sum)| (store_meter(meter), sum)).collect())
+    };
+    economy.companies().map(company).collect()
+}
+
+pub fn store_businesses(economy: &Economy) -> Vec<stored::Business> {
+    economy
+        .businesses
+        .iter()
+        .map(|(&at, id)| stored::Business { id: id.0, at: at.into() })
+        .collect()
+}
+
+pub fn restore(
+    mut companies: Vec<stored::Company>,
+    businesses: Vec<stored::Business>,
+    read_at: u64,
+) -> Economy {
+    let mut meters = Meters::default();
+    meters.read_at = read_at;
+    for (id, company) in (0..=u8::MAX).map(CompanyId).zip(&mut companies) {
+        for (meter, sum) in company.meters.drain(..) {
+            meters.note_sum(id, restore_meter(meter), sum);
+        }
+    }
+    Economy {
+        companies: companies.into_iter().map(restore_company).collect(),
+        businesses: businesses.into_iter().map(|it| (it.at.into(), FacilityId(it.id))).collect(),
+        meters,
+    }
+}
+
+fn store_meter(meter: Meter) -> stored::Meter {
+    match meter {
+        Meter::Trains(line) => stored::Meter::Trains { line: line.0.into() },
+        Meter::Platforms(station) => stored::Meter::Platforms { station: station.0 },
+        Meter::Track => stored::Meter::Track,
+        Meter::Takings(business) => stored::Meter::Takings { business: business.0 },
+        Meter::Staff(business) => stored::Meter::Staff { business: business.0 },
+        Meter::Interest => stored::Meter::Interest,
+    }
+}
+
+fn restore_meter(meter: stored::Meter) -> Meter {
+    match meter {
+        stored::Meter::Trains { line } => Meter::Trains(LineId(line as u16)),
+        stored::Meter::Platforms { station } => Meter::Platforms(StationId(station)),
+        stored::Meter::Track => Meter::Track,
+        stored::Meter::Takings { business } => Meter::Takings(FacilityId(business)),
+        stored::Meter::Staff { business } => Meter::Staff(FacilityId(business)),
+        stored::Meter::Interest => Meter::Interest,
+    }
+}
+
+fn store_company(company: &Company, meters: Vec<(stored::Meter, f64)>) -> stored::Company {
     let books = |day: &Books| {
         let [fares, takings, running, upkeep, staff, interest, building, trains, land] = day.0;
         stored::Books { fares, takings, running, upkeep, staff, interest, building, trains, land }
@@ -17,11 +76,11 @@ pub fn store(company: &Company) -> stored::Company {
     };
     let figures =
         |&Figures { income, costs, people }: &Figures| stored::Figures { income, costs, people };
-    let account = |(id, account): (&Holder, &Account)| stored::Account {
+    let account = |(id, account): (&AccountId, &Account)| stored::Account {
         of: match *id {
-            Holder::Line(line) => stored::AccountId::Line(line.0.into()),
-            Holder::Station(station) => stored::AccountId::Station(station.0),
-            Holder::Business(at) => stored::AccountId::Business(at.into()),
+            AccountId::Line(line) => stored::AccountId::Line(line.0.into()),
+            AccountId::Station(station) => stored::AccountId::Station(station.0),
+            AccountId::Business(id) => stored::AccountId::Business(id.0),
         },
         days: account.days.iter().chain([&account.today]).map(figures).collect(),
     };
@@ -31,14 +90,15 @@ pub fn store(company: &Company) -> stored::Company {
         fares: company.fares,
         profit: company.profit,
         nights_in_debt: company.nights_in_debt,
-        land: company.land().map(Into::into).collect(),
+        land: company.land.iter().map(|&at| at.into()).collect(),
         books: company.days.iter().chain([&company.today]).map(books).collect(),
         samples: company.samples.iter().map(sample).collect(),
         accounts: company.accounts.iter().map(account).collect(),
+        meters,
     }
 }
 
-pub fn restore(saved: stored::Company) -> Company {
+fn restore_company(saved: stored::Company) -> Company {
     let books = |it: stored::Books| {
         Books([
             it.fares,
@@ -63,9 +123,9 @@ pub fn restore(saved: stored::Company) -> Company {
     let figures = |stored::Figures { income, costs, people }| Figures { income, costs, people };
     let account = |account: stored::Account| {
         let id = match account.of {
-            stored::AccountId::Line(line) => Holder::Line(LineId(line as u16)),
-            stored::AccountId::Station(station) => Holder::Station(StationId(station)),
-            stored::AccountId::Business(at) => Holder::Business(at.into()),
+            stored::AccountId::Line(line) => AccountId::Line(LineId(line as u16)),
+            stored::AccountId::Station(station) => AccountId::Station(StationId(station)),
+            stored::AccountId::Business(id) => AccountId::Business(FacilityId(id)),
         };
         let (days, today) = split_off_today(account.days.into_iter().map(figures));
         (id, Account { today, days })

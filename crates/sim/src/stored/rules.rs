@@ -3,9 +3,13 @@
 use ensen_stored as stored;
 use ensen_world::{Catalogue, StationId};
 
-use crate::{Brief, Goal, News, Outcome, Outset, Story, TimeOfDay, Words};
+use crate::clock::TimeOfDay;
+use crate::events::Story;
+use crate::game::Outcome;
+use crate::news::News;
+use crate::rules::{Goal, ScenarioRules, StartCamera, Words};
 
-pub fn store(rules: &Brief, catalogue: &Catalogue) -> stored::Rules {
+pub fn store(rules: &ScenarioRules, catalogue: &Catalogue) -> stored::Rules {
     let words = |title: &String, description: &String| stored::Words {
         title: title.clone(),
         description: description.clone(),
@@ -36,9 +40,9 @@ pub fn store(rules: &Brief, catalogue: &Catalogue) -> stored::Rules {
     }
 }
 
-pub fn restore(saved: stored::Rules, catalogue: &Catalogue) -> Option<Brief> {
+pub fn restore(saved: stored::Rules, catalogue: &Catalogue) -> Option<ScenarioRules> {
     let words = |stored::Words { title, description }| Words { title, description };
-    Some(Brief {
+    Some(ScenarioRules {
         title: saved.words.title,
         description: saved.words.description,
         translations: saved.translations.into_iter().map(|(tag, it)| (tag, words(it))).collect(),
@@ -48,7 +52,7 @@ pub fn restore(saved: stored::Rules, catalogue: &Catalogue) -> Option<Brief> {
         clock_rate: saved.clock_rate,
         money: saved.money,
         credit: saved.credit,
-        camera: Outset {
+        camera: StartCamera {
             at: saved.camera_at.map(Into::into),
             rotation: saved.camera_rotation,
             zoom: saved.camera_zoom,

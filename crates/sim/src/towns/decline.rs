@@ -1,32 +1,31 @@
 //! Buildings whose land is no longer worth them give way to lesser ones, a few each day.
 
-use ensen_world::{CHUNK, Structure, StructureKind, TilePos, Works, Zone};
+use ensen_world::{Builder, CHUNK, Structure, StructureKind, TilePos, Zone};
 use rand::RngExt;
 
-use super::VACANT_LOT;
-use crate::clock::USUAL_DAY_SECONDS;
-use crate::{DAY, Game, Story, TICKS_PER_SECOND};
+use super::{Developer, VACANT_LOT};
+use crate::clock::USUAL_DAY_TICKS;
+use crate::events::Story;
 
 /// Each chunk has its turn once in a usual day.
-const ROUND_TICKS: u64 = USUAL_DAY_SECONDS as u64 * TICKS_PER_SECOND;
+const ROUND_TICKS: u64 = USUAL_DAY_TICKS;
 /// And then one in so many of its buildings is looked at.
 const ODDS: u32 = 30;
-const TOWN_REACH: i32 = 40;
 
-impl Game {
+impl Developer<'_> {
     pub(super) fn decline(&mut self) {
         let chunks = self.world.area().in_squares_of(CHUNK).size();
-        let (count, turn) = (chunks.element_product() as u64, self.state.clock.tick % ROUND_TICKS);
+        let (count, turn) = (chunks.element_product() as u64, self.tick % ROUND_TICKS);
         for index in
             (turn * count / ROUND_TICKS..(turn + 1) * count / ROUND_TICKS).map(|index| index as i32)
         {
             let standing =
                 self.world.chunk(TilePos::new(index % chunks.x, index / chunks.x)).structures();
-            let chance = &mut self.state.growth.chance;
+            let chance = &mut self.towns.chance;
             let drawn: Vec<Structure> =
                 standing.iter().filter(|_| chance.random_ratio(1, ODDS)).copied().collect();
             for structure in drawn {
-                if self.is_declining(&structure) {
+                if self.land().is_declining(&structure) {
                     self.run_down(structure);
                 }
             }
@@ -50,27 +49,23 @@ impl Game {
         if lesser.is_empty() {
             lesser.extend(catalogue.find_structure(VACANT_LOT));
         }
-        let mut works = Works::on(&self.world);
-        if works.clear(old.at).is_err() {
+        let mut builder = Builder::on(self.world);
+        if builder.clear(old.at).is_err() {
             return;
         }
         for at in old.footprint(&catalogue).tiles() {
-            let luck = self.state.growth.chance.random::<u32>();
+            let luck = self.towns.chance.random::<u32>();
             let kind = lesser.get(luck as usize % lesser.len().max(1));
             // A tile on which nothing will stand stays empty.
             kind.and_then(|&kind| {
-                works.raise(Structure::new(kind, at, old.facing, (luck >> 16) as u8)).ok()
+                builder.raise(Structure::new(kind, at, old.facing, (luck >> 16) as u8)).ok()
             });
         }
-        let edit = works.finish();
+        let edit = builder.finish();
         self.world.apply(&edit);
 
-        let is_told = self
-            .has_told(self.state.clock.now() - 2 * DAY, |story| matches!(story, Story::Decline(_)));
-        if let Some(town) =
-            self.world.town_near(old.at, TOWN_REACH).filter(|_| !is_told && zone >= Zone::Shops)
-        {
-            self.tell(Story::Decline(town.name.clone()), Some(old.at));
+        if let Some(town) = self.world.town_of(old.at).filter(|_| zone >= Zone::Shops) {
+            self.events.tell(Story::Decline(town.name.clone()), Some(old.at));
         }
     }
 }

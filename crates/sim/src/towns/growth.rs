@@ -1,17 +1,17 @@
 //! Around a station that people use, streets reach out and plots are built on, and built on again.
 
 use ensen_world::{
-    Cover, Direction, Edit, Facing, Refusal, StationId, Structure, StructureId, TilePos, TileRect,
-    Works, Zone,
+    Builder, Cover, Direction, Edit, Facing, Refusal, StationId, Structure, StructureId, TilePos,
+    TileRect, Zone,
 };
 use glam::IVec2;
 use rand::RngExt;
 
 use super::value::{rail_value, zone_for};
-use super::{SITES, Site};
-use crate::clock::USUAL_DAY_SECONDS;
-use crate::people::CYCLE_SECONDS;
-use crate::{Game, Story, TICKS_PER_SECOND};
+use super::{Developer, District, SITES, Site};
+use crate::clock::{TICKS_PER_SECOND, USUAL_DAY_SECONDS};
+use crate::demand::CYCLE_SECONDS;
+use crate::events::Story;
 
 /// Changes in a usual day: wherever trains go, and for the square root of a station's footfall.
 const PACE: [f32; 2] = [10.0, 1.3];
@@ -24,38 +24,36 @@ const MOST_AT_ONCE: usize = 3;
 const TRIES: usize = 40;
 /// New streets are so many tiles apart, in line with the middle of the nearest town.
 const GRID: IVec2 = IVec2::new(4, 3);
-const TOWN_REACH: i32 = 40;
 /// Where there is no street yet, one starts within this many seconds' walk of the station.
 const FIRST_STREET: u8 = 30;
 /// To build in each [`Zone`].
 const BUILDING_SECONDS: [u64; 5] = [150, 150, 300, 600, 1200];
 
-impl Game {
-    pub(crate) fn develop(&mut self, id: StationId) {
-        let Some(hub) =
-            self.state.people.hub_mut(id).filter(|hub| hub.is_served && hub.access >= 1.0)
+impl Developer<'_> {
+    pub fn grow_around(&mut self, id: StationId) {
+        let Some(demand) =
+            self.demand.at(id).filter(|demand| demand.is_served && demand.access >= 1.0)
         else {
             return;
         };
-        let pace = (PACE[0] + PACE[1] * hub.footfall.sqrt()) * hub.content;
-        hub.vigour += pace * CYCLE_SECONDS as f32 / USUAL_DAY_SECONDS as f32;
-        if hub.highest_zone.is_none() {
-            (hub.vigour, hub.highest_zone) = (OPENING_RUSH, Some(Zone::Farm));
-        }
-        let (mut vigour, at) = (hub.vigour.min(OPENING_RUSH), hub.at);
-        let origin = self.world.town_near(at, TOWN_REACH).map_or(at, |town| town.at);
+        let pace = (PACE[0] + PACE[1] * demand.footfall.sqrt()) * demand.content;
+        let earned = pace * CYCLE_SECONDS as f32 / USUAL_DAY_SECONDS as f32;
+        let opening = District { vigour: OPENING_RUSH, highest_zone: Zone::Farm };
+        let district = *self.towns.districts.get(&id).unwrap_or(&opening);
+        let (mut vigour, at) = ((district.vigour + earned).min(OPENING_RUSH), demand.at);
+        let origin = self.world.town_of(at).map_or(at, |town| town.at);
         for _ in 0..MOST_AT_ONCE {
             if vigour >= 1.0 {
                 vigour -= (0..TRIES).find_map(|_| self.try_a_plot(id, origin)).unwrap_or(1.0);
             }
         }
-        self.state.people.hub_mut(id).into_iter().for_each(|hub| hub.vigour = vigour);
+        self.towns.districts.insert(id, District { vigour, ..district });
     }
 
     /// The nearest to the station of a few tiles.
     fn choose_plot(&mut self, id: StationId) -> Option<(TilePos, u8)> {
-        let TileRect { min, max } = self.state.people.hub(id)?.catchment.area;
-        let chance = &mut self.state.growth.chance;
+        let TileRect { min, max } = self.demand.at(id)?.catchment.area;
+        let chance = &mut self.towns.chance;
         let tiles = [(); 6].map(|()| {
             TilePos::new(
                 chance.random_range(min.x..max.x.max(min.x + 1)),
@@ -64,15 +62,15 @@ impl Game {
         });
         tiles
             .into_iter()
-            .filter_map(|at| Some((at, self.own_walk(id, at)?)))
+            .filter_map(|at| Some((at, self.demand.own_walk(id, at)?)))
             .min_by_key(|&(_, walk)| walk)
     }
 
     /// Gives the number of changes that it counts as.
     fn try_a_plot(&mut self, id: StationId, origin: TilePos) -> Option<f32> {
         let (at, walk) = self.choose_plot(id)?;
-        let wanted = zone_for(rail_value(self.state.people.hub(id)?, walk), at);
-        let (luck, tile) = (self.state.growth.chance.random::<u64>(), self.world.tile(at)?);
+        let wanted = zone_for(rail_value(self.demand.at(id)?, walk), at);
+        let (luck, tile) = (self.towns.chance.random::<u64>(), self.world.tile(at)?);
         if wanted == Zone::Farm {
             return None;
         } else if tile.cover != Cover::BUILT
@@ -83,9 +81,10 @@ impl Game {
             return Some(0.5);
         }
         let present = self
+            .land()
             .present_zone(at)
             .ok()
-            .filter(|&present| present < wanted && self.has_street(at))?;
+            .filter(|&present| present < wanted && self.land().has_street(at))?;
         // Fields become houses before they become towers.
         let zone = wanted.min(Zone::ALL[(present as usize + 1 + (luck % 3 / 2) as usize).min(4)]);
         let plan = self.plan_building(at, zone, origin, luck >> 8)?;
@@ -93,9 +92,9 @@ impl Game {
         let site = Site {
             plan,
             station: id,
-            done_at: self.state.clock.tick + BUILDING_SECONDS[zone as usize] * TICKS_PER_SECOND,
+            done_at: self.tick + BUILDING_SECONDS[zone as usize] * TICKS_PER_SECOND,
         };
-        let sites = &mut self.state.growth.sites;
+        let sites = &mut self.towns.sites;
         sites.insert(sites.partition_point(|other| other.done_at > site.done_at), site);
         Some(
             (self.world.catalogue().structure(plan.kind).uses.total() as f32 / PEOPLE_PER_CHANGE)
@@ -105,38 +104,41 @@ impl Game {
 
     /// Carries a street of the grid on from a tile to the next crossing.
     fn street_through(&self, at: TilePos, origin: TilePos, may_start: bool) -> Option<Edit> {
-        let mut works = Works::on(&self.world);
-        let is_lonely = || TileRect::of(at).grown(3).tiles().all(|near| !works.is_road(near));
+        let mut builder = Builder::on(self.world);
+        let is_lonely = || TileRect::of(at).grown(3).tiles().all(|near| !builder.is_road(near));
         let is_along = |at: TilePos, side: Direction| {
             ((at - origin).rem_euclid(GRID) * side.step().perp().abs()) == IVec2::ZERO
         };
-        let is_free = |works: &Works, at: TilePos, side: Direction| {
+        let is_free = |builder: &Builder, at: TilePos, side: Direction| {
             let is_doubled = |turn| {
-                works.is_road(at + side.turned(turn).step())
-                    && works.is_road(at + side.turned(turn).step() + -side.step())
+                builder.is_road(at + side.turned(turn).step())
+                    && builder.is_road(at + side.turned(turn).step() + -side.step())
             };
             let is_gentle = self.world.tile(at).is_some_and(|tile| tile.slope.top() <= 1);
-            works.is_road(at)
-                || (is_gentle && !self.owns_land(at) && !is_doubled(2) && !is_doubled(-2))
+            builder.is_road(at)
+                || (is_gentle
+                    && self.economy.land_owner(at).is_none()
+                    && !is_doubled(2)
+                    && !is_doubled(-2))
         };
-        let starts_here = !works.is_road(at) && may_start && is_lonely();
+        let starts_here = !builder.is_road(at) && may_start && is_lonely();
         for side in Direction::SIDES.into_iter().filter(|&side| is_along(at, side)) {
             let mut from = at + -side.step();
             let may_go =
-                if starts_here { is_free(&works, from, side) } else { works.is_road(from) };
-            if !may_go || self.world.tile(from)?.ground.has_road_to(side) && works.is_road(at) {
+                if starts_here { is_free(&builder, from, side) } else { builder.is_road(from) };
+            if !may_go || self.world.tile(from)?.ground.has_road_to(side) && builder.is_road(at) {
                 continue;
             }
             let length = (GRID * side.step()).abs().max_element();
             let laid = (0..length).take_while(|_| {
                 let next = from + side.step();
-                let is_open = is_free(&works, next, side)
+                let is_open = is_free(&builder, next, side)
                     && self.world.is_passable(from, side)
                     && !self.runs_beside_track(next, side);
-                is_open && works.link_roads(std::mem::replace(&mut from, next), side).is_ok()
+                is_open && builder.link_roads(std::mem::replace(&mut from, next), side).is_ok()
             });
             if laid.count() > 0 {
-                return Some(works.finish());
+                return Some(builder.finish());
             }
         }
         None
@@ -164,7 +166,7 @@ impl Game {
         origin: TilePos,
         luck: u64,
     ) -> Option<Structure> {
-        let (world, catalogue) = (&self.world, self.world.catalogue());
+        let (world, catalogue) = (&*self.world, self.world.catalogue());
         let kinds: Vec<StructureId> = catalogue.zoned(zone).map(|(id, _)| id).collect();
         let mut plan = Structure::new(
             *kinds.get(luck as usize % kinds.len().max(1))?,
@@ -186,7 +188,8 @@ impl Game {
                 .map(|structure| catalogue.structure(structure.kind).uses.total())
                 .sum();
             plot.tiles().all(|at| {
-                self.present_zone(at).is_ok_and(|present| present < zone) && !is_kept_for_street(at)
+                self.land().present_zone(at).is_ok_and(|present| present < zone)
+                    && !is_kept_for_street(at)
             }) && people < catalogue.structure(plan.kind).uses.total()
         };
         plan.at = TileRect::new(at + (1 - size), size)
@@ -206,38 +209,40 @@ impl Game {
     }
 
     fn open_site(&self, plan: Structure, zone: Zone) -> Result<Edit, Refusal> {
-        let (mut works, catalogue) = (Works::on(&self.world), self.world.catalogue());
+        let (mut builder, catalogue) = (Builder::on(self.world), self.world.catalogue());
         let plot = plan.footprint(catalogue);
-        plot.tiles().try_for_each(|at| works.clear(at))?;
-        works.clone().raise(plan)?;
+        plot.tiles().try_for_each(|at| builder.clear(at))?;
+        builder.clone().raise(plan)?;
         for at in plot.tiles() {
             let stage = if zone < Zone::Blocks { 0 } else { 1 + usize::from(at == plot.min) };
             let site = catalogue
                 .find_structure(SITES[stage])
                 .map(|kind| Structure::new(kind, at, plan.facing, 0));
-            site.map_or(Ok(()), |site| works.raise(site))?;
+            site.map_or(Ok(()), |site| builder.raise(site))?;
         }
-        Ok(works.finish())
+        Ok(builder.finish())
     }
 
     /// If the player has cleared part of the site, the builders leave.
     pub(super) fn finish(&mut self, Site { plan, station, .. }: Site) {
-        let (mut works, catalogue) = (Works::on(&self.world), self.world.catalogue());
+        let (mut builder, catalogue) = (Builder::on(self.world), self.world.catalogue());
         let is_site = |at: &TilePos| {
             self.world
                 .structure_at(*at)
                 .is_some_and(|s| SITES.contains(&catalogue.structure(s.kind).name.as_str()))
         };
         let plot = plan.footprint(catalogue);
-        let cleared = plot.tiles().filter(is_site).filter(|&at| works.clear(at).is_ok()).count();
-        let is_built = cleared == plot.tiles().count() && works.raise(plan).is_ok();
-        let (edit, zone) = (works.finish(), catalogue.structure(plan.kind).zone);
+        let cleared = plot.tiles().filter(is_site).filter(|&at| builder.clear(at).is_ok()).count();
+        let is_built = cleared == plot.tiles().count() && builder.raise(plan).is_ok();
+        let (edit, zone) = (builder.finish(), catalogue.structure(plan.kind).zone);
         self.world.apply(&edit);
-        if let Some(hub) =
-            self.state.people.hub_mut(station).filter(|hub| is_built && zone > hub.highest_zone)
+        if let Some((district, zone)) = self.towns.districts.get_mut(&station).zip(zone)
+            && is_built
+            && zone > district.highest_zone
+            && self.world.station(station).is_some()
         {
-            hub.highest_zone = zone;
-            self.tell(Story::Landmark(station, plan.kind), Some(plan.at));
+            district.highest_zone = zone;
+            self.events.tell(Story::Landmark(station, plan.kind), Some(plan.at));
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use ensen_world::generate::Dice;
 use ensen_world::track::Bed;
-use ensen_world::{Cover, Direction, StationId, Structure, StructureId, TilePos, TileRect, Zone};
+use ensen_world::{
+    Cover, Direction, StationId, Structure, StructureId, TilePos, TileRect, Town, Zone,
+};
 
-use super::{SITES, VACANT_LOT};
-use crate::Game;
-use crate::people::{Hub, closeness};
+use super::{LandView, SITES, VACANT_LOT};
+use crate::demand::{StationDemand, closeness};
 
 /// The value at which each [`Zone`] is usually built.
 const THRESHOLDS: [f32; 5] = [0.0, 20.0, 33.0, 44.0, 66.0];
@@ -24,7 +25,7 @@ pub enum Hindrance {
     /// Towns leave a tile free beside open track, so that it can be doubled.
     Railway,
     Steep,
-    /// It is the company's land or business.
+    /// It is a company's land or business.
     Owned,
     /// Towns never replace it.
     Landmark,
@@ -65,8 +66,8 @@ fn worth(access: f32, walk: u8) -> f32 {
 }
 
 /// What the railway makes a plot worth. Only this makes towns grow.
-pub(super) fn rail_value(hub: &Hub, walk: u8) -> f32 {
-    worth(hub.access * hub.content * hub.content, walk)
+pub fn rail_value(demand: &StationDemand, walk: u8) -> f32 {
+    worth(demand.access * demand.content * demand.content, walk)
 }
 
 /// Some owners hold out for longer than others, so a town frays at its edge and has a ragged skyline.
@@ -80,11 +81,19 @@ pub(super) fn zone_for(value: f32, at: TilePos) -> Zone {
 }
 
 /// From the people and places for each tile of a neighbourhood.
-pub(super) fn local_value(density: f32) -> f32 {
+pub fn local_value(density: f32) -> f32 {
     52.0 * density.sqrt() / (density.sqrt() + 4.0)
 }
 
-impl Game {
+impl LandView<'_> {
+    pub fn population_of(&self, town: &Town) -> u64 {
+        let world = self.world;
+        let nearby = world.structures_in(TileRect::of(town.at).grown(Town::REACH));
+        let own = nearby
+            .filter(|structure| world.town_of(structure.at).is_some_and(|it| it.id == town.id));
+        own.map(|structure| world.catalogue().structure(structure.kind).uses.homes).sum()
+    }
+
     fn neighbourhood_value(&self, at: TilePos) -> f32 {
         let (area, catalogue) = (TileRect::of(at).grown(NEIGHBOURHOOD), self.world.catalogue());
         let people: u64 =
@@ -92,31 +101,32 @@ impl Game {
         local_value(people as f32 / area.size().element_product() as f32)
     }
 
-    pub fn land_value(&self, at: TilePos) -> f32 {
+    pub fn value(&self, at: TilePos) -> f32 {
         let by_rail =
-            self.state.people.nearest_hub(at).map_or(0.0, |(_, hub, walk)| rail_value(hub, walk));
+            self.demand.nearest(at).map_or(0.0, |(_, demand, walk)| rail_value(demand, walk));
         by_rail.max(self.neighbourhood_value(at))
     }
 
     /// Of one tile. It follows the value over some days.
-    pub fn land_price(&self, at: TilePos) -> i64 {
+    pub fn price(&self, at: TilePos) -> i64 {
         let by_rail =
-            self.state.people.nearest_hub(at).map_or(0.0, |(_, hub, walk)| worth(hub.repute, walk));
+            self.demand.nearest(at).map_or(0.0, |(_, demand, walk)| worth(demand.repute, walk));
         let value = by_rail.max(self.neighbourhood_value(at));
         100 + (0.2 * value * value) as i64
     }
 
     pub(super) fn is_declining(&self, structure: &Structure) -> bool {
-        let zone =
-            self.world.catalogue().structure(structure.kind).zone.filter(|_| !structure.is_owned);
-        zone.is_some_and(|zone| {
-            self.land_value(structure.at) < TOLERANCE * THRESHOLDS[zone as usize]
-        })
+        let zone = self
+            .world
+            .catalogue()
+            .structure(structure.kind)
+            .zone
+            .filter(|_| structure.owner.is_none());
+        zone.is_some_and(|zone| self.value(structure.at) < TOLERANCE * THRESHOLDS[zone as usize])
     }
 
     pub(super) fn site_at(&self, at: TilePos) -> Option<&super::Site> {
-        self.state
-            .growth
+        self.towns
             .sites
             .iter()
             .find(|site| site.plan.footprint(self.world.catalogue()).contains(at))
@@ -133,7 +143,7 @@ impl Game {
             let is_empty = kind.name == VACANT_LOT
                 || (SITES.contains(&kind.name.as_str()) && self.site_at(at).is_none());
             let zone = kind.zone.or(is_empty.then_some(Zone::Farm)).ok_or(Hindrance::Landmark);
-            return if structure.is_owned { Err(Hindrance::Owned) } else { zone };
+            return if structure.owner.is_some() { Err(Hindrance::Owned) } else { zone };
         }
         Err(match () {
             () if tile.is_wet() => Hindrance::Water,
@@ -144,7 +154,7 @@ impl Game {
                 Hindrance::Railway
             }
             () if tile.slope.top() > 1 => Hindrance::Steep,
-            () if self.owns_land(at) => Hindrance::Owned,
+            () if self.economy.land_owner(at).is_some() => Hindrance::Owned,
             () => return Ok(Zone::Farm),
         })
     }
@@ -158,9 +168,9 @@ impl Game {
     }
 
     pub fn plot_report(&self, at: TilePos) -> PlotReport {
-        let nearest = self.state.people.nearest_hub(at);
+        let nearest = self.demand.nearest(at);
         let ripe_for =
-            nearest.map_or(Zone::Farm, |(_, hub, walk)| zone_for(rail_value(hub, walk), at));
+            nearest.map_or(Zone::Farm, |(_, demand, walk)| zone_for(rail_value(demand, walk), at));
         let prospect = match (self.site_at(at), self.present_zone(at), nearest) {
             (Some(site), ..) => Prospect::BeingBuilt(site.plan.kind),
             (_, Err(hindrance), _) => Prospect::Hindered(hindrance),
@@ -172,7 +182,9 @@ impl Game {
                 Prospect::Declining
             }
             (.., None) => Prospect::NoStation,
-            (.., Some((_, hub, _))) if !hub.is_served || hub.access < 1.0 => Prospect::NoService,
+            (.., Some((_, demand, _))) if !demand.is_served || demand.access < 1.0 => {
+                Prospect::NoService
+            }
             (_, Ok(zone), _) if zone < ripe_for && !self.has_street(at) => Prospect::NeedsStreet,
             (_, Ok(zone), _) if zone < ripe_for => Prospect::Ripe(ripe_for),
             (_, Ok(Zone::Towers), _) => Prospect::FullyGrown,
@@ -182,11 +194,11 @@ impl Game {
             }
         };
         PlotReport {
-            value: self.land_value(at),
-            price: self.land_price(at),
+            value: self.value(at),
+            price: self.price(at),
             station: nearest.map(|(id, _, walk)| (id, walk)),
-            access: nearest.map_or(0, |(_, hub, _)| hub.access as u32),
-            content: nearest.map_or(1.0, |(_, hub, _)| hub.content),
+            access: nearest.map_or(0, |(_, demand, _)| demand.access as u32),
+            content: nearest.map_or(1.0, |(_, demand, _)| demand.content),
             prospect,
         }
     }

@@ -2,7 +2,9 @@
 
 use ensen_sim::{CommandError, Game};
 use ensen_world::track::{Bed, Piece, Way};
-use ensen_world::{Anchor, Obstacle, Order, Platforms, Refusal, TilePos, TileRect, Yard};
+use ensen_world::{
+    Anchor, Obstacle, Order, Platforms, Refusal, StationTemplate, TilePos, TileRect,
+};
 
 use crate::layouts::{map, single_track, train};
 use crate::player::Player;
@@ -130,10 +132,10 @@ fn both_ends_of_a_long_drag_take_a_station_with_one_click_even_in_hills() {
         game.lay(ends[0], ends[1], is_double).unwrap();
         for (name, end) in ["A", "B"].into_iter().zip(ends) {
             let way = Way::new(game.piece(end), false);
-            let (start, tracks) = game.world().yard_site(way, 4, false).unwrap();
+            let (start, tracks) = game.world().station_site(way, 4, false).unwrap();
             let platforms =
                 Some(Platforms { name: name.into(), style: Default::default(), is_island: false });
-            game.build(Order::Yard(Yard {
+            game.build(Order::Station(StationTemplate {
                 start,
                 length: 4,
                 tracks,
@@ -144,7 +146,7 @@ fn both_ends_of_a_long_drag_take_a_station_with_one_click_even_in_hills() {
         }
         game.open_line(&["A", "B"], 1 + u16::from(is_double));
         let log = game.run(500);
-        assert!(game.train_ids().all(|id| log.arrivals(id).len() >= 2), "seed {seed}");
+        assert!(game.fleet().ids().all(|id| log.arrivals(id).len() >= 2), "seed {seed}");
     }
 }
 
@@ -183,7 +185,7 @@ fn a_drag_from_track_makes_a_switch_that_trains_take() {
     game.station("C", (120, 45), 1).unwrap();
     game.lay((60, 20), (120, 45), false).unwrap();
     game.open_line(&["A", "C"], 1);
-    assert_eq!(game.run(200).arrivals(train(0, 0))[0].1, game.id("C"));
+    assert_eq!(game.run(200).arrivals(train(0))[0].1, game.id("C"));
 }
 
 #[test]
@@ -194,7 +196,7 @@ fn a_drag_between_parallel_tracks_makes_a_crossover() {
     game.station("B", (57, 21), 1).unwrap();
     game.lay((28, 20), (34, 21), false).unwrap();
     game.open_line(&["A", "B"], 1);
-    assert_eq!(game.run(100).arrivals(train(0, 0)).len(), 1);
+    assert_eq!(game.run(100).arrivals(train(0)).len(), 1);
 }
 
 #[test]
@@ -210,7 +212,7 @@ fn a_station_of_any_size_has_all_its_platforms_reachable() {
         let log = game.run(150 * u64::from(tracks) + 100);
         assert!(
             (1..=tracks).all(|platform| log
-                .arrivals(train(u16::from(platform) - 1, 0))
+                .arrivals(train(u16::from(platform) - 1))
                 .first()
                 .is_some_and(|a| a.2 == platform)),
             "{tracks} tracks"
@@ -222,8 +224,8 @@ fn a_station_of_any_size_has_all_its_platforms_reachable() {
 fn a_loop_that_is_asked_for_next_to_a_curve_moves_along_to_where_its_switches_fit() {
     let mut game = map("tracks: [(through: [(4, 20), (60, 20), (80, 40)])]");
     let way = Way::new(game.piece((55, 20)), false);
-    let (start, _) = game.world().yard_site(way, 4, true).unwrap();
-    game.build(Order::Yard(Yard {
+    let (start, _) = game.world().station_site(way, 4, true).unwrap();
+    game.build(Order::Station(StationTemplate {
         start,
         length: 4,
         tracks: 2,
@@ -286,6 +288,7 @@ fn stations_a_little_short_of_the_ends_of_double_track_still_turn_trains() {
     game.open_line(&["A", "B"], 3);
     let log = game.run(1500);
     assert!(
-        (0..3).all(|number| log.arrivals(train(0, number)).len() >= 4) && game.jams().is_empty()
+        (0..3).all(|number| log.arrivals(train(number)).len() >= 4)
+            && game.rail().jams().next().is_none()
     );
 }

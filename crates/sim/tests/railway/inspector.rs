@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ensen_sim::{Census, Game, TrainId, Wait};
+use ensen_sim::{Census, Game, VehicleId, Wait};
 use ensen_world::{Car, TILE_METRES};
 use glam::DVec2;
 
@@ -19,7 +19,7 @@ fn spine(game: &Game, car: &Car) -> [DVec2; 5] {
 
 /// From the cars' positions alone.
 pub fn check_no_overlap(game: &Game) {
-    let mut cars = game.cars(game.world().area(), 1.0);
+    let mut cars = game.rail().cars(game.world().area(), 1.0);
     cars.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
     for (index, a) in cars.iter().enumerate() {
         for b in cars[index + 1..].iter().take_while(|b| b.position.x < a.position.x + 1.1) {
@@ -40,18 +40,24 @@ pub fn check_reservations(game: &Game) {
         .world()
         .network()
         .pieces()
-        .filter_map(|(id, _)| Some((id, game.holder(id)?)))
+        .filter_map(|(id, _)| Some((id, game.rail().holder(id)?)))
         .collect();
     let in_paths: BTreeSet<_> = game
-        .train_ids()
-        .flat_map(|train| game.reservation(train).map(move |way| (way.piece(), train)))
+        .fleet()
+        .ids()
+        .flat_map(|train| game.rail().reservation(train).map(move |way| (way.piece(), train)))
         .collect();
     assert_eq!(held, in_paths);
 }
 
 pub fn check_all_accounted_for(game: &Game) {
-    let Census { set_out, arrived, gave_up, .. } = game.census();
-    assert_eq!(set_out, arrived + game.travelling() + gave_up, "at tick {}", game.clock().tick);
+    let Census { set_out, arrived, gave_up, .. } = game.passengers().census();
+    assert_eq!(
+        set_out,
+        arrived + game.passengers().travelling() + gave_up,
+        "at tick {}",
+        game.clock().tick
+    );
 }
 
 /// Only within a year of the start, since older days are forgotten.
@@ -60,7 +66,7 @@ pub fn check_books(game: &Game) {
     let booked: i128 =
         company.days.iter().chain([&company.today]).map(|day| i128::from(day.total())).sum();
     assert_eq!(
-        i128::from(game.brief().money) + booked + i128::from(company.loan),
+        i128::from(game.rules().money) + booked + i128::from(company.loan),
         game.money().into()
     );
 }
@@ -70,19 +76,19 @@ pub fn describe(game: &Game) -> String {
     let line = |id| {
         format!(
             "\n{id:?} at {:?}: {:?}",
-            game.front_car(id, 1.0).map(|car| (car.position.round(), car.heading.round())),
-            game.status(id)
+            game.rail().front_car(id, 1.0).map(|car| (car.position.round(), car.heading.round())),
+            game.rail().status(id)
         )
     };
-    game.train_ids().map(line).collect()
+    game.fleet().ids().map(line).collect()
 }
 
 /// Whether following what a train waits for leads to something that the player is told of.
-pub fn is_reported(game: &Game, train: TrainId) -> bool {
+pub fn is_reported(game: &Game, train: VehicleId) -> bool {
     let (mut seen, mut frontier) = (BTreeSet::new(), vec![train]);
     while let Some(train) = frontier.pop() {
-        match game.status(train).and_then(|status| status.wait) {
-            _ if game.jams().iter().any(|jam| jam.trains.contains(&train)) => return true,
+        match game.rail().status(train).and_then(|status| status.wait) {
+            _ if game.rail().jams().any(|jam| jam.trains.contains(&train)) => return true,
             Some(Wait::NoRoute | Wait::Held) => return true,
             Some(Wait::Track(blockers)) => {
                 frontier.extend(blockers.into_iter().filter(|&other| seen.insert(other)))

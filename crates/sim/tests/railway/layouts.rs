@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
-use ensen_files::Content;
-use ensen_sim::{Game, LineId, TrainId};
+use ensen_content::Content;
+use ensen_sim::{Game, VehicleId};
 use ensen_world::Catalogue;
 
 use crate::player::Player;
@@ -14,13 +14,14 @@ pub static CATALOGUE: LazyLock<Arc<Catalogue>> =
 /// A flat map at height 1, with any further fields of a scenario.
 pub fn map(fields: &str) -> Game {
     let text = format!("(version: 1, size: (160, 64), money: 1000000000, {fields})");
-    ensen_files::scenario::read("test", text.as_bytes(), &CATALOGUE)
+    ensen_formats::scenario::read("test", text.as_bytes(), &CATALOGUE)
         .unwrap_or_else(|error| panic!("{error}"))
         .game
 }
 
-pub const fn train(line: u16, number: u16) -> TrainId {
-    TrainId { line: LineId(line), number }
+/// In the order that they were bought, from 0.
+pub fn train(number: u16) -> VehicleId {
+    VehicleId(number.into())
 }
 
 /// `A ═══════ B` along row 20, with `tracks` platforms at each end.
@@ -63,10 +64,10 @@ pub fn corridor(density: f32) -> Game {
 pub fn save_and_load(game: &Game) -> Game {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.ensen");
-    let opened = ensen_files::Opened {
+    let opened = ensen_formats::Opened {
         game: game.clone(),
-        ..ensen_files::scenario::Scenario::new((16, 16)).open(&CATALOGUE).unwrap()
+        ..ensen_formats::scenario::Scenario::new((16, 16)).open(&CATALOGUE).unwrap()
     };
-    ensen_files::write_save(&path, &opened, Default::default()).unwrap();
-    ensen_files::open(&path, &CATALOGUE).unwrap().game
+    ensen_formats::write_save(&path, &opened, Default::default()).unwrap();
+    ensen_formats::open(&path, &CATALOGUE).unwrap().game
 }

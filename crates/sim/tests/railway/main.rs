@@ -1,11 +1,16 @@
 //! The railway as a player meets it: building, signalling, timetables, passengers, towns and money.
 
 mod building;
+mod commands;
 mod editing;
+mod fares;
+mod history;
 mod inspector;
 mod layouts;
 mod meddler;
+mod meters;
 mod money;
+mod owners;
 mod passengers;
 mod player;
 mod properties;

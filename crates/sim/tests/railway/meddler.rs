@@ -2,7 +2,9 @@
 
 use ensen_sim::{Command, Game, Line, LineId, Stop};
 use ensen_world::track::{Node, PlatformStyle, SignalRule, Way};
-use ensen_world::{Anchor, Direction, Order, Platforms, StationId, TilePos, TileRect, Yard};
+use ensen_world::{
+    Anchor, Direction, Order, Platforms, StationId, StationTemplate, TilePos, TileRect,
+};
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::seq::IteratorRandom;
@@ -15,7 +17,7 @@ pub fn random_command(game: &Game, random: &mut Random) -> Option<Command> {
         laid.start.tile()
             + glam::IVec2::from_array([0; 2].map(|_| random.random_range(-reach..=reach)))
     };
-    let train = game.train_ids().choose(random);
+    let train = game.fleet().ids().choose(random);
     Some(match random.random_range(0..14) {
         0..3 => {
             let to = network
@@ -59,7 +61,7 @@ pub fn random_command(game: &Game, random: &mut Random) -> Option<Command> {
                 style: PlatformStyle::Open,
                 is_island: true,
             });
-            Command::Build(Order::Yard(Yard {
+            Command::Build(Order::Station(StationTemplate {
                 start,
                 length: random.random_range(1..7),
                 tracks: random.random_range(1..4),

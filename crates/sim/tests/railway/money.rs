@@ -1,6 +1,6 @@
 //! The books, the bank and the businesses.
 
-use ensen_sim::{Command, CommandError, Game, Heading, Holder, Outcome, Story};
+use ensen_sim::{AccountId, Actor, Command, CommandError, Game, LedgerCategory, Outcome, Story};
 use ensen_world::{Obstacle, Order, Structure, TileRect};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -10,9 +10,11 @@ use crate::layouts::{CATALOGUE, corridor, save_and_load};
 use crate::player::Player;
 
 fn with_money(mut game: Game, money: i64) -> Game {
-    game.is_editing = true;
-    game.apply(&Command::SetBrief(Box::new(ensen_sim::Brief { money, ..game.brief().clone() })))
-        .unwrap();
+    game.apply(
+        Actor::Editor,
+        &Command::SetRules(Box::new(ensen_sim::ScenarioRules { money, ..game.rules().clone() })),
+    )
+    .unwrap();
     game.afresh().started()
 }
 
@@ -36,12 +38,12 @@ fn the_books_add_up_to_the_cash_and_the_accounts_to_the_books() {
         raise("supermarket", (50, 16)),
         Command::BuyLand(TileRect::spanning((90, 10).into(), (94, 14).into())),
     ] {
-        game.apply(&command).unwrap();
+        game.apply(Actor::PLAYER, &command).unwrap();
     }
     game.pass(40);
     inspector::check_books(&game);
     let company = game.company();
-    let income = |is_meant: fn(&Holder) -> bool| -> i64 {
+    let income = |is_meant: fn(&AccountId) -> bool| -> i64 {
         company
             .accounts
             .iter()
@@ -50,15 +52,18 @@ fn the_books_add_up_to_the_cash_and_the_accounts_to_the_books() {
             .sum()
     };
     assert_eq!(
-        [income(|h| matches!(h, Holder::Line(_))), income(|h| matches!(h, Holder::Station(_)))],
-        [company.today[Heading::Fares]; 2]
+        [
+            income(|h| matches!(h, AccountId::Line(_))),
+            income(|h| matches!(h, AccountId::Station(_)))
+        ],
+        [company.today[LedgerCategory::Fares]; 2]
     );
     assert_eq!(
-        income(|holder| matches!(holder, Holder::Business(_))),
-        company.today[Heading::Takings]
+        income(|holder| matches!(holder, AccountId::Business(_))),
+        company.today[LedgerCategory::Takings]
     );
     assert!(
-        Heading::ALL
+        LedgerCategory::ALL
             .into_iter()
             .filter(|heading| heading.is_running())
             .all(|heading| company.today[heading] != 0)
@@ -94,10 +99,10 @@ fn a_company_in_the_red_is_warned_on_three_days_before_it_is_bankrupt() {
     assert_eq!((warnings, game.outcome()), (vec![3, 2, 1], None));
     let mut rescued = game.clone();
     assert_eq!(
-        rescued.apply(&Command::Borrow(game.brief().credit + 1)),
+        rescued.apply(Actor::PLAYER, &Command::Borrow(game.rules().credit + 1)).map(drop),
         Err(CommandError::NoCredit)
     );
-    rescued.apply(&Command::Borrow(50_000)).unwrap();
+    rescued.apply(Actor::PLAYER, &Command::Borrow(50_000)).unwrap();
     [&mut game, &mut rescued].into_iter().for_each(|game| game.pass(2));
     assert_eq!([game.outcome(), rescued.outcome()], [Some(Outcome::Bankrupt), None]);
 }
@@ -107,25 +112,29 @@ fn a_business_earns_by_a_busy_station_and_loses_in_a_field() {
     let mut game = busy(1_000_000);
     [(50, 17), (75, 55)]
         .into_iter()
-        .for_each(|at| drop(game.apply(&raise("supermarket", at)).unwrap()));
+        .for_each(|at| drop(game.apply(Actor::PLAYER, &raise("supermarket", at)).unwrap()));
     game.pass(66);
-    let profit =
-        |at: (i32, i32)| game.company().accounts[&Holder::Business(at.into())].days[1].profit();
+    let profit = |at: (i32, i32)| {
+        game.company().accounts
+            [&AccountId::Business(game.economy().business_at(at.into()).unwrap())]
+            .days[1]
+            .profit()
+    };
     assert!(profit((50, 17)) > 0 && profit((75, 55)) < 0);
     let cash = game.money();
     game.build(Order::Sell((75, 55).into())).unwrap();
     assert_eq!((game.money() - cash, game.world().businesses().count()), (35_000, 1));
     assert!(
-        matches!(game.apply(&raise("castle", (100, 40))), Err(CommandError::Refused(refusal)) if refusal.why == Obstacle::EditorOnly)
+        matches!(game.apply(Actor::PLAYER, &raise("castle", (100, 40))), Err(CommandError::Refused(refusal)) if refusal.why == Obstacle::EditorOnly)
     );
 }
 
 #[test]
 fn land_sells_at_a_loss_at_once_and_at_a_gain_once_trains_have_come() {
     let (mut game, plot) = (busy(100_000), TileRect::spanning((50, 15).into(), (54, 18).into()));
-    let price = |game: &Game, command| game.prepare(&command).unwrap().price();
+    let price = |game: &Game, command| game.prepare(Actor::PLAYER, &command).unwrap().price();
     let paid = price(&game, Command::BuyLand(plot));
-    game.apply(&Command::BuyLand(plot)).unwrap();
+    game.apply(Actor::PLAYER, &Command::BuyLand(plot)).unwrap();
     assert!(-price(&game, Command::SellLand(plot)) < paid);
     game.pass(72);
     assert!(-price(&game, Command::SellLand(plot)) > 2 * paid);
@@ -134,7 +143,7 @@ fn land_sells_at_a_loss_at_once_and_at_a_gain_once_trains_have_come() {
 #[test]
 fn building_at_random_loses_money() {
     for seed in 0..8 {
-        let mut game = ensen_files::open("seaside".as_ref(), &CATALOGUE).unwrap().game;
+        let mut game = ensen_formats::open("seaside".as_ref(), &CATALOGUE).unwrap().game;
         let (mut random, size, start) =
             (Xoshiro256PlusPlus::seed_from_u64(seed), game.world().area().size(), game.money());
         for attempt in 0..40 {

@@ -1,20 +1,21 @@
 //! A few words to build and drive a railway with, and a log of what its trains did.
 
 use ensen_sim::{
-    ClockTime, Command, CommandError, Event, Formation, Game, Line, Stop, TICKS_PER_SECOND, TrainId,
+    Actor, ClockTime, Command, CommandError, Event, Formation, Game, Line, LineId, Stop,
+    TICKS_PER_SECOND, Undo, VehicleId,
 };
 use ensen_world::track::{Node, PieceId, PlatformStyle};
-use ensen_world::{Anchor, Direction, Order, Platforms, StationId, TilePos, Yard};
+use ensen_world::{Anchor, Direction, Order, Platforms, StationId, StationTemplate, TilePos};
 
 use crate::inspector;
 
 #[derive(Default)]
-pub struct Log(pub Vec<(ClockTime, Event)>);
+pub struct Log(pub Vec<(ClockTime, LineId, Event)>);
 
 impl Log {
-    pub fn arrivals(&self, of: TrainId) -> Vec<(ClockTime, StationId, u8)> {
-        let arrivals = self.0.iter().filter_map(|&(time, event)| match event {
-            Event::Arrived { train, station, platform } if train == of => {
+    pub fn arrivals(&self, of: VehicleId) -> Vec<(ClockTime, StationId, u8)> {
+        let arrivals = self.0.iter().filter_map(|&(time, _, ref event)| match *event {
+            Event::Arrived { vehicle: train, station, platform } if train == of => {
                 Some((time, station, platform))
             }
             _ => None,
@@ -23,18 +24,23 @@ impl Log {
     }
 
     pub fn departures(&self, line: u16, from: StationId) -> Vec<ClockTime> {
-        let is_meant = |event: &Event| matches!(*event, Event::Departed { train, station } if train.line.0 == line && station == from);
-        self.0.iter().filter(|(_, event)| is_meant(event)).map(|(time, _)| *time).collect()
+        let is_meant =
+            |event: &Event| matches!(*event, Event::Departed { station, .. } if station == from);
+        self.0
+            .iter()
+            .filter(|(_, of, event)| of.0 == line && is_meant(event))
+            .map(|(time, ..)| *time)
+            .collect()
     }
 }
 
-pub type Outcome = Result<Option<Command>, CommandError>;
+pub type Outcome = Result<Option<Undo>, CommandError>;
 
 pub trait Player {
     fn game(&mut self) -> &mut Game;
 
     fn build(&mut self, order: Order) -> Outcome {
-        self.game().apply(&Command::Build(order))
+        self.game().apply(Actor::PLAYER, &Command::Build(order))
     }
 
     fn anchor(&mut self, at: (i32, i32)) -> Anchor {
@@ -47,23 +53,29 @@ pub trait Player {
         self.build(Order::Track(pieces))
     }
 
-    fn yard(&mut self, name: Option<&str>, at: (i32, i32), length: u8, tracks: u8) -> Outcome {
+    fn template(&mut self, name: Option<&str>, at: (i32, i32), length: u8, tracks: u8) -> Outcome {
         let start = Node::entering(at.into(), Direction::EAST, self.anchor(at).level);
         let platforms = name.map(|name| Platforms {
             name: name.into(),
             style: PlatformStyle::Open,
             is_island: false,
         });
-        self.build(Order::Yard(Yard { start, length, tracks, is_terminus: false, platforms }))
+        self.build(Order::Station(StationTemplate {
+            start,
+            length,
+            tracks,
+            is_terminus: false,
+            platforms,
+        }))
     }
 
     /// Four tiles long, eastwards from `at`.
     fn station(&mut self, name: &str, at: (i32, i32), tracks: u8) -> Outcome {
-        self.yard(Some(name), at, 4, tracks)
+        self.template(Some(name), at, 4, tracks)
     }
 
     fn passing_loop(&mut self, at: (i32, i32)) -> Outcome {
-        self.yard(None, at, 5, 2)
+        self.template(None, at, 5, 2)
     }
 
     fn id(&mut self, name: &str) -> StationId {
@@ -93,7 +105,7 @@ pub trait Player {
         };
         change(&mut line);
         let id = self.game().next_line();
-        self.game().apply(&Command::SetLine(id, Some(line)))
+        self.game().apply(Actor::PLAYER, &Command::SetLine(id, Some(line)))
     }
 
     fn open_line(&mut self, stops: &[&str], trains: u16) {
@@ -105,7 +117,15 @@ pub trait Player {
         let (game, mut log) = (self.game(), Log::default());
         for tick in 0..seconds * TICKS_PER_SECOND {
             game.tick();
-            log.0.extend(game.events().iter().map(|&event| (game.clock().now(), event)));
+            for event in game.events() {
+                if let Event::Arrived { vehicle, .. } | Event::Departed { vehicle, .. } = *event {
+                    log.0.push((
+                        game.clock().now(),
+                        game.fleet()[vehicle].duty.line,
+                        event.clone(),
+                    ));
+                }
+            }
             if tick % 2 == 0 {
                 inspector::check_no_overlap(game);
             }
@@ -135,13 +155,13 @@ pub trait Player {
     }
 
     /// How far east a train's first car is.
-    fn east(&mut self, train: TrainId) -> f64 {
+    fn east(&mut self, train: VehicleId) -> f64 {
         east(self.game(), train)
     }
 }
 
-pub fn east(game: &Game, train: TrainId) -> f64 {
-    game.front_car(train, 1.0).map_or(f64::NAN, |car| car.position.x)
+pub fn east(game: &Game, train: VehicleId) -> f64 {
+    game.rail().front_car(train, 1.0).map_or(f64::NAN, |car| car.position.x)
 }
 
 impl Player for Game {

@@ -1,8 +1,8 @@
 //! Seeded random networks, and random meddling with them while trains run.
 
+use ensen_sim::{Actor, Command, Formation, Game, History};
 use std::collections::BTreeMap;
 
-use ensen_sim::{Command, Formation, Game, History};
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::{RngExt, SeedableRng};
 
@@ -11,7 +11,7 @@ use crate::layouts::{map, save_and_load};
 use crate::meddler::random_command;
 use crate::player::Player;
 
-fn seeds() -> std::ops::Range<u64> {
+pub fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("ENSEN_NETWORKS").map_or(24, |count| count.parse().unwrap())
 }
 
@@ -76,12 +76,12 @@ fn on_a_workable_network_every_train_keeps_arriving() {
         game.run(1500);
         let log = game.run(4000);
         assert!(
-            game.jams().is_empty() && game.tally().deadlocks == 0,
+            game.rail().jams().next().is_none() && game.rail().tally().deadlocks == 0,
             "seed {seed}: {:?}{}",
-            game.jams(),
+            game.rail().jams().collect::<Vec<_>>(),
             inspector::describe(&game)
         );
-        for id in game.train_ids() {
+        for id in game.fleet().ids() {
             assert!(
                 log.arrivals(id).len() >= 2,
                 "seed {seed}: {id:?} is left waiting: {}",
@@ -98,14 +98,14 @@ fn with_too_many_trains_the_rest_wait_off_the_track_and_none_deadlocks() {
         game.run(1500);
         let log = game.run(4000);
         assert_eq!(
-            game.tally().deadlocks,
+            game.rail().tally().deadlocks,
             0,
             "seed {seed}: {:?}{}",
-            game.jams(),
+            game.rail().jams().collect::<Vec<_>>(),
             inspector::describe(&game)
         );
         assert!(
-            game.train_ids().filter(|&id| log.arrivals(id).len() >= 2).count() >= 2,
+            game.fleet().ids().filter(|&id| log.arrivals(id).len() >= 2).count() >= 2,
             "seed {seed}"
         );
     }
@@ -122,11 +122,11 @@ fn under_random_edits_trains_never_touch_and_none_is_stuck_without_a_report() {
                 0..3 => history.undo(&mut game).ok(),
                 3 => history.redo(&mut game).ok(),
                 _ => random_command(&game, &mut random)
-                    .and_then(|command| history.apply(&mut game, &command).ok()),
+                    .and_then(|command| history.apply(&mut game, Actor::PLAYER, &command).ok()),
             };
             accepted += usize::from(outcome.is_some());
             inspector::check_no_overlap(&game);
-            game.signals(game.world().area());
+            game.rail().signals(game.world().area());
             game.run([0, 1, 5, 40][random.random_range(0..4)]);
         }
         let mut loaded = save_and_load(&game);
@@ -135,8 +135,9 @@ fn under_random_edits_trains_never_touch_and_none_is_stuck_without_a_report() {
         assert_eq!(game.state_hash(), loaded.state_hash(), "seed {seed}");
 
         let places = |game: &Game| -> BTreeMap<_, _> {
-            game.train_ids()
-                .filter_map(|id| Some((id, game.front_car(id, 1.0)?.position)))
+            game.fleet()
+                .ids()
+                .filter_map(|id| Some((id, game.rail().front_car(id, 1.0)?.position)))
                 .collect()
         };
         let (before, log) = (places(&game), game.run(2500));
@@ -149,8 +150,9 @@ fn under_random_edits_trains_never_touch_and_none_is_stuck_without_a_report() {
             );
         }
         assert!(
-            game.train_ids()
-                .filter_map(|id| game.status(id))
+            game.fleet()
+                .ids()
+                .filter_map(|id| game.rail().status(id))
                 .all(|status| status.speed_kmh > 0.0 || status.wait.is_some()),
             "seed {seed}"
         );
@@ -168,7 +170,7 @@ fn undoing_everything_gives_the_first_hash_and_redoing_gives_the_last() {
         for _ in 0..40 {
             let command = random_command(&game, &mut random)
                 .filter(|command| matches!(command, Command::Build(_) | Command::SetLine(..)));
-            command.map(|command| history.apply(&mut game, &command));
+            command.map(|command| history.apply(&mut game, Actor::PLAYER, &command));
         }
         let last = game.state_hash();
         while history.can_undo() {

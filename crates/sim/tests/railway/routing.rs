@@ -1,6 +1,6 @@
 //! The ways that lines are given, and the order of their stops.
 
-use ensen_sim::{Command, Game, LineId, Stop};
+use ensen_sim::{Actor, Command, Game, LineId, Stop};
 use ensen_world::Order;
 use ensen_world::track::Way;
 use pathfinding::directed::dijkstra::dijkstra;
@@ -32,7 +32,9 @@ fn grid() -> Game {
     }
     let text =
         format!("(version: 1, size: (240, 240),  tracks: [{tracks}], stations: [{stations}])");
-    ensen_files::scenario::read("grid", text.as_bytes(), map("").world().catalogue()).unwrap().game
+    ensen_formats::scenario::read("grid", text.as_bytes(), map("").world().catalogue())
+        .unwrap()
+        .game
 }
 
 #[test]
@@ -56,7 +58,7 @@ fn a_round_among_many_junctions_is_as_short_as_a_plain_search_finds() {
         let mut game = empty.clone();
         game.line_with(&[&from, &to], 0, |line| line.is_circular = true).unwrap();
         game.tick();
-        let round: u64 = game.plan(LineId(0)).unwrap().unwrap().ways().map(metres).sum();
+        let round: u64 = game.rail().route(LineId(0)).unwrap().unwrap().ways().map(metres).sum();
         let least = shortest(&from, &to) + shortest(&to, &from);
         // Curves are worth a few metres' detour.
         assert!((least..least * 103 / 100).contains(&round), "{from} and {to}: {round}, {least}");
@@ -80,14 +82,14 @@ fn a_line_that_is_changed_while_paused_shows_the_plan_that_it_will_get() {
     let mut game = corridor(0.1);
     game.open_line(&["A", "B"], 1);
     game.tick();
-    assert_eq!(game.plan_ahead(LineId(0)), None);
+    assert_eq!(game.rail().route_ahead(LineId(0)), None);
     let mut line = game.line(LineId(0)).unwrap().clone();
     line.add_stop(game.id("D"), game.world());
-    game.apply(&Command::SetLine(LineId(0), Some(line))).unwrap();
-    let ahead = game.plan_ahead(LineId(0)).unwrap().unwrap();
-    assert_ne!(game.plan(LineId(0)), Some(Ok(&ahead)));
+    game.apply(Actor::PLAYER, &Command::SetLine(LineId(0), Some(line))).unwrap();
+    let ahead = game.rail().route_ahead(LineId(0)).unwrap().unwrap();
+    assert_ne!(game.rail().route(LineId(0)), Some(Ok(&ahead)));
     game.tick();
-    assert_eq!(game.plan(LineId(0)), Some(Ok(&ahead)));
+    assert_eq!(game.rail().route(LineId(0)), Some(Ok(&ahead)));
 }
 
 #[test]
@@ -99,14 +101,14 @@ fn many_lines_go_round_a_gap_at_once_and_all_come_back_soon_after_it_is_mended()
     game.tick();
     let gap = game.piece((113, 100));
     let crossing = |game: &Game| {
-        let plans = game.lines().map(|(id, _)| game.plan(id).unwrap().unwrap());
+        let plans = game.lines().map(|(id, _)| game.rail().route(id).unwrap().unwrap());
         plans.filter(|plan| plan.ways().any(|way| way.piece() == gap)).count()
     };
     assert_eq!(crossing(&game), 40);
-    let undo = game.build(Order::Lift(gap)).unwrap().unwrap();
+    let mut undo = game.build(Order::Lift(gap)).unwrap().unwrap();
     game.tick();
     assert_eq!(crossing(&game), 0);
-    game.apply(&undo).unwrap();
+    game.undo(&mut undo).unwrap();
     game.tick();
     assert!((1..40).contains(&crossing(&game)));
     let mut game = save_and_load(&game);
@@ -121,21 +123,21 @@ fn a_train_on_a_detour_never_takes_lifted_track_however_many_lines_are_to_be_pla
         game.line_with(&stops, trains, |line| line.is_circular = true).unwrap();
     }
     game.run(20);
-    let stray = train(20, 0);
-    let mut line = game.line(stray.line).unwrap().clone();
+    let stray = train(0);
+    let mut line = game.line(LineId(20)).unwrap().clone();
     line.stops = ["23", "29"].map(|name| Stop::at(game.id(name))).into();
-    game.apply(&Command::SetLine(stray.line, Some(line))).unwrap();
+    game.apply(Actor::PLAYER, &Command::SetLine(LineId(20), Some(line))).unwrap();
     let busy = game.piece((113, 100));
     for _ in 0..200 {
         game.tick();
         let mut trial = game.clone();
-        let last = game.reservation(stray).last().unwrap();
+        let last = game.rail().reservation(stray).last().unwrap();
         let ahead: Vec<_> =
             game.world().network().after(last).iter().map(|way| way.piece()).collect();
         for &piece in ahead.iter().chain([&busy]) {
             trial.build(Order::Lift(piece)).unwrap();
         }
         trial.tick();
-        assert!(ahead.iter().all(|&piece| trial.holder(piece).is_none()));
+        assert!(ahead.iter().all(|&piece| trial.rail().holder(piece).is_none()));
     }
 }

@@ -95,7 +95,7 @@ fn a_train_stops_exactly_in_the_middle_of_the_platform_and_turns_back() {
     game.line_with(&["A", "B"], 1, |line| line.formation.cars = 2).unwrap();
     for (first, second) in [(149.5, 148.5), (5.5, 6.5), (149.5, 148.5)] {
         game.run_until(|game| matches!(game.events(), [Event::Arrived { .. }]));
-        let cars = game.cars(game.world().area(), 1.0);
+        let cars = game.rail().cars(game.world().area(), 1.0);
         assert!(
             (cars[0].position.x - first).abs() < 1e-9 && (cars[1].position.x - second).abs() < 1e-9,
             "{cars:?}"
@@ -110,12 +110,12 @@ fn cars_move_smoothly_between_ticks_and_stay_coupled_on_curves_and_ramps() {
     let mut game = winding_line();
     game.run_until(|game| matches!(game.events(), [Event::Departed { .. }]));
     let (area, mut steepest) = (game.world().area(), 0.0_f64);
-    let mut before = game.cars(area, 1.0);
+    let mut before = game.rail().cars(area, 1.0);
     while !matches!(game.events(), [Event::Arrived { .. }]) {
         game.tick();
-        let speed = game.status(train(0, 0)).unwrap().speed_kmh / 3.6;
+        let speed = game.rail().status(train(0)).unwrap().speed_kmh / 3.6;
         for share in [0.0, 0.25, 0.5, 0.75, 1.0] {
-            let cars = game.cars(area, share);
+            let cars = game.rail().cars(area, share);
             for (car, before) in cars.iter().zip(&before) {
                 assert!(
                     car.position.truncate().distance(before.position.truncate()) * 20.0

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ensen_files::{Preset, Recipe};
-use ensen_sim::{DAY, Event, Game, TICKS_PER_SECOND};
+use ensen_formats::{Preset, Recipe};
+use ensen_sim::{DAY, Event, Game, TICKS_PER_SECOND, VehicleId};
 use ensen_world::track::{Bed, PlatformStyle};
 
 use crate::inspector;
@@ -11,7 +11,7 @@ use crate::layouts::CATALOGUE;
 use crate::player::Player;
 
 fn showcase() -> Game {
-    ensen_files::open("showcase".as_ref(), &CATALOGUE).unwrap().game
+    ensen_formats::open("showcase".as_ref(), &CATALOGUE).unwrap().game
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn the_showcase_has_all_that_it_should_show() {
     assert!(
         world.area().size().min_element() >= 256
             && world.stations().count() >= 8
-            && game.train_ids().count() >= 6
+            && game.fleet().ids().count() >= 6
     );
     assert!(
         tiles().any(|(_, tile)| tile.is_wet())
@@ -69,32 +69,33 @@ fn the_showcase_runs_thirty_days_with_overtaking_and_meets_and_no_deadlock() {
     let loop_position = game.world().station_position(overtaking_place).unwrap();
     while game.clock().now() < 30 * DAY + game.clock().start {
         game.tick();
-        for &event in game.events() {
-            match event {
-                Event::Arrived { train, station, .. } => {
+        let line_of = |id: VehicleId| game.fleet()[id].duty.line;
+        for event in game.events() {
+            match *event {
+                Event::Arrived { vehicle: train, station, .. } => {
                     meets += usize::from(
                         station == meeting_place
-                            && standing.iter().any(
-                                |(other, &(at, _)): (&ensen_sim::TrainId, _)| {
-                                    other.line == branch && at == station
-                                },
-                            ),
+                            && standing.iter().any(|(&other, &(at, _))| {
+                                line_of(other) == branch && at == station
+                            }),
                     );
                     standing.insert(train, (station, game.clock().now()));
-                    last_arrivals.insert(train.line, game.clock().now());
+                    last_arrivals.insert(line_of(train), game.clock().now());
                 }
-                Event::Departed { train, .. } => drop(standing.remove(&train)),
+                Event::Departed { vehicle, .. } => drop(standing.remove(&vehicle)),
+                _ => {}
             }
         }
         if game.clock().tick.is_multiple_of(TICKS_PER_SECOND) {
             for (_, &(_, since)) in standing
                 .iter()
-                .filter(|(train, (at, _))| train.line == local && *at == overtaking_place)
+                .filter(|(train, (at, _))| line_of(**train) == local && *at == overtaking_place)
             {
                 let mut expresses = game
-                    .train_ids()
-                    .filter(|id| id.line == express)
-                    .filter_map(|id| game.front_car(id, 1.0));
+                    .fleet()
+                    .ids()
+                    .filter(|&id| line_of(id) == express)
+                    .filter_map(|id| game.rail().front_car(id, 1.0));
                 overtaken.extend(
                     expresses
                         .any(|car| {
@@ -106,10 +107,10 @@ fn the_showcase_runs_thirty_days_with_overtaking_and_meets_and_no_deadlock() {
         }
         if game.clock().tick.is_multiple_of(41) {
             inspector::check_no_overlap(&game);
-            assert_eq!(game.jams(), []);
+            assert_eq!(game.rail().jams().cloned().collect::<Vec<_>>(), []);
         }
     }
-    assert_eq!(game.tally().deadlocks, 0);
+    assert_eq!(game.rail().tally().deadlocks, 0);
     assert!(overtaken.len() > 300 && meets > 300, "{} overtakes, {meets} meets", overtaken.len());
     assert!(game.lines().all(|(id, _)| game.clock().now() - last_arrivals[&id] < 3600));
 }
@@ -122,9 +123,9 @@ fn trains_on_the_loops_are_four_tiles_long_and_move_four_fifths_of_the_time() {
         game.world().network().pieces().map(|(_, piece)| piece.length_m() / 20.0 / 2.0).sum();
     assert!((196.0..=200.0).contains(&lap), "{lap}");
     game.run(1500);
-    assert!(game.train_ids().all(|id| game.status(id).unwrap().is_on_track));
+    assert!(game.fleet().ids().all(|id| game.rail().status(id).unwrap().is_on_track));
     assert_eq!(game.lines().next().unwrap().1.formation.traction(&CATALOGUE).length, 80.0);
-    let tally = game.tally();
+    let tally = game.rail().tally();
     assert!(
         tally.ticks_moving * 5 >= tally.ticks_on_track * 4 && tally.deadlocks == 0,
         "{tally:?}"

@@ -1,6 +1,6 @@
 //! Automatic signalling, and what a player may change about it.
 
-use ensen_sim::{Command, CommandError, Game, Jam, JamKind, PlanError, Wait};
+use ensen_sim::{Actor, Command, CommandError, Game, Jam, JamKind, RouteError, Wait};
 use ensen_world::Order;
 use ensen_world::track::{SignalRule, Way};
 
@@ -16,15 +16,15 @@ fn opposing_trains_meet_at_the_loop_and_keep_left() {
     let mut game = single_track(1);
     game.passing_loop((70, 20)).unwrap();
     game.open_line(&["A", "B"], 2);
-    game.run_until(|game| east(game, train(0, 0)) > east(game, train(0, 1)));
+    game.run_until(|game| east(game, train(0)) > east(game, train(1)));
     let [eastbound, westbound] =
-        [0, 1].map(|number| game.front_car(train(0, number), 1.0).unwrap().position);
+        [0, 1].map(|number| game.rail().front_car(train(number), 1.0).unwrap().position);
     assert!(
         (66.0..79.0).contains(&eastbound.x) && eastbound.y < westbound.y,
         "{eastbound} {westbound}"
     );
     let log = game.run(1200);
-    assert!(log.arrivals(train(0, 0)).len() >= 6 && log.arrivals(train(0, 1)).len() >= 6);
+    assert!(log.arrivals(train(0)).len() >= 6 && log.arrivals(train(1)).len() >= 6);
 }
 
 #[test]
@@ -35,35 +35,32 @@ fn two_trains_from_each_end_wait_outside_one_loop_and_all_arrive() {
         .iter()
         .for_each(|stops| game.open_line(stops, 1));
     game.run(1);
-    assert!(game.train_ids().all(|id| game.status(id).unwrap().is_on_track));
+    assert!(game.fleet().ids().all(|id| game.rail().status(id).unwrap().is_on_track));
     let log = game.run(3000);
-    assert!(game.train_ids().all(|id| log.arrivals(id).len() >= 6));
-    assert_eq!(game.tally().deadlocks, 0);
+    assert!(game.fleet().ids().all(|id| log.arrivals(id).len() >= 6));
+    assert_eq!(game.rail().tally().deadlocks, 0);
 }
 
 #[test]
 fn a_train_that_could_never_leave_stays_off_the_track_and_says_who_is_in_its_way() {
     let mut game = single_track(1);
     game.open_line(&["A", "B"], 2);
-    assert!(game.run(1000).arrivals(train(0, 0)).len() >= 6);
-    let status = game.status(train(0, 1)).unwrap();
-    assert_eq!(
-        (status.is_on_track, status.wait.unwrap().other_train()),
-        (false, Some(train(0, 0)))
-    );
+    assert!(game.run(1000).arrivals(train(0)).len() >= 6);
+    let status = game.rail().status(train(1)).unwrap();
+    assert_eq!((status.is_on_track, status.wait.unwrap().other_train()), (false, Some(train(0))));
 }
 
 #[test]
 fn when_the_loop_is_taken_away_one_train_steps_aside_and_the_game_says_why() {
     let mut game = single_track(1);
-    let undo_loop = game.passing_loop((70, 20)).unwrap().unwrap();
+    let mut undo_loop = game.passing_loop((70, 20)).unwrap().unwrap();
     game.open_line(&["A", "B"], 2);
     game.run(1);
-    game.apply(&undo_loop).unwrap();
-    assert!(game.run(700).arrivals(train(0, 1)).len() >= 3);
+    game.undo(&mut undo_loop).unwrap();
+    assert!(game.run(700).arrivals(train(1)).len() >= 3);
     assert_eq!(
-        game.jams(),
-        [Jam { kind: JamKind::NoRoom, trains: vec![train(0, 0), train(0, 1)] }]
+        game.rail().jams().cloned().collect::<Vec<_>>(),
+        [Jam { kind: JamKind::NoRoom, trains: vec![train(0), train(1)] }]
     );
 }
 
@@ -71,19 +68,19 @@ fn when_the_loop_is_taken_away_one_train_steps_aside_and_the_game_says_why() {
 fn trains_that_face_each_other_are_named_and_withdrawing_one_frees_the_other() {
     let mut game = double_track();
     game.open_line(&["A", "B"], 1);
-    game.run_until(|game| east(game, train(0, 0)) > 60.0);
-    game.apply(&Command::Hold(train(0, 0), true)).unwrap();
+    game.run_until(|game| east(game, train(0)) > 60.0);
+    game.apply(Actor::PLAYER, &Command::Hold(train(0), true)).unwrap();
     game.open_line(&["A", "B"], 1);
     game.run(200);
-    game.apply(&Command::Reverse(train(0, 0))).unwrap();
-    game.apply(&Command::Hold(train(0, 0), false)).unwrap();
+    game.apply(Actor::PLAYER, &Command::Reverse(train(0))).unwrap();
+    game.apply(Actor::PLAYER, &Command::Hold(train(0), false)).unwrap();
     game.run(60);
     assert_eq!(
-        game.jams(),
-        [Jam { kind: JamKind::Deadlock, trains: vec![train(0, 0), train(1, 0)] }]
+        game.rail().jams().cloned().collect::<Vec<_>>(),
+        [Jam { kind: JamKind::Deadlock, trains: vec![train(0), train(1)] }]
     );
-    game.apply(&Command::Withdraw(train(0, 0))).unwrap();
-    assert!(game.run(600).arrivals(train(1, 0)).len() >= 3 && game.jams().is_empty());
+    game.apply(Actor::PLAYER, &Command::Withdraw(train(0))).unwrap();
+    assert!(game.run(600).arrivals(train(1)).len() >= 3 && game.rail().jams().next().is_none());
 }
 
 #[test]
@@ -92,8 +89,8 @@ fn a_halt_on_single_track_is_no_place_to_wait() {
     game.station("Halt", (70, 20), 1).unwrap();
     game.open_line(&["A", "Halt", "B"], 3);
     let log = game.run(3000);
-    assert!(game.train_ids().all(|id| log.arrivals(id).len() >= 6));
-    assert_eq!(game.tally().deadlocks, 0);
+    assert!(game.fleet().ids().all(|id| log.arrivals(id).len() >= 6));
+    assert_eq!(game.rail().tally().deadlocks, 0);
 }
 
 #[test]
@@ -105,15 +102,17 @@ fn trains_follow_each_other_on_double_track_and_use_both_platforms() {
     .unwrap();
     let (log, terminus) = (game.run(2000), game.id("B"));
     let platforms = game
-        .train_ids()
+        .fleet()
+        .ids()
         .flat_map(|id| log.arrivals(id))
         .filter(|arrival| arrival.1 == terminus)
         .map(|arrival| arrival.2);
     assert_eq!(platforms.collect::<std::collections::BTreeSet<_>>().len(), 2);
     game.run_until(|game| {
         let fronts = game
-            .train_ids()
-            .filter_map(|id| game.front_car(id, 1.0))
+            .fleet()
+            .ids()
+            .filter_map(|id| game.rail().front_car(id, 1.0))
             .filter(|car| (20.0..135.0).contains(&car.position.x));
         let fronts: Vec<_> = fronts
             .inspect(|car| {
@@ -135,16 +134,17 @@ fn two_lines_share_a_diamond() {
     "#);
     [["W", "E"], ["N", "S"]].iter().for_each(|stops| game.open_line(stops, 1));
     game.run_until(|game| {
-        game.status(train(1, 0)).is_some_and(|status| {
-            status.wait.and_then(|wait| wait.other_train()) == Some(train(0, 0))
-        })
+        game.rail()
+            .status(train(1))
+            .is_some_and(|status| status.wait.and_then(|wait| wait.other_train()) == Some(train(0)))
     });
     let log = game.run(900);
-    assert!(game.train_ids().all(|id| log.arrivals(id).len() >= 8));
+    assert!(game.fleet().ids().all(|id| log.arrivals(id).len() >= 8));
 }
 
 fn signals_on_row(game: &Game, y: i32) -> Vec<(i32, bool)> {
     let signals = game
+        .rail()
         .signals(game.world().area())
         .into_iter()
         .map(|signal| (game.world().network().along(signal.way).end().tile(), signal.is_clear));
@@ -158,7 +158,7 @@ fn signals_on_row(game: &Game, y: i32) -> Vec<(i32, bool)> {
 fn signals_clear_just_ahead_of_a_train_and_fall_behind_it() {
     let mut game = double_track();
     game.open_line(&["A", "B"], 1);
-    game.run_until(|game| east(game, train(0, 0)) > 70.0);
+    game.run_until(|game| east(game, train(0)) > 70.0);
     let clear: Vec<i32> = signals_on_row(&game, 20)
         .into_iter()
         .filter(|signal| signal.1)
@@ -178,15 +178,15 @@ fn a_follower_waits_at_a_signal_that_the_player_added_and_not_at_one_removed() {
         let mut game = double_track();
         change(&mut game);
         game.open_line(&["A", "B"], 1);
-        game.run_until(|game| east(game, train(0, 0)) > 60.0);
-        game.apply(&Command::Hold(train(0, 0), true)).unwrap();
+        game.run_until(|game| east(game, train(0)) > 60.0);
+        game.apply(Actor::PLAYER, &Command::Hold(train(0), true)).unwrap();
         game.open_line(&["A", "B"], 1);
         game.run(200);
         assert_eq!(
-            game.status(train(1, 0)).unwrap().wait,
-            Some(Wait::Track([train(0, 0)].into_iter().collect()))
+            game.rail().status(train(1)).unwrap().wait,
+            Some(Wait::Track([train(0)].into_iter().collect()))
         );
-        (game.east(train(1, 0)) + 0.5, game.east(train(0, 0)) - 3.5)
+        (game.east(train(1)) + 0.5, game.east(train(0)) - 3.5)
     };
     let set = |game: &mut Game, x: f64, rule| {
         let way = Way::new(game.piece((x as i32 - 1, 20)), false);
@@ -209,14 +209,14 @@ fn one_way_track_makes_trains_keep_right_or_leaves_them_no_route() {
     let westwards = Way::new(game.piece((70, 20)), true);
     game.build(Order::OneWay(westwards, true)).unwrap();
     game.open_line(&["A", "B"], 1);
-    game.run_until(|game| east(game, train(0, 0)) > 70.0);
-    assert_eq!(game.front_car(train(0, 0), 1.0).unwrap().position.y, 21.5);
+    game.run_until(|game| east(game, train(0)) > 70.0);
+    assert_eq!(game.rail().front_car(train(0), 1.0).unwrap().position.y, 21.5);
 
     let mut game = single_track(1);
     let westwards = Way::new(game.piece((70, 20)), true);
     game.build(Order::OneWay(westwards, true)).unwrap();
     assert!(matches!(
         game.line_with(&["A", "B"], 1, |_| {}),
-        Err(CommandError::Route(PlanError::NoRoute { .. }))
+        Err(CommandError::Route(RouteError::NoRoute { .. }))
     ));
 }

@@ -1,8 +1,8 @@
 //! Spacing, timetables, and waiting for other trains.
 
 use ensen_sim::{
-    ClockTime, Command, DAY, Days, Event, Game, Hold, LineId, Period, Single, TICKS_PER_SECOND,
-    Timetable, Wait,
+    Actor, ClockTime, Command, DAY, Days, Event, Game, Hold, LineId, Period, Single,
+    TICKS_PER_SECOND, Timetable, Wait,
 };
 
 use crate::layouts::{double_track, map, save_and_load, single_track, train};
@@ -61,9 +61,12 @@ fn the_trains_that_a_timetable_is_said_to_need_keep_it_and_fewer_do_not() {
         game.line_with(&["A", "B"], 0, |line| line.timetable = every(12, "00:00")).unwrap();
         game.tick();
         let mut line = game.line(LineId(0)).unwrap().clone();
-        let round = line.round_time(game.plan(LineId(0)).unwrap().unwrap(), &game.clock());
+        let round = line.round_time(
+            &game.rail().route(LineId(0)).unwrap().unwrap().running_seconds,
+            &game.clock(),
+        );
         line.trains = (line.timetable.as_ref().unwrap().trains_needed(round) as i32 + spare) as u16;
-        game.apply(&Command::SetLine(LineId(0), Some(line))).unwrap();
+        game.apply(Actor::PLAYER, &Command::SetLine(LineId(0), Some(line))).unwrap();
         let departures = game.run(3000).departures(0, game.id("A"));
         departures
             .iter()
@@ -87,7 +90,7 @@ fn a_twenty_minute_cycle_never_drifts_after_a_hold_and_a_save() {
     let round = game
         .line(LineId(0))
         .unwrap()
-        .round_time(game.plan(LineId(0)).unwrap().unwrap(), &game.clock());
+        .round_time(&game.rail().route(LineId(0)).unwrap().unwrap().running_seconds, &game.clock());
     assert!((13 * MINUTE..=15 * MINUTE).contains(&round), "{round}");
 
     let (start, mut departures) = (game.id("A"), Vec::new());
@@ -95,12 +98,15 @@ fn a_twenty_minute_cycle_never_drifts_after_a_hold_and_a_save() {
         game.tick();
         match game.clock().tick / TICKS_PER_SECOND {
             2030 | 2430 if game.clock().tick.is_multiple_of(TICKS_PER_SECOND) => {
-                drop(game.apply(&Command::Hold(train(0, 0), game.clock().seconds() < 2400.0)))
+                drop(game.apply(
+                    Actor::PLAYER,
+                    &Command::Hold(train(0), game.clock().seconds() < 2400.0),
+                ))
             }
             2500 => game = save_and_load(&game),
             _ => {}
         }
-        if game.events().contains(&Event::Departed { train: train(0, 0), station: start }) {
+        if game.events().contains(&Event::Departed { vehicle: train(0), station: start, call: 0 }) {
             departures.push(game.clock().now());
         }
     }
@@ -123,9 +129,9 @@ fn a_train_out_of_service_leaves_its_platform_to_others_and_comes_back_in_time()
     })
     .unwrap();
     game.run(600);
-    let status = game.status(train(0, 0)).unwrap();
+    let status = game.rail().status(train(0)).unwrap();
     assert_eq!(
-        (status.is_on_track, status.wait, game.reservation(train(0, 0)).count()),
+        (status.is_on_track, status.wait, game.rail().reservation(train(0)).count()),
         (false, Some(Wait::Departure(14 * HOUR)), 0)
     );
     assert_eq!(game.run(3000).departures(0, game.id("A")), [14 * HOUR]);
@@ -136,7 +142,7 @@ fn a_train_that_is_back_in_time_takes_the_next_departure_instead_of_a_spare() {
     let mut game = single_track(1);
     game.line_with(&["A", "B"], 3, |line| line.timetable = every(40, "00:00")).unwrap();
     let log = game.run(3000);
-    assert!(log.arrivals(train(0, 0)).len() > 10 && log.arrivals(train(0, 1)).is_empty());
+    assert!(log.arrivals(train(0)).len() > 10 && log.arrivals(train(1)).is_empty());
 }
 
 /// ```text
@@ -164,7 +170,7 @@ fn a_local_waits_to_be_overtaken_only_if_told_to() {
         let (log, terminus) = (game.run(400), game.id("B"));
         (0..2)
             .min_by_key(|&line| {
-                log.arrivals(train(line, 0)).iter().find(|arrival| arrival.1 == terminus).unwrap().0
+                log.arrivals(train(line)).iter().find(|arrival| arrival.1 == terminus).unwrap().0
             })
             .unwrap()
     };
@@ -188,7 +194,7 @@ fn a_train_waits_for_its_connection_but_not_for_one_that_is_far_off() {
         })
         .unwrap();
         let log = game.run(500);
-        (log.arrivals(train(0, 0))[0].0, log.departures(1, game.id("B"))[0])
+        (log.arrivals(train(0))[0].0, log.departures(1, game.id("B"))[0])
     };
     let (feeder_arrives, connection_leaves) = leaves("09:07");
     assert!(
@@ -206,7 +212,7 @@ fn the_departure_board_is_kept() {
     game.run(500);
     let station = game.id("M");
     let board: Vec<ClockTime> =
-        game.departures(station, 8).iter().map(|departure| departure.time).collect();
+        game.rail().departures(station, 8).iter().map(|departure| departure.time).collect();
     let departures = game.run(900).departures(0, station);
     assert!(
         board
@@ -223,10 +229,12 @@ fn the_departure_board_is_kept() {
 fn the_board_keeps_a_departure_that_is_overdue_and_will_still_run() {
     let mut game = double_track();
     game.line_with(&["A", "B"], 1, |line| line.timetable = every(20, "00:00")).unwrap();
-    game.run_until(|game| game.status(train(0, 0)).is_some_and(|status| status.speed_kmh > 0.0));
-    game.apply(&Command::Hold(train(0, 0), true)).unwrap();
+    game.run_until(|game| {
+        game.rail().status(train(0)).is_some_and(|status| status.speed_kmh > 0.0)
+    });
+    game.apply(Actor::PLAYER, &Command::Hold(train(0), true)).unwrap();
     game.run(300);
     let (station, now) = (game.id("A"), game.clock().now());
-    let next = game.departures(station, 1)[0];
+    let next = game.rail().departures(station, 1)[0];
     assert!(next.time < now && next.delay == now - next.time, "{next:?} at {now}");
 }

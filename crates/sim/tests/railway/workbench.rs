@@ -1,9 +1,11 @@
 //! The workbench's predictions, checked against the running game.
 
+use ensen_sim::{
+    Actor, ClockTime, Command, DAY, Days, Game, Line, LineId, Period, TimeOfDay, Timetable,
+};
 use std::collections::BTreeMap;
 
-use ensen_sim::workbench::{Answer, Cause, ConflictKind, Forecast, Journal, Survey, Wish};
-use ensen_sim::{ClockTime, Command, DAY, Days, Game, Line, LineId, Period, TimeOfDay, Timetable};
+use ensen_planning::{Answer, Cause, ConflictKind, Forecast, Journal, Survey, Wish};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -34,7 +36,7 @@ fn railway(rate: u16, is_double: bool, stations: &[(i32, u8)], calls: &[usize]) 
         "(version: 1, size: ({}, 32), money: 1000000000, start: \"05:00\", clock_rate: {rate})",
         end + 8
     );
-    let mut game = ensen_files::scenario::read("test", text.as_bytes(), &CATALOGUE).unwrap().game;
+    let mut game = ensen_formats::scenario::read("test", text.as_bytes(), &CATALOGUE).unwrap().game;
     for from in (stations[0].0..end).step_by(100) {
         game.lay((from, 20), ((from + 100).min(end), 20), is_double).unwrap();
     }
@@ -53,9 +55,9 @@ fn railway(rate: u16, is_double: bool, stations: &[(i32, u8)], calls: &[usize]) 
 }
 
 fn adopt(game: &mut Game, lines: Vec<(LineId, Line)>) {
-    lines
-        .into_iter()
-        .for_each(|(id, line)| drop(game.apply(&Command::SetLine(id, Some(line))).unwrap()));
+    lines.into_iter().for_each(|(id, line)| {
+        drop(game.apply(Actor::PLAYER, &Command::SetLine(id, Some(line))).unwrap())
+    });
 }
 
 fn kinds(game: &Game) -> Vec<ConflictKind> {
@@ -178,7 +180,9 @@ fn impossible_agrees_with_trying_everything_and_the_remedy_works() {
                 let remedy = remedy
                     .unwrap_or_else(|| panic!("{middle}, {tracks}, {minutes}: {bottleneck:?}"));
                 let money = game.money();
-                remedy.commands().for_each(|command| drop(game.apply(&command).unwrap()));
+                remedy
+                    .commands()
+                    .for_each(|command| drop(game.apply(Actor::PLAYER, &command).unwrap()));
                 assert!(remedy.price > 0 && money - game.money() > remedy.price);
                 assert!(worst_delay(&game) <= 60);
             }
@@ -223,16 +227,16 @@ fn a_rehearsal_ends_as_the_real_day_does() {
     let line = Line { timetable: every(20), trains: 4, ..game.line(LineId(0)).unwrap().clone() };
     let draft = |game: &mut Game| {
         game.lay((20, 50), (60, 50), false).unwrap();
-        game.apply(&Command::SetLine(LineId(0), Some(line.clone()))).unwrap();
+        game.apply(Actor::PLAYER, &Command::SetLine(LineId(0), Some(line.clone()))).unwrap();
     };
     let mut copy = game.clone();
     draft(&mut copy);
     let forecast = Forecast::of(copy, |_| true).unwrap();
     draft(&mut game);
-    let arrived = game.census().arrived;
+    let arrived = game.passengers().census().arrived;
     game.pass(24);
     assert_eq!(
-        (game.state_hash(), game.census().arrived - arrived),
+        (game.state_hash(), game.passengers().census().arrived - arrived),
         (forecast.state_hash, forecast.census.arrived)
     );
     assert_ne!(today.state_hash, forecast.state_hash);
@@ -249,16 +253,16 @@ fn every_delay_after_a_train_is_held_leads_back_to_it() {
             panic!("unsolved")
         };
         adopt(&mut game, lines);
-        let (mut journal, held) = (Journal::default(), train(0, 0));
+        let (mut journal, held) = (Journal::default(), train(0));
         let mut pass = |game: &mut Game, until: ClockTime| {
             while game.clock().now() < until {
                 journal.tick(game);
             }
         };
         pass(&mut game, 6 * 3600 + 900);
-        game.apply(&Command::Hold(held, true)).unwrap();
+        game.apply(Actor::PLAYER, &Command::Hold(held, true)).unwrap();
         pass(&mut game, 7 * 3600 + 900);
-        game.apply(&Command::Hold(held, false)).unwrap();
+        game.apply(Actor::PLAYER, &Command::Hold(held, false)).unwrap();
         pass(&mut game, 12 * 3600);
         let late =
             journal.visits().flat_map(|(id, visits)| visits.iter().map(move |visit| (id, visit)));

@@ -57,7 +57,7 @@ impl<const PITCH: usize> Canvas<PITCH> {
         atlas: &Atlas,
     ) {
         // Here tiles stand half a run apart, and a read that spans two recent writes would stall.
-        if atlas.rack().zoom == Zoom::ALL[0] {
+        if atlas.cache().zoom == Zoom::ALL[0] {
             return dispatch!(Level::new(), simd => self.for_each_run(
                 quads,
                 atlas,

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::bakers::Bakers;
-use super::rack::{Outline, Rack};
+use super::cache::{Outline, SpriteCache};
 use crate::looks::{Art, Key, Look};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,7 +57,7 @@ impl Rows {
 
 /// One zoom's sprites.
 pub struct Atlas {
-    rack: Arc<Rack>,
+    cache: Arc<SpriteCache>,
     /// Without them, it bakes what is missing itself, however long that takes.
     bakers: Option<Arc<Bakers>>,
     ids: FxHashMap<Look, SpriteId>,
@@ -76,14 +76,14 @@ pub struct Atlas {
 
 impl Atlas {
     pub fn new(art: Arc<Art>, zoom: Zoom) -> Self {
-        Self::on(Rack::new(art, zoom), None)
+        Self::on(SpriteCache::new(art, zoom), None)
     }
 
-    pub(super) fn on(rack: Arc<Rack>, bakers: Option<Arc<Bakers>>) -> Self {
+    pub(super) fn on(cache: Arc<SpriteCache>, bakers: Option<Arc<Bakers>>) -> Self {
         static EDITIONS: AtomicU64 = AtomicU64::new(0);
         let (ids, ids_by_key, looks, baked, missing) = Default::default();
         Self {
-            rack,
+            cache,
             bakers,
             ids,
             ids_by_key,
@@ -98,11 +98,11 @@ impl Atlas {
 
     /// One for another thread, which shares these sprites and waits for any more that it needs.
     pub fn patient(&self) -> Self {
-        Self::on(self.rack.clone(), None)
+        Self::on(self.cache.clone(), None)
     }
 
-    pub(crate) fn rack(&self) -> &Arc<Rack> {
-        &self.rack
+    pub(crate) fn cache(&self) -> &Arc<SpriteCache> {
+        &self.cache
     }
 
     /// Ids of one edition mean nothing in another.
@@ -112,7 +112,7 @@ impl Atlas {
 
     /// Bakes it if need be.
     pub fn sprite(&self, look: Look) -> Baked {
-        self.rack.get(look).1
+        self.cache.get(look).1
     }
 
     /// If the sprite is missing, the id lasts only until [`Atlas::take_missing`].
@@ -152,7 +152,7 @@ impl Atlas {
 
     #[cold]
     fn enrol(&mut self, look: Look) -> SpriteId {
-        let (id, ready) = (SpriteId(self.looks.len() as u32), self.rack.ready(look));
+        let (id, ready) = (SpriteId(self.looks.len() as u32), self.cache.ready(look));
         if ready.is_none() {
             if let Some(earlier) = self.stand_in(look) {
                 return earlier;
@@ -169,9 +169,9 @@ impl Atlas {
 
     fn stand_in(&self, look: Look) -> Option<SpriteId> {
         let bakers = self.bakers.as_ref().filter(|_| self.allows_stand_ins)?;
-        let frames = self.rack.art.later_frames(look);
+        let frames = self.cache.art.later_frames(look);
         let latest = frames.iter().rev().find_map(|frame| self.ids.get(frame))?;
-        bakers.bake_soon(&self.rack, look);
+        bakers.bake_soon(&self.cache, look);
         Some(*latest)
     }
 
@@ -191,9 +191,9 @@ impl Atlas {
     /// Says whether they are all there. Bakers are waited for until `deadline`, and then carry on.
     pub(crate) fn bake(&self, looks: Vec<Look>, deadline: Instant) -> bool {
         match &self.bakers {
-            Some(bakers) => bakers.hurry(&self.rack, looks, deadline),
+            Some(bakers) => bakers.hurry(&self.cache, looks, deadline),
             None => {
-                looks.into_par_iter().with_max_len(4).for_each(|look| drop(self.rack.get(look)));
+                looks.into_par_iter().with_max_len(4).for_each(|look| drop(self.cache.get(look)));
                 true
             }
         }
@@ -217,8 +217,8 @@ impl Atlas {
         self.looks.iter().map(|(look, _)| *look)
     }
 
-    /// Drops every sprite of its rack that it has not numbered.
+    /// Drops every sprite of its cache that it has not numbered.
     pub(super) fn drop_the_rest(&self) {
-        self.rack.retain(|look| self.ids.contains_key(look));
+        self.cache.retain(|look| self.ids.contains_key(look));
     }
 }

@@ -7,20 +7,20 @@ use std::time::Instant;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use super::rack::Rack;
+use super::cache::SpriteCache;
 use crate::looks::Look;
 
 /// Finds the looks of some view.
-pub(super) type Scout = Box<dyn FnOnce() -> (Arc<Rack>, Vec<Look>) + Send>;
+pub(super) type Scout = Box<dyn FnOnce() -> (Arc<SpriteCache>, Vec<Look>) + Send>;
 
 #[derive(Default)]
 struct Orders {
-    urgent: Vec<(Arc<Rack>, Look)>,
+    urgent: Vec<(Arc<SpriteCache>, Look)>,
     urgent_in_hand: usize,
-    soon: VecDeque<(Arc<Rack>, Look)>,
+    soon: VecDeque<(Arc<SpriteCache>, Look)>,
     scouts: VecDeque<Scout>,
-    /// Baking ahead stops once these racks hold so many bytes between them.
-    room: (Vec<Arc<Rack>>, usize),
+    /// Baking ahead stops once these caches hold so many bytes between them.
+    room: (Vec<Arc<SpriteCache>>, usize),
     is_closed: bool,
 }
 
@@ -44,25 +44,25 @@ impl Bakers {
     }
 
     /// In place of whatever was urgent before. Says whether all were done in time.
-    pub fn hurry(&self, rack: &Arc<Rack>, looks: Vec<Look>, deadline: Instant) -> bool {
+    pub fn hurry(&self, cache: &Arc<SpriteCache>, looks: Vec<Look>, deadline: Instant) -> bool {
         let mut orders = self.0.orders.lock();
-        orders.urgent = looks.into_iter().map(|look| (rack.clone(), look)).collect();
+        orders.urgent = looks.into_iter().map(|look| (cache.clone(), look)).collect();
         self.0.changed.notify_all();
         let is_waiting =
             |orders: &mut Orders| !orders.urgent.is_empty() || orders.urgent_in_hand > 0;
         !self.0.changed.wait_while_until(&mut orders, is_waiting, deadline).timed_out()
     }
 
-    pub fn bake_soon(&self, rack: &Arc<Rack>, look: Look) {
+    pub fn bake_soon(&self, cache: &Arc<SpriteCache>, look: Look) {
         let mut orders = self.0.orders.lock();
         if orders.soon.front().is_none_or(|(_, first)| *first != look) {
-            orders.soon.push_front((rack.clone(), look));
+            orders.soon.push_front((cache.clone(), look));
         }
         self.0.changed.notify_all();
     }
 
     /// In place of all that was to be baked ahead.
-    pub(super) fn look_ahead(&self, scouts: VecDeque<Scout>, room: (Vec<Arc<Rack>>, usize)) {
+    pub(super) fn look_ahead(&self, scouts: VecDeque<Scout>, room: (Vec<Arc<SpriteCache>>, usize)) {
         let mut orders = self.0.orders.lock();
         (orders.scouts, orders.soon, orders.room) = (scouts, VecDeque::new(), room);
         self.0.changed.notify_all();
@@ -80,22 +80,22 @@ impl Board {
     fn work(&self, looks_ahead: bool) {
         let mut orders = self.orders.lock();
         while !orders.is_closed {
-            if let Some((rack, look)) = orders.urgent.pop() {
+            if let Some((cache, look)) = orders.urgent.pop() {
                 orders.urgent_in_hand += 1;
-                MutexGuard::unlocked(&mut orders, || rack.get(look));
+                MutexGuard::unlocked(&mut orders, || cache.get(look));
                 orders.urgent_in_hand -= 1;
                 if orders.urgent.is_empty() {
                     self.changed.notify_all();
                 }
-            } else if let Some((rack, look)) = orders.soon.pop_front_if(|_| looks_ahead) {
-                MutexGuard::unlocked(&mut orders, || rack.get(look));
-                let (racks, room) = &orders.room;
-                if racks.iter().map(|rack| rack.bytes()).sum::<usize>() >= *room {
+            } else if let Some((cache, look)) = orders.soon.pop_front_if(|_| looks_ahead) {
+                MutexGuard::unlocked(&mut orders, || cache.get(look));
+                let (caches, room) = &orders.room;
+                if caches.iter().map(|cache| cache.bytes()).sum::<usize>() >= *room {
                     (orders.soon, orders.scouts) = Default::default();
                 }
             } else if let Some(scout) = orders.scouts.pop_front_if(|_| looks_ahead) {
-                let (rack, looks) = MutexGuard::unlocked(&mut orders, scout);
-                orders.soon.extend(looks.into_iter().map(|look| (rack.clone(), look)));
+                let (cache, looks) = MutexGuard::unlocked(&mut orders, scout);
+                orders.soon.extend(looks.into_iter().map(|look| (cache.clone(), look)));
             } else {
                 self.changed.wait(&mut orders);
             }

@@ -1,9 +1,9 @@
-//! Sprites are baked into a *rack* when they are first wanted, and frames reach them through an
+//! Sprites are baked into a *cache* when they are first wanted, and frames reach them through an
 //! *atlas*. For a picture that moves, *bakers* do that in the background, and ahead of need.
 
 mod atlas;
 mod bakers;
-mod rack;
+mod cache;
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use glam::IVec2;
 
 pub use self::atlas::{Atlas, Quad, Rows, SpriteId};
 use self::bakers::{Bakers, Scout};
-use self::rack::Rack;
+use self::cache::SpriteCache;
 use crate::looks::{Art, Look};
 use crate::{Camera, Frame, Scene};
 
@@ -44,16 +44,16 @@ impl Sprites {
 
     fn index(&mut self, season: Season, zoom: Zoom) -> usize {
         let is_meant =
-            |atlas: &Atlas| (atlas.rack().art.season, atlas.rack().zoom) == (season, zoom);
+            |atlas: &Atlas| (atlas.cache().art.season, atlas.cache().zoom) == (season, zoom);
         self.atlases.iter().position(is_meant).unwrap_or_else(|| {
-            let rack = Rack::new(self.art.in_season(season), zoom);
-            self.atlases.insert(0, Atlas::on(rack, Some(self.bakers.clone())));
+            let cache = SpriteCache::new(self.art.in_season(season), zoom);
+            self.atlases.insert(0, Atlas::on(cache, Some(self.bakers.clone())));
             0
         })
     }
 
     pub fn bytes(&self) -> usize {
-        self.atlases.iter().map(|atlas| atlas.rack().bytes()).sum()
+        self.atlases.iter().map(|atlas| atlas.cache().bytes()).sum()
     }
 
     /// Call it after each finished frame. It leaves half of the budget for the next view: first
@@ -66,7 +66,7 @@ impl Sprites {
             self.bakers.look_ahead([].into(), (Vec::new(), 0));
             let oldest = self.atlases.remove(0);
             self.is_sifting = self.atlases.is_empty();
-            let again = || Atlas::on(oldest.rack().clone(), Some(self.bakers.clone()));
+            let again = || Atlas::on(oldest.cache().clone(), Some(self.bakers.clone()));
             self.atlases.extend(self.is_sifting.then(again));
         }
     }
@@ -95,8 +95,8 @@ impl Sprites {
             }) as Scout
         });
         let scouts = scouts.collect();
-        let racks = self.atlases.iter().map(|atlas| atlas.rack().clone()).collect();
-        self.bakers.look_ahead(scouts, (racks, self.budget / 16 * 7));
+        let caches = self.atlases.iter().map(|atlas| atlas.cache().clone()).collect();
+        self.bakers.look_ahead(scouts, (caches, self.budget / 16 * 7));
     }
 }
 
@@ -106,9 +106,9 @@ fn scout(
     camera: Camera,
     viewport: Rect,
     with_animations: bool,
-) -> (Arc<Rack>, Vec<Look>) {
+) -> (Arc<SpriteCache>, Vec<Look>) {
     Frame::whole(camera.projection(), viewport).order_sprites(scene, &mut atlas);
     let animated = atlas.looks().filter(|_| with_animations);
-    let frames: Vec<_> = animated.flat_map(|look| atlas.rack().art.later_frames(look)).collect();
-    (atlas.rack().clone(), [atlas.take_missing(), frames].concat())
+    let frames: Vec<_> = animated.flat_map(|look| atlas.cache().art.later_frames(look)).collect();
+    (atlas.cache().clone(), [atlas.take_missing(), frames].concat())
 }

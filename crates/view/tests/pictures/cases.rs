@@ -62,7 +62,7 @@ impl Arrangement {
             kind: studio.catalogue.find_structure(&format!("case{index}")).unwrap(),
             facing: Facing::South,
             variant: 0,
-            is_owned: false,
+            owner: None,
         });
         let parts = WorldParts { structures: structures.collect(), ..WorldParts::default() };
         let world = World::new(studio.catalogue.clone(), IVec2::splat(SIDE), |_| Tile::flat(0))
@@ -190,7 +190,7 @@ fn trains_over_and_under_a_viaduct_by_a_building_and_a_signal_change_only_the_pi
         .find(|(_, kind)| kind.size == IVec2::new(3, 2) && !kind.floats)
         .unwrap();
     world
-        .build(|works| works.raise(Structure::new(kind, TilePos::new(9, 9), Facing::South, 0)))
+        .build(|builder| builder.raise(Structure::new(kind, TilePos::new(9, 9), Facing::South, 0)))
         .unwrap();
     let way = Way::new(world.network().on_tile(TilePos::new(7, 8))[0], false);
     let signals = [Signal { way, is_clear: true }];

@@ -1,7 +1,7 @@
 //! The cull drops what is hidden, and nothing else.
 
 use ensen_art::Zoom;
-use ensen_files::Preset;
+use ensen_formats::Preset;
 use ensen_view::{Camera, Cull, Quad, Rotation, Scene};
 use glam::{DVec2, IVec2};
 
@@ -15,7 +15,7 @@ fn the_cull_drops_nearly_all_hidden_sprites_and_changes_nothing() {
         ("showcase", STUDIO.showcase(), DVec2::new(128.0, 195.0)),
     ];
     for (name, game, focus) in scenes {
-        let cars = game.cars(game.world().area(), 1.0);
+        let cars = game.rail().cars(game.world().area(), 1.0);
         let scene = Scene { cars: &cars, ..Scene::of(game.world()) };
         for (zoom, rotation) in Zoom::ALL.into_iter().zip(Rotation::ALL) {
             let camera = Camera::over(game.world(), focus, rotation, zoom);

@@ -87,8 +87,8 @@ fn gates_are_down_whenever_a_train_is_on_their_crossing_and_up_most_of_the_time(
     let (mut passing, mut between, mut raised, mut all) = (0, 0, 0, 0);
     for _ in 0..600 {
         (0..2).for_each(|_| game.tick());
-        let cars = game.cars(game.world().area(), 1.0);
-        for gate in game.gates(game.world().area()) {
+        let cars = game.rail().cars(game.world().area(), 1.0);
+        for gate in game.rail().gates(game.world().area()) {
             let is_passing = cars.iter().any(|car| {
                 car.position.distance(game.world().network()[gate.piece].position(0.5)) < 0.6
             });
@@ -109,7 +109,7 @@ fn street_traffic_gates_and_what_is_seen_through_have_no_wrong_pixel() {
     let mut game = STUDIO.showcase();
     (0..300).for_each(|_| game.tick());
     let (world, area) = (game.world(), game.world().area());
-    let (motors, gates) = (world.motors(area, 3.0), game.gates(area));
+    let (motors, gates) = (world.motors(area, 3.0), game.rail().gates(area));
     let focus = world.network()[gates[0].piece].position(0.5);
     let scene = Scene { motors: &motors, gates: &gates, ..Scene::of(world) };
     for projection in views().skip(8).step_by(5) {
@@ -133,7 +133,9 @@ fn a_car_behind_a_tower_is_outlined_and_shows_through_it_once_that_is_sheer() {
     let mut world = plain(32);
     let tower = STUDIO.catalogue.find_structure("tower_glass").unwrap();
     world
-        .build(|works| works.raise(Structure::new(tower, TilePos::new(14, 16), Facing::South, 0)))
+        .build(|builder| {
+            builder.raise(Structure::new(tower, TilePos::new(14, 16), Facing::South, 0))
+        })
         .unwrap();
     let (camera, size) = (middle(&world, 3), IVec2::new(400, 300));
     let (projection, viewport) = (camera.projection(), camera.viewport(size));
@@ -164,7 +166,7 @@ fn motors_heed_a_level_crossing_that_is_laid_after_they_were_first_seen() {
     let [before, after] = [false, true].map(|was_seen| {
         let mut world = plain(32);
         let road = Order::Road { from: TilePos::new(16, 0), to: TilePos::new(16, 31) };
-        world.build(|works| works.carry_out(&road)).unwrap();
+        world.build(|builder| builder.carry_out(&road)).unwrap();
         let places = |world: &World| -> Vec<DVec3> {
             let motors = (0..40).flat_map(|step| world.motors(world.area(), f64::from(step) * 3.0));
             motors.map(|motor| motor.position).collect()

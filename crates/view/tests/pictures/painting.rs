@@ -2,11 +2,13 @@
 
 use ensen_art::texel::{Daylight, SUN_BITS};
 use ensen_art::{Rect, Zoom};
-use ensen_sim::Command;
+use ensen_sim::{Actor, Command};
 use ensen_view::paint::{Canvas, Pages};
 use ensen_view::{Camera, Cull, Frame, Projection, Rotation, Scene};
 use ensen_world::track::{Bed, Node, PlatformStyle};
-use ensen_world::{Car, Direction, Facing, Order, Platforms, Tile, TilePos, TileRect, World, Yard};
+use ensen_world::{
+    Car, Direction, Facing, Order, Platforms, StationTemplate, Tile, TilePos, TileRect, World,
+};
 use glam::{DVec2, DVec3, IVec2};
 
 use crate::random::random_game;
@@ -15,8 +17,8 @@ use crate::studio::{STUDIO, car_at, lay_track, plain};
 fn with_structure(name: &str) -> World {
     let mut world = plain(32);
     world
-        .build(|works| {
-            works.raise(ensen_world::Structure::new(
+        .build(|builder| {
+            builder.raise(ensen_world::Structure::new(
                 STUDIO.catalogue.find_structure(name).unwrap(),
                 TilePos::new(12, 16),
                 Facing::South,
@@ -85,13 +87,13 @@ fn cached_pages_show_the_same_as_a_whole_frame_while_all_moves_and_changes() {
                     .filter(|&at| game.world().network().on_tile(at).is_empty())
                     .collect::<Vec<_>>()
                     .into_iter()
-                    .filter(|&at| game.apply(&clear(at)).is_ok())
+                    .filter(|&at| game.apply(Actor::PLAYER, &clear(at)).is_ok())
                     .count()
                     > 0
             );
         }
         let (cars, viewport) =
-            (game.cars(game.world().area(), 0.5), camera.viewport(IVec2::new(555, 333)));
+            (game.rail().cars(game.world().area(), 0.5), camera.viewport(IVec2::new(555, 333)));
         let scene = Scene {
             cars: &cars,
             cut: (step > 34).then_some(3),
@@ -184,14 +186,14 @@ fn a_car_shows_through_a_glass_roof_and_is_tinted_by_it() {
     let mut world = plain(32);
     let platforms =
         Some(Platforms { name: "A".into(), style: PlatformStyle::Shed, is_island: false });
-    let yard = Yard {
+    let template = StationTemplate {
         start: Node::entering(TilePos::new(14, 16), Direction::EAST, 0),
         length: 5,
         tracks: 1,
         is_terminus: false,
         platforms,
     };
-    world.build(|works| works.carry_out(&Order::Yard(yard))).unwrap();
+    world.build(|builder| builder.carry_out(&Order::Station(template))).unwrap();
     let cars = [car_at(DVec3::new(16.5, 16.5, 0.0), DVec2::X)];
     let [empty, occupied] = [&[][..], &cars]
         .map(|cars| middle_frame(&Scene { cars, ..Scene::of(&world) }, Rotation::default()));
@@ -281,7 +283,7 @@ fn a_cut_at_or_just_above_a_tunnel_shows_the_train_in_it() {
 fn a_wide_view_of_a_busy_city_is_the_same_in_bands_in_pages_and_in_halves() {
     let game = STUDIO.showcase();
     let (world, zoom) = (game.world(), Zoom::from_tile_width(32).unwrap());
-    let (cars, motors) = (game.cars(world.area(), 1.0), world.motors(world.area(), 3.0));
+    let (cars, motors) = (game.rail().cars(world.area(), 1.0), world.motors(world.area(), 3.0));
     let scene = Scene { cars: &cars, motors: &motors, ..Scene::of(world) };
     let camera = Camera::over(world, DVec2::new(128.0, 195.0), Rotation::default(), zoom);
     let (projection, viewport) = (camera.projection(), camera.viewport(IVec2::new(2203, 150)));

@@ -1,13 +1,13 @@
 //! Seeded scenes with everything in them: slopes, cliffs, water, woods, buildings, viaducts,
 //! tunnels, stations and moving trains.
 
-use ensen_sim::{Brief, Command, Formation, Game, Line, Stop};
+use ensen_mapgen::{Landform, Nature};
+use ensen_sim::{Actor, Command, Formation, Game, Line, ScenarioRules, Stop};
 use ensen_view::{Camera, Owner, Scene, pick};
-use ensen_world::generate::{Landform, Nature};
 use ensen_world::track::{Bed, Node, PlatformStyle, Sides, Way};
 use ensen_world::{
-    Anchor, Crowd, Direction, Facing, Order, Platforms, Structure, StructureId, Tile, TilePos,
-    World, Yard,
+    Anchor, Crowd, Direction, Facing, Order, Platforms, StationTemplate, Structure, StructureId,
+    Tile, TilePos, World,
 };
 use glam::{IVec2, Vec2Swizzles};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -39,9 +39,12 @@ pub fn random_game(seed: u64) -> Game {
         TilePos::new(random.random_range(0..SIZE.x), random.random_range(0..SIZE.y))
     };
     // Whatever is refused below is simply left out.
-    world.build(|works| works.pave(place(&mut random), Direction::SOUTH, 5)).ok();
-    let mut game =
-        Game::draft(world, Brief { money: i64::MAX / 2, ..Brief::default() }, Vec::new());
+    world.build(|builder| builder.pave(place(&mut random), Direction::SOUTH, 5)).ok();
+    let mut game = Game::draft(
+        world,
+        ScenarioRules { money: i64::MAX / 2, ..ScenarioRules::default() },
+        Vec::new(),
+    );
     for line in 0..3 {
         let ends = [1, SIZE.x - 4].map(|x| {
             Node::entering(TilePos::new(x, random.random_range(2..SIZE.y - 2)), Direction::EAST, 0)
@@ -56,13 +59,16 @@ pub fn random_game(seed: u64) -> Game {
                 Some(Platforms { name: format!("{end:?}"), style, is_island: random.random() });
             let start = end.at_level(level + random.random_range(0..3));
             if game
-                .apply(&Command::Build(Order::Yard(Yard {
-                    start,
-                    length: 3,
-                    tracks: 1,
-                    is_terminus: false,
-                    platforms,
-                })))
+                .apply(
+                    Actor::PLAYER,
+                    &Command::Build(Order::Station(StationTemplate {
+                        start,
+                        length: 3,
+                        tracks: 1,
+                        is_terminus: false,
+                        platforms,
+                    })),
+                )
                 .is_ok()
             {
                 stops.push((start, game.world().stations().last().unwrap().0));
@@ -75,7 +81,7 @@ pub fn random_game(seed: u64) -> Game {
         ];
         game.world()
             .find_track(anchors[0], anchors[1], false)
-            .map(|pieces| game.apply(&Command::Build(Order::Track(pieces))))
+            .map(|pieces| game.apply(Actor::PLAYER, &Command::Build(Order::Track(pieces))))
             .ok();
         let formation = Formation { stock: line * 2, cars: 3 };
         let stops = vec![Stop::at(from), Stop::at(to)];
@@ -88,16 +94,19 @@ pub fn random_game(seed: u64) -> Game {
             trains: 1,
             timetable: None,
         };
-        game.apply(&Command::SetLine(game.next_line(), Some(line))).ok();
+        game.apply(Actor::PLAYER, &Command::SetLine(game.next_line(), Some(line))).ok();
     }
     let mut world = game.world().clone();
     for _ in 0..14 {
         let kind = StructureId(random.random_range(0..STUDIO.catalogue.structures.len() as u16));
         world
-            .build(|works| works.raise(Structure::new(kind, place(&mut random), Facing::South, 0)))
+            .build(|builder| {
+                builder.raise(Structure::new(kind, place(&mut random), Facing::South, 0))
+            })
             .ok();
     }
-    let mut game = Game::resume(world, game.state().clone());
+    let lines = game.lines().map(|(_, line)| line.clone()).collect();
+    let mut game = Game::draft(world, game.rules().clone(), lines);
     (0..random.random_range(80..200)).for_each(|_| game.tick());
     game
 }
@@ -112,7 +121,7 @@ fn random_scenes_have_no_wrong_pixel() {
         for projection in views() {
             (0..5).for_each(|_| game.tick());
             let (area, share) = (game.world().area(), random.random());
-            let (cars, signals) = (game.cars(area, share), game.signals(area));
+            let (cars, signals) = (game.rail().cars(area, share), game.rail().signals(area));
             let platforms = game.world().network().pieces().filter(|(_, piece)| {
                 piece.platform.is_some_and(|platform| platform.sides != Sides::Right)
             });
@@ -152,7 +161,7 @@ fn random_scenes_have_no_wrong_pixel() {
 #[test]
 fn picking_names_what_the_oracle_sees() {
     let game = random_game(1);
-    let cars = game.cars(game.world().area(), 1.0);
+    let cars = game.rail().cars(game.world().area(), 1.0);
     let (scene, mut random) =
         (Scene { cars: &cars, ..Scene::of(game.world()) }, Xoshiro256PlusPlus::seed_from_u64(3));
     let mut kinds = std::collections::HashSet::new();
@@ -194,7 +203,7 @@ fn every_structure_of_the_catalogue_has_no_wrong_pixel() {
             World::new(STUDIO.catalogue.clone(), kind.size.max(kind.size.yx()) + 2, |_| ground);
         let structure =
             Structure::new(id, TilePos::new(1, 1), Facing::ALL[usize::from(id.0) % 4], id.0 as u8);
-        world.build(|works| works.raise(structure)).unwrap();
+        world.build(|builder| builder.raise(structure)).unwrap();
         let scene = Scene::of(&world);
         for projection in views().filter(|view| (16..=32).contains(&view.zoom().tile_width())) {
             STUDIO.check(

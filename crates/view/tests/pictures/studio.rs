@@ -4,7 +4,8 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 use ensen_art::texel::Daylight;
 use ensen_art::{Model, Rect, Zoom};
-use ensen_files::{Content, Preset, Recipe};
+use ensen_content::Content;
+use ensen_formats::{Preset, Recipe};
 use ensen_sim::Game;
 use ensen_view::looks::Art;
 use ensen_view::paint::{Bands, Canvas};
@@ -50,7 +51,7 @@ pub fn plain(side: i32) -> World {
 pub fn lay_track(world: &mut World, ends: [TilePos; 2], level: Height) {
     let pieces = course(&ends.map(|at| Waypoint { at, level: None }), level, 0.0).unwrap();
     world
-        .build(|works| pieces.into_iter().try_for_each(|(_, piece)| works.lay(piece).map(drop)))
+        .build(|builder| pieces.into_iter().try_for_each(|(_, piece)| builder.lay(piece).map(drop)))
         .unwrap();
 }
 
@@ -88,7 +89,7 @@ impl Studio {
     }
 
     pub fn showcase(&self) -> Game {
-        ensen_files::open("showcase".as_ref(), &self.catalogue).unwrap().game
+        ensen_formats::open("showcase".as_ref(), &self.catalogue).unwrap().game
     }
 
     pub fn frame(

@@ -16,8 +16,20 @@ pub enum Area {
 }
 
 impl Area {
+    pub fn fault(&self) -> Option<&'static str> {
+        match self {
+            Self::Path(points, _) if points.is_empty() => Some("a path needs at least one point"),
+            Self::Circle(_, radius) | Self::Path(_, radius)
+                if !(0.0..=10_000.0).contains(radius) =>
+            {
+                Some("a radius is 0 to 10000 tiles")
+            }
+            _ => None,
+        }
+    }
+
     /// Tiles from `at` to its edge; zero or less inside.
-    pub(super) fn distance(&self, at: TilePos) -> f32 {
+    pub fn distance(&self, at: TilePos) -> f32 {
         let point = at.centre();
         match self {
             Self::Box(a, b) => {
@@ -45,7 +57,7 @@ impl Area {
     }
 
     /// The tiles of `map` that may be within `margin` of it.
-    pub(super) fn reach(&self, margin: f32, map: TileRect) -> TileRect {
+    pub fn reach(&self, margin: f32, map: TileRect) -> TileRect {
         let (points, radius) = match self {
             Self::Box(a, b) => (vec![*a, *b], 0.0),
             Self::Circle(centre, radius) => (vec![*centre], *radius),

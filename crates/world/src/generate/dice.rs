@@ -29,7 +29,7 @@ impl Dice {
     }
 
     /// Smooth noise from about -1 to 1, with features about `tiles` across.
-    pub(super) fn noise(self, tiles: f32, octaves: i32) -> Noise {
+    pub fn noise(self, tiles: f32, octaves: i32) -> Noise {
         let mut noise = FastNoiseLite::with_seed(self.0 as i32);
         noise.set_noise_type(Some(NoiseType::OpenSimplex2));
         noise.set_fractal_type(Some(FractalType::FBm));
@@ -39,7 +39,7 @@ impl Dice {
     }
 }
 
-pub(super) struct Noise(FastNoiseLite);
+pub struct Noise(FastNoiseLite);
 
 impl Noise {
     pub fn at_point(&self, point: glam::Vec2) -> f32 {

@@ -1,20 +1,13 @@
-//! Makes land, woods and towns from a few numbers. The same numbers always give the same map, on
-//! any machine and with any number of threads.
+//! Towns and planting that are laid out by chance: the part of making a map that the editor's tools
+//! use too. The same numbers always give the same result.
 
 mod area;
 mod dice;
-mod landform;
-mod nature;
-mod palette;
-mod rivers;
-mod survey;
+pub mod palette;
+mod planting;
 mod town;
 
 pub use area::Area;
-pub use dice::Dice;
-pub use landform::{LandStyle, Landform, Shaping};
-pub use nature::{GroundKind, Nature, Planting, Waterworks};
+pub use dice::{Dice, Noise};
+pub use planting::{GroundKind, Planting};
 pub use town::TownPlan;
-
-/// Goes up whenever a seed would give other land, so that files keep the land they were made on.
-pub const GENERATOR_VERSION: u32 = 1;

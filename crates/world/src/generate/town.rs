@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::Area;
 use super::dice::Dice;
 use crate::{
-    Cover, Direction, Facing, Soil, Structure, StructureId, Surface, Tile, TilePos, TileRect,
-    Works, World, Zone,
+    Builder, Cover, Direction, Facing, Soil, Structure, StructureId, Surface, Tile, TilePos,
+    TileRect, World, Zone,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,8 +27,8 @@ pub struct TownPlan {
 }
 
 impl TownPlan {
-    pub fn lay_out(&self, works: &mut Works, seed: u64) {
-        let (world, dice) = (works.world(), Dice(seed).for_("town"));
+    pub fn lay_out(&self, builder: &mut Builder, seed: u64) {
+        let (world, dice) = (builder.world(), Dice(seed).for_("town"));
         let round = Area::Circle(self.at, self.radius);
         let area = self.area.as_ref().unwrap_or(&round);
         let fray = if self.area.is_some() { 0.0 } else { 0.3 * self.radius };
@@ -48,20 +48,20 @@ impl TownPlan {
         for &at in tiles.iter().filter(|&&at| self.is_street(at)) {
             for side in Direction::SIDES {
                 let next = at + side.step();
-                let carries_on = is_in_town(next) || (self.area.is_some() && works.is_road(next));
+                let carries_on = is_in_town(next) || (self.area.is_some() && builder.is_road(next));
                 if carries_on && self.is_street(next) && world.is_passable(at, side) {
                     // A street simply stops at whatever is in its way.
-                    works.link_roads(at, side).ok();
+                    builder.link_roads(at, side).ok();
                 }
             }
         }
         let kinds = super::palette::buildings(world.catalogue());
         for &at in &tiles {
             if let Some(zone) = self.zone(at, dice) {
-                self.fill_plot(works, at, (zone, &kinds[zone as usize]), dice);
+                self.fill_plot(builder, at, (zone, &kinds[zone as usize]), dice);
             }
         }
-        works.name_town(self.at, Some(&self.name));
+        builder.name_town(self.at, Some(&self.name));
     }
 
     fn is_street(&self, at: TilePos) -> bool {
@@ -86,37 +86,37 @@ impl TownPlan {
     /// Raises a building of the zone that fits a plot, facing a street if there is one.
     fn fill_plot(
         &self,
-        works: &mut Works,
+        builder: &mut Builder,
         at: TilePos,
         (zone, kinds): (Zone, &[StructureId]),
         dice: Dice,
     ) {
-        if !works.is_vacant(TileRect::of(at)) {
+        if !builder.is_vacant(TileRect::of(at)) {
             return;
         }
         let bits = dice.for_("plot").bits(at);
         let facings = [0, 1, 2, 3].map(|turn| Facing::ALL[(bits as usize % 4 + turn) % 4]);
-        let faces_road = |facing: &Facing| works.is_road(at + facing.direction().step());
+        let faces_road = |facing: &Facing| builder.is_road(at + facing.direction().step());
         let facing = facings.into_iter().find(faces_road).unwrap_or(facings[0]);
-        if !TileRect::of(at).grown(2).tiles().any(|near| works.is_road(near)) {
+        if !TileRect::of(at).grown(2).tiles().any(|near| builder.is_road(near)) {
             return;
         }
         let by_chance =
             (0..4).filter_map(|attempt| Dice(bits.wrapping_add(attempt)).choose(at, kinds));
         for &kind in by_chance.chain(kinds) {
             let structure = Structure::new(kind, at, facing, (bits >> 8) as u8);
-            let plot = structure.footprint(works.world().catalogue());
+            let plot = structure.footprint(builder.world().catalogue());
             let is_clear = plot.tiles().all(|at| !self.is_street(at));
-            if is_clear && works.is_vacant(plot) {
+            if is_clear && builder.is_vacant(plot) {
                 if zone >= Zone::Shops {
                     let paved = Surface::Paving.into();
-                    works.cultivate(plot, |_, tile| Tile {
+                    builder.cultivate(plot, |_, tile| Tile {
                         ground: paved,
                         cover: Cover::BARE,
                         ..tile
                     });
                 }
-                if works.raise(structure).is_ok() {
+                if builder.raise(structure).is_ok() {
                     return;
                 }
             }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Centreline;
-use crate::{Direction, Height, STEP_METRES, StationId, TILE_METRES, TilePos, TileRect};
+use crate::{CompanyId, Direction, Height, STEP_METRES, StationId, TILE_METRES, TilePos, TileRect};
 
 /// Half the width of the track bed, in tiles.
 const HALF_WIDTH: f64 = 0.27;
@@ -145,11 +145,21 @@ pub struct Piece {
     pub platform: Option<Platform>,
     /// As it was laid, and against that.
     pub rules: [Rules; 2],
+    #[serde(default)]
+    pub owner: CompanyId,
 }
 
 impl Piece {
     pub fn new(start: Node, shape: Shape, rise: i8) -> Self {
-        Self { start, shape, rise, bed: Bed::Ground, platform: None, rules: Default::default() }
+        Self {
+            start,
+            shape,
+            rise,
+            bed: Bed::Ground,
+            platform: None,
+            rules: Default::default(),
+            owner: CompanyId::PLAYER,
+        }
     }
 
     pub fn end(&self) -> Node {
@@ -175,14 +185,7 @@ impl Piece {
         };
         let platform = self.platform.map(|p| Platform { sides: p.sides.mirrored(), ..p });
         let rules = [self.rules[1], self.rules[0]];
-        Self {
-            start: self.end().reversed(),
-            shape,
-            rise: -self.rise,
-            bed: self.bed,
-            platform,
-            rules,
-        }
+        Self { start: self.end().reversed(), shape, rise: -self.rise, platform, rules, ..*self }
     }
 
     /// Whether `other` runs the same course in the same direction.

@@ -17,7 +17,8 @@ impl World {
         chunk
     }
 
-    pub(crate) fn set_tile(&mut self, at: TilePos, tile: Tile) {
+    /// For a map that is being made, which [`World::map_tiles`] then settles.
+    pub fn set_tile(&mut self, at: TilePos, tile: Tile) {
         let old = std::mem::replace(&mut self.chunk_mut(at).tiles[Chunk::index(at)], tile);
         if old.base != tile.base {
             // Cliffs next door, and piers of track that starts next door, reach down to this tile.
@@ -30,7 +31,7 @@ impl World {
     }
 
     /// Changes every tile at once.
-    pub(crate) fn map_tiles(&mut self, change: impl Fn(TilePos, Tile) -> Tile + Sync) {
+    pub fn map_tiles(&mut self, change: impl Fn(TilePos, Tile) -> Tile + Sync) {
         let areas: Vec<TileRect> =
             self.area.in_squares_of(CHUNK).tiles().map(|chunk| self.chunk_area(chunk)).collect();
         self.chunks.par_iter_mut().zip(areas).for_each(|(chunk, area)| {
@@ -46,7 +47,7 @@ impl World {
 
     pub(crate) fn put_structure(&mut self, structure: Structure) {
         self.uses += self.catalogue.structure(structure.kind).uses;
-        self.businesses.extend(structure.is_owned.then_some(structure.at));
+        self.businesses.extend(structure.owner.map(|_| structure.at));
         let structures = &mut self.chunk_mut(structure.at).structures;
         let place = structures.partition_point(|other| other.at < structure.at);
         structures.insert(place, structure);

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-pub use self::parts::{Station, StationId, Town, WorldParts};
+pub use self::parts::{Station, StationId, Town, TownId, WorldIds, WorldParts};
 pub use self::settle::Alteration;
 
 use crate::track::{Network, PieceId};
@@ -34,6 +34,7 @@ pub struct World {
     pub(crate) stations: Vec<Option<Station>>,
     /// In order of their tiles.
     pub(crate) towns: Vec<Town>,
+    pub(crate) next_ids: WorldIds,
     uses: Uses,
     businesses: BTreeSet<TilePos>,
     revision: u64,
@@ -75,6 +76,7 @@ impl World {
             network: Arc::default(),
             stations: Vec::new(),
             towns: Vec::new(),
+            next_ids: WorldIds::default(),
             uses: Uses::default(),
             businesses: BTreeSet::new(),
             revision: 0,
@@ -90,6 +92,8 @@ impl World {
         let pieces = (0..).map(PieceId).zip(parts.pieces);
         pieces.for_each(|(id, piece)| self.set_piece(id, piece));
         (self.stations, self.towns) = (parts.stations, parts.towns);
+        let town = self.towns.iter().map(|town| town.id.0.saturating_add(1)).max().unwrap_or(0);
+        self.next_ids = WorldIds { station: self.stations.len() as u32, town };
         self.settle();
         self
     }
@@ -103,6 +107,22 @@ impl World {
         let mut world = self.clone();
         self.network.pieces().for_each(|(id, _)| world.set_piece(id, None));
         (world.with_parts(parts), ids)
+    }
+
+    /// Numbers its towns by their places, so that the order of their founding leaves no trace.
+    pub fn renumber_towns(&mut self) {
+        (0..).zip(&mut self.towns).for_each(|(id, town)| town.id = TownId(id));
+        self.next_ids =
+            WorldIds { station: self.stations.len() as u32, town: self.towns.len() as u32 };
+    }
+
+    pub fn next_ids(&self) -> WorldIds {
+        self.next_ids
+    }
+
+    /// For a save, or an undo that takes back ids that nothing has used. None may be in use.
+    pub fn set_next_ids(&mut self, ids: WorldIds) {
+        self.next_ids = ids;
     }
 
     pub fn parts(&self) -> WorldParts {
@@ -150,7 +170,7 @@ impl World {
         self.uses
     }
 
-    /// The company's structures.
+    /// The structures that companies own.
     pub fn businesses(&self) -> impl Iterator<Item = Structure> {
         self.businesses.iter().filter_map(|&at| self.structure_at(at))
     }
@@ -170,8 +190,9 @@ impl World {
         columns.filter(move |town| area.contains(town.at))
     }
 
-    /// The nearest town within `reach` tiles.
-    pub fn town_near(&self, at: TilePos, reach: i32) -> Option<&Town> {
+    /// The town that a place belongs to: the nearest within [`Town::REACH`].
+    pub fn town_of(&self, at: TilePos) -> Option<&Town> {
+        let reach = Town::REACH;
         let distance = |town: &&Town| (town.at - at).length_squared();
         let nearest = self.towns_in(TileRect::of(at).grown(reach)).min_by_key(distance);
         nearest.filter(|town| distance(town) <= reach * reach)
@@ -287,7 +308,7 @@ impl World {
     pub fn content_hash(&self) -> u64 {
         let chunks: Vec<u64> = self.chunks.par_iter().map(|chunk| chunk.content_hash()).collect();
         let mut hasher = Xxh3Default::new();
-        (self.area.max, chunks, self.network.slots(), &self.stations, &self.towns)
+        (self.area.max, chunks, self.network.slots(), &self.stations, &self.towns, self.next_ids)
             .hash(&mut hasher);
         hasher.digest()
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::track::{Piece, Platform};
-use crate::{Structure, TilePos};
+use crate::{CompanyId, Structure, TilePos};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct StationId(pub u32);
@@ -12,10 +12,32 @@ pub struct StationId(pub u32);
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Station {
     pub name: String,
+    #[serde(default)]
+    pub owner: CompanyId,
+}
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct TownId(pub u32);
+
+/// The next of each. An id is never given twice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct WorldIds {
+    pub station: u32,
+    pub town: u32,
+}
+
+impl WorldIds {
+    pub fn max(self, other: Self) -> Self {
+        Self { station: self.station.max(other.station), town: self.town.max(other.town) }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Town {
+    #[serde(default)]
+    pub id: TownId,
     pub name: String,
     pub at: TilePos,
 }
@@ -30,11 +52,12 @@ pub struct WorldParts {
 }
 
 impl WorldParts {
-    /// Closes the gaps in the ids of pieces and stations. Gives each station's new id by its old.
+    /// Closes the gaps in the ids of pieces, stations and towns. Gives each station's new id by its old.
     pub fn renumber(&mut self) -> Vec<Option<StationId>> {
         let mut free = (0..).map(StationId);
         let ids: Vec<_> =
             self.stations.iter().map(|slot| slot.as_ref().and_then(|_| free.next())).collect();
+        (0..).zip(&mut self.towns).for_each(|(id, town)| town.id = TownId(id));
         self.stations.retain(Option::is_some);
         self.pieces.retain(Option::is_some);
         for piece in self.pieces.iter_mut().flatten() {
@@ -44,4 +67,9 @@ impl WorldParts {
         }
         ids
     }
+}
+
+impl Town {
+    /// In tiles from its centre.
+    pub const REACH: i32 = 40;
 }

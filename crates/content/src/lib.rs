@@ -1,0 +1,110 @@
+//! The models and the catalogue: those built into the program, and the player's own.
+
+mod entries;
+mod folder;
+mod vox;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ensen_art::{Library, Model};
+use ensen_world::Catalogue;
+use include_dir::{Dir, include_dir};
+
+use self::entries::{Entries, StructureEntry};
+pub use self::folder::content_files;
+use self::folder::{Pack, parse_model};
+use ensen_files::FileError;
+use ensen_files::ron_text::Source;
+
+static MODELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../assets/models");
+const MATERIALS: &[u8] = include_bytes!("../../../assets/materials.ron");
+const CATALOGUE: &[u8] = include_bytes!("../../../assets/catalogue.ron");
+
+#[derive(Clone)]
+pub struct Content {
+    pub library: Arc<Library>,
+    pub catalogue: Arc<Catalogue>,
+    /// The player's files and entries that were left out.
+    pub skipped: Vec<FileError>,
+}
+
+impl Content {
+    pub fn built_in() -> Result<Self, FileError> {
+        Self::with(Pack::default())
+    }
+
+    /// With all that is in a folder, which need not exist.
+    pub fn with_folder(folder: &Path) -> Result<Self, FileError> {
+        let built_in =
+            |name: &str| built_in_files().any(|file| folder::name_of(file.path()) == name);
+        Self::with(Pack::read(folder, built_in))
+    }
+
+    /// With one model as a structure, even in place of a built-in one, and with the models beside it
+    /// that it uses. Gives its name too.
+    pub fn with_model(path: &Path) -> Result<(Self, String), FileError> {
+        let (name, mut pack) = (folder::name_of(path), Pack::default());
+        pack.measured = Some(name.clone());
+        pack.add_with_parts(path)?;
+        let content = Self::with(pack)?;
+        content.skipped.first().cloned().map_or(Ok((content, name)), Err)
+    }
+
+    /// With further models, which replace any of the same name and can be built as structures.
+    pub fn with_models(models: Vec<(String, Model)>) -> Result<Self, FileError> {
+        let models = models.into_iter().map(|(name, model)| (name.clone(), (name.into(), model)));
+        Self::with(Pack { models: models.collect(), ..Pack::default() })
+    }
+
+    fn with(pack: Pack) -> Result<Self, FileError> {
+        let Pack { models: added, catalogues, measured, mut skipped } = pack;
+        let parsed = built_in_files().map(|file| {
+            Ok((folder::name_of(file.path()), parse_model(file.path(), file.contents())?))
+        });
+        let mut models: BTreeMap<String, Model> = parsed.collect::<Result<_, FileError>>()?;
+        let placed: BTreeSet<String> =
+            added.values().flat_map(|(_, model)| model.uses()).map(str::to_owned).collect();
+        let mut paths: BTreeMap<String, PathBuf> = BTreeMap::new();
+        for (name, (path, model)) in added {
+            paths.insert(name.clone(), path);
+            models.insert(name, model);
+        }
+        let (mut library, refused) =
+            Library::new(Source::new("materials.ron", MATERIALS)?.parse()?, models);
+        for (name, error) in refused {
+            let path = paths.remove(&name).unwrap_or_else(|| format!("{name}.ron").into());
+            skipped.push(FileError::new(path.display(), error));
+        }
+
+        let (mut catalogue, source) =
+            (Catalogue::default(), Source::new("catalogue.ron", CATALOGUE)?);
+        let mut entries = Entries::parse(&source)?;
+        if let Some(name) = measured {
+            entries.forget_size(&name);
+        }
+        let faults = entries.add_to(&mut catalogue, &mut library, false);
+        if !faults.is_empty() {
+            return Err(skipped.pop().unwrap_or_else(|| source.locate(faults)));
+        }
+        let mut listed = placed;
+        for (source, entries) in catalogues {
+            listed.extend(entries.models().map(str::to_owned));
+            let faults = entries.add_to(&mut catalogue, &mut library, true);
+            skipped.extend((!faults.is_empty()).then(|| source.locate(faults)));
+        }
+        // A model that nothing else speaks of is a structure.
+        for (name, path) in paths.into_iter().filter(|(name, _)| !listed.contains(name)) {
+            if catalogue.find_structure(&name).is_none() {
+                let added = StructureEntry::named(name).add_to(&mut catalogue, &mut library);
+                skipped.extend(added.err().map(|cause| FileError::new(path.display(), cause)));
+            }
+        }
+        Ok(Self { library: library.into(), catalogue: catalogue.into(), skipped })
+    }
+}
+
+fn built_in_files() -> impl Iterator<Item = &'static include_dir::File<'static>> {
+    MODELS.dirs().flat_map(Dir::files)
+}

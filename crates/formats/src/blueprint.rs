@@ -1,0 +1,68 @@
+//! A blueprint's file: a scenario's `edits`, on bare land of its own size at height 0.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use ensen_world::{Blueprint, Catalogue, Tile, World};
+use glam::IVec2;
+use serde::{Deserialize, Serialize};
+
+use crate::scenario::Edits;
+use ensen_files::ron_text::{Source, VERSION, options, place};
+use ensen_files::{FileError, disk, write_atomically};
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BlueprintFile {
+    version: u32,
+    /// Its size. The name tells it from a scenario.
+    #[serde(rename = "blueprint")]
+    size: IVec2,
+    edits: Edits,
+}
+
+fn bare(catalogue: &Arc<Catalogue>, size: IVec2) -> World {
+    World::new(catalogue.clone(), size, |_| Tile::flat(0))
+}
+
+pub fn write_blueprint(
+    path: &Path,
+    blueprint: &Blueprint,
+    catalogue: &Arc<Catalogue>,
+) -> Result<(), FileError> {
+    let (mut parts, size) = (blueprint.parts.clone(), blueprint.size);
+    parts.renumber();
+    let world = World::new(catalogue.clone(), size, |at| blueprint.tile(at)).with_parts(parts);
+    let file = BlueprintFile {
+        version: VERSION,
+        size,
+        edits: Edits::between(&bare(catalogue, size), &world),
+    };
+    let layout = ron::ser::PrettyConfig::new().depth_limit(3).new_line("\n");
+    write_atomically(path, |out| {
+        writeln!(
+            out,
+            "{}",
+            options().to_string_pretty(&file, layout).map_err(std::io::Error::other)?
+        )
+    })
+}
+
+pub fn read_blueprint(path: &Path, catalogue: &Arc<Catalogue>) -> Result<Blueprint, FileError> {
+    let source = Source::new(path.display(), disk::read(path, disk::MAX_MAP_MIB)?)?;
+    let BlueprintFile { size, edits, .. } =
+        source.parse_versioned("blueprint", |file: &BlueprintFile| file.version)?;
+    if size.min_element() < 1 || size.max_element() > Blueprint::MAX_SIDE {
+        return Err(source.locate(vec![(
+            place!["blueprint"],
+            format!("a blueprint is 1 to {} tiles a side", Blueprint::MAX_SIDE),
+        )]));
+    }
+    let mut world = bare(catalogue, size);
+    let faults = edits.apply(&mut world);
+    if faults.is_empty() {
+        Ok(Blueprint::of(&world, world.area(), 0))
+    } else {
+        Err(source.locate(faults))
+    }
+}

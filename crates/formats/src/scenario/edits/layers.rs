@@ -1,0 +1,188 @@
+//! Tiles as text. A *strip* is a word for each tile from some tile eastwards, in one *layer*.
+
+use ensen_world::{
+    CHUNK, Catalogue, Change, Cover, Direction, HEIGHTS, Height, MAX_RISE, Soil, Surface, Tile,
+    TilePos, World,
+};
+use glam::IVec2;
+
+use crate::scenario::rows;
+use ensen_files::error::unknown;
+use ensen_files::ron_text::{Fault, place};
+
+pub(super) type Strip = (TilePos, String);
+
+const SOILS: [&str; 8] = ["grass", "meadow", "woodland", "heath", "dirt", "sand", "rock", "snow"];
+const SIDES: [char; 4] = ['e', 'n', 'w', 's'];
+/// Changes are applied in batches of about this many tiles, to bound their memory.
+const BATCH: usize = 1 << 17;
+
+#[derive(Clone, Copy)]
+pub(super) enum Layer {
+    Heights,
+    Water,
+    Ground,
+    Trees,
+}
+
+/// One word if all four corners agree.
+fn by_corner(words: [String; 4]) -> String {
+    if words.iter().all(|word| *word == words[0]) { words[0].clone() } else { words.join("/") }
+}
+
+fn corners<T: Copy>(
+    word: &str,
+    parse: impl Fn(&str) -> Result<T, String>,
+) -> Result<[T; 4], String> {
+    match word.split('/').map(parse).collect::<Result<Vec<T>, _>>()?[..] {
+        [all] => Ok([all; 4]),
+        [a, b, c, d] => Ok([a, b, c, d]),
+        _ => Err(format!("{word:?} needs one value, or one for each of four corners")),
+    }
+}
+
+impl Layer {
+    pub const ALL: [Self; 4] = [Self::Heights, Self::Water, Self::Ground, Self::Trees];
+
+    fn differs(self, old: Tile, new: Tile) -> bool {
+        match self {
+            Self::Heights => old.corners() != new.corners(),
+            Self::Water => old.water != new.water,
+            Self::Ground => old.ground != new.ground,
+            Self::Trees => {
+                new.cover != Cover::BUILT && old.cover.as_trees() != new.cover.as_trees()
+            }
+        }
+    }
+
+    fn word(self, tile: Tile, catalogue: &Catalogue) -> String {
+        match (self, tile.ground.surface(), tile.cover.as_trees()) {
+            (Self::Heights, ..) => by_corner(tile.corners().map(|height| height.to_string())),
+            (Self::Water, ..) if tile.water == Tile::DRY => "dry".to_owned(),
+            (Self::Water, ..) => tile.water.to_string(),
+            (Self::Ground, Surface::Natural(soils), _) => {
+                by_corner(soils.map(|soil| SOILS[soil as usize].to_owned()))
+            }
+            (Self::Ground, Surface::Road(_), _) => {
+                let sides = Direction::SIDES
+                    .into_iter()
+                    .zip(SIDES)
+                    .filter(|(side, _)| tile.ground.has_road_to(*side));
+                format!("road:{}", sides.map(|(_, letter)| letter).collect::<String>())
+            }
+            (Self::Ground, Surface::Paddy, _) => "paddy".to_owned(),
+            (Self::Ground, Surface::Field(crop), _) => format!("field:{crop}"),
+            (Self::Ground, Surface::Paving | Surface::Section, _) => "paving".to_owned(),
+            (Self::Trees, _, Some((species, count))) => {
+                format!("{}:{count}", catalogue.trees[usize::from(species)].name)
+            }
+            (Self::Trees, _, None) => "none".to_owned(),
+        }
+    }
+
+    fn read(self, word: &str, tile: Tile, catalogue: &Catalogue) -> Result<Tile, String> {
+        let height = |word: &str| {
+            let range = || {
+                format!("{word:?} is not a height from {} to {}", HEIGHTS.start(), HEIGHTS.end())
+            };
+            word.parse::<Height>().ok().filter(|height| HEIGHTS.contains(height)).ok_or_else(range)
+        };
+        let soil = |word: &str| {
+            let found = SOILS.iter().position(|name| *name == word).map(|index| Soil::ALL[index]);
+            found.ok_or_else(|| {
+                unknown(
+                    "ground",
+                    word,
+                    SOILS.into_iter().chain(["paving", "paddy", "field:0", "road:ew"]),
+                )
+            })
+        };
+        let ground = |surface: Surface| Ok(Tile { ground: surface.into(), ..tile });
+        match (self, word.split_once(':').unwrap_or((word, ""))) {
+            (Self::Heights, _) => {
+                let corners = corners(word, height)?;
+                let shaped =
+                    Some(tile.with_corners(corners)).filter(|tile| tile.corners() == corners);
+                shaped.ok_or_else(|| {
+                    format!("the corners of {word:?} are more than {MAX_RISE} steps apart")
+                })
+            }
+            (Self::Water, ("dry", "")) => Ok(Tile { water: Tile::DRY, ..tile }),
+            (Self::Water, _) => Ok(Tile { water: height(word)?, ..tile }),
+            (Self::Ground, ("road", sides))
+                if sides.chars().all(|letter| SIDES.contains(&letter)) =>
+            {
+                ground(Surface::Road(
+                    SIDES
+                        .iter()
+                        .rev()
+                        .fold(0, |links, &letter| links << 1 | u8::from(sides.contains(letter))),
+                ))
+            }
+            (Self::Ground, ("field", crop @ ("0" | "1" | "2" | "3"))) => {
+                ground(Surface::Field(crop.as_bytes()[0] - b'0'))
+            }
+            (Self::Ground, ("paddy", "")) => ground(Surface::Paddy),
+            (Self::Ground, ("paving", "")) => ground(Surface::Paving),
+            (Self::Ground, _) => ground(Surface::Natural(corners(word, soil)?)),
+            (Self::Trees, _) if tile.cover == Cover::BUILT => {
+                Err("a building stands here".to_owned())
+            }
+            (Self::Trees, ("none", "")) => Ok(Tile { cover: Cover::BARE, ..tile }),
+            (Self::Trees, (name, count @ ("1" | "2" | "3" | "4"))) => {
+                let names = catalogue.trees.iter().map(|kind| kind.name.as_str());
+                let species =
+                    catalogue.find_tree(name).ok_or_else(|| unknown("tree", name, names))?;
+                Ok(Tile { cover: Cover::trees(species, count.as_bytes()[0] - b'0'), ..tile })
+            }
+            (Self::Trees, _) => {
+                Err(format!("{word:?} is not \"none\", or 1 to 4 trees like \"tree_pine:2\""))
+            }
+        }
+    }
+
+    /// All that differs, which is within `chunks`.
+    pub fn strips(self, base: &World, world: &World, chunks: &[TilePos]) -> Vec<Strip> {
+        let mut strips = Vec::new();
+        for band in chunks.chunk_by(|a, b| a.y == b.y) {
+            for y in band[0].y * CHUNK..(band[0].y + 1) * CHUNK {
+                let row = band
+                    .iter()
+                    .flat_map(|chunk| chunk.x * CHUNK..(chunk.x + 1) * CHUNK)
+                    .map(|x| TilePos::new(x, y));
+                let changed = row
+                    .filter_map(|at| Some((at, base.tile(at)?, world.tile(at)?)))
+                    .filter(|&(_, old, new)| self.differs(old, new));
+                let changed: Vec<_> = changed.collect();
+                strips.extend(changed.chunk_by(|a, b| a.0.x + 1 == b.0.x).map(|strip| {
+                    let words: Vec<String> =
+                        strip.iter().map(|&(.., new)| self.word(new, world.catalogue())).collect();
+                    (strip[0].0, rows::join(&words))
+                }));
+            }
+        }
+        strips
+    }
+
+    pub fn apply(self, strips: &[Strip], world: &mut World, faults: &mut Vec<Fault>) {
+        let mut changes = Vec::new();
+        for (index, (first, text)) in strips.iter().enumerate() {
+            let words =
+                rows::split(text).flat_map(|(word, times)| std::iter::repeat_n(word, times));
+            let outcome = (0..).zip(words).try_for_each(|(step, word)| {
+                let at = Some(*first)
+                    .filter(|&at| world.area().contains(at))
+                    .map_or(*first, |at| at + IVec2::X * step);
+                let old = world.tile(at).ok_or_else(|| format!("{at} is off the map"))?;
+                changes.push(Change::Tile(at, old, self.read(word, old, world.catalogue())?));
+                Ok(())
+            });
+            let name = ["heights", "water", "ground", "trees"][self as usize];
+            faults.extend(outcome.err().map(|cause| (place!["edits", name, index], cause)));
+            if changes.len() >= BATCH {
+                super::apply(world, std::mem::take(&mut changes));
+            }
+        }
+        super::apply(world, changes);
+    }
+}

@@ -1,0 +1,308 @@
+//! A scenario as it is written. `docs/scenarios.md` describes each field.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use ensen_art::Colour;
+use ensen_mapgen::{LandStyle, Shaping, Waterworks};
+use ensen_sim::{Goal, Line, ScenarioRules, StartCamera, TimeOfDay, Timetable, Words};
+use ensen_stored::at_most;
+use ensen_world::generate::{Area, GroundKind};
+use ensen_world::limits::{MAX_STATIONS, MAX_TOWNS};
+use ensen_world::track::{PlatformStyle, Sides};
+use ensen_world::{Facing, Height, TilePos};
+use serde::de::{Error, IgnoredAny, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::Edits;
+use ensen_files::ron_text::VERSION;
+
+/// For any list that has no limit of its own.
+const MAX_ITEMS: usize = 100_000;
+const MAX_WATERS: usize = 500;
+const MAX_GOALS: usize = 50;
+
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    pub version: u32,
+    #[serde(default = "Scenario::title")]
+    pub title: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub description: String,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub translations: BTreeMap<String, Words>,
+    pub size: (i32, i32),
+    #[serde(default)]
+    pub seed: u64,
+    #[serde(default = "Scenario::day")]
+    pub day: u32,
+    #[serde(default = "Scenario::start")]
+    pub start: TimeOfDay,
+    #[serde(default = "Scenario::clock_rate")]
+    pub clock_rate: u16,
+    #[serde(default = "Scenario::money")]
+    pub money: i64,
+    #[serde(default = "Scenario::credit")]
+    pub credit: i64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub camera: StartCamera,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
+    pub stock: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_GOALS, _, _>")]
+    pub goals: Vec<Goal>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tutorial: bool,
+    #[serde(default)]
+    pub woods: f32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub snow_line: Option<Height>,
+    #[serde(default)]
+    pub terrain: Terrain,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
+    pub shaping: Vec<Shaping>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_WATERS, _, _>")]
+    pub waters: Vec<Waterworks>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
+    pub tracks: Vec<TrackSpec>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_STATIONS, _, _>")]
+    pub stations: Vec<StationSpec>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
+    pub signals: Vec<SignalSpec>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
+    pub roads: Vec<Vec<TilePos>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
+    pub structures: Vec<StructureSpec>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
+    pub planting: Vec<PlantingSpec>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_TOWNS, _, _>")]
+    pub towns: Vec<TownSpec>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<{ Line::MAX_LINES }, _, _>")]
+    pub lines: Vec<LineSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub edits: Edits,
+}
+
+impl Scenario {
+    /// Flat, bare and empty.
+    pub fn new(size: (i32, i32)) -> Self {
+        let least = format!("(version: {VERSION}, size: {size:?})");
+        ron::from_str(&least).expect("all other fields have defaults")
+    }
+
+    fn title() -> String {
+        ScenarioRules::default().title
+    }
+
+    fn start() -> TimeOfDay {
+        ScenarioRules::default().start
+    }
+
+    fn clock_rate() -> u16 {
+        ScenarioRules::default().clock_rate
+    }
+
+    fn money() -> i64 {
+        ScenarioRules::default().money
+    }
+
+    fn credit() -> i64 {
+        ScenarioRules::default().credit
+    }
+
+    fn day() -> u32 {
+        ScenarioRules::default().day
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Terrain {
+    Flat {
+        height: Height,
+    },
+    Generated {
+        generator: u32,
+        style: LandStyle,
+        #[serde(default, skip_serializing_if = "is_default")]
+        rivers: f32,
+    },
+    /// A height for each tile, north first. `3*12` is twelve tiles of height 3.
+    Rows(Vec<String>),
+}
+
+impl Default for Terrain {
+    fn default() -> Self {
+        Self::Flat { height: 1 }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TrackSpec {
+    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
+    pub through: Vec<Point>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub radius: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub one_way: bool,
+}
+
+/// `(x, y)` or `(x, y, level)`.
+#[derive(Clone, Copy, Debug)]
+pub struct Point(pub TilePos, pub Option<Height>);
+
+impl Serialize for Point {
+    fn serialize<S: Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self(at, None) => at.serialize(writer),
+            Self(at, Some(level)) => (at.x, at.y, level).serialize(writer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Point {
+    fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
+        reader.deserialize_tuple(3, PointVisitor)
+    }
+}
+
+struct PointVisitor;
+
+impl<'de> Visitor<'de> for PointVisitor {
+    type Value = Point;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("(x, y) or (x, y, level)")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Point, A::Error> {
+        let wrong = || A::Error::custom("a point is (x, y) or (x, y, level)");
+        let at = TilePos::new(
+            items.next_element()?.ok_or_else(wrong)?,
+            items.next_element()?.ok_or_else(wrong)?,
+        );
+        let level = items.next_element()?;
+        if level.is_some() && items.next_element::<IgnoredAny>()?.is_some() {
+            Err(wrong())
+        } else {
+            Ok(Point(at, level))
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StationSpec {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub style: PlatformStyle,
+    pub platforms: Vec<PlatformSpec>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PlatformSpec {
+    pub from: Point,
+    pub to: TilePos,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub side: Sides,
+}
+
+/// At the edge of the tile `at`, for trains that are heading `towards`.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SignalSpec {
+    pub at: Point,
+    pub towards: TilePos,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub removed: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StructureSpec {
+    pub kind: String,
+    pub at: TilePos,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub facing: Facing,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub variant: u8,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum PlantingSpec {
+    Ground { area: Area, kind: GroundKind },
+    Trees { area: Area, kinds: Vec<String>, share: f32 },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TownSpec {
+    pub name: String,
+    pub at: TilePos,
+    pub radius: f32,
+    #[serde(default)]
+    pub density: f32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub block: Option<(u8, u8)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub area: Option<Area>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LineSpec {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub colour: Option<Colour>,
+    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
+    pub stops: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub circular: bool,
+    pub stock: String,
+    pub cars: u8,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trains: Option<u16>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dwell: Option<u16>,
+    /// By the station's name, or by `"Name #2"` for just the second stop there.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub at: BTreeMap<String, StopSpec>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timetable: Option<Timetable>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct StopSpec {
+    #[serde(skip_serializing_if = "is_default")]
+    pub dwell: Option<u16>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub dwell_back: Option<u16>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub platforms: Vec<u8>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub overtaken_by: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub connects_with: Option<String>,
+}

@@ -1,0 +1,239 @@
+//! Lines as they are written, with names for ids, and back.
+
+use std::collections::BTreeMap;
+
+use ensen_art::Colour;
+use ensen_sim::{Formation, Game, Hold, Line, LineError, LineId, RouteError, Stop};
+use ensen_world::{Catalogue, StationId, World};
+
+use super::{LineSpec, Site, StopSpec};
+use ensen_files::error::unknown;
+use ensen_files::ron_text::{Fault, Step, place};
+
+pub(crate) fn find_stock(catalogue: &Catalogue, name: &str) -> Result<u8, String> {
+    catalogue.find_stock(name).ok_or_else(|| {
+        unknown("stock", name, catalogue.stock.iter().map(|stock| stock.name.as_str()))
+    })
+}
+
+/// What the names in a line may stand for.
+pub(crate) struct Directory<'a> {
+    world: &'a World,
+    stations: BTreeMap<&'a str, StationId>,
+    lines: Vec<(LineId, &'a str)>,
+}
+
+impl<'a> Directory<'a> {
+    pub fn new(world: &'a World, lines: impl Iterator<Item = (LineId, &'a str)>) -> Self {
+        let stations = world.stations().map(|(id, station)| (station.name.as_str(), id)).collect();
+        Self { world, stations, lines: lines.collect() }
+    }
+
+    pub fn line(&self, name: &str) -> Result<LineId, String> {
+        let found = self.lines.iter().find(|(_, other)| *other == name).map(|(id, _)| *id);
+        found.ok_or_else(|| unknown("line", name, self.lines.iter().map(|(_, name)| *name)))
+    }
+
+    pub fn station(&self, name: &str) -> Result<StationId, String> {
+        self.stations
+            .get(name)
+            .copied()
+            .ok_or_else(|| unknown("station", name, self.stations.keys().copied()))
+    }
+
+    fn hold(&self, options: &StopSpec) -> Result<Option<Hold>, String> {
+        match (&options.overtaken_by, &options.connects_with) {
+            (Some(_), Some(_)) => {
+                Err("a stop waits to be overtaken or for a connection, not both".to_owned())
+            }
+            (Some(other), _) => self.line(other).map(|other| Some(Hold::ToBeOvertakenBy(other))),
+            (_, Some(other)) => self.line(other).map(|other| Some(Hold::ToConnectWith(other))),
+            _ => Ok(None),
+        }
+    }
+
+    /// The places of its faults count from the line itself.
+    pub fn resolve(&self, id: LineId, spec: &LineSpec) -> Result<Line, Vec<Fault>> {
+        let visits = visits(&spec.stops);
+        let strangers =
+            spec.at.keys().filter(|key| !spec.stops.contains(key) && !visits.contains(key));
+        let stranger = |key: &String| {
+            (
+                place!["at", key.as_str()],
+                unknown("stop of this line", key, spec.stops.iter().map(String::as_str)),
+            )
+        };
+        let mut faults: Vec<Fault> = strangers.map(stranger).collect();
+        let mut stops = Vec::new();
+        for (number, (name, visit)) in spec.stops.iter().zip(&visits).enumerate() {
+            let options = spec.at.get(visit).or(spec.at.get(name)).cloned().unwrap_or_default();
+            match (self.station(name), self.hold(&options)) {
+                (Err(cause), _) => faults.push((place!["stops", number], cause)),
+                (_, Err(cause)) => faults.push((place!["at", name.as_str()], cause)),
+                (Ok(station), Ok(hold)) => stops.push(Stop {
+                    station,
+                    dwell: options.dwell.or(spec.dwell),
+                    dwell_back: options.dwell_back,
+                    platforms: options.platforms,
+                    hold,
+                }),
+            }
+        }
+        let stock = find_stock(self.world.catalogue(), &spec.stock)
+            .map_err(|cause| faults.push((place!["stock"], cause)));
+        let (Ok(stock), true) = (stock, faults.is_empty()) else { return Err(faults) };
+        let line = Line {
+            name: spec.name.clone(),
+            colour: spec.colour.map_or(Line::colour_for(id), |colour| colour.0),
+            stops,
+            is_circular: spec.circular,
+            formation: Formation { stock, cars: spec.cars },
+            trains: spec.trains.unwrap_or(1),
+            timetable: spec.timetable.clone(),
+        };
+        line.check(self.world).map(|()| line).map_err(|error| vec![(Vec::new(), error.to_string())])
+    }
+}
+
+/// `"Name #n"` for the nth stop at each station.
+fn visits(stops: &[String]) -> Vec<String> {
+    let visit = |(index, name): (usize, &String)| {
+        format!("{name} #{}", stops[..=index].iter().filter(|other| *other == name).count())
+    };
+    stops.iter().take(Line::MAX_STOPS + 1).enumerate().map(visit).collect()
+}
+
+impl Site<'_> {
+    pub(super) fn lines(&mut self) -> Vec<Line> {
+        let specs = || (0..=u16::MAX).map(LineId).zip(&self.scenario.lines);
+        if specs().map(|(_, spec)| usize::from(spec.trains.unwrap_or(1))).sum::<usize>()
+            > Line::MAX_TRAINS_IN_ALL
+        {
+            self.faults.push((place!["lines"], LineError::TooMany.to_string()));
+        }
+        let directory =
+            Directory::new(&self.world, specs().map(|(id, spec)| (id, spec.name.as_str())));
+        let (mut lines, mut names) = (Vec::new(), std::collections::BTreeSet::new());
+        for (id, spec) in specs() {
+            let within = |path: Vec<Step>| [place!["lines", usize::from(id.0)], path].concat();
+            if !names.insert(&spec.name) {
+                self.faults.push((
+                    within(place!["name"]),
+                    format!("there is already a line called {:?}", spec.name),
+                ));
+            }
+            match directory.resolve(id, spec) {
+                Ok(line) => lines.push(line),
+                Err(faults) => self
+                    .faults
+                    .extend(faults.into_iter().map(|(path, cause)| (within(path), cause))),
+            }
+        }
+        lines
+    }
+}
+
+impl LineSpec {
+    /// A game's lines, each as near to how it was `typed` as gives the same line.
+    pub(super) fn revised(typed: &[Self], game: &Game) -> Vec<Self> {
+        let names = game.lines().map(|(id, line)| (id, line.name.as_str()));
+        let directory = Directory::new(game.world(), names);
+        let by_name: BTreeMap<&str, &Self> =
+            typed.iter().map(|spec| (spec.name.as_str(), spec)).collect();
+        let revised = game.lines().enumerate().map(|(index, (id, line))| {
+            let mut spec = Self::of(game, line);
+            let Some(old) = by_name.get(line.name.as_str()).copied().or(typed.get(index)) else {
+                return spec;
+            };
+            // Each of these can be said in more than one way.
+            let habits: [fn(&mut Self, &Self); 3] = [
+                |spec, old| spec.colour = old.colour,
+                |spec, old| spec.trains = old.trains,
+                |spec, old| (spec.dwell, spec.at) = (old.dwell, old.at.clone()),
+            ];
+            for habit in habits {
+                let mut nearer = spec.clone();
+                habit(&mut nearer, old);
+                if directory.resolve(id, &nearer).is_ok_and(|same| same == *line) {
+                    spec = nearer;
+                }
+            }
+            spec
+        });
+        revised.collect()
+    }
+
+    fn of(game: &Game, line: &Line) -> Self {
+        let stops: Vec<String> = line
+            .stops
+            .iter()
+            .map(|stop| game.world().station_name(stop.station).to_owned())
+            .collect();
+        let dwell = line.stops[0]
+            .dwell
+            .filter(|&first| line.stops.iter().all(|stop| stop.dwell == Some(first)));
+        let mut at = BTreeMap::new();
+        for ((stop, name), visit) in line.stops.iter().zip(&stops).zip(visits(&stops)) {
+            let mut options = StopSpec {
+                dwell: stop.dwell.filter(|_| dwell.is_none()),
+                dwell_back: stop.dwell_back,
+                platforms: stop.platforms.clone(),
+                ..StopSpec::default()
+            };
+            let name_of = |other: LineId| game.line(other).map(|line| line.name.clone());
+            match stop.hold {
+                Some(Hold::ToBeOvertakenBy(other)) => options.overtaken_by = name_of(other),
+                Some(Hold::ToConnectWith(other)) => options.connects_with = name_of(other),
+                None => {}
+            }
+            let is_only_visit = stops.iter().filter(|other| *other == name).count() == 1;
+            if options != StopSpec::default() {
+                at.insert(if is_only_visit { name.clone() } else { visit }, options);
+            }
+        }
+        Self {
+            name: line.name.clone(),
+            colour: Some(Colour(line.colour)),
+            stops,
+            circular: line.is_circular,
+            stock: line.formation.stock(game.world().catalogue()).name.clone(),
+            cars: line.formation.cars,
+            trains: Some(line.trains),
+            dwell,
+            at,
+            timetable: line.timetable.clone(),
+        }
+    }
+}
+
+pub(crate) fn describe(world: &World, error: RouteError) -> String {
+    let name = |id| world.station_name(id);
+    match error {
+        RouteError::NoPlatform { station, tiles } => format!(
+            "{:?} has no platform for this line's trains, which need {tiles} tiles",
+            name(station)
+        ),
+        RouteError::NoRoute { from, to } => {
+            format!("no track leads from {:?} on to {:?}", name(from), name(to))
+        }
+    }
+}
+
+/// The lines that have no track to run on.
+pub(super) fn unworkable(game: &Game) -> impl Iterator<Item = Fault> {
+    let broken = game.lines().filter_map(|(id, _)| Some((id, game.rail().route(id)?.err()?)));
+    broken.map(|(id, error)| {
+        let place = place!["lines", usize::from(id.0), "stops"];
+        let world = game.world();
+        let stops = game.line(id).into_iter().flat_map(|line| &line.stops);
+        let mut missing = stops.filter_map(|stop| {
+            let count = world.network().platforms(stop.station).len();
+            let number =
+                stop.platforms.iter().find(|&&number| !(1..=count).contains(&number.into()))?;
+            let name = world.station_name(stop.station);
+            matches!(error, RouteError::NoPlatform { station, .. } if station == stop.station)
+                .then(|| format!("{name:?} has no platform {number}; it has {count}"))
+        });
+        (place, missing.next().unwrap_or_else(|| describe(world, error)))
+    })
+}

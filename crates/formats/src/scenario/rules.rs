@@ -1,0 +1,73 @@
+//! A scenario's top-level figures, which are checked before anything is built.
+
+use ensen_art::Zoom;
+use ensen_sim::{RulesError, ScenarioRules};
+use ensen_world::{Catalogue, MAP_SIDES};
+
+use super::Scenario;
+use super::lines::find_stock;
+use ensen_files::ron_text::{Fault, place};
+
+impl Scenario {
+    pub(super) fn rules(&self, catalogue: &Catalogue) -> Result<ScenarioRules, Vec<Fault>> {
+        let (least, most) = MAP_SIDES.into_inner();
+        let is_map = MAP_SIDES.contains(&self.size.0) && MAP_SIDES.contains(&self.size.1);
+        let checks = [
+            (is_map, place!["size"], format!("a map is {least} to {most} tiles a side")),
+            (
+                (0.0..=1.0).contains(&self.woods),
+                place!["woods"],
+                "this is a share, from 0 to 1".into(),
+            ),
+            (
+                self.camera.rotation < 4,
+                place!["camera", "rotation"],
+                "the rotation is 0, 1, 2 or 3".into(),
+            ),
+            (
+                Zoom::from_tile_width(self.camera.zoom).is_some(),
+                place!["camera", "zoom"],
+                "the zoom is 8, 16, 32, 64 or 128".into(),
+            ),
+        ];
+        let mut faults: Vec<Fault> = checks
+            .into_iter()
+            .filter_map(|(holds, place, cause)| (!holds).then_some((place, cause)))
+            .collect();
+        let stock = self.stock.iter().enumerate().filter_map(|(index, name)| {
+            find_stock(catalogue, name)
+                .map_err(|cause| faults.push((place!["stock", index], cause)))
+                .ok()
+        });
+        let rules = ScenarioRules {
+            title: self.title.clone(),
+            description: self.description.clone(),
+            translations: self.translations.clone(),
+            seed: self.seed,
+            day: self.day,
+            start: self.start,
+            clock_rate: self.clock_rate,
+            money: self.money,
+            credit: self.credit,
+            camera: self.camera,
+            stock: stock.collect(),
+            goals: self.goals.clone(),
+            deadline: self.deadline,
+            is_tutorial: self.tutorial,
+        };
+        faults.extend(rules.faults().map(|fault| {
+            let field = match fault {
+                RulesError::Day => "day",
+                RulesError::ClockRate => "clock_rate",
+                RulesError::Credit => "credit",
+                RulesError::Share => "goals",
+                RulesError::Deadline => "deadline",
+                RulesError::Stock => "stock",
+                RulesError::Camera => "camera",
+                RulesError::Start => "start",
+            };
+            (place![field], fault.to_string())
+        }));
+        if faults.is_empty() { Ok(rules) } else { Err(faults) }
+    }
+}

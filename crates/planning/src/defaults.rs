@@ -1,0 +1,54 @@
+//! What a line starts with, where the player has not said.
+
+use ensen_sim::{ClockTime, Days, Formation, Game, Line, Period, Stop, TimeOfDay, Timetable};
+use ensen_world::{StationId, TILE_METRES};
+
+pub const FIRST_TRAIN: TimeOfDay = TimeOfDay(5 * 60 + 30);
+pub const LAST_TRAIN: TimeOfDay = TimeOfDay(23 * 60 + 30);
+const USUAL_CARS: usize = 6;
+
+/// Of the first stock on offer, and as long as every station has room for.
+pub fn formation(game: &Game, stops: &[StationId]) -> Formation {
+    let world = game.world();
+    let longest = |&station: &StationId| {
+        world.network().platforms(station).iter().map(Vec::len).max().unwrap_or(1)
+    };
+    let metres = stops.iter().map(longest).fold(USUAL_CARS, usize::min) as f64 * TILE_METRES;
+    let stock = game.rules().stock.first().copied().unwrap_or(0);
+    let cars = metres / world.catalogue().stock[usize::from(stock)].car_length_m;
+    Formation { stock, cars: cars.clamp(1.0, Formation::MAX_CARS.into()) as u8 }
+}
+
+/// The game's next line, with one train.
+pub fn line(game: &Game, name: String, stops: &[StationId], is_circular: bool) -> Line {
+    Line {
+        name,
+        colour: Line::colour_for(game.next_line()),
+        stops: stops.iter().map(|&station| Stop::at(station)).collect(),
+        is_circular,
+        formation: formation(game, stops),
+        trains: 1,
+        timetable: None,
+    }
+}
+
+/// The minutes between a line's trains, if they are spaced evenly over a round.
+pub fn even_minutes(line: &Line, round: ClockTime) -> u16 {
+    ((round / i64::from(line.trains.max(1)) + 59) / 60).clamp(1, 720) as u16
+}
+
+/// A round number of minutes that its trains can keep. A line that cannot run has no `round`.
+pub fn interval(line: &Line, round: Option<ClockTime>) -> u16 {
+    round.map_or(20, |round| even_minutes(line, round)).next_multiple_of(5)
+}
+
+/// All day and every day.
+pub fn timetable(line: &Line, round: Option<ClockTime>) -> Timetable {
+    let all_day = Period {
+        days: Days::Daily,
+        first: FIRST_TRAIN,
+        last: LAST_TRAIN,
+        every: interval(line, round),
+    };
+    Timetable { periods: vec![all_day], singles: Vec::new() }
+}

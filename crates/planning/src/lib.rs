@@ -1,0 +1,30 @@
+//! Planning a timetable: where its trains will be, where they clash, what would work instead, and
+//! why one was late. Nothing here is part of a game's state, and all times are on the clock face.
+//!
+//!  A *corridor* is the
+//! stations along one line, which a diagram shows with every line that shares its track.
+
+mod conflicts;
+mod corridor;
+pub mod defaults;
+mod delays;
+mod journal;
+mod overlay;
+mod passage;
+mod rehearsal;
+mod remedy;
+
+mod siting;
+mod solver;
+mod survey;
+
+pub use conflicts::{Conflict, ConflictKind, Stand};
+pub use corridor::{Corridor, Stroke};
+pub use delays::Punctuality;
+pub use journal::{Cause, Journal, Setback, Visit};
+pub use overlay::{Overlay, Shading};
+pub use rehearsal::{Forecast, LineForecast};
+pub use remedy::{Bottleneck, Remedy, Work};
+pub use siting::StationWish;
+pub use solver::{Answer, Wish};
+pub use survey::{Schedule, Survey};

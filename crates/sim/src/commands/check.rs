@@ -1,0 +1,131 @@
+//! The checks that every effect must pass, an undo too.
+
+use ensen_world::limits::{MAX_PIECES, MAX_STATIONS, MAX_TOWNS};
+use ensen_world::track::{Piece, PieceId, Rules};
+use ensen_world::{Change, Edit, Obstacle, TilePos};
+
+use super::{Actor, CommandError, Effect};
+use crate::dynamics::HAIR_M;
+use crate::fleet::{Fleet, Vehicle};
+use crate::game::Game;
+use crate::ids::{LineId, VehicleId};
+use crate::service::{Line, LineError};
+
+impl Game {
+    pub(super) fn check(&self, actor: Actor, effect: &Effect) -> Result<(), CommandError> {
+        use CommandError::{Nothing, Outdated};
+        let company = self.economy().company(actor.company()).ok_or(CommandError::NotYours)?;
+        match effect {
+            Effect::Edit(edit) => {
+                (!edit.changes.is_empty()).ok_or(Nothing)?;
+                self.world.suits(edit).ok_or(Outdated)?;
+                self.check_safety(edit)?;
+                self.check_limits(edit)?;
+            }
+            Effect::Line(change) => {
+                (change.old != change.new).ok_or(Nothing)?;
+                (self.line(change.id) == change.old.as_ref()).ok_or(Outdated)?;
+                if let Some(line) = &change.new {
+                    line.check(&self.world)?;
+                    self.check_line(change.id, line)?;
+                }
+            }
+            Effect::Rules { old, new } => {
+                (old != new).ok_or(Nothing)?;
+                (self.rules() == &**old).ok_or(Outdated)?;
+                new.fault_on(&self.world).map_or(Ok(()), Err)?;
+            }
+            Effect::Deeds { tiles, is_purchase, .. } => {
+                (!tiles.is_empty()).ok_or(Nothing)?;
+                let seller = (!is_purchase).then_some(actor.company());
+                tiles.iter().all(|&at| self.economy().land_owner(at) == seller).ok_or(Outdated)?;
+            }
+            &Effect::Loan(sum) => {
+                (sum != 0).ok_or(Nothing)?;
+                (sum >= -company.loan).ok_or(Outdated)?;
+                (sum <= self.rules().credit.saturating_sub(company.loan).max(0))
+                    .ok_or(CommandError::NoCredit)?;
+            }
+            &Effect::Fares { old, new } => {
+                (old != new).ok_or(Nothing)?;
+                (old == company.fares).ok_or(Outdated)?;
+            }
+            &Effect::Hold(id, _) => _ = self.own_vehicle(actor, id)?,
+            &Effect::Withdraw(id) => self.own_vehicle(actor, id)?.place.is_some().ok_or(Nothing)?,
+            &Effect::Reverse(id) => {
+                let place = self.own_vehicle(actor, id)?.place.as_ref();
+                place
+                    .is_some_and(|run| run.motion.speed == 0.0)
+                    .ok_or(CommandError::NotStanding)?;
+            }
+        }
+        let short = effect.price().saturating_sub(company.cash);
+        (effect.price() <= 0 || short <= 0).ok_or(CommandError::TooDear(short))
+    }
+
+    fn own_vehicle(&self, actor: Actor, id: VehicleId) -> Result<&Vehicle, CommandError> {
+        let vehicle = self.fleet().get(id).ok_or(CommandError::Nothing)?;
+        actor.may_change(vehicle.owner).then_some(vehicle).ok_or(CommandError::NotYours)
+    }
+
+    /// Against the other lines.
+    pub(super) fn check_line(&self, id: LineId, line: &Line) -> Result<(), LineError> {
+        let others = || self.lines().filter(|(other, _)| *other != id).map(|(_, line)| line);
+        others().all(|other| other.name != line.name).ok_or(LineError::NameTaken)?;
+        let trains: usize = others().chain([line]).map(|line| usize::from(line.trains)).sum();
+        let bought = usize::from(line.trains).saturating_sub(self.fleet().roster(id).len());
+        let has_room = usize::from(id.0) < Line::MAX_LINES
+            && trains <= Line::MAX_TRAINS_IN_ALL
+            && self.state.next_ids.vehicle as usize + bought <= Fleet::MAX_EVER_BOUGHT;
+        has_room.ok_or(LineError::TooMany)
+    }
+
+    fn check_limits(&self, edit: &Edit) -> Result<(), CommandError> {
+        let new_towns = edit
+            .changes
+            .iter()
+            .filter(|change| matches!(change, Change::Town(None, Some(_))))
+            .count();
+        let is_over = |change: &Change| match change {
+            Change::Station(id, ..) => id.0 as usize >= MAX_STATIONS,
+            Change::Piece(id, ..) => id.0 as usize >= MAX_PIECES,
+            _ => false,
+        };
+        let has_room =
+            !edit.changes.iter().any(is_over) && self.world.towns().len() + new_towns <= MAX_TOWNS;
+        has_room.ok_or(Obstacle::OutOfRange.at(TilePos::default()).into())
+    }
+
+    fn check_safety(&self, edit: &Edit) -> Result<(), CommandError> {
+        for (id, old, new) in edit.pieces() {
+            let Some((old, holder)) = old.zip(self.rail().holder(id)) else { continue };
+            // A platform may come or go beside a train, but rails and signals must stay as they are.
+            let rails = |piece: Piece| -> (_, _, _, [Rules; 2]) {
+                (piece.start, piece.shape, piece.rise, piece.rules)
+            };
+            if new.map(rails) != Some(rails(old)) && self.is_committed_to(holder, id) {
+                return Err(CommandError::TrainTooNear(holder, old.start.tile()));
+            }
+        }
+        for change in &edit.changes {
+            if let Change::Station(station, _, None) = change
+                && let Some((line, _)) =
+                    self.lines().find(|(_, line)| line.stops.iter().any(|s| s.station == *station))
+            {
+                return Err(CommandError::StationInUse(*station, line));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a train is on a piece, or could not stop short of it.
+    fn is_committed_to(&self, train: VehicleId, piece: PieceId) -> bool {
+        self.fleet().run(train).is_some_and(|run| {
+            let reach = run.motion.stopping_point() - HAIR_M;
+            run.motion
+                .sections()
+                .iter()
+                .any(|section| section.tag.piece() == piece && section.start() < reach)
+        })
+    }
+}

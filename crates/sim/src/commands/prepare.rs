@@ -1,0 +1,109 @@
+//! From a command to its effect. Nothing here changes the game.
+
+use ensen_world::{Builder, Cover, TilePos, TileRect};
+
+use super::{Actor, Command, CommandError, Effect, LineChange};
+use crate::economy::{Company, PRICES};
+use crate::game::Game;
+use crate::ids::LineId;
+use crate::service::{Line, LineError};
+use crate::track::Route;
+
+/// The agent's share of a sale of land, in per cent.
+const COMMISSION: i64 = 10;
+/// No more land than this many tiles a side changes hands at once.
+const MAX_SIDE: i32 = 64;
+
+impl Game {
+    pub fn prepare(&self, actor: Actor, command: &Command) -> Result<Effect, CommandError> {
+        let company = self.economy().company(actor.company()).ok_or(CommandError::NotYours)?;
+        let effect = match command {
+            Command::Build(order) => {
+                let mut builder = match actor {
+                    Actor::Company(id) => Builder::for_company(&self.world, id, PRICES),
+                    Actor::Editor => Builder::on(&self.world),
+                };
+                builder.carry_out(order)?;
+                let edit = builder.finish();
+                Effect::Edit(ensen_world::Edit {
+                    price: if actor == Actor::Editor { 0 } else { edit.price },
+                    ..edit
+                })
+            }
+            Command::SetLine(id, new) => self.prepare_line(actor, *id, new)?,
+            &Command::Hold(id, is_held) => Effect::Hold(id, is_held),
+            &Command::Reverse(id) => Effect::Reverse(id),
+            &Command::Withdraw(id) => Effect::Withdraw(id),
+            Command::SetRules(_) if actor != Actor::Editor => return Err(CommandError::EditorOnly),
+            Command::SetRules(new) => {
+                Effect::Rules { old: Box::new(self.rules().clone()), new: new.clone() }
+            }
+            &Command::BuyLand(area) => self.prepare_deeds(company, area, true),
+            &Command::SellLand(area) => self.prepare_deeds(company, area, false),
+            &Command::Borrow(sum) => Effect::Loan(sum.max(-company.loan)),
+            &Command::SetFares(percent) => Effect::Fares {
+                old: company.fares,
+                new: percent.clamp(*Company::FARES.start(), *Company::FARES.end()),
+            },
+        };
+        self.check(actor, &effect)?;
+        Ok(effect)
+    }
+
+    fn prepare_line(
+        &self,
+        actor: Actor,
+        id: LineId,
+        new: &Option<Line>,
+    ) -> Result<Effect, CommandError> {
+        let (old, owner) = (self.line(id), self.line_owner(id).unwrap_or(actor.company()));
+        actor.may_change(owner).ok_or(CommandError::NotYours)?;
+        if let Some(line) = new {
+            (old.is_some() || id == self.next_line()).ok_or(LineError::Unknown)?;
+            line.check(&self.world)?;
+            let is_new_stock = old.is_none_or(|old| old.formation.stock != line.formation.stock);
+            if is_new_stock && actor != Actor::Editor && !self.rules().offers(line.formation.stock)
+            {
+                return Err(LineError::NotOffered.into());
+            }
+            self.check_line(id, line)?;
+            // A line that is broken already may be changed in any way, to mend it.
+            if let Err(error) = Route::check(line, &self.world, self.rail().usage())
+                && old.is_none_or(|old| Route::check(old, &self.world, self.rail().usage()).is_ok())
+            {
+                return Err(CommandError::Route(error));
+            }
+        }
+        let fleet =
+            |line: Option<&Line>| line.map_or(0, |line| line.fleet_price(self.world.catalogue()));
+        let price = if actor == Actor::Editor { 0 } else { fleet(new.as_ref()) - fleet(old) };
+        Ok(Effect::Line(Box::new(LineChange {
+            id,
+            owner,
+            old: old.cloned(),
+            new: new.clone(),
+            price,
+        })))
+    }
+
+    fn prepare_deeds(&self, company: &Company, area: TileRect, is_purchase: bool) -> Effect {
+        let area = area.intersection(self.world.area());
+        let area = TileRect::new(area.min, area.size().min(glam::IVec2::splat(MAX_SIDE)));
+        let is_for_sale = |at: TilePos| {
+            let tile = self.world.tile(at).filter(|_| self.world.network().on_tile(at).is_empty());
+            self.economy().land_owner(at).is_none()
+                && tile.is_some_and(|tile| {
+                    !tile.is_wet() && !tile.ground.is_road() && tile.cover != Cover::BUILT
+                })
+        };
+        let is_meant =
+            |at: &TilePos| if is_purchase { is_for_sale(*at) } else { company.land.contains(at) };
+        let tiles: Vec<TilePos> = area.tiles().filter(is_meant).collect();
+        let worth: i64 = tiles.iter().map(|&at| self.land().price(at)).sum();
+        Effect::Deeds {
+            tiles,
+            is_purchase,
+            price: if is_purchase { worth } else { -worth * (100 - COMMISSION) / 100 },
+        }
+    }
+}

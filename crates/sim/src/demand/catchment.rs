@@ -1,0 +1,105 @@
+//! How long it takes to walk to a station. Streets are quick, and water and cliffs are in the way.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::Arc;
+
+use ensen_world::{Direction, Tile, TilePos, TileRect, Uses, World};
+use serde::{Deserialize, Serialize};
+
+/// Seconds of train time for a tile.
+const ON_STREET: u8 = 5;
+const OFF_STREET: u8 = 9;
+/// Steps between neighbouring tiles that nobody climbs.
+const CLIFF: u16 = 4;
+/// Platforms further than this from a station's first are not walked to.
+const LONGEST_STATION: i32 = 64;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Catchment {
+    pub area: TileRect,
+    /// Seconds from each tile, row by row.
+    walks: Arc<[u8]>,
+}
+
+/// From 1 at a station's door down to 0.35 at the end of the longest walk.
+pub fn closeness(walk: u8) -> f32 {
+    1.0 - 0.65 * f32::from(walk) / f32::from(Catchment::LONGEST_WALK)
+}
+
+impl Catchment {
+    /// In seconds of train time.
+    pub const LONGEST_WALK: u8 = 110;
+
+    /// All that could be within a walk of the platforms.
+    pub(crate) fn reach(world: &World, platforms: &[TilePos]) -> TileRect {
+        let Some(&first) = platforms.first() else { return TileRect::default() };
+        let (min, max) = platforms.iter().fold((first, first), |(min, max), at| {
+            (
+                TilePos::new(min.x.min(at.x), min.y.min(at.y)),
+                TilePos::new(max.x.max(at.x), max.y.max(at.y)),
+            )
+        });
+        let station =
+            TileRect::spanning(min, max).intersection(TileRect::of(first).grown(LONGEST_STATION));
+        station.grown((Self::LONGEST_WALK / ON_STREET).into()).intersection(world.area())
+    }
+
+    pub fn around(world: &World, platforms: &[TilePos]) -> Self {
+        let area = Self::reach(world, platforms);
+        let index =
+            |at: TilePos| ((at.y - area.min.y) * area.size().x + at.x - area.min.x) as usize;
+        let tiles: Vec<Tile> = area.tiles().filter_map(|at| world.tile(at)).collect();
+        let mut walks = vec![u8::MAX; tiles.len()];
+        let mut frontier: BinaryHeap<_> =
+            platforms.iter().filter(|&&at| area.contains(at)).map(|&at| (Reverse(0), at)).collect();
+        frontier.iter().for_each(|&(_, at)| walks[index(at)] = 0);
+        while let Some((Reverse(walk), at)) = frontier.pop() {
+            if walk > walks[index(at)] {
+                continue;
+            }
+            for way in Direction::all().filter(|way| area.contains(at + way.step())) {
+                let (next, here) = (at + way.step(), tiles[index(at)]);
+                let there = tiles[index(next)];
+                let further = walk
+                    + match (way.is_diagonal(), there.ground.is_road()) {
+                        (true, _) => OFF_STREET * 3 / 2,
+                        (false, true) => ON_STREET,
+                        (false, false) => OFF_STREET,
+                    };
+                // Stairs lead from a platform to the ground at any height.
+                let is_open =
+                    !there.is_wet() && (walk == 0 || here.base.abs_diff(there.base) < CLIFF);
+                if is_open && further <= Self::LONGEST_WALK && further < walks[index(next)] {
+                    walks[index(next)] = further;
+                    frontier.push((Reverse(further), next));
+                }
+            }
+        }
+        Self { area, walks: walks.into() }
+    }
+
+    pub(crate) fn lies_within(&self, map: TileRect) -> bool {
+        let is_on_map = |at: TilePos| map.grown(1).contains(at);
+        is_on_map(self.area.min)
+            && is_on_map(self.area.max)
+            && self.walks.len() == self.area.size().element_product() as usize
+            && self.walks.iter().all(|&walk| walk <= Self::LONGEST_WALK || walk == u8::MAX)
+    }
+
+    /// In seconds of train time.
+    #[inline]
+    pub fn walk(&self, at: TilePos) -> Option<u8> {
+        let within = self.area.contains(at).then(|| at - self.area.min)?;
+        Some(self.walks[(within.y * self.area.size().x + within.x) as usize])
+            .filter(|&walk| walk != u8::MAX)
+    }
+
+    /// The middle tile of each building within a walk, with its uses and that walk.
+    pub fn buildings<'a>(&'a self, world: &'a World) -> impl Iterator<Item = (TilePos, Uses, u8)> {
+        world.structures_in(self.area).filter_map(|structure| {
+            let middle = World::middle_of(structure.footprint(world.catalogue()));
+            Some((middle, world.catalogue().structure(structure.kind).uses, self.walk(middle)?))
+        })
+    }
+}

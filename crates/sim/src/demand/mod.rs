@@ -1,0 +1,146 @@
+//! Who wants to go where. Each station is visited once a *cycle*, on a tick of its own, so no tick
+//! has much to do. A visit surveys its catchment, works out everyone's way to it, and sends its
+//! people off.
+
+mod catchment;
+mod choice;
+mod journeys;
+mod station;
+
+use ensen_stored::at_most;
+use ensen_world::limits::MAX_STATIONS;
+use ensen_world::{StationId, TilePos, World};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use serde::{Deserialize, Serialize};
+
+pub use self::catchment::{Catchment, closeness};
+pub(crate) use self::choice::tiles_between;
+pub(crate) use self::journeys::CHANGE;
+use self::journeys::Services;
+pub use self::station::StationDemand;
+pub(crate) use self::station::Turnover;
+use crate::clock::{TICKS_PER_SECOND, USUAL_DAY_SECONDS, USUAL_DAY_TICKS};
+use crate::rail::RailView;
+
+pub(crate) const CYCLE_SECONDS: u64 = 120;
+const CYCLE_TICKS: u64 = CYCLE_SECONDS * TICKS_PER_SECOND;
+/// The share of a usual day that a cycle takes.
+const CYCLE_SHARE: f32 = CYCLE_SECONDS as f32 / USUAL_DAY_SECONDS as f32;
+/// Of [`Demand::refresh`].
+const STAGES: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Demand {
+    #[serde(deserialize_with = "at_most::<MAX_STATIONS, _, _>")]
+    pub(crate) stations: Vec<Option<StationDemand>>,
+    services: Services,
+    /// Ticks since the railway changed. Stations catch up with that at once, instead of in their turn.
+    since_change: usize,
+    /// The fares of about the last day, in per cent. A cut that does not last makes no place grow.
+    pub(crate) fares_lately: f64,
+    pub(crate) chance: Xoshiro256PlusPlus,
+}
+
+impl Demand {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self {
+            stations: Vec::new(),
+            services: Services::default(),
+            since_change: 0,
+            fares_lately: 100.0,
+            chance: Xoshiro256PlusPlus::seed_from_u64(seed),
+        }
+    }
+
+    #[inline]
+    pub fn at(&self, id: StationId) -> Option<&StationDemand> {
+        self.stations.get(id.0 as usize)?.as_ref()
+    }
+
+    #[inline]
+    fn at_mut(&mut self, id: StationId) -> Option<&mut StationDemand> {
+        self.stations.get_mut(id.0 as usize)?.as_mut()
+    }
+
+    pub fn stations(&self) -> impl Iterator<Item = (StationId, &StationDemand)> + Clone {
+        (0..).map(StationId).zip(&self.stations).filter_map(|(id, slot)| Some((id, slot.as_ref()?)))
+    }
+
+    /// The station that people at a tile would walk to, with the seconds that takes.
+    pub fn nearest(&self, at: TilePos) -> Option<(StationId, &StationDemand, u8)> {
+        station::nearest(self.stations(), at)
+    }
+
+    /// The railway has changed.
+    pub(crate) fn start_over(&mut self) {
+        self.since_change = 0;
+    }
+
+    /// Nobody lives on the map, and nobody has.
+    pub(crate) fn is_idle(&self, world: &World) -> bool {
+        world.uses().homes == 0 && self.stations.is_empty()
+    }
+
+    /// A tick's share of following the railway. Says whether stations may have closed.
+    pub(crate) fn follow(&mut self, rail: RailView, fares: f32) -> bool {
+        self.fares_lately += (f64::from(fares) - self.fares_lately) / USUAL_DAY_TICKS as f64;
+        let step = self.since_change;
+        if step == 0 {
+            self.find_stations(rail.world);
+        }
+        if step == 0 || rail.clock.tick.is_multiple_of(CYCLE_TICKS) {
+            self.read_services(rail);
+        }
+        let count = self.stations.len();
+        if let Some(stage @ ..STAGES) = step.checked_div(count) {
+            self.refresh(stage, StationId((step % count) as u32), rail.world, fares);
+        }
+        self.since_change = step.saturating_add(1);
+        step == 0
+    }
+
+    /// All at once, for a game that has only what a save keeps of its stations.
+    pub(crate) fn catch_up(&mut self, rail: RailView, fares: f32) {
+        if self.stations.is_empty() {
+            return;
+        }
+        self.find_stations(rail.world);
+        self.read_services(rail);
+        for stage in 0..STAGES {
+            for id in 0..self.stations.len() as u32 {
+                self.refresh(stage, StationId(id), rail.world, fares);
+            }
+        }
+        self.since_change = usize::MAX;
+    }
+
+    /// The stations whose turn it is.
+    pub(crate) fn due(&self, tick: u64) -> impl Iterator<Item = StationId> + use<> {
+        ((tick % CYCLE_TICKS) as u32..self.stations.len() as u32)
+            .step_by(CYCLE_TICKS as usize)
+            .map(StationId)
+    }
+
+    pub(crate) fn visit(&mut self, id: StationId, world: &World, fares: f32) {
+        (0..STAGES).for_each(|stage| self.refresh(stage, id, world, fares));
+    }
+
+    /// Each stage reads what the one before found at other stations.
+    fn refresh(&mut self, stage: usize, id: StationId, world: &World, fares: f32) {
+        match stage {
+            0 => self.walk_catchment(id, world),
+            1 => {
+                self.count_people(id, world);
+                self.find_ways_to(id);
+            }
+            _ => self.assess(id, fares.max(self.fares_lately as f32)),
+        }
+    }
+
+    pub(crate) fn is_sound(&self, world: &World) -> bool {
+        (1.0..1000.0).contains(&self.fares_lately)
+            && self.services.is_sound()
+            && self.stations().all(|(_, station)| station.is_sound(world))
+    }
+}

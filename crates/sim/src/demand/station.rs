@@ -1,0 +1,222 @@
+//! A station as people see it.
+
+use ensen_world::{StationId, TilePos, Use, Uses, World};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+use super::{CYCLE_SHARE, Catchment, Demand, closeness};
+use crate::audit::{is_amount, is_count};
+
+/// People change between stations that are no further apart on foot than this many seconds.
+const LONGEST_CHANGE: u8 = 60;
+
+/// What has happened at a station since its last visit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Turnover {
+    pub boarded: u32,
+    pub alighted: u32,
+    pub left_behind: u32,
+}
+
+impl Turnover {
+    /// Being left behind is less of one than giving up.
+    pub fn grievance(self, gave_up: u32) -> f32 {
+        gave_up as f32 + 0.3 * self.left_behind as f32
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct StationDemand {
+    pub at: TilePos,
+    pub platforms: Vec<TilePos>,
+    pub catchment: Catchment,
+    /// Of the land as it was surveyed.
+    pub surveyed: u64,
+    /// Those whose catchments may overlap its own.
+    pub neighbours: Vec<StationId>,
+    /// To the nearest of them, in seconds.
+    pub footpaths: Vec<(StationId, u8)>,
+    /// Whether a line with trains calls.
+    pub is_served: bool,
+    /// Of all the buildings that have no nearer station.
+    pub uses: Uses,
+    /// The same by [`Use`], with each counted by how near it is.
+    pub draw: [f32; 5],
+    pub mean_walk: f32,
+    /// Seconds to here for someone who waits at each station.
+    pub seconds_from: Arc<[u16]>,
+    /// For each purpose, all that its residents choose from.
+    pub choice: [f32; 4],
+    /// The people and places that can be reached from it, each counted by how easily.
+    pub access: f32,
+    /// Follows its access over days. Land prices go by this.
+    pub repute: f32,
+    /// Of its residents' trips, the share that goes by train.
+    pub rail_share: f32,
+
+    /// People on and off trains in a usual day.
+    pub footfall: f32,
+    /// From 0 to 1: how sure its passengers are of getting on.
+    pub content: f32,
+}
+
+impl StationDemand {
+    pub(super) fn is_sound(&self, world: &World) -> bool {
+        /// More than play can make by adding up sound amounts over every station.
+        const MAX_SUM: f32 = 1e17;
+        let (uses, sums) = (self.uses, [self.access, self.repute, self.footfall]);
+        self.platforms.iter().chain([&self.at]).all(|&at| world.area().contains(at))
+            && self.catchment.lies_within(world.area())
+            && [self.mean_walk, self.rail_share]
+                .iter()
+                .chain(&self.draw)
+                .all(|&amount| is_amount(amount))
+            && sums.iter().chain(&self.choice).all(|sum| (0.0..MAX_SUM).contains(sum))
+            && (0.0..=1.0).contains(&self.content)
+            && is_count(uses.homes | uses.jobs | uses.shops | uses.school | uses.sights)
+    }
+
+    /// What draws people from elsewhere. Some visit other people's homes.
+    #[inline]
+    pub fn attraction(&self, purpose: Use) -> f32 {
+        self.draw[purpose as usize]
+            + if purpose == Use::Sights { 0.08 * self.residents() } else { 0.0 }
+    }
+
+    #[inline]
+    pub fn residents(&self) -> f32 {
+        self.draw[Use::Homes as usize]
+    }
+}
+
+/// People walk past a station that has no trains.
+pub(super) fn nearest<'a>(
+    stations: impl Iterator<Item = (StationId, &'a StationDemand)>,
+    at: TilePos,
+) -> Option<(StationId, &'a StationDemand, u8)> {
+    let walks =
+        stations.filter_map(|(id, station)| Some((id, station, station.catchment.walk(at)?)));
+    walks.min_by_key(|&(id, station, walk)| (!station.is_served, walk, id))
+}
+
+fn platform_tiles(world: &World, id: StationId) -> Vec<TilePos> {
+    let network = world.network();
+    network.at_station(id).iter().map(|&id| network[id].start.tile()).collect()
+}
+
+impl Demand {
+    /// As it is now, even while the game is paused.
+    pub fn catchment(&self, id: StationId, world: &World) -> Catchment {
+        let platforms = platform_tiles(world, id);
+        match self.at(id) {
+            Some(station)
+                if station.platforms == platforms
+                    && station.surveyed == world.hash_around(station.catchment.area) =>
+            {
+                station.catchment.clone()
+            }
+            _ => Catchment::around(world, &platforms),
+        }
+    }
+
+    /// Catches up with stations that were built, changed or closed.
+    pub(super) fn find_stations(&mut self, world: &World) {
+        let count = world.stations().last().map_or(0, |(id, _)| id.0 as usize + 1);
+        let mut stations = std::mem::take(&mut self.stations);
+        stations.resize(count.max(stations.len()), None);
+        for (id, slot) in (0..).map(StationId).zip(&mut stations) {
+            let Some(middle) = world.station_position(id) else {
+                *slot = None;
+                continue;
+            };
+            let (station, platforms) = (
+                slot.get_or_insert_with(|| StationDemand {
+                    content: 1.0,
+                    ..StationDemand::default()
+                }),
+                platform_tiles(world, id),
+            );
+            if station.platforms != platforms {
+                (station.at, station.platforms, station.surveyed) =
+                    (TilePos::containing(middle.truncate()), platforms, 0);
+            }
+        }
+        stations.truncate(count);
+
+        let reach = |(id, station): (StationId, &Option<StationDemand>)| {
+            Some((Catchment::reach(world, &station.as_ref()?.platforms), id))
+        };
+        let mut reaches: Vec<_> = (0..).map(StationId).zip(&stations).filter_map(reach).collect();
+        reaches.sort_by_key(|(area, id)| (area.min.x, *id));
+        stations.iter_mut().flatten().for_each(|station| station.neighbours.clear());
+        for (index, &(area, id)) in reaches.iter().enumerate() {
+            let abreast =
+                reaches[index + 1..].iter().take_while(|(other, _)| other.min.x < area.max.x);
+            for &(_, other) in
+                abreast.filter(|(other, _)| other.intersection(area).size().min_element() > 0)
+            {
+                for (own, far) in [(id, other), (other, id)] {
+                    stations[own.0 as usize]
+                        .iter_mut()
+                        .for_each(|station| station.neighbours.push(far));
+                }
+            }
+        }
+        self.stations = stations;
+    }
+
+    /// Walks its catchment again, if the land has changed.
+    pub(super) fn walk_catchment(&mut self, id: StationId, world: &World) {
+        let Some(station) = self.at_mut(id) else { return };
+        let hash = world.hash_around(Catchment::reach(world, &station.platforms));
+        if std::mem::replace(&mut station.surveyed, hash) != hash {
+            station.catchment = Catchment::around(world, &station.platforms);
+        }
+        let Some(station) = self.at(id) else { return };
+        let footpaths = station.neighbours.iter().filter_map(|&other| {
+            let walk =
+                self.at(other)?.platforms.iter().filter_map(|&at| station.catchment.walk(at)).min();
+            Some((other, walk.filter(|&walk| walk <= LONGEST_CHANGE)?))
+        });
+        let footpaths = footpaths.collect();
+        if let Some(station) = self.at_mut(id) {
+            station.footpaths = footpaths;
+        }
+    }
+
+    /// Takes stock of a station's last cycle.
+    pub(crate) fn take_stock(&mut self, id: StationId, turnover: Turnover, gave_up: u32) {
+        let Some(station) = self.at_mut(id) else { return };
+        let Turnover { boarded, alighted, .. } = turnover;
+        station.footfall += ((boarded + alighted) as f32 - station.footfall * CYCLE_SHARE) * 1.5;
+        station.repute += (station.access - station.repute) * 0.3 * CYCLE_SHARE;
+        let asked = boarded as f32 + turnover.grievance(gave_up);
+        let content = if asked > 0.0 { boarded as f32 / asked } else { 1.0 };
+        station.content += (content - station.content) * (asked / 400.0).clamp(CYCLE_SHARE, 0.08);
+    }
+
+    /// Whether a tile is nearer to this station than to any other, and if so how far.
+    pub fn own_walk(&self, id: StationId, at: TilePos) -> Option<u8> {
+        let rivals =
+            self.at(id)?.neighbours.iter().chain([&id]).filter_map(|&id| Some((id, self.at(id)?)));
+        nearest(rivals, at).filter(|(nearest, ..)| *nearest == id).map(|(.., walk)| walk)
+    }
+
+    pub(super) fn count_people(&mut self, id: StationId, world: &World) {
+        let Some(station) = self.at(id) else { return };
+        let (mut uses, mut draw, mut walked) = (Uses::default(), [0.0; 5], 0.0);
+        for (_, own, walk) in
+            station.catchment.buildings(world).filter(|(at, ..)| self.own_walk(id, *at).is_some())
+        {
+            uses += own;
+            for which in Use::PURPOSES.into_iter().chain([Use::Homes]) {
+                draw[which as usize] += own[which] as f32 * closeness(walk);
+            }
+            walked += own.total() as f32 * closeness(walk) * f32::from(walk);
+        }
+        if let Some(station) = self.at_mut(id) {
+            (station.uses, station.draw, station.mean_walk) =
+                (uses, draw, walked / draw.iter().sum::<f32>().max(1.0));
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! One vehicle: whose it is, where it is, what it is to do, and what it waits for.
+
+use ensen_world::CompanyId;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::Aboard;
+use crate::clock::ClockTime;
+use crate::ids::{LineId, VehicleId};
+use crate::service::{Formation, Trip};
+use crate::track::{Halt, Run};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Vehicle {
+    pub id: VehicleId,
+    pub owner: CompanyId,
+    pub formation: Formation,
+    pub bought: ClockTime,
+    pub duty: Duty,
+    /// `None` while it is off the track.
+    pub place: Option<Run>,
+    pub aboard: Vec<Aboard>,
+    pub wait: Option<Wait>,
+    pub is_held: bool,
+    /// The call at which it stepped aside.
+    pub returns_at: Option<usize>,
+    /// Nothing about it changes before this tick, unless it is moving.
+    pub(crate) asleep_until: u64,
+    /// The tick at which it was first refused the track that it still waits for.
+    pub(crate) blocked_since: Option<u64>,
+    /// The tick at which it last arrived or left.
+    pub(crate) timed_from: Option<u64>,
+}
+
+/// The trips of one vehicle: the one that it is on, and after that whichever of its line's is next.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Duty {
+    pub line: LineId,
+    /// From 0, in the line's roster.
+    pub number: u16,
+    pub trip: Option<Trip>,
+}
+
+impl Duty {
+    #[inline]
+    pub fn timetabled_trip(&self) -> Option<&Trip> {
+        self.trip.as_ref().filter(|trip| trip.is_timetabled)
+    }
+
+    pub fn timetabled_start(&self) -> Option<ClockTime> {
+        Some(self.timetabled_trip()?.id.start)
+    }
+
+    /// When the timetable has it leave a call.
+    #[inline]
+    pub fn due(&self, call: usize) -> Option<ClockTime> {
+        self.timetabled_trip()?.departure(call)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Wait {
+    Boarding,
+    /// Its time in the timetable.
+    Departure(ClockTime),
+    /// For the train before to get further ahead.
+    Spacing,
+    /// For each way on that it could take, the train that stands in it.
+    Track(SmallVec<VehicleId, 2>),
+    Overtaking(VehicleId),
+    Connection(VehicleId),
+    /// No track leads to its next stop.
+    NoRoute,
+    /// By the player.
+    Held,
+    /// The timetable has no departures.
+    NoService,
+}
+
+impl Wait {
+    pub fn other_train(&self) -> Option<VehicleId> {
+        match self {
+            Self::Track(blockers) => blockers.first().copied(),
+            Self::Overtaking(train) | Self::Connection(train) => Some(*train),
+            _ => None,
+        }
+    }
+}
+
+impl Vehicle {
+    pub(crate) fn new(
+        id: VehicleId,
+        owner: CompanyId,
+        formation: Formation,
+        line: LineId,
+        bought: ClockTime,
+    ) -> Self {
+        Self {
+            id,
+            owner,
+            formation,
+            bought,
+            duty: Duty { line, number: 0, trip: None },
+            place: None,
+            aboard: Vec::new(),
+            wait: None,
+            is_held: false,
+            returns_at: None,
+            asleep_until: 0,
+            blocked_since: None,
+            timed_from: None,
+        }
+    }
+
+    /// It must be off the track. Other stock is as good as new.
+    pub(crate) fn re_form(&mut self, formation: Formation, now: ClockTime) {
+        let bought = if formation.stock == self.formation.stock { self.bought } else { now };
+        let fresh = Self::new(self.id, self.owner, formation, self.duty.line, bought);
+        *self = Self { duty: Duty { trip: None, ..self.duty }, is_held: self.is_held, ..fresh };
+    }
+
+    pub fn load(&self) -> u32 {
+        self.aboard.iter().map(|aboard| aboard.load.count).sum()
+    }
+
+    /// The stop that it stands at.
+    #[inline]
+    pub fn halt(&self) -> Option<&Halt> {
+        self.place.as_ref()?.standing_at()
+    }
+
+    /// Those in its way, if it has been refused track for more than `ticks` by tick `now`.
+    pub(crate) fn blockers_after(&self, ticks: u64, now: u64) -> Option<&[VehicleId]> {
+        let has_waited =
+            !self.is_held && self.blocked_since.is_some_and(|since| since + ticks < now);
+        match &self.wait {
+            Some(Wait::Track(blockers)) if has_waited && !blockers.is_empty() => Some(blockers),
+            _ => None,
+        }
+    }
+}

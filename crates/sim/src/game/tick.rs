@@ -1,0 +1,198 @@
+//! The order of a tick, and who hears of what.
+
+use std::borrow::Cow;
+
+use ensen_world::CompanyId;
+
+use super::{Game, State};
+use crate::clock::{DAY, TICKS_PER_SECOND};
+use crate::economy::Accountant;
+use crate::events::Event;
+use crate::ids::VehicleId;
+use crate::ledger::AccountId;
+use crate::rail::RailView;
+use crate::towns::Developer;
+use crate::transport::Conductor;
+
+const TICKS_BETWEEN_JAM_CHECKS: u64 = 10 * TICKS_PER_SECOND;
+/// Unless more have lost their track.
+const LINES_PLANNED_A_TICK: usize = 16;
+
+impl Game {
+    pub fn tick(&mut self) {
+        self.events.clear();
+        self.adapt_some(LINES_PLANNED_A_TICK);
+        let hour = self.clock().now().div_euclid(3600);
+        self.state.clock.tick += 1;
+
+        self.drive_vehicles();
+        if self.clock().tick.is_multiple_of(TICKS_BETWEEN_JAM_CHECKS) {
+            self.dispatcher().clear_jams();
+            self.pass_on_events_and_loads();
+        }
+        if !self.demand().is_idle(&self.world) {
+            self.visit_stations();
+        }
+        self.developer().finish_and_decline();
+        if self.clock().now().div_euclid(3600) != hour {
+            self.settle_accounts();
+            self.judge();
+        }
+        self.pass_on_events();
+    }
+
+    /// Gives each new event to the subsystems that act on it, which may report further ones.
+    pub(crate) fn pass_on_events(&mut self) {
+        while let Some(event) = self.events.next_unheard() {
+            let state = &mut self.state;
+            match event {
+                Event::Arrived { vehicle, station, .. } => self.conductor(vehicle).let_off(station),
+                Event::Departed { vehicle, station, call } => {
+                    let train = &state.fleet[vehicle];
+                    let seconds = state
+                        .railway
+                        .service(train.duty.line)
+                        .map_or(0.0, |it| it.seconds_on_from(call));
+                    state.economy.meters.note_run(train, self.world.catalogue(), seconds);
+                    self.conductor(vehicle).take_on(station, call);
+                }
+                Event::LeftTrack { vehicle, station } => {
+                    state.transport.turn_out(&mut state.fleet[vehicle], station, state.clock.tick)
+                }
+                Event::Paid(_) | Event::Borrowed { .. } => state.economy.hear(&event),
+                Event::Happened { story, place } => {
+                    state.news.hear(story, place, state.clock.now())
+                }
+            }
+        }
+    }
+
+    fn pass_on_events_and_loads(&mut self) {
+        self.pass_on_events();
+        self.state.transport.admit_stranded(&self.state.demand);
+    }
+
+    /// Plans at once all the lines that commands have disturbed. A tick would spread that out, so
+    /// this is for copies that are only looked at.
+    pub fn adapt(&mut self) {
+        self.adapt_some(usize::MAX);
+    }
+
+    /// As it will be once its lines have adapted to the latest commands.
+    pub fn adapted(&self) -> Cow<'_, Self> {
+        let mut game = Cow::Borrowed(self);
+        if !self.state.railway.disturbances.is_empty() {
+            game.to_mut().adapt();
+        }
+        game
+    }
+
+    fn adapt_some(&mut self, most: usize) {
+        self.stamp = None;
+        self.state.transport.admit_stranded(&self.state.demand);
+        if !self.state.railway.disturbances.is_empty() {
+            self.state.demand.start_over();
+            self.dispatcher().adapt(most);
+        }
+    }
+
+    fn drive_vehicles(&mut self) {
+        for line in self.fleet().lines() {
+            for number in 0..self.fleet().roster(line).len() {
+                let id = self.fleet().roster(line)[number];
+                self.dispatcher().drive(id);
+                if self.events.has_unheard() {
+                    self.pass_on_events_and_loads();
+                }
+            }
+        }
+    }
+
+    fn visit_stations(&mut self) {
+        let (fares, tick) = (f32::from(self.company().fares), self.clock().tick);
+        let State { clock, lines, fleet, railway, demand, transport, .. } = &mut self.state;
+        if demand.follow(RailView { clock, world: &self.world, lines, fleet, railway }, fares) {
+            transport.clear_closed(demand);
+        }
+        for id in demand.due(tick) {
+            let State { clock, demand, transport, .. } = &mut self.state;
+            demand.visit(id, &self.world, fares);
+            if let Some((turnover, gave_up)) =
+                transport.end_cycle(demand, id, tick, &mut self.events)
+            {
+                demand.take_stock(id, turnover, gave_up);
+            }
+            let loads = demand.set_out(id, clock, fares);
+            transport.admit(demand, id, loads);
+            self.developer().grow_around(id);
+        }
+    }
+
+    fn settle_accounts(&mut self) {
+        self.accountant().send_bills();
+        self.pass_on_events();
+
+        let is_midnight = self.clock().now().rem_euclid(DAY) < 3600;
+        for (id, company) in (0..).map(CompanyId).zip(&mut self.state.economy.companies) {
+            if let Some(story) = company.watch_debt(is_midnight).filter(|_| id == CompanyId::PLAYER)
+            {
+                self.events.tell(story, None);
+            }
+        }
+        self.developer().tell_of_growth();
+        self.take_samples();
+        if is_midnight {
+            let State { lines, economy, .. } = &mut self.state;
+            let businesses: std::collections::BTreeSet<_> = economy.businesses.values().collect();
+            for company in &mut economy.companies {
+                company.close_the_day(|account| match account {
+                    AccountId::Line(id) => lines.get(id).is_some(),
+                    AccountId::Station(id) => self.world.station(id).is_some(),
+                    AccountId::Business(id) => businesses.contains(&id),
+                });
+            }
+        }
+    }
+
+    pub(crate) fn accountant(&mut self) -> Accountant<'_> {
+        let State { clock, fleet, railway, demand, economy, .. } = &mut self.state;
+        Accountant {
+            clock,
+            world: &self.world,
+            usage: &railway.usage,
+            fleet,
+            demand,
+            economy,
+            events: &mut self.events,
+        }
+    }
+
+    fn conductor(&mut self, id: VehicleId) -> Conductor<'_> {
+        let State { clock, fleet, railway, demand, transport, .. } = &mut self.state;
+        let vehicle = &mut fleet[id];
+        let service = railway.service_mut(vehicle.duty.line);
+
+        Conductor {
+            clock,
+            world: &self.world,
+            demand,
+            service,
+            vehicle,
+            transport,
+            events: &mut self.events,
+        }
+    }
+
+    #[inline]
+    fn developer(&mut self) -> Developer<'_> {
+        let State { clock, demand, economy, towns, .. } = &mut self.state;
+        Developer {
+            tick: clock.tick,
+            world: &mut self.world,
+            demand,
+            economy,
+            towns,
+            events: &mut self.events,
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! A line at work: its route, its trips, and the times that its trains have been keeping.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::clock::{Clock, ClockTime, TICK_SECONDS};
+use crate::fleet::Vehicle;
+use crate::ids::LineId;
+use crate::service::{Line, Trip, TripId};
+use crate::track::{Leg, Route, RouteError};
+
+/// How much of the gap to the latest train's time is taken on board.
+const LEARNING: f32 = 0.25;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Service {
+    /// As of the last tick; the player's copy may have changed since.
+    pub line: Line,
+    pub route: Result<Route, RouteError>,
+    /// As [`Line::departure_offsets`] gives them. Empty without a route.
+    pub(crate) offsets: Arc<[ClockTime]>,
+    /// The latest departure of the timetable that a train has taken on.
+    pub(crate) last_trip: ClockTime,
+    /// By call.
+    pub(crate) last_departures: Vec<Option<ClockTime>>,
+    /// By call: the train time lately taken to get there, and lately spent there.
+    pub(crate) timings: Vec<[f32; 2]>,
+    /// The clock rate that its times were worked out for.
+    pub(crate) rate: u16,
+}
+
+impl Service {
+    pub(super) fn new(line: Line, route: Result<Route, RouteError>, clock: &Clock) -> Self {
+        let offsets =
+            route.iter().flat_map(|route| line.departure_offsets(&route.running_seconds, clock));
+        let mut service = Self {
+            offsets: offsets.collect(),
+            last_trip: clock.now() - 1,
+            last_departures: vec![None; line.call_count()],
+            timings: Vec::new(),
+            rate: clock.rate,
+            line,
+            route,
+        };
+        service.timings = service.expected_timings();
+        service
+    }
+
+    pub(crate) fn legs(&self) -> impl Iterator<Item = &Arc<Leg>> {
+        self.route.iter().flat_map(|route| route.legs.iter().flatten())
+    }
+
+    /// The shortest running time from a call to the next.
+    pub(crate) fn seconds_on_from(&self, call: usize) -> f64 {
+        self.route
+            .as_ref()
+            .map_or(0.0, |route| route.running_seconds[(call + 1) % route.running_seconds.len()])
+    }
+
+    /// 0 without a route.
+    #[inline]
+    pub fn round_time(&self) -> ClockTime {
+        self.offsets.last().copied().unwrap_or(0)
+    }
+
+    pub(crate) fn trip(&self, line: LineId, start: ClockTime) -> Trip {
+        let is_timetabled = self.line.timetable.is_some();
+        Trip { id: TripId { line, start }, is_timetabled, offsets: self.offsets.clone() }
+    }
+
+    /// Departures after this are still to be taken on. A late one is kept, unless it is hopelessly late.
+    pub(super) fn done_until(&self, clock: &Clock) -> ClockTime {
+        (clock.now() - (3 * self.round_time()).max(3600)).max(self.last_trip)
+    }
+
+    /// The departure that a vehicle has taken on, or else the next that none has.
+    pub(super) fn next_start(&self, vehicle: &Vehicle, clock: &Clock) -> Option<ClockTime> {
+        let timetable = self.line.timetable.as_ref().filter(|_| self.route.is_ok());
+        vehicle.duty.timetabled_start().or_else(|| timetable?.next_after(self.done_until(clock)))
+    }
+
+    /// With nothing in the way.
+    pub(super) fn expected_timings(&self) -> Vec<[f32; 2]> {
+        let clock = Clock { tick: 0, start: 0, rate: self.rate };
+        let running = self.route.iter().flat_map(|route| &route.running_seconds).enumerate();
+        let dwell = |call| self.line.dwell(call, &clock) as f32 / f32::from(clock.rate);
+        running.map(|(call, &seconds)| [seconds as f32, dwell(call)]).collect()
+    }
+
+    /// Notes how long a train took to get to a call (part 0), or stood there (part 1).
+    #[inline]
+    pub(super) fn time(&mut self, vehicle: &mut Vehicle, (call, part): (usize, usize), tick: u64) {
+        if let Some((from, timing)) =
+            vehicle.timed_from.replace(tick).zip(self.timings.get_mut(call))
+        {
+            timing[part] += LEARNING * ((tick - from) as f32 * TICK_SECONDS as f32 - timing[part]);
+        }
+    }
+}

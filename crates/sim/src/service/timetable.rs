@@ -1,0 +1,83 @@
+//! When a line's trains leave its first stop.
+
+use serde::{Deserialize, Serialize};
+
+use crate::clock::{ClockTime, DAY, TimeOfDay};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Days {
+    #[default]
+    Daily,
+    Weekdays,
+    /// Saturdays and Sundays.
+    Holidays,
+}
+
+impl Days {
+    /// Day 0 is a Monday.
+    pub fn includes(self, day: i64) -> bool {
+        self == Self::Daily || (self == Self::Holidays) == (day.rem_euclid(7) >= 5)
+    }
+}
+
+/// A train at `first`, and one each `every` minutes up to `last`, which may be after midnight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Period {
+    #[serde(default)]
+    pub days: Days,
+    pub first: TimeOfDay,
+    pub last: TimeOfDay,
+    pub every: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Single {
+    #[serde(default)]
+    pub days: Days,
+    pub at: TimeOfDay,
+}
+
+/// Departures that fall on the same minute are one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Timetable {
+    #[serde(default)]
+    pub periods: Vec<Period>,
+    #[serde(default)]
+    pub singles: Vec<Single>,
+}
+
+impl Timetable {
+    pub fn next_after(&self, time: ClockTime) -> Option<ClockTime> {
+        let singles =
+            self.singles.iter().map(|s| Period { days: s.days, first: s.at, last: s.at, every: 1 });
+        let today = time.div_euclid(DAY);
+        let next_in = |period: Period| {
+            let (first, every) =
+                (period.first.seconds(), ClockTime::from(period.every.max(1)) * 60);
+            let last = period.last.seconds() + if period.last < period.first { DAY } else { 0 };
+            let days = (today - 2..=today + 7).filter(|&day| period.days.includes(day));
+            let each_day = days.filter_map(|day| {
+                let missed = ((time - day * DAY - first).div_euclid(every) + 1).max(0);
+                Some(first + missed * every).filter(|&at| at <= last).map(|at| day * DAY + at)
+            });
+            each_day.min()
+        };
+        self.periods.iter().copied().chain(singles).filter_map(next_in).min()
+    }
+
+    pub fn after(&self, time: ClockTime) -> impl Iterator<Item = ClockTime> + Clone {
+        std::iter::successors(self.next_after(time), |&last| self.next_after(last))
+    }
+
+    /// The most trains that are ever out at once, if each is back and ready after `round`.
+    pub fn trains_needed(&self, round: ClockTime) -> usize {
+        let week: Vec<_> = self.after(-1).take_while(|&at| at < 7 * DAY + round).collect();
+        let out_together = |(first, at): (usize, &ClockTime)| {
+            week[first..].partition_point(|&later| later < at + round)
+        };
+        week.iter().enumerate().map(out_together).max().unwrap_or(0)
+    }
+}

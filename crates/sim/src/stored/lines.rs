@@ -1,0 +1,122 @@
+//! Lines, to and from a save.
+
+use std::collections::BTreeMap;
+
+use ensen_stored::{self as stored, same_variants};
+
+use ensen_world::{Catalogue, CompanyId, StationId};
+
+use super::Fault;
+use crate::clock::TimeOfDay;
+use crate::game::{Game, State};
+use crate::ids::LineId;
+use crate::rail::Disturbance;
+use crate::service::{Days, Formation, Hold, Line, Period, Single, Stop, Timetable};
+
+same_variants!(store_days, restore_days: Days <=> Days { Daily, Weekdays, Holidays });
+
+pub fn store_formation(formation: Formation, catalogue: &Catalogue) -> stored::Formation {
+    stored::Formation { stock: formation.stock(catalogue).name.clone(), cars: formation.cars }
+}
+
+pub fn restore_formation(saved: &stored::Formation, catalogue: &Catalogue) -> Option<Formation> {
+    Some(Formation { stock: catalogue.find_stock(&saved.stock)?, cars: saved.cars })
+}
+
+pub fn store_line(game: &Game, id: LineId, line: &Line) -> stored::Line {
+    let stop = |stop: &Stop| stored::Stop {
+        station: stop.station.0,
+        dwell: stop.dwell,
+        dwell_back: stop.dwell_back,
+        platforms: stop.platforms.clone(),
+        hold: stop.hold.map(|hold| match hold {
+            Hold::ToBeOvertakenBy(line) => stored::Hold::ToBeOvertakenBy { line: line.0.into() },
+            Hold::ToConnectWith(line) => stored::Hold::ToConnectWith { line: line.0.into() },
+        }),
+    };
+    let period = |&Period { days, first, last, every }: &Period| stored::Period {
+        days: store_days(days),
+        first: first.0,
+        last: last.0,
+        every,
+    };
+    let single =
+        |&Single { days, at }: &Single| stored::Single { days: store_days(days), at: at.0 };
+    stored::Line {
+        id: id.0.into(),
+        owner: game.line_owner(id).unwrap_or_default().0,
+        name: line.name.clone(),
+        colour: line.colour,
+        stops: line.stops.iter().map(stop).collect(),
+        is_circular: line.is_circular,
+        formation: store_formation(line.formation, game.world.catalogue()),
+        trains: line.trains,
+        timetable: line.timetable.as_ref().map(|timetable| stored::Timetable {
+            periods: timetable.periods.iter().map(period).collect(),
+            singles: timetable.singles.iter().map(single).collect(),
+        }),
+        record: game.rail().service(id).filter(|it| it.line.timetable == line.timetable).map(
+            |it| stored::LineRecord {
+                last_trip: it.last_trip,
+                last_departures: it.last_departures.clone(),
+                timings: it.timings.clone(),
+                unbilled_seconds: 0.0,
+            },
+        ),
+    }
+}
+
+fn restore_line(saved: &stored::Line, catalogue: &Catalogue) -> Option<Line> {
+    let stop = |stop: &stored::Stop| Stop {
+        station: StationId(stop.station),
+        dwell: stop.dwell,
+        dwell_back: stop.dwell_back,
+        platforms: stop.platforms.clone(),
+        hold: stop.hold.as_ref().map(|hold| match *hold {
+            stored::Hold::ToBeOvertakenBy { line } => Hold::ToBeOvertakenBy(LineId(line as u16)),
+            stored::Hold::ToConnectWith { line } => Hold::ToConnectWith(LineId(line as u16)),
+        }),
+    };
+    let period = |&stored::Period { days, first, last, every }: &_| {
+        let [first, last] = [first, last].map(TimeOfDay::from_minutes);
+        Some(Period { days: restore_days(days), first: first?, last: last?, every })
+    };
+    let single = |&stored::Single { days, at }: &_| {
+        Some(Single { days: restore_days(days), at: TimeOfDay::from_minutes(at)? })
+    };
+    let timetable = match &saved.timetable {
+        Some(it) => Some(Timetable {
+            periods: it.periods.iter().map(period).collect::<Option<_>>()?,
+            singles: it.singles.iter().map(single).collect::<Option<_>>()?,
+        }),
+        None => None,
+    };
+    Some(Line {
+        name: saved.name.clone(),
+        colour: saved.colour,
+        stops: saved.stops.iter().map(stop).collect(),
+        is_circular: saved.is_circular,
+        formation: restore_formation(&saved.formation, catalogue)?,
+        trains: saved.trains,
+        timetable,
+    })
+}
+
+pub type Records = BTreeMap<LineId, stored::LineRecord>;
+
+pub fn restore_lines(
+    state: &mut State,
+    lines: Vec<stored::Line>,
+    catalogue: &Catalogue,
+) -> Result<Records, Fault> {
+    let mut records = Records::new();
+    for saved in lines {
+        let line =
+            restore_line(&saved, catalogue).filter(|_| (saved.id as usize) < Line::MAX_LINES);
+        let id = LineId(saved.id as u16);
+        state.lines.set(id, CompanyId(saved.owner), Some(line.ok_or("its lines")?));
+        state.railway.disturbances.push(Disturbance::Line(id, Vec::new()));
+        records.extend(saved.record.map(|record| (id, record)));
+    }
+    Ok(records)
+}

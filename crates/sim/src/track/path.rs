@@ -1,0 +1,166 @@
+//! The best way over the track from one place to a station's platforms.
+//!
+//! Trains keep left, and shun track that others use in the opposite direction. That alone sorts
+//! the two directions onto double track and into passing loops.
+
+use ensen_world::TILE_METRES;
+use ensen_world::track::{Network, Way};
+use pathfinding::directed::dijkstra::dijkstra_reach;
+use rustc_hash::FxHashMap;
+use std::sync::{Arc, OnceLock};
+
+use super::TrackUsage;
+
+/// In metres, with penalties.
+pub(crate) type Cost = u64;
+
+const OPPOSED: f64 = 8.0;
+const WRONG_SIDE: f64 = 1.7;
+const CURVE_M: f64 = 6.0;
+const LONGEST_RUN: usize = 256;
+
+#[derive(Clone)]
+pub(crate) struct Path {
+    /// The index of the goal that it reaches.
+    pub goal: usize,
+    pub cost: Cost,
+    /// Whether it starts from the second of the two starts.
+    pub reverses: bool,
+    pub ways: Vec<Way>,
+}
+
+/// What a search needs of a way, and is slow to find from the network.
+#[derive(Clone, Copy, Debug)]
+struct Link {
+    only_next: Option<Way>,
+    is_wrong_side: bool,
+}
+
+/// Those that searches have met since the track last changed.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Links(OnceLock<Arc<[[OnceLock<Link>; 2]]>>);
+
+impl Links {
+    #[inline]
+    fn get(&self, way: Way, network: &Network, find: impl FnOnce() -> Link) -> Link {
+        let links =
+            self.0.get_or_init(|| network.slots().iter().map(|_| Default::default()).collect());
+        *links[way.piece().0 as usize][usize::from(way.is_backward())].get_or_init(find)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Router<'a> {
+    pub network: &'a Network,
+    pub usage: &'a TrackUsage,
+}
+
+impl Router<'_> {
+    /// Routes to those of `goals` that are not much further than the nearest, best first. They lead
+    /// on from the end of `ahead`, or at a price from the end of `back`.
+    pub fn paths(&self, ahead: Way, back: Option<(Way, Cost)>, goals: &[Way]) -> Vec<Path> {
+        let reachable = goals.iter().filter(|&&goal| !self.network.rules(goal).is_barred).count();
+        let to_go = self.least_cost_to(goals);
+        // The search goes from choice to choice. Each step has its first way, its last and its cost.
+        let steps = |from: Option<Way>| {
+            let starts =
+                [(from.unwrap_or(ahead), 0)].into_iter().chain(back.filter(|_| from.is_none()));
+            let firsts = starts
+                .flat_map(|(way, price)| self.open_after(way).map(move |first| (first, price)));
+            firsts.map(|(first, price)| {
+                let run = self.run_from(first, goals);
+                let (last, cost) =
+                    run.fold((first, price), |(_, sum), way| (way, sum + self.cost(way)));
+                (first, last, cost)
+            })
+        };
+        // With what is left to go in its costs, it heads for the goals as A* would.
+        let successors = |&from: &Option<Way>| {
+            let before = from.map_or(0, &to_go);
+            let to_go = &to_go;
+            steps(from).map(move |(_, last, cost)| {
+                (Some(last), (cost + to_go(last)).saturating_sub(before))
+            })
+        };
+        let (mut parents, mut paths) = (FxHashMap::default(), Vec::<Path>::new());
+        for reached in dijkstra_reach(&None, successors) {
+            let is_too_far =
+                paths.first().is_some_and(|best| reached.total_cost > 2 * best.cost + 6000);
+            if is_too_far || paths.len() == reachable {
+                break;
+            }
+            let Some(way) = reached.node else { continue };
+            parents.insert(way, reached.parent.flatten());
+            if let Some(goal) = goals.iter().position(|&goal| goal == way) {
+                let lasts: Vec<Way> =
+                    std::iter::successors(Some(way), |way| parents[way]).collect();
+                let taken = lasts.iter().rev().filter_map(|last| {
+                    steps(parents[last]).filter(|step| step.1 == *last).min_by_key(|step| step.2)
+                });
+                let ways: Vec<Way> =
+                    taken.flat_map(|(first, ..)| self.run_from(first, goals)).collect();
+                let reverses = !self.network.after(ahead).contains(&ways[0]);
+                paths.push(Path { goal, cost: reached.total_cost, reverses, ways });
+            }
+        }
+        paths
+    }
+
+    /// From the end of a way: never too much, and 0 at a goal.
+    fn least_cost_to(&self, goals: &[Way]) -> impl Fn(Way) -> Cost {
+        let end = |way: Way| self.network.along(way).end().point();
+        let centre = goals.first().map(|&goal| end(goal)).unwrap_or_default();
+        let radius = goals.iter().map(|&goal| end(goal).distance(centre)).fold(0.0, f64::max);
+        // Costs are rounded down.
+        move |way| ((end(way).distance(centre) - radius).max(0.0) * TILE_METRES * 0.9) as Cost
+    }
+
+    fn open_after(&self, way: Way) -> impl Iterator<Item = Way> {
+        let after = self.network.after(way).iter().copied();
+        after.filter(|&next| !self.network.rules(next).is_barred)
+    }
+
+    /// As far as a choice, a dead end or a goal. A ring may have none of them.
+    fn run_from(&self, first: Way, goals: &[Way]) -> impl Iterator<Item = Way> {
+        let onward = |way: &Way| self.link(*way).only_next.filter(|_| !goals.contains(way));
+        std::iter::successors(Some(first), onward).take(LONGEST_RUN)
+    }
+
+    #[inline]
+    fn link(&self, way: Way) -> Link {
+        self.usage.links.get(way, self.network, || {
+            let mut open = self.open_after(way);
+            Link {
+                only_next: open.next().filter(|_| open.next().is_none()),
+                is_wrong_side: self.has_neighbour(way, 2) && !self.has_neighbour(way, -2),
+            }
+        })
+    }
+
+    #[inline]
+    fn cost(&self, way: Way) -> Cost {
+        let stretch = self.usage.stretch(way);
+        let factor = match () {
+            () if self.usage.is_used(way.reversed()) => OPPOSED,
+            () if self.link(way).is_wrong_side => WRONG_SIDE,
+            () => 1.0,
+        };
+        (stretch.length * factor + if stretch.limit.is_finite() { CURVE_M } else { 0.0 }) as Cost
+    }
+
+    /// Whether parallel track runs close by, `side` eighths of a turn to the left.
+    fn has_neighbour(&self, way: Way, side: i8) -> bool {
+        let start = self.network.along(way).start;
+        let is_parallel = |&id: &_| {
+            let other: &ensen_world::track::Piece = &self.network[id];
+            let headings = [other.start.heading, other.end().heading];
+            id != way.piece()
+                && (other.start.level - start.level).abs() <= 1
+                && headings.iter().all(|heading| heading.turn_to(start.heading) % 4 == 0)
+        };
+        let sideways = start.heading.turned(side).step();
+        (1..=2).any(|tiles| {
+            self.network.on_tile(start.tile() + sideways * tiles).iter().any(is_parallel)
+        })
+    }
+}

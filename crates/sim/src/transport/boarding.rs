@@ -1,0 +1,155 @@
+//! Getting on and getting off.
+
+use ensen_world::{StationId, World};
+use rustc_hash::FxHashMap;
+
+use super::{Transport, next_platform};
+use crate::clock::Clock;
+use crate::demand::{CHANGE, Demand, tiles_between};
+use crate::events::{Event, Events, Payment, Story};
+use crate::fleet::{Aboard, Load, Vehicle};
+use crate::ledger::{AccountId, LedgerCategory};
+use crate::rail::Service;
+
+/// People through one car's doors in a second.
+const DOOR_FLOW: f64 = 5.0;
+/// The most that crowds add to a stop, in seconds.
+const LONGEST_CRUSH: f64 = 8.0;
+/// A train that is here may take a little longer than waiting would, as times drift.
+const LEEWAY: f32 = 1.08;
+
+/// Sees to one vehicle at one stop.
+pub(crate) struct Conductor<'a> {
+    pub clock: &'a Clock,
+    pub world: &'a World,
+    pub demand: &'a Demand,
+    pub service: &'a Service,
+    pub vehicle: &'a mut Vehicle,
+    pub transport: &'a mut Transport,
+    pub events: &'a mut Events,
+}
+
+impl Conductor<'_> {
+    /// As it arrives. People pay each train its share of their fare as they leave it.
+    pub fn let_off(&mut self, here: StationId) {
+        let Some(station) = self.demand.at(here) else { return };
+        let is_first = self.transport.census.arrived == 0;
+        let leaving: Vec<Aboard> =
+            self.vehicle.aboard.extract_if(.., |aboard| aboard.until == here).collect();
+        let alighted: u32 = leaving.iter().map(|aboard| aboard.load.count).sum();
+        for Aboard { load, from, .. } in leaving {
+            let sum = (f64::from(load.fare) * self.share_of_fare(from, here, load.destination))
+                .round() as u32;
+            self.events.report(Event::Paid(Payment {
+                accounts: [AccountId::Line(self.vehicle.duty.line), AccountId::Station(from)]
+                    .map(Some),
+                people: load.count.into(),
+                ..Payment::new(self.vehicle.owner, LedgerCategory::Fares, sum.into())
+            }));
+            self.transport.join(
+                self.demand,
+                here,
+                Load { since: self.clock.tick, fare: load.fare - sum, ..load },
+            );
+        }
+        self.transport.queue_mut(here).turnover.alighted += alighted;
+        if is_first && alighted > 0 {
+            self.events.tell(Story::FirstPassengers(here), Some(station.at));
+        }
+        self.allow_for_crowds(here, alighted);
+    }
+
+    /// Of what is still to pay: by distance, and all of it for the last train.
+    fn share_of_fare(&self, from: StationId, here: StationId, destination: StationId) -> f64 {
+        if next_platform(self.demand, here, destination).0 == destination {
+            return 1.0;
+        }
+        let [ridden, left] = [from, destination].map(|other| {
+            let ends = self.demand.at(here).zip(self.demand.at(other));
+            ends.map_or(0.0, |(here, other)| f64::from(tiles_between(here, other)))
+        });
+        ridden / (ridden + left).max(1.0)
+    }
+
+    fn room(&self) -> u32 {
+        self.vehicle.formation.capacity(self.world.catalogue()).saturating_sub(self.vehicle.load())
+    }
+
+    fn allow_for_crowds(&mut self, station: StationId, alighted: u32) {
+        let (clock, crowd) = (self.clock, self.transport.crowd(station, self.clock.tick));
+        let seconds = f64::from(alighted + self.room().min(crowd))
+            / (DOOR_FLOW * f64::from(self.vehicle.formation.cars));
+        if let Some(halt) = self.vehicle.place.as_mut().and_then(|run| run.halts.front_mut()) {
+            let beyond_dwell =
+                clock.on_face(seconds) - self.service.line.boarding(halt.call, clock);
+            halt.crush = beyond_dwell.clamp(0, clock.on_face(LONGEST_CRUSH)) as u16;
+        }
+    }
+
+    /// As it leaves, it takes those who came first.
+    pub fn take_on(&mut self, here: StationId, call: usize) {
+        if self.transport.queue(here).is_none_or(|queue| queue.waiting.is_empty()) {
+            return;
+        }
+        let (ahead, mut room, mut exits) =
+            (self.calls_ahead(call), self.room(), FxHashMap::default());
+        let queue = self.transport.queue_mut(here);
+        let mut left_behind = 0;
+        for load in queue.waiting.iter_mut().filter(|load| load.since <= self.clock.tick) {
+            let exit = exits
+                .entry(load.destination)
+                .or_insert_with(|| exit_for(self.demand, load.destination, here, &ahead));
+            let Some(until) = *exit else { continue };
+            let count = load.count.min(room);
+            if count > 0 {
+                self.vehicle.aboard.push(Aboard { load: load.split_off(count), from: here, until });
+            }
+            room -= count;
+            queue.turnover.boarded += count;
+            left_behind += load.count;
+        }
+        queue.waiting.retain(|load| load.count > 0);
+        queue.turnover.left_behind += left_behind;
+        self.transport.census.left_behind += u64::from(left_behind);
+    }
+
+    /// The stations that it calls at before it turns back, with the seconds to each.
+    fn calls_ahead(&self, call: usize) -> Vec<(StationId, f32)> {
+        let Service { line, timings, .. } = self.service;
+        let calls = (call + 1..call + line.call_count())
+            .take_while(|&next| next == call + 1 || !line.turns_back_at(next - 1));
+        let rides = calls.scan(0.0, |seconds, next| {
+            let [ride, stand] = *timings.get(next % line.call_count())?;
+            *seconds += ride + stand;
+            Some((line.call(next).station, *seconds - stand))
+        });
+        rides.collect()
+    }
+}
+
+/// Where to get off, if this train is better than waiting for another.
+fn exit_for(
+    demand: &Demand,
+    to: StationId,
+    here: StationId,
+    ahead: &[(StationId, f32)],
+) -> Option<StationId> {
+    let goal = demand.at(to)?;
+    let journeys = ahead.iter().filter_map(|&(exit, ride)| match exit == to {
+        true => Some((exit, ride)),
+        false => Some((exit, ride + CHANGE + goal.way_from(exit, demand.at(exit)?)?.2)),
+    });
+    let (exit, seconds) = journeys.min_by(|a, b| a.1.total_cmp(&b.1))?;
+    goal.seconds_waiting_at(here)
+        .is_none_or(|by_waiting| seconds <= LEEWAY * by_waiting)
+        .then_some(exit)
+}
+
+impl Transport {
+    /// Puts everyone off a vehicle: at the station where it stood, or else where they got on.
+    pub fn turn_out(&mut self, vehicle: &mut Vehicle, station: Option<StationId>, tick: u64) {
+        let aboard = vehicle.aboard.drain(..);
+        self.stranded
+            .extend(aboard.map(|it| (station.unwrap_or(it.from), Load { since: tick, ..it.load })));
+    }
+}

@@ -1,0 +1,188 @@
+//! Building. [`Builder`] plans changes on top of a world without touching it, and gives either an
+//! [`Edit`] with its price or the reason why not. Scenarios, previews and play all build this way.
+
+mod brush;
+mod check;
+mod earthworks;
+mod finder;
+mod order;
+mod paste;
+mod railway;
+mod site;
+mod station;
+
+use std::collections::BTreeMap;
+
+pub use brush::{Brush, Dab};
+pub use finder::Anchor;
+pub use order::Order;
+pub use paste::Paste;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+pub use station::{Platforms, StationTemplate};
+
+use crate::track::{Piece, PieceId};
+use crate::{
+    Change, CompanyId, Edit, Prices, Station, StationId, Structure, Tile, TilePos, Town, World,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Obstacle {
+    #[error("that is off the map")]
+    OffMap,
+    #[error("a building is in the way")]
+    Building,
+    #[error("a road is in the way; cross it with level, straight track, or 2 steps above it")]
+    Road,
+    #[error("track is in the way")]
+    Track,
+    #[error("a road crosses only level, straight track, and squarely")]
+    NoCrossing,
+    #[error("water is in the way")]
+    Water,
+    #[error("this needs open water")]
+    NeedsWater,
+    #[error("tracks must meet on the level, or pass at least 3 steps apart")]
+    NoHeadroom,
+    #[error("this needs level, straight track along a row or a column")]
+    NeedsPlainTrack,
+    #[error("no other track may join or cross at a platform")]
+    AtPlatform,
+    #[error("the ends are too far apart in height; each step takes 2 tiles")]
+    TooSteep,
+    #[error("there is no room for the curves that this needs")]
+    NoWay,
+    #[error("track is at least two tiles long")]
+    TooShort,
+    #[error("that is too long to lay at once")]
+    TooLong,
+    #[error("a station or a town has that name already")]
+    NameTaken,
+    #[error("only the editor can do that")]
+    EditorOnly,
+    #[error("land cannot be that high or that low")]
+    OutOfRange,
+    #[error("that belongs to another company")]
+    NotYours,
+    #[error("no such thing can be built")]
+    Malformed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cannot build at {at}: {why}")]
+pub struct Refusal {
+    pub at: TilePos,
+    pub why: Obstacle,
+}
+
+impl Obstacle {
+    pub fn at(self, at: TilePos) -> Refusal {
+        Refusal { at, why: self }
+    }
+}
+
+#[derive(Clone)]
+pub struct Builder<'a> {
+    world: &'a World,
+    tiles: BTreeMap<TilePos, Tile>,
+    pieces: BTreeMap<PieceId, Option<Piece>>,
+    /// Planned pieces by tile, as the network has the laid ones.
+    planned_on: FxHashMap<TilePos, SmallVec<PieceId, 4>>,
+    stations: BTreeMap<StationId, Option<Station>>,
+    towns: BTreeMap<TilePos, Option<Town>>,
+    raised: Vec<Structure>,
+    razed: Vec<Structure>,
+    price: i64,
+    prices: Prices,
+    /// A company pays, builds only businesses, and leaves what others own alone.
+    company: Option<CompanyId>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn on(world: &'a World) -> Self {
+        Self {
+            world,
+            tiles: BTreeMap::new(),
+            pieces: BTreeMap::new(),
+            planned_on: FxHashMap::default(),
+            stations: BTreeMap::new(),
+            towns: BTreeMap::new(),
+            raised: Vec::new(),
+            razed: Vec::new(),
+            price: 0,
+            prices: Prices::default(),
+            company: None,
+        }
+    }
+
+    pub fn for_company(world: &'a World, company: CompanyId, prices: Prices) -> Self {
+        Self { company: Some(company), prices, ..Self::on(world) }
+    }
+
+    fn owner(&self) -> CompanyId {
+        self.company.unwrap_or(CompanyId::PLAYER)
+    }
+
+    pub(crate) fn world(&self) -> &'a World {
+        self.world
+    }
+
+    pub fn finish(self) -> Edit {
+        let world = self.world;
+        let tiles = self.tiles.into_iter().filter_map(|(at, new)| {
+            world.tile(at).filter(|old| *old != new).map(|old| Change::Tile(at, old, new))
+        });
+        let razed = self.razed.into_iter().map(|old| Change::Structure(Some(old), None));
+        let raised =
+            razed.chain(self.raised.into_iter().map(|new| Change::Structure(None, Some(new))));
+        let pieces = self.pieces.into_iter().filter_map(|(id, new)| {
+            let old = world.network().get(id).copied();
+            (old != new).then_some(Change::Piece(id, old, new))
+        });
+        let stations = self.stations.into_iter().filter_map(|(id, new)| {
+            let old = world.station(id).cloned();
+            (old != new).then_some(Change::Station(id, old, new))
+        });
+        let towns = self.towns.into_iter().filter_map(|(at, new)| {
+            let old = world.town_at(at).cloned();
+            (old != new).then_some(Change::Town(old, new))
+        });
+        Edit {
+            changes: tiles.chain(raised).chain(pieces).chain(stations).chain(towns).collect(),
+            price: self.price,
+        }
+    }
+
+    pub(crate) fn tile(&self, at: TilePos) -> Result<Tile, Refusal> {
+        let planned = self.tiles.get(&at).copied();
+        planned.or_else(|| self.world.tile(at)).ok_or(Obstacle::OffMap.at(at))
+    }
+
+    fn piece(&self, id: PieceId) -> Option<Piece> {
+        self.pieces.get(&id).copied().unwrap_or_else(|| self.world.network().get(id).copied())
+    }
+
+    /// Laid and planned alike.
+    fn pieces_on(&self, at: TilePos) -> impl Iterator<Item = (PieceId, Piece)> {
+        let planned = self.planned_on.get(&at).into_iter().flatten();
+        let ids = self.world.network().on_tile(at).iter().chain(planned);
+        ids.filter_map(|&id| Some((id, self.piece(id)?)))
+    }
+}
+
+impl World {
+    /// Plans and applies in one go, for making a map. A refusal leaves the world as it was.
+    pub fn build<T, E>(&mut self, plan: impl FnOnce(&mut Builder) -> Result<T, E>) -> Result<T, E> {
+        let mut builder = Builder::on(self);
+        let outcome = plan(&mut builder)?;
+        let edit = builder.finish();
+        self.apply(&edit);
+        Ok(outcome)
+    }
+
+    /// The same, for a plan that cannot be refused.
+    pub fn change<T>(&mut self, plan: impl FnOnce(&mut Builder) -> T) -> T {
+        let Ok(outcome) = self.build(|builder| Ok::<_, std::convert::Infallible>(plan(builder)));
+        outcome
+    }
+}

@@ -1,0 +1,145 @@
+//! Building a blueprint, and moving part of a map.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Builder, Obstacle, Refusal};
+use crate::track::{Piece, Way};
+use crate::{Anchor, Blueprint, Cover, Direction, HEIGHTS, StationId, Structure, Tile, TileRect};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Paste {
+    pub blueprint: Arc<Blueprint>,
+    /// Its north-west tile, and the level that its heights count from.
+    pub at: Anchor,
+    /// Whether its heights, water and ground replace those of the map.
+    pub with_land: bool,
+    /// Where it was copied, if it is to go from there. Its stations then stay the same stations.
+    pub moved_from: Option<TileRect>,
+}
+
+impl Paste {
+    pub fn area(&self) -> TileRect {
+        TileRect::new(self.at.at, self.blueprint.size)
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn paste(&mut self, paste: &Paste) -> Result<(), Refusal> {
+        let (blueprint, area) = (&*paste.blueprint, paste.area());
+        self.tile(area.min).and(self.tile(area.max + glam::IVec2::NEG_ONE))?;
+        if !HEIGHTS.contains(&paste.at.level) {
+            return Err(Obstacle::OutOfRange.at(area.min));
+        }
+        paste.moved_from.map_or(Ok(()), |from| self.vacate(from))?;
+        let copies = || {
+            area.tiles().zip(&blueprint.tiles).map(|(at, tile)| (at, tile.lifted(paste.at.level)))
+        };
+        if paste.with_land {
+            let land = |(at, copy): (_, Tile)| {
+                Ok((at, Tile { water: copy.water, ..self.tile(at)?.with_corners(copy.corners()) }))
+            };
+            let wanted = copies().map(land).collect::<Result<_, Refusal>>()?;
+            self.reshape(&wanted)?;
+            for (at, copy) in copies().filter(|(_, copy)| !copy.ground.is_road()) {
+                self.cultivate(TileRect::of(at), |_, tile| Tile {
+                    ground: copy.ground,
+                    cover: Cover::BARE,
+                    ..tile
+                });
+            }
+        }
+        self.paste_railway(paste)?;
+        for (at, copy) in copies() {
+            for side in [Direction::EAST, Direction::SOUTH] {
+                let next = at + side.step();
+                let goes_on = || {
+                    blueprint.tile(next + (crate::TilePos::default() - area.min)).ground.is_road()
+                };
+                if copy.ground.has_road_to(side) && area.contains(next) && goes_on() {
+                    self.link_roads(at, side)?;
+                }
+            }
+        }
+        for structure in &blueprint.parts.structures {
+            if self.company.is_none()
+                || self.world.catalogue().structure(structure.kind).price.is_some()
+            {
+                self.raise(Structure {
+                    at: area.min + (structure.at - Default::default()),
+                    ..*structure
+                })?;
+            }
+        }
+        for (at, copy) in copies().filter(|(_, copy)| copy.cover.as_trees().is_some()) {
+            self.cultivate(TileRect::of(at), |_, tile| Tile { cover: copy.cover, ..tile });
+        }
+        Ok(())
+    }
+
+    /// Takes away all that a blueprint of the area holds and can be built again.
+    fn vacate(&mut self, area: TileRect) -> Result<(), Refusal> {
+        let world = self.world;
+        let area = area.intersection(world.area());
+        world.pieces_within(area).into_iter().for_each(|id| self.replace(id, None));
+        let is_movable =
+            |structure: &&Structure| self.company.is_none() || structure.owner == self.company;
+        let plots: Vec<_> =
+            world.structures_within(area).filter(is_movable).map(|s| s.at).collect();
+        let open = area
+            .tiles()
+            .filter(|&at| world.tile(at).is_some_and(|tile| tile.cover != Cover::BUILT));
+        plots.into_iter().chain(open).try_for_each(|at| self.clear(at))
+    }
+
+    fn paste_railway(&mut self, paste: &Paste) -> Result<(), Refusal> {
+        let (parts, shift) = (&paste.blueprint.parts, paste.at.at - Default::default());
+        let placed = |piece: &Piece| Piece {
+            start: piece.start.shifted(shift).at_level(piece.start.level + paste.at.level),
+            ..*piece
+        };
+        for piece in parts.pieces.iter().flatten().map(placed) {
+            if !HEIGHTS.contains(&piece.start.level) {
+                return Err(Obstacle::OutOfRange.at(piece.start.tile()));
+            }
+            let way = self.lay(Piece { platform: None, ..piece })?;
+            for (way, rules) in [way, Way::reversed(way)].into_iter().zip(piece.rules) {
+                self.set_rules(way, |old| *old = rules);
+            }
+        }
+        let mut names: BTreeSet<String> =
+            self.world.stations().map(|(_, station)| station.name.clone()).collect();
+        let mut stations = BTreeMap::<StationId, StationId>::new();
+        for piece in parts.pieces.iter().flatten().map(placed) {
+            let Some(platform) = piece.platform else { continue };
+            let Some(Some(copied)) = parts.stations.get(platform.station.0 as usize) else {
+                continue;
+            };
+            let station = *stations.entry(platform.station).or_insert_with(|| {
+                if paste.moved_from.is_some()
+                    && self.world.station(platform.station) == Some(copied)
+                {
+                    self.stations.remove(&platform.station);
+                    return platform.station;
+                }
+                let after_place = self.world.name_for_station(piece.start.tile());
+                let numbered = (2..).map(|number| format!("{after_place} {number}"));
+                let mut choices =
+                    [copied.name.clone(), after_place.clone()].into_iter().chain(numbered);
+                self.found_station(
+                    choices.find(|name| names.insert(name.clone())).unwrap_or_default(),
+                )
+            });
+            let start = piece.start;
+            self.add_platform(
+                station,
+                (start.tile(), start.heading, Some(start.level)),
+                platform.style,
+                platform.sides,
+            )?;
+        }
+        Ok(())
+    }
+}

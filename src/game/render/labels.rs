@@ -1,0 +1,137 @@
+//! What is written and marked on the main view: names, reservations and the selected train.
+
+use bevy::math::DVec3;
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{self, Color32, LayerId, Painter, Stroke};
+use ensen_sim::VehicleId;
+use ensen_world::StationId;
+
+use super::camera::{View, is_in_front};
+use super::ghost::Ghost;
+use crate::game::input::Gui;
+use crate::game::platform::Interface;
+use crate::game::session::pace::Pace;
+use crate::game::session::{Selection, Session};
+use crate::game::widgets;
+use crate::game::widgets::{Texts, theme};
+
+/// Steps above its platforms.
+const NAME_HEIGHT: f64 = 4.5;
+/// With tiles wider than this many pixels, a town needs no name.
+const TOWN_NAME_ZOOM: i32 = 32;
+/// With narrower tiles than this, the number of people at a station is left out.
+const CROWD_ZOOM: i32 = 16;
+
+/// Of each kind. More would not fit in a window.
+const MAX_NAMES: usize = 600;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<StationNames>().add_systems(
+        EguiPrimaryContextPass,
+        (name_places, mark_trains).chain().run_if(is_in_front).in_set(Interface::DrawOnMap),
+    );
+}
+
+/// Where each name was last drawn, since a click on it counts as one on its station.
+#[derive(Resource, Default)]
+pub struct StationNames(Vec<(egui::Rect, StationId)>);
+
+impl StationNames {
+    pub fn at(&self, point: egui::Pos2) -> Option<StationId> {
+        self.0.iter().find(|(rect, _)| rect.contains(point)).map(|(_, station)| *station)
+    }
+}
+
+fn name_places(
+    gui: Res<Gui>,
+    session: Res<Session>,
+    view: Res<View>,
+    selection: Res<Selection>,
+    mut names: ResMut<StationNames>,
+) {
+    let (painter, world, window) =
+        (gui.layer_painter(LayerId::background()), session.game.world(), gui.content_rect());
+    names.0.clear();
+    let mut tags = widgets::Tags::default();
+    let area = view.camera.tiles_in_view(view.size, world);
+    let is_near = |id| {
+        world
+            .network()
+            .at_station(id)
+            .first()
+            .is_some_and(|&piece| area.grown(40).contains(world.network()[piece].start.tile()))
+    };
+    for (id, station) in world.stations().filter(|(id, _)| is_near(*id)).take(MAX_NAMES) {
+        let at =
+            world.station_position(id).filter(|at| view.cut.is_none_or(|cut| at.z <= cut.into()));
+        let at = at.map(|at| view.locate(at + DVec3::Z * NAME_HEIGHT));
+        if let Some(at) = at.filter(|&at| window.expand(100.0).contains(at)) {
+            let fill =
+                if *selection == Selection::Station(id) { theme::SELECTED } else { theme::STATION };
+            let Some(plate) = tags.place(&painter, at, station.name.clone(), fill) else {
+                continue;
+            };
+            names.0.push((plate, id));
+            let crowd = session.game.passengers().crowd(id);
+            if crowd > 0 && view.camera.zoom.tile_width() >= CROWD_ZOOM {
+                let fill = if session.game.passengers().crowding(id) > 1.0 {
+                    theme::REFUSED
+                } else {
+                    theme::CARD
+                };
+                widgets::badge(&painter, plate.right_center(), crowd, fill);
+            }
+        }
+    }
+    let has_town_names = view.camera.zoom.tile_width() <= TOWN_NAME_ZOOM || session.is_editing();
+    for town in world.towns_in(area).filter(|_| has_town_names).take(MAX_NAMES) {
+        let at = view.locate(town.at.centre().extend(world.surface_at(town.at.centre())));
+        tags.heading(&painter, at - egui::vec2(0.0, 48.0), town.name.to_uppercase());
+    }
+}
+
+fn mark_trains(
+    (gui, texts): (Res<Gui>, Res<Texts>),
+    session: Res<Session>,
+    view: Res<View>,
+    pace: Res<Pace>,
+    selection: Res<Selection>,
+) {
+    let (painter, game) = (gui.layer_painter(LayerId::background()), &session.game);
+    let selected = if let Selection::Train(train) = *selection { Some(train) } else { None };
+    let area = view.camera.tiles_in_view(view.size, game.world());
+    let ghost = Ghost { painter: &painter, view: &view, world: game.world() };
+    let everyone = game.fleet().ids().filter(|_| view.shows_reservations);
+    for train in everyone.chain(selected) {
+        let colour = theme::livery(
+            game.fleet()
+                .get(train)
+                .and_then(|it| game.line(it.duty.line))
+                .map_or([255; 3], |line| line.colour),
+        );
+        let pieces = game.rail().reservation(train).map(|way| game.world().network().along(way));
+        pieces
+            .filter(|piece| area.grown(8).contains(piece.start.tile()))
+            .for_each(|piece| ghost.verges(&piece, colour));
+    }
+
+    let point_at = |painter: &Painter, train: VehicleId, text: String, fill: Color32| {
+        if let Some(car) = game.rail().front_car(train, pace.share) {
+            let (roof, above) =
+                (view.locate(car.position + DVec3::Z * 1.8), egui::vec2(0.0, -22.0));
+            painter.line_segment([roof, roof + above], Stroke::new(2.0, fill));
+            widgets::tag(painter, roof + above, text, fill);
+        }
+    };
+    for &train in
+        game.rail().jams().flat_map(|jam| &jam.trains).filter(|&&train| Some(train) != selected)
+    {
+        point_at(&painter, train, game.rail().train_name(train), theme::REFUSED);
+    }
+    if let Some((train, status)) =
+        selected.and_then(|train| Some((train, game.rail().status(train)?)))
+    {
+        point_at(&painter, train, texts.status(game, &status), theme::SELECTED);
+    }
+}

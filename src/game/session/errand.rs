@@ -1,0 +1,39 @@
+//! What can be asked for that touches a file, or takes up another game.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use bevy::prelude::*;
+use ensen_formats::Opened;
+
+use super::Mode;
+
+#[derive(Message, Clone)]
+pub enum Errand {
+    /// Whatever is open, to where it belongs.
+    Save,
+    SaveGameAs(PathBuf),
+    SaveScenarioAs(PathBuf),
+    ExportHeightmap(PathBuf),
+
+    /// Between a draft and its trial, or between a sandbox and the editor.
+    Switch,
+    /// The editor's file, which has changed.
+    Reload,
+    /// Back to the game as it was when the draft was begun.
+    DiscardDraft,
+    Recover(PathBuf),
+    Leave(Destination),
+    LeaveUnsaved(Destination),
+    /// To the file, and then on.
+    SaveAndLeave(PathBuf, Destination),
+}
+
+#[derive(Clone)]
+pub enum Destination {
+    File(PathBuf, Mode),
+    /// It can be taken up once.
+    Made(Arc<Mutex<Option<Opened>>>, Mode),
+    Title,
+    Desktop,
+}

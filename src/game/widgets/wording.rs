@@ -1,0 +1,147 @@
+//! What the simulation has to say, in the player's words.
+
+use ensen_sim::{
+    CommandError, Game, LineError, RouteError, TimeOfDay, TrainStatus, VehicleId, Wait,
+};
+use ensen_world::{Obstacle, Uses, Zone};
+
+use super::{Texts, grouped, money};
+
+impl Texts {
+    pub fn zone(&self, zone: Zone) -> String {
+        self.say(
+            ["zone-farm", "zone-houses", "zone-shops", "zone-blocks", "zone-towers"][zone as usize],
+        )
+    }
+
+    /// One that has been sold has lost its name.
+    pub fn train_name(&self, game: &Game, train: VehicleId) -> String {
+        if game.fleet().get(train).is_some() {
+            game.rail().train_name(train)
+        } else {
+            self.say("train-sold")
+        }
+    }
+
+    /// Such as "10 residents, 4 jobs".
+    pub fn uses(&self, uses: Uses) -> String {
+        let Uses { homes, jobs, shops, school, sights } = uses;
+        let kinds = [
+            (homes, "uses-homes"),
+            (jobs, "uses-jobs"),
+            (shops, "uses-shops"),
+            (school, "uses-school"),
+            (sights, "uses-sights"),
+        ];
+        let there = kinds.into_iter().filter(|(count, _)| *count > 0);
+        there
+            .map(|(count, key)| self.fill(key, [("count", grouped(count).into())]))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
+    pub fn refusal(&self, game: &Game, error: CommandError) -> String {
+        match error {
+            CommandError::Refused(refusal) => self.say(match refusal.why {
+                Obstacle::OffMap => "refused-off-map",
+                Obstacle::Building => "refused-building",
+                Obstacle::Road | Obstacle::NoCrossing => "refused-road",
+                Obstacle::Track => "refused-track",
+                Obstacle::Water => "refused-water",
+                Obstacle::NeedsWater => "refused-needs-water",
+                Obstacle::NoHeadroom => "refused-headroom",
+                Obstacle::NeedsPlainTrack => "refused-needs-plain-track",
+                Obstacle::AtPlatform => "refused-at-platform",
+                Obstacle::TooSteep => "refused-too-steep",
+                Obstacle::NoWay => "refused-no-way",
+                Obstacle::TooShort => "refused-too-short",
+                Obstacle::TooLong => "refused-too-long",
+                Obstacle::NameTaken => "refused-name-taken",
+                Obstacle::EditorOnly => "refused-editor-only",
+                Obstacle::OutOfRange => "refused-out-of-range",
+                Obstacle::NotYours => "refused-not-yours",
+                Obstacle::Malformed => "refused-malformed",
+            }),
+            CommandError::Line(error) => self.say(match error {
+                LineError::Stops => "refused-stops",
+                LineError::RepeatedStop => "refused-repeated-stop",
+                LineError::MissingStation => "refused-missing-station",
+                LineError::Cars => "refused-cars",
+                LineError::Trains => "refused-trains",
+                LineError::Interval => "refused-interval",
+                LineError::Departures => "refused-departures",
+                LineError::TooMany => "refused-too-many",
+                LineError::NameTaken => "refused-name-taken",
+                LineError::NotOffered => "refused-not-offered",
+                LineError::Time => "refused-time",
+                LineError::Unknown => "refused-outdated",
+            }),
+            CommandError::Route(error) => self.route_error(game, error),
+            CommandError::TrainTooNear(train, _) => {
+                self.fill("refused-train-near", [("train", game.rail().train_name(train).into())])
+            }
+            CommandError::StationInUse(station, line) => {
+                let line = game.rail().line_name(line);
+                self.fill(
+                    "refused-station-in-use",
+                    [("station", game.world().station_name(station).into()), ("line", line.into())],
+                )
+            }
+            CommandError::TooDear(short) => {
+                self.fill("refused-too-dear", [("short", money(short).into())])
+            }
+            CommandError::NotYours => self.say("refused-not-yours"),
+            CommandError::Rules(_) => self.say("refused-deadline"),
+            CommandError::NoCredit => self.say("refused-no-credit"),
+            CommandError::EditorOnly => self.say("refused-editor-only"),
+            CommandError::NotStanding => self.say("refused-not-standing"),
+            CommandError::Nothing => self.say("refused-nothing"),
+            CommandError::Outdated => self.say("refused-outdated"),
+        }
+    }
+
+    pub fn route_error(&self, game: &Game, error: RouteError) -> String {
+        let name = |station| game.world().station_name(station).into();
+        match error {
+            RouteError::NoPlatform { station, tiles } => {
+                self.fill("no-platform", [("station", name(station)), ("tiles", tiles.into())])
+            }
+            RouteError::NoRoute { from, to } => {
+                self.fill("no-route", [("from", name(from)), ("to", name(to))])
+            }
+        }
+    }
+
+    /// What a train is doing, or what it waits for.
+    pub fn status(&self, game: &Game, status: &TrainStatus) -> String {
+        let key = match &status.wait {
+            None => "train-running",
+            Some(Wait::Boarding) => "wait-boarding",
+            Some(Wait::Departure(_)) if status.is_on_track => "wait-departure",
+            Some(Wait::Departure(_)) => "wait-stabled",
+            Some(Wait::Spacing) => "wait-spacing",
+            Some(Wait::Track(_)) if status.is_on_track => "wait-track",
+            Some(Wait::Track(_)) => "wait-room",
+            Some(Wait::Overtaking(_)) => "wait-overtaking",
+            Some(Wait::Connection(_)) => "wait-connection",
+            Some(Wait::NoRoute) => "wait-no-route",
+            Some(Wait::Held) => "wait-held",
+            Some(Wait::NoService) => "wait-no-service",
+        };
+        let other = status
+            .wait
+            .as_ref()
+            .and_then(Wait::other_train)
+            .map(|train| game.rail().train_name(train));
+        let time = if let Some(Wait::Departure(time)) = status.wait { time } else { 0 };
+        self.fill(
+            key,
+            [
+                ("station", game.world().station_name(status.station).into()),
+                ("speed", (status.speed_kmh.round() as i32).into()),
+                ("train", other.unwrap_or_default().into()),
+                ("time", TimeOfDay::of(time).to_string().into()),
+            ],
+        )
+    }
+}
