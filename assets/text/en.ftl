@@ -350,9 +350,21 @@ ask-later = Later
 ask-overwrite = There is another file called “{ $name }”. Replace it?
 ask-overwrite-typed = “{ $name }” has been changed in another program since it was loaded here. Replacing it loses what was typed there.
 ask-replace = Replace
-ask-reload = Another program has changed this map's file, and you have changes that are not saved.
-ask-keep-mine = Keep my changes
-ask-take-theirs = Reload the file
+ask-conflicts = { $count ->
+    [one] Both you and another program have changed this entry. All other changes are kept either way.
+   *[other] Both you and another program have changed these { $count } entries. All other changes are kept either way.
+}
+ask-keep-mine = Keep mine
+ask-take-theirs = Take the file's
+editor-merged = The file has changed. You have its changes now, and still your own.
+saved-upgraded = Saved in the new format. The original is beside it, as { $name }.
+findings-title = { $count ->
+    [one] 1 problem in the file
+   *[other] { $count } problems in the file
+}
+findings-left-out = It cannot be played until the red ones are mended. Their entries stay in the file.
+finding-line = File line { $line }
+finding-entry = An entry
 ask-delete = Delete “{ $name }” for good?
 ask-delete-yes = Delete
 ask-recover = The editor stopped with changes that were not saved.

@@ -1,8 +1,10 @@
-//! `ensen check` and `ensen info`.
+//! `ensen check`, `ensen upgrade` and `ensen info`.
 
 use std::path::{Path, PathBuf};
 
 use ensen_content::Content;
+use ensen_files::{FileError, Problem};
+use ensen_formats::scenario::{self, Finding};
 use ensen_formats::{Opened, open};
 use ensen_import::export_heightmap;
 use ensen_world::{Cover, Height, Tile};
@@ -18,15 +20,34 @@ pub fn check(files: &[PathBuf], content: &Content) -> anyhow::Result<Value> {
         false => file.clone(),
     });
     let files: Vec<PathBuf> = files.collect();
+    let mut warnings = Vec::new();
     let errors = files.iter().flat_map(|file| match file.is_dir() {
         true => {
             Content::with_folder(file).map_or_else(|error| vec![error], |content| content.skipped)
         }
-        false => Vec::from_iter(ensen_formats::check(file, &content.catalogue).err()),
+        false => {
+            let warn = |found: Vec<Finding>| {
+                warnings.extend(found.into_iter().map(|it| as_warning(file, it.problem)))
+            };
+            Vec::from_iter(ensen_formats::check(file, &content.catalogue).map(warn).err())
+        }
     });
     let errors: Vec<String> = errors.map(|error| error.to_string()).collect();
+    warnings.iter().for_each(|warning| eprintln!("{warning}"));
     anyhow::ensure!(errors.is_empty(), errors.join("\n"));
-    Ok(json!({ "valid_files": files.len() }))
+    Ok(json!({ "valid_files": files.len(), "warnings": warnings.len() }))
+}
+
+fn as_warning(file: &Path, Problem { place, cause }: Problem) -> FileError {
+    let problems = vec![Problem { place, cause: format!("warning: {cause}") }];
+    FileError { problems, ..FileError::new(file.display(), "") }
+}
+
+pub fn upgrade(file: &Path, content: &Content) -> anyhow::Result<Value> {
+    let original = scenario::upgrade(file, &content.catalogue)?;
+    Ok(
+        json!({ "version": scenario::VERSION, "original": original.map(|path| path.display().to_string()) }),
+    )
 }
 
 pub fn heightmap(file: &Path, output: &Path, content: &Content) -> anyhow::Result<Value> {
@@ -65,7 +86,7 @@ pub fn info(file: &Path, content: &Content) -> anyhow::Result<Value> {
         "trains": game.fleet().ids().count(),
         "towns": world.towns().len(),
         "population": game.population(),
-    "seconds": game.clock().seconds(),
+        "seconds": game.clock().seconds(),
         "state_hash": super::report::hash(&game),
     }))
 }

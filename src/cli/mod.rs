@@ -61,6 +61,8 @@ enum Command {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
     },
+    /// Rewrite a scenario in the latest version, and keep the original beside it
+    Upgrade { file: PathBuf },
     /// Describe a scenario or a save
     Info { file: PathBuf },
     /// Draw a picture
@@ -177,6 +179,7 @@ impl Cli {
             }
             Command::New(new) => new.run(),
             Command::Check { files } => describe::check(&files, &content()?),
+            Command::Upgrade { file } => describe::upgrade(&file, &content()?),
             Command::Info { file } => describe::info(&file, &content()?),
             Command::Render(render) => render.run(&content()?),
             Command::Simulate(simulate) => simulate.run(&content()?),

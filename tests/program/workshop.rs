@@ -137,3 +137,33 @@ fn saving_takes_what_is_being_typed_and_asks_before_it_replaces_what_was_typed_e
     desktop.push("Cancel");
     assert!(std::fs::read_to_string(folder.path("flat.ron")).unwrap().contains("wodos"));
 }
+
+#[test]
+fn a_file_with_a_fault_opens_marked_and_what_is_typed_meanwhile_joins_unsaved_work() {
+    let folder = Folder::new();
+    let text = "(\n    version: 1, size: (64, 64),\n    structures: [(kind: \"baarn\", at: (30, 36))],\n)\n";
+    write(&folder, "flat.ron", text);
+    let mut desktop = edit(&folder, "flat.ron");
+    desktop.wait_for_words("1 problem in the file");
+    let (mark, on_tile) = (desktop.controls(), tile(30, 36));
+    assert!(
+        mark.iter().any(|it| it.name == "File line 3" && it.covers((on_tile.0, on_tile.1 - 24)))
+    );
+
+    desktop.key("t");
+    desktop.drag(tile(26, 30), tile(36, 30), 1);
+    let mended = text.replace("baarn", "barn");
+    write(&folder, "flat.ron", &mended);
+    desktop.wait_for_words("*still your own*");
+    assert!(!desktop.shows("*problem*"));
+    let saved = saved_text(&mut desktop, &folder, |text| text.contains("tracks"));
+    assert!(saved.contains("version: 2") && saved.contains("(kind: \"barn\", at: (30, 36))"));
+    assert_eq!(std::fs::read_to_string(folder.path("flat.v1.ron")).unwrap(), mended);
+
+    desktop.key("x");
+    desktop.drag(tile(34, 30), tile(36, 30), 1);
+    write(&folder, "flat.ron", saved.replace("(36, 30)", "(40, 30)"));
+    desktop.push("Take the file's");
+    wait_for("the merge", || desktop.shows("Save").then_some(()));
+    assert_eq!(folder.json("info flat.ron")["track_pieces"], 15);
+}

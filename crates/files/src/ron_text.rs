@@ -184,16 +184,20 @@ impl Source {
         error
     }
 
-    /// Each fault gets the place of its value, or of the nearest value around it that was written.
     pub fn locate(&self, faults: Vec<Fault>) -> FileError {
-        let problems = faults.into_iter().take(MAX_PROBLEMS).map(|(path, cause)| {
-            let offset =
-                (0..=path.len()).rev().find_map(|depth| Some(self.span_of(&path[..depth])?.start));
-            Problem { place: offset.map(|offset| self.line_and_column(offset)), cause }
-        });
+        let problems = faults
+            .into_iter()
+            .take(MAX_PROBLEMS)
+            .map(|(path, cause)| Problem { place: self.place_of(&path), cause });
         let mut problems: Vec<Problem> = problems.collect();
         problems.sort_by_key(|problem| problem.place);
         FileError { problems, ..FileError::new(&self.name, "") }
+    }
+
+    /// The line and column of a value, or of the nearest value around it that was written.
+    pub fn place_of(&self, path: &[Step]) -> Option<(usize, usize)> {
+        let span = (0..=path.len()).rev().find_map(|depth| self.span_of(&path[..depth]))?;
+        Some(self.line_and_column(span.start))
     }
 
     /// At the top level. In text that is not RON, anywhere outside a comment will do.

@@ -8,7 +8,7 @@ use ensen_world::{Catalogue, TilePos};
 use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::Origin;
+use crate::scenario::{Finding, Origin};
 use crate::{Script, read_blueprint, save, scenario};
 use ensen_content::Content;
 use ensen_files::ron_text::Source;
@@ -144,11 +144,20 @@ impl Other {
 }
 
 /// Reads a file as whatever its fields show it to be: a script, a model, a blueprint, or else a game.
-pub fn check(path: &Path, catalogue: &Arc<Catalogue>) -> Result<(), FileError> {
+/// Gives a scenario's warnings.
+pub fn check(path: &Path, catalogue: &Arc<Catalogue>) -> Result<Vec<Finding>, FileError> {
     match Other::of(path) {
-        Some(Other::Script) => Script::read(path).map(drop),
-        Some(Other::Model) => Content::with_model(path).map(drop),
-        Some(Other::Blueprint) => read_blueprint(path, catalogue).map(drop),
-        None => open(path, catalogue).map(drop),
+        Some(Other::Script) => drop(Script::read(path)?),
+        Some(Other::Model) => drop(Content::with_model(path)?),
+        Some(Other::Blueprint) => drop(read_blueprint(path, catalogue)?),
+        None if path.is_file() && !save::is_save(path) => {
+            return scenario::check(
+                path.display(),
+                disk::read(path, disk::MAX_MAP_MIB)?,
+                catalogue,
+            );
+        }
+        None => drop(open(path, catalogue)?),
     }
+    Ok(Vec::new())
 }

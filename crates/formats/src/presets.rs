@@ -150,12 +150,11 @@ impl Recipe {
             let radius = random.random_range(6..14) as f32;
             let name = ensen_world::place_name(self.seed as usize % 97 + scenario.towns.len());
             scenario.towns.push(TownSpec {
-                name,
+                name: Some(name),
                 at,
-                radius,
+                radius: Some(radius),
                 density: (radius * 5.0).round() / 100.0,
-                block: None,
-                area: None,
+                ..TownSpec::default()
             });
             scenario.planting.push(PlantingSpec::Ground {
                 area: Area::Circle(at, radius + 6.0),
@@ -171,12 +170,13 @@ impl Recipe {
             let at = corner + (last - corner + 1) / 8 * 4;
             let area = Some(Area::Box(corner, last));
             TownSpec {
-                name: ensen_world::place_name(index),
+                name: Some(ensen_world::place_name(index)),
                 at,
-                radius: 21.0,
+                radius: Some(21.0),
                 density: 0.85,
                 block: Some((3, 3)),
                 area,
+                ..TownSpec::default()
             }
         };
         self.squares(CITY_TILES).enumerate().map(town).collect()
@@ -201,12 +201,17 @@ impl Recipe {
             let (right, bottom) = (LOOP.x - 1, LOOP.y - 1);
             let through = [(10, 0), (right, 0), (right, bottom), (0, bottom), (0, 0), (9, 0)];
             let through = through.map(|(x, y)| Point(at(x, y), None)).into();
-            scenario.tracks.push(TrackSpec { through, radius: None, one_way: true });
+            scenario.tracks.push(TrackSpec { through, one_way: true, ..TrackSpec::default() });
             let stops = [("A", at(49, 0), at(52, 0)), ("B", at(48, bottom), at(45, bottom))].map(
                 |(end, from, to)| {
                     let (name, platforms) = (
                         format!("{}{end}", index + 1),
-                        vec![PlatformSpec { from: Point(from, None), to, side: Sides::Left }],
+                        vec![PlatformSpec {
+                            from: Point(from, None),
+                            to,
+                            side: Sides::Left,
+                            style: None,
+                        }],
                     );
                     scenario.stations.push(StationSpec {
                         name: name.clone(),

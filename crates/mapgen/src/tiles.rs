@@ -10,7 +10,7 @@ const CLIFF: f32 = 3.5;
 
 impl Landform {
     /// A tile is sea exactly where its height is below zero.
-    pub(crate) fn tile(&self, at: TilePos) -> Tile {
+    pub fn tile(&self, at: TilePos) -> Tile {
         let own = self.height(at);
         let mut corners = Tile::CORNERS.map(|offset| self.corner(at + offset, own));
         if own < 0.0 && corners.iter().all(|&corner| corner >= 0) {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use bevy_egui::egui::{self, Ui};
+use ensen_formats::scenario::Side;
 
 use super::DialogContext;
 use crate::game::session::{Browse, Destination, Dialog, Errand, Mode, Offer, Question};
@@ -11,6 +12,7 @@ use crate::game::storage::{changed_at, recovery, stem};
 use crate::game::widgets::{main_button, meter, theme};
 
 const WIDTH: f32 = 420.0;
+const MAX_CONFLICTS: usize = 6;
 
 /// Gives the index of the answer that is clicked. The first is the one suggested.
 fn ask(ui: &mut Ui, context: &DialogContext, question: String, answers: &[&str]) -> Option<usize> {
@@ -57,8 +59,16 @@ impl Question {
             Self::Overwrite(path, _) => {
                 ask(ui, context, about("ask-overwrite", path), &["ask-replace", "ask-cancel"])
             }
-            Self::Reload => {
-                ask(ui, context, texts.say("ask-reload"), &["ask-keep-mine", "ask-take-theirs"])
+            Self::Conflicts(entries) => {
+                let listed: Vec<&str> =
+                    entries.iter().take(MAX_CONFLICTS).map(String::as_str).collect();
+                let question = texts.fill("ask-conflicts", [("count", entries.len().into())]);
+                ask(
+                    ui,
+                    context,
+                    format!("{question}\n\n{}", listed.join("\n")),
+                    &["ask-keep-mine", "ask-take-theirs", "ask-later"],
+                )
             }
             Self::Delete(path) => {
                 ask(ui, context, about("ask-delete", path), &["ask-cancel", "ask-delete-yes"])
@@ -81,7 +91,8 @@ impl Question {
             }
             (Self::Unsaved(to), 1, _) => context.send(Errand::LeaveUnsaved(to)),
             (Self::Overwrite(_, errand), 0, _) => context.send(*errand),
-            (Self::Reload, 1, _) => context.send(Errand::Reload),
+            (Self::Conflicts(_), 0, _) => context.send(Errand::Merge(Some(Side::Editor))),
+            (Self::Conflicts(_), 1, _) => context.send(Errand::Merge(Some(Side::File))),
             (Self::Delete(path), 1, _) => context.go_on(
                 std::fs::remove_file(path)
                     .map_or_else(|error| Dialog::Error(error.to_string()), |()| Dialog::Load),

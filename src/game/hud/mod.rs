@@ -2,6 +2,7 @@
 
 mod alerts;
 mod bars;
+mod findings;
 pub mod goals;
 pub mod news;
 mod statistics;
@@ -14,7 +15,7 @@ use crate::game::platform::{Interface, Lifetimes as _};
 use crate::game::render::camera::is_in_front;
 
 pub fn plugin(app: &mut App) {
-    let over_map = (goals::card, news::ticker).run_if(is_in_front);
+    let over_map = (goals::card, news::ticker, findings::show).run_if(is_in_front);
     let systems = (bars::game_bar, bars::view_bar, alerts::troubles, statistics::show, over_map);
     app.init_resource::<Sheets>()
         .per_session::<news::Ticker>()

@@ -41,7 +41,8 @@ pub enum Browse {
 pub enum Question {
     Unsaved(Destination),
     Overwrite(PathBuf, Box<Errand>),
-    Reload,
+    /// What both the editor and its file have changed.
+    Conflicts(Vec<String>),
     Delete(PathBuf),
 }
 

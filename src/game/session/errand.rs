@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use bevy::prelude::*;
 use ensen_formats::Opened;
+use ensen_formats::scenario::Side;
 
 use super::Mode;
 
@@ -20,6 +21,8 @@ pub enum Errand {
     Switch,
     /// The editor's file, which has changed.
     Reload,
+    /// The same, keeping unsaved changes. Without a side to prefer, a conflict is asked about.
+    Merge(Option<Side>),
     /// Back to the game as it was when the draft was begun.
     DiscardDraft,
     Recover(PathBuf),

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use ensen_files::{FileError, Progress};
-use ensen_formats::scenario::Origin;
+use ensen_formats::scenario::{Finding, Origin};
 use ensen_formats::{Opened, SavedCamera, SavedDraft, is_save, open_draft};
 use ensen_planning::Journal;
 use ensen_sim::{Actor, ClockTime, Game, History};
@@ -102,6 +102,8 @@ pub struct Session {
     pub history: History,
     pub journal: Journal,
     pub document: Option<Document>,
+    /// What is wrong with its entries, as it was last read or saved.
+    pub findings: Vec<Finding>,
     /// This game's own file, for quick saves. It is never the one that was loaded.
     pub slot: Option<PathBuf>,
     /// The file that was loaded, which no autosave replaces.
@@ -127,6 +129,7 @@ impl Session {
             draft,
             actor,
             lesson,
+            findings: if mode == Mode::Editor { origin.findings().to_vec() } else { Vec::new() },
             origin,
             mode,
             camera,

@@ -94,7 +94,7 @@ fn carry_out(app: &mut World, errand: Errand) -> anyhow::Result<()> {
             );
         }
         (Errand::Save, Mode::Editor, Some(document)) => scenarios::save(app, document.path),
-        (Errand::Save, ..) | (Errand::Reload, _, None) => {}
+        (Errand::Save, ..) | (Errand::Reload | Errand::Merge(_), _, None) => {}
         (Errand::SaveGameAs(path), ..) => saves::save(app, Some(path))?,
         (Errand::SaveScenarioAs(path), ..) => scenarios::save(app, path),
         (Errand::ExportHeightmap(path), ..) => {
@@ -108,6 +108,11 @@ fn carry_out(app: &mut World, errand: Errand) -> anyhow::Result<()> {
         (Errand::DiscardDraft, ..) => discard_draft(app),
         (Errand::Switch, ..) => switch(app)?,
         (Errand::Reload, _, Some(document)) => load(app, document.path, Mode::Editor, true),
+        (Errand::Merge(preferred), _, Some(document)) => {
+            let job = scenarios::merge(session, document, preferred);
+            app.insert_resource(Loading { job: Some(job), is_reload: true });
+            open(app, Dialog::Loading);
+        }
         (Errand::Recover(copy), ..) => recovery::take_up(app, copy)?,
         (Errand::Leave(to), ..) => leave(app, to),
         (Errand::LeaveUnsaved(to), ..) => go(app, to),
@@ -127,7 +132,10 @@ fn switch(app: &mut World) -> anyhow::Result<()> {
     match session.mode {
         Mode::Editor => {
             let game = session.game.afresh();
-            let unfinished = what_is_unfinished(&game);
+            let mut unfinished = what_is_unfinished(&game);
+            let is_whole = session.origin.left_out().is_empty();
+            let faults = session.findings.iter().filter(|it| it.is_error && !is_whole);
+            unfinished.extend(faults.map(|it| it.problem.cause.clone()));
             anyhow::ensure!(unfinished.is_empty(), unfinished.join("\n"));
             let trial = Opened::new(
                 SavedCamera::at_start_of(&game),
@@ -233,11 +241,12 @@ fn take_up_loaded(app: &mut World) {
     };
     let camera = app.resource::<View>().camera;
     finish_writing(app);
+    let word = if session.has_unsaved_work() { "editor-merged" } else { "editor-reloaded" };
     recovery::let_go(app);
     enter(app, session);
     if app.resource::<Loading>().is_reload {
         app.resource_mut::<View>().camera = camera;
-        let text = app.resource::<Texts>().say("editor-reloaded");
+        let text = app.resource::<Texts>().say(word);
         app.resource_mut::<Notices>().tell(text);
     }
 }

@@ -45,17 +45,10 @@ impl Item {
                 let name = Some(toolbox.town_name.trim())
                     .filter(|name| !name.is_empty())
                     .map_or_else(|| world.name_for_town(), str::to_owned);
-                let radius = f32::from(settings.town_radius);
+
                 match settings.town_radius {
                     0 => Order::NameTown(to, Some(name)),
-                    _ => Order::FoundTown(TownPlan {
-                        name,
-                        at: to,
-                        radius,
-                        area: None,
-                        density: (radius / 20.0).min(1.0),
-                        block: IVec2::new(3, 2),
-                    }),
+                    radius => Order::FoundTown(TownPlan::brushed(name, to, radius)),
                 }
             }
         })

@@ -172,7 +172,10 @@ pub(super) fn options(
                         .desired_width(130.0),
                 );
                 ui.label(texts.say("option-size"));
-                ui.add(Slider::new(&mut toolbox.settings.town_radius, 0..=24));
+                ui.add(Slider::new(
+                    &mut toolbox.settings.town_radius,
+                    0..=ensen_world::generate::TownPlan::WIDEST_BRUSH,
+                ));
             }
             _ => {}
         }

@@ -9,16 +9,19 @@ use ensen_sim::{Goal, Line, ScenarioRules, StartCamera, TimeOfDay, Timetable, Wo
 use ensen_stored::at_most;
 use ensen_world::generate::{Area, GroundKind};
 use ensen_world::limits::{MAX_STATIONS, MAX_TOWNS};
-use ensen_world::track::{PlatformStyle, Sides};
+use ensen_world::track::{Bed, PlatformStyle, Sides};
 use ensen_world::{Facing, Height, TilePos};
 use serde::de::{Error, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Edits;
-use ensen_files::ron_text::VERSION;
+use super::{Edits, Painting};
+
+pub const VERSION: u32 = 2;
 
 /// For any list that has no limit of its own.
 const MAX_ITEMS: usize = 100_000;
+/// For the lists that the editor adds to.
+const MAX_BUILT: usize = 2_000_000;
 const MAX_WATERS: usize = 500;
 const MAX_GOALS: usize = 50;
 
@@ -26,15 +29,15 @@ pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
     pub version: u32,
     #[serde(default = "Scenario::title")]
     pub title: String,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
+    #[serde(default)]
     pub description: String,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default)]
     pub translations: BTreeMap<String, Words>,
     pub size: (i32, i32),
     #[serde(default)]
@@ -49,55 +52,50 @@ pub struct Scenario {
     pub money: i64,
     #[serde(default = "Scenario::credit")]
     pub credit: i64,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub camera: StartCamera,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
+    #[serde(default, deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
     pub stock: Vec<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[serde(deserialize_with = "at_most::<MAX_GOALS, _, _>")]
+    #[serde(default, deserialize_with = "at_most::<MAX_GOALS, _, _>")]
     pub goals: Vec<Goal>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     pub deadline: Option<u32>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub tutorial: bool,
     #[serde(default)]
     pub woods: f32,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     pub snow_line: Option<Height>,
     #[serde(default)]
     pub terrain: Terrain,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
+    #[serde(default, deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
     pub shaping: Vec<Shaping>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[serde(deserialize_with = "at_most::<MAX_WATERS, _, _>")]
+    #[serde(default, deserialize_with = "at_most::<MAX_WATERS, _, _>")]
     pub waters: Vec<Waterworks>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
+    #[serde(default, deserialize_with = "at_most::<MAX_BUILT, _, _>")]
     pub tracks: Vec<TrackSpec>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[serde(deserialize_with = "at_most::<MAX_STATIONS, _, _>")]
+    #[serde(default, deserialize_with = "at_most::<MAX_STATIONS, _, _>")]
     pub stations: Vec<StationSpec>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
+    #[serde(default, deserialize_with = "at_most::<MAX_BUILT, _, _>")]
     pub signals: Vec<SignalSpec>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
+    #[serde(default, deserialize_with = "at_most::<MAX_BUILT, _, _>")]
     pub roads: Vec<Vec<TilePos>>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
+    #[serde(default, deserialize_with = "at_most::<MAX_BUILT, _, _>")]
     pub structures: Vec<StructureSpec>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
+    #[serde(default, deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
     pub planting: Vec<PlantingSpec>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[serde(deserialize_with = "at_most::<MAX_TOWNS, _, _>")]
+    #[serde(default, deserialize_with = "at_most::<MAX_TOWNS, _, _>")]
     pub towns: Vec<TownSpec>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[serde(deserialize_with = "at_most::<{ Line::MAX_LINES }, _, _>")]
+    #[serde(default, deserialize_with = "at_most::<{ Line::MAX_LINES }, _, _>")]
     pub lines: Vec<LineSpec>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
+    pub painted: Painting,
+    #[serde(default)]
+    pub retouched: Painting,
+    #[serde(default)]
+    pub underneath: Painting,
+    /// In version 1 only.
+    #[serde(default)]
     pub edits: Edits,
 }
 
@@ -164,10 +162,34 @@ pub struct TrackSpec {
     pub radius: Option<f64>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub one_way: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub closed: bool,
+    /// By their corners.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub curves: BTreeMap<TilePos, (u8, u8)>,
+    /// By their first tiles: the tiles of a straight one, and the steps that it climbs.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub ramps: BTreeMap<TilePos, (u8, i8)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub beds: Vec<(Bed, TilePos, TilePos)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub skip: Skip,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dead_end: bool,
+}
+
+/// The end points of a run whose own tiles get no track.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Skip {
+    #[default]
+    Neither,
+    First,
+    Last,
+    Both,
 }
 
 /// `(x, y)` or `(x, y, level)`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Point(pub TilePos, pub Option<Height>);
 
 impl Serialize for Point {
@@ -225,6 +247,8 @@ pub struct PlatformSpec {
     pub to: TilePos,
     #[serde(default, skip_serializing_if = "is_default")]
     pub side: Sides,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub style: Option<PlatformStyle>,
 }
 
 /// At the edge of the tile `at`, for trains that are heading `towards`.
@@ -235,6 +259,9 @@ pub struct SignalSpec {
     pub towards: TilePos,
     #[serde(default, skip_serializing_if = "is_default")]
     pub removed: bool,
+    /// The two tiles between which the piece begins, if several end there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<(TilePos, Point)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -246,6 +273,10 @@ pub struct StructureSpec {
     pub facing: Facing,
     #[serde(default, skip_serializing_if = "is_default")]
     pub variant: u8,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<Height>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub owned: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -255,18 +286,25 @@ pub enum PlantingSpec {
     Trees { area: Area, kinds: Vec<String>, share: f32 },
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TownSpec {
-    pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     pub at: TilePos,
-    pub radius: f32,
-    #[serde(default)]
+    /// Without one, it is only a name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub radius: Option<f32>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub density: f32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub block: Option<(u8, u8)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub area: Option<Area>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cleared: Vec<TilePos>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

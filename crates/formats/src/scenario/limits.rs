@@ -5,7 +5,7 @@ use ensen_world::generate::Area;
 use ensen_world::limits::MAX_PIECES;
 use ensen_world::{TilePos, TileRect};
 
-use super::{PlantingSpec, Scenario};
+use super::Scenario;
 use ensen_files::ron_text::{Fault, place};
 
 /// Four times the largest map.
@@ -26,13 +26,12 @@ impl Scenario {
                 area.measurements(*blend, map)
             },
         );
-        let planted = self.planting.iter().map(
-            |(PlantingSpec::Ground { area, .. } | PlantingSpec::Trees { area, .. })| {
-                area.measurements(0.0, map)
-            },
-        );
+        let planted = self.planting.iter().map(|planting| planting.area().measurements(0.0, map));
         let settled = self.towns.iter().map(|town| {
-            town.area.clone().unwrap_or(Area::Circle(town.at, town.radius)).measurements(0.0, map)
+            town.area
+                .clone()
+                .unwrap_or(Area::Circle(town.at, town.radius.unwrap_or(0.0)))
+                .measurements(0.0, map)
         });
         let sums = [
             ("shaping", shaped.sum::<u64>(), MAX_SHAPED_TILES),

@@ -1,12 +1,13 @@
 //! Lines as they are written, with names for ids, and back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ensen_art::Colour;
 use ensen_sim::{Formation, Game, Hold, Line, LineError, LineId, RouteError, Stop};
 use ensen_world::{Catalogue, StationId, World};
 
-use super::{LineSpec, Site, StopSpec};
+use super::site::{Site, within};
+use super::{LineSpec, StopSpec};
 use ensen_files::error::unknown;
 use ensen_files::ron_text::{Fault, Step, place};
 
@@ -105,37 +106,87 @@ fn visits(stops: &[String]) -> Vec<String> {
 
 impl Site<'_> {
     pub(super) fn lines(&mut self) -> Vec<Line> {
-        let specs = || (0..=u16::MAX).map(LineId).zip(&self.scenario.lines);
-        if specs().map(|(_, spec)| usize::from(spec.trains.unwrap_or(1))).sum::<usize>()
+        let (specs, errors) = (&self.scenario.lines, &mut self.findings.errors);
+        let mut is_kept = vec![true; specs.len()];
+        if specs.iter().map(|spec| usize::from(spec.trains.unwrap_or(1))).sum::<usize>()
             > Line::MAX_TRAINS_IN_ALL
         {
-            self.faults.push((place!["lines"], LineError::TooMany.to_string()));
+            errors.push((place!["lines"], LineError::TooMany.to_string()));
+            is_kept.fill(false);
         }
-        let directory =
-            Directory::new(&self.world, specs().map(|(id, spec)| (id, spec.name.as_str())));
-        let (mut lines, mut names) = (Vec::new(), std::collections::BTreeSet::new());
-        for (id, spec) in specs() {
-            let within = |path: Vec<Step>| [place!["lines", usize::from(id.0)], path].concat();
+        let open: BTreeSet<&String> =
+            self.world.stations().map(|(_, station)| &station.name).collect();
+        let stations = self.scenario.stations.iter().zip(&self.made.stations);
+        let left_out = stations.filter(|(spec, made)| made.is_none() && !open.contains(&spec.name));
+        let (left_out, mut names): (BTreeSet<_>, _) =
+            (left_out.map(|(spec, _)| &spec.name).collect(), BTreeSet::new());
+        for (index, spec) in specs.iter().enumerate() {
             if !names.insert(&spec.name) {
-                self.faults.push((
-                    within(place!["name"]),
+                errors.push((
+                    place!["lines", index, "name"],
                     format!("there is already a line called {:?}", spec.name),
                 ));
-            }
-            match directory.resolve(id, spec) {
-                Ok(line) => lines.push(line),
-                Err(faults) => self
-                    .faults
-                    .extend(faults.into_iter().map(|(path, cause)| (within(path), cause))),
+                is_kept[index] = false;
             }
         }
-        lines
+        let resolve = |is_kept: &[bool]| {
+            let kept = specs.iter().enumerate().filter(|(index, _)| is_kept[*index]);
+            let kept: Vec<_> = (0..).map(LineId).zip(kept).collect();
+            let directory = Directory::new(
+                &self.world,
+                kept.iter().map(|(id, (_, spec))| (*id, spec.name.as_str())),
+            );
+            let lines = kept.iter().map(|&(id, (index, spec))| {
+                (index, directory.resolve(id, &spec.among(&directory, &names)))
+            });
+            lines.collect::<Vec<_>>()
+        };
+        let mut lines = resolve(&is_kept);
+        if lines.iter().any(|(_, line)| line.is_err()) {
+            for (index, faults) in
+                lines.into_iter().filter_map(|(index, line)| Some((index, line.err()?)))
+            {
+                let follows = |(path, _): &Fault| matches!(path[..], [_, Step::Item(stop)] if left_out.contains(&specs[index].stops[stop]));
+                errors.extend(
+                    faults
+                        .into_iter()
+                        .filter(|it| !follows(it))
+                        .map(within(place!["lines", index])),
+                );
+                is_kept[index] = false;
+            }
+            lines = resolve(&is_kept);
+        }
+        self.made.lines = is_kept.iter().map(|is_kept| is_kept.then_some(())).collect();
+        lines.into_iter().filter_map(|(_, line)| line.ok()).collect()
     }
 }
 
 impl LineSpec {
+    /// Without its waits for lines that were typed but have been left out.
+    fn among(&self, directory: &Directory, typed: &BTreeSet<&String>) -> Self {
+        let mut spec = self.clone();
+        for other in
+            spec.at.values_mut().flat_map(|it| [&mut it.overtaken_by, &mut it.connects_with])
+        {
+            other.take_if(|name| typed.contains(name) && directory.line(name).is_err());
+        }
+        spec
+    }
+
+    pub(super) fn rename_stations(&mut self, names: &BTreeMap<String, String>) {
+        let renamed = |name: &String| names.get(name).unwrap_or(name).clone();
+        let stops: Vec<String> = self.stops.iter().map(renamed).collect();
+        let visits: BTreeMap<_, _> = visits(&self.stops).into_iter().zip(visits(&stops)).collect();
+        let at = std::mem::take(&mut self.at).into_iter();
+        self.at = at
+            .map(|(key, it)| (visits.get(&key).cloned().unwrap_or_else(|| renamed(&key)), it))
+            .collect();
+        self.stops = stops;
+    }
+
     /// A game's lines, each as near to how it was `typed` as gives the same line.
-    pub(super) fn revised(typed: &[Self], game: &Game) -> Vec<Self> {
+    pub(super) fn revised(typed: &[Self], left_out: &BTreeSet<&String>, game: &Game) -> Vec<Self> {
         let names = game.lines().map(|(id, line)| (id, line.name.as_str()));
         let directory = Directory::new(game.world(), names);
         let by_name: BTreeMap<&str, &Self> =
@@ -154,7 +205,10 @@ impl LineSpec {
             for habit in habits {
                 let mut nearer = spec.clone();
                 habit(&mut nearer, old);
-                if directory.resolve(id, &nearer).is_ok_and(|same| same == *line) {
+                if directory
+                    .resolve(id, &nearer.among(&directory, left_out))
+                    .is_ok_and(|same| same == *line)
+                {
                     spec = nearer;
                 }
             }

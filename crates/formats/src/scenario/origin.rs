@@ -2,82 +2,59 @@
 
 use std::sync::{Arc, OnceLock};
 
-use ensen_sim::Game;
-use ensen_world::World;
-
-use super::splice::{layout, splice};
-use super::{Edits, LineSpec, Scenario};
-use ensen_files::ron_text::{Source, options};
+use ensen_files::ron_text::Source;
 use ensen_files::{FileError, Progress};
+use ensen_sim::Game;
+
+use super::fit::Typed;
+use super::site::Built;
+use super::splice::splice;
+use super::{Finding, Scenario, build};
 
 pub struct Origin {
     text: String,
-    /// The map before its `edits`. For a game that comes from a save, it is built when first needed.
-    base: OnceLock<World>,
+    findings: Vec<Finding>,
+    /// Outside the editor, it is built when first needed.
+    typed: OnceLock<Typed>,
 }
 
 impl Origin {
     pub(crate) fn of(text: String) -> Arc<Self> {
-        Arc::new(Self { text, base: OnceLock::new() })
+        Arc::new(Self { text, findings: Vec::new(), typed: OnceLock::new() })
     }
 
-    pub(super) fn with(text: String, base: World) -> Arc<Self> {
-        Arc::new(Self { text, base: base.into() })
+    pub(super) fn with(source: &Source, scenario: Scenario, built: Built) -> (Game, Arc<Self>) {
+        let findings = built.findings.located(source, &scenario);
+        let (game, typed) = Typed::of(scenario, built);
+        (game, Arc::new(Self { text: source.text().to_owned(), findings, typed: typed.into() }))
     }
 
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// The text with just those values rewritten in which `game` now differs from it.
-    pub fn revised(&self, game: &Game) -> Result<String, FileError> {
-        // RON finds the end of a value only if a comment after it has a line break.
-        let (game, source) =
-            (game.afresh(), Source::new(&game.rules().title, format!("{}\n", self.text))?);
-        let old: Scenario = source.parse()?;
-        if self.base.get().is_none() {
-            let base = old
-                .build(game.world().catalogue(), &Progress::default())
-                .map_err(|faults| source.locate(faults))?
-                .1;
-            self.base.get_or_init(|| base);
-        }
-        let (base, rules) = (self.base.wait(), game.rules());
-        let stock: Vec<String> = rules
-            .stock
-            .iter()
-            .map(|&stock| game.world().catalogue().stock[usize::from(stock)].name.clone())
-            .collect();
+    /// As the editor found them on opening it.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
 
-        let mut changes = Vec::new();
-        macro_rules! compare {
-            ($($name:literal: $old:expr, $new:expr, $depth:literal;)*) => {$(
-                let texts = [layout(&$old, $depth), layout(&$new, $depth)];
-                changes.extend((texts[0] != texts[1]).then_some(($name, texts)));
-            )*};
+    /// If two drafts of a file differ in this, the editor has made room for an entry with a fault.
+    pub fn left_out(&self) -> Vec<String> {
+        self.typed.get().map(Typed::left_out).unwrap_or_default()
+    }
+
+    /// The text in the latest version, with just those entries rewritten in which `game` now differs.
+    pub fn revised(&self, game: &Game) -> Result<String, FileError> {
+        let title = &game.rules().title;
+        if self.typed.get().is_none() {
+            let source = Source::new(title, self.text.as_bytes())?;
+            let (scenario, built) =
+                build(&source, game.world().catalogue(), (&Progress::default(), true))?;
+            self.typed.get_or_init(|| Typed::of(scenario, built).1);
         }
-        compare! {
-            "title": old.title, rules.title, 0;
-            "description": old.description, rules.description, 0;
-            "translations": old.translations, rules.translations, 1;
-        "day": old.day, rules.day, 0;
-            "start": old.start, rules.start, 0;
-            "clock_rate": old.clock_rate, rules.clock_rate, 0;
-            "money": old.money, rules.money, 0;
-            "credit": old.credit, rules.credit, 0;
-            "camera": old.camera, rules.camera, 0;
-            "stock": old.stock, stock, 0;
-            "goals": old.goals, rules.goals, 1;
-            "deadline": old.deadline, rules.deadline, 0;
-            "lines": old.lines, LineSpec::revised(&old.lines, &game), 1;
-            "edits": old.edits, Edits::between(base, game.world()), 2;
-        }
-        // Nothing is written that would not be read again.
-        let is_scenario = |text: &String| options().from_str::<Scenario>(text).is_ok();
-        let mut text = splice(source.text(), &changes)
-            .filter(is_scenario)
-            .ok_or_else(|| FileError::new(&rules.title, "its text cannot take these changes"))?;
-        text.pop();
-        Ok(text)
+        let typed = self.typed.wait();
+        let new = typed.fitted_to(&game.afresh()).map_err(|cause| FileError::new(title, cause))?;
+        splice(&self.text, &typed.scenario, &new)
+            .ok_or_else(|| FileError::new(title, "its text cannot take these changes"))
     }
 }

@@ -2,17 +2,30 @@
 
 use ensen_art::Zoom;
 use ensen_sim::{RulesError, ScenarioRules};
-use ensen_world::{Catalogue, MAP_SIDES};
+use ensen_world::{Catalogue, MAP_SIDES, TileRect};
 
 use super::Scenario;
+use super::format::is_default;
 use super::lines::find_stock;
+use super::site::on_map;
 use ensen_files::ron_text::{Fault, place};
 
 impl Scenario {
     pub(super) fn rules(&self, catalogue: &Catalogue) -> Result<ScenarioRules, Vec<Fault>> {
         let (least, most) = MAP_SIDES.into_inner();
         let is_map = MAP_SIDES.contains(&self.size.0) && MAP_SIDES.contains(&self.size.1);
+        let map = TileRect::new(Default::default(), self.size.into());
+        let camera = self.camera.at.filter(|_| is_map).map_or(Ok(()), |at| on_map(map, at));
+        let paintings = [
+            ("painted", &self.painted),
+            ("retouched", &self.retouched),
+            ("underneath", &self.underneath),
+        ];
+        let painted = paintings.into_iter().find(|(_, it)| self.version == 1 && !is_default(*it));
         let checks = [
+(camera.is_ok(), place!["camera", "at"], camera.err().unwrap_or_default()),
+(painted.is_none(), place![painted.map_or("", |it| it.0)], "this needs `version: 2`".into()),
+(self.version == 1 || is_default(&self.edits), place!["edits"], "only version 1 has `edits`; put `version: 1` back, and convert it with `ensen upgrade`".into()),
             (is_map, place!["size"], format!("a map is {least} to {most} tiles a side")),
             (
                 (0.0..=1.0).contains(&self.woods),

@@ -4,37 +4,31 @@
 //! Three trees are walked together: the *typed* text, and the *old* and *new* values as RON writes
 //! them. Wherever those two agree, the typed text stays.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::ops::Range;
-
-use ronin_core::{SyntaxKind as Kind, SyntaxNode as Node};
-use serde::Serialize;
 
 use ensen_files::ron_text::options;
 
+use super::Scenario;
+use super::text::BULK;
+use super::tree::{Kind, Node, bare_text, has_keys, key, pair_up, span, top, value_of};
+
 const INDENT: &str = "    ";
 
-/// A value as it stands after a top-level field's name, with a line for each item down to `depth`.
-pub(crate) fn layout(value: &impl Serialize, depth: usize) -> String {
-    let layout = ron::ser::PrettyConfig::new().depth_limit(depth).new_line("\n");
-    let text = options()
-        .to_string_pretty(value, layout)
-        .expect("a scenario holds nothing that RON cannot write");
-    text.replace('\n', "\n    ")
+/// The text of `old`, changed to say `new`. Nothing is given that would not be read as that.
+pub(super) fn splice(text: &str, old: &Scenario, new: &Scenario) -> Option<String> {
+    let [before, after] = Scenario::differences([old, new]);
+    let spliced = splice_fields(text, &before, &after)?;
+    let read: Scenario = options().from_str(&spliced).ok()?;
+    let [found, wanted] = Scenario::differences([&read, new]);
+    (found == wanted).then_some(spliced)
 }
 
-/// Each change is a top-level field's name, and its old and new [`layout`].
-pub(super) fn splice(text: &str, changes: &[(&str, [String; 2])]) -> Option<String> {
-    let top = |text: &str| {
-        let root = ronin_core::parse(text).root();
-        root.children().find(|node| node.kind() != Kind::ExtensionAttr)
-    };
-    let [old, new] = [0, 1].map(|side| {
-        let fields = changes.iter().map(|(name, values)| format!("{name}: {},", values[side]));
-        top(&format!("({})", fields.collect::<String>()))
-    });
+/// `old` and `new` hold just the top-level fields that change.
+pub(super) fn splice_fields(text: &str, old: &str, new: &str) -> Option<String> {
     let mut splicer = Splicer { text, edits: Vec::new() };
-    splicer.value(&top(text)?, &old?, &new?);
+    let [old, new] = [top(old)?, top(new)?].map(|fields| fields.children().collect::<Vec<_>>());
+    splicer.fields(&top(text)?, &old, &new);
     splicer.edits.sort_by_key(|(span, _)| (span.start, span.end));
     let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let (mut spliced, mut done) = (String::with_capacity(text.len()), 0);
@@ -46,30 +40,16 @@ pub(super) fn splice(text: &str, changes: &[(&str, [String; 2])]) -> Option<Stri
     Some(spliced + &text[done..])
 }
 
-/// Without the spaces and comments around it.
-fn span(node: &Node) -> Range<usize> {
-    let mut tokens =
-        node.descendant_tokens().filter(|token| !token.is_trivia()).map(|token| token.text_range());
-    let first = tokens.next().unwrap_or(node.text_range());
-    first.start()..tokens.last().unwrap_or(first).end()
+fn is_top(node: &Node) -> bool {
+    node.parent().is_some_and(|parent| parent.kind() == Kind::Root)
 }
 
-fn bare_text(node: &Node) -> String {
-    let (span, start) = (span(node), node.text_range().start());
-    node.text()[span.start - start..span.end - start].to_owned()
-}
-
-/// A field's name, or an entry's key, however it is quoted.
-fn key(entry: &Node) -> String {
-    let first = entry.descendant_tokens().find(|token| !token.is_trivia());
-    let text = first.map(|token| token.text().to_owned()).unwrap_or_default();
-    ron::from_str(&text).unwrap_or(text)
-}
-
-fn has_keys(node: &Node) -> bool {
-    node.children()
-        .next()
-        .is_some_and(|first| matches!(first.kind(), Kind::StructField | Kind::MapEntry))
+/// A top-level list, or a layer of a painting.
+fn holds_entries(list: &Node) -> bool {
+    let outer = list.parent().and_then(|field| field.parent());
+    let is_bulk = |field: Node| BULK.contains(&&*key(&field));
+    list.kind() == Kind::List
+        && outer.is_some_and(|it| is_top(&it) || it.parent().is_some_and(is_bulk))
 }
 
 /// The comments inside it, each followed by what it needs to end.
@@ -83,36 +63,6 @@ fn comments(node: &Node, indent: &str) -> String {
         _ => None,
     });
     comments.collect()
-}
-
-/// For each new item, the old one that it continues: the same, or of the same name, or else the one
-/// that stood in its place.
-fn pair_up(old: &[Node], new: &[Node]) -> Vec<Option<usize>> {
-    let identity = |item: &Node| {
-        let name =
-            item.children().find(|field| field.kind() == Kind::StructField && key(field) == "name");
-        bare_text(name.as_ref().unwrap_or(item))
-    };
-    let mut places: BTreeMap<String, VecDeque<usize>> = BTreeMap::new();
-    for (index, item) in old.iter().enumerate() {
-        places.entry(identity(item)).or_default().push_back(index);
-    }
-    let mut next = 0;
-    let same = new.iter().map(|item| {
-        let places = places.get_mut(&identity(item))?;
-        std::iter::from_fn(|| places.pop_front())
-            .find(|&index| index >= next)
-            .inspect(|index| next = index + 1)
-    });
-    let mut pairs: Vec<Option<usize>> = same.collect();
-    let mut is_taken = vec![false; old.len()];
-    pairs.iter().flatten().for_each(|&index| is_taken[index] = true);
-    let mut next = 0;
-    for pair in &mut pairs {
-        *pair = pair.or(Some(next).filter(|&index| is_taken.get(index) == Some(&false)));
-        next = pair.map_or(next, |index| index + 1);
-    }
-    pairs
 }
 
 struct Splicer<'a> {
@@ -134,7 +84,11 @@ impl Splicer<'_> {
         let is_as_long = typed_items.len() == old_items.len();
         if is_alike && has_keys(typed) {
             self.fields(typed, &old_items, &new_items);
-        } else if is_alike && is_as_long && typed.kind() == Kind::List && self.is_laid_out(typed) {
+        } else if is_alike
+            && is_as_long
+            && typed.kind() == Kind::List
+            && self.is_worth_keeping(typed, new_items.len())
+        {
             self.items(typed, &old_items, &new_items);
         } else if is_alike
             && is_as_long
@@ -149,9 +103,13 @@ impl Splicer<'_> {
         }
     }
 
-    /// A bare `[]` has nothing to keep.
-    fn is_laid_out(&self, list: &Node) -> bool {
-        span(list).len() > "[]".len()
+    /// A short list within an entry is simply written anew, if its length changes.
+    fn is_worth_keeping(&self, list: &Node, new_length: usize) -> bool {
+        let text = &self.text[span(list)];
+        text != "[]"
+            && (holds_entries(list)
+                || list.children().count() == new_length
+                || text.contains(['\n', '/']))
     }
 
     fn replace(&mut self, typed: &Node, new: &Node) {
@@ -166,8 +124,13 @@ impl Splicer<'_> {
         };
         let (typed_fields, old_fields, new_fields) =
             (by_key(&typed.children().collect::<Vec<_>>()), by_key(old), by_key(new));
-        let value_of = |field: &Node| field.children().last().unwrap_or(field.clone());
-        let mut added = Vec::new();
+        let (mut added, mut before_bulk) = (Vec::new(), Vec::new());
+        let is_bulk = |field: &Node| is_top(typed) && BULK.contains(&&*key(field));
+        let fields: Vec<Node> = typed.children().collect();
+        let stays = |field: &Node| {
+            new_fields.contains_key(&key(field)) || !old_fields.contains_key(&key(field))
+        };
+        let bulk = fields.iter().position(|field| is_bulk(field) && stays(field));
         for field in new {
             match (typed_fields.get(&key(field)), old_fields.get(&key(field))) {
                 (Some(typed), Some(old)) => {
@@ -175,8 +138,16 @@ impl Splicer<'_> {
                 }
                 (Some(typed), None) => self.replace(&value_of(typed), &value_of(field)),
                 (None, Some(old)) if bare_text(old) == bare_text(field) => {}
+                (None, _) if bulk.is_some() && !is_bulk(field) => {
+                    before_bulk.push(bare_text(field))
+                }
                 (None, _) => added.push(bare_text(field)),
             }
+        }
+        if let Some(index) = bulk {
+            let after =
+                index.checked_sub(1).map_or(span(typed).start, |before| span(&fields[before]).end);
+            self.insert(after..span(&fields[index]).start, before_bulk);
         }
         let gone = old_fields.keys().filter(|key| !new_fields.contains_key(*key));
         let gone: Vec<&Node> = gone.filter_map(|key| typed_fields.get(key)).collect();
@@ -280,13 +251,17 @@ impl Splicer<'_> {
             self.edits.push((end..end, ",".to_owned()));
         }
         let close = span(container).end - 1;
-        let is_top = container.parent().is_some_and(|parent| parent.kind() == Kind::Root);
+
         let lines = |indent: &str| {
             items.iter().map(|item| format!("{indent}{INDENT}{item},\n")).collect::<String>()
         };
         let (at, text) = if self.begins_line(close) {
             (self.line_start(close), lines(self.indent_at(close)))
-        } else if is_top {
+        } else if holds_entries(container) && items.iter().all(|item| item.starts_with(['(', '[']))
+        {
+            let indent = self.indent_at(span(container).start);
+            (close, format!("\n{}{indent}", lines(indent)))
+        } else if is_top(container) {
             (close, format!("\n{}", lines("")))
         } else {
             (close, format!("{}{}", if last.is_some() { " " } else { "" }, items.join(", ")))

@@ -189,7 +189,7 @@ impl Author {
                 at,
                 radius: 4.0,
                 area: None,
-                density: 0.5,
+                density: [0.5, 0.2][usize::from(at.x % 2 == 0)],
                 block: IVec2::new(3, 2),
             }),
             15 => Order::NameTown(
@@ -202,7 +202,11 @@ impl Author {
     }
 
     pub fn work(&mut self, game: &mut Game, history: &mut History) {
-        for _ in 0..60 {
+        self.make(60, game, history);
+    }
+
+    pub fn make(&mut self, gestures: usize, game: &mut Game, history: &mut History) {
+        for _ in 0..gestures {
             for (index, command) in self.gesture(game).into_iter().flatten().enumerate() {
                 if index == 2 && self.0.random_ratio(1, 5) {
                     history.undo(game).ok();

@@ -7,6 +7,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::author::Author;
+use crate::inventory::assert_same_scenario;
 use crate::{RAILWAY, draft};
 
 #[test]
@@ -16,7 +17,8 @@ fn any_run_of_commands_is_undone_redone_saved_and_loaded_exactly() {
         let mut author = Author(Xoshiro256PlusPlus::seed_from_u64(seed));
         let generated =
             || Recipe::new(Preset::Coast, IVec2::new(72, 64), seed).scenario().unwrap().to_ron();
-        let mut text = if seed % 2 == 0 { RAILWAY.to_owned() } else { generated() };
+        let mut text =
+            if seed % 2 == 0 { RAILWAY.replace("version: 1", "version: 2") } else { generated() };
         // The second round edits a file that has edits already.
         for _ in 0..2 {
             let (Opened { mut game, origin, .. }, mut history) = (draft(&text), History::default());
@@ -34,9 +36,9 @@ fn any_run_of_commands_is_undone_redone_saved_and_loaded_exactly() {
             });
             assert_eq!(game.state_hash(), last, "seed {seed}");
 
-            text = origin.revised(&game).unwrap();
+            text = origin.revised(&game).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
             let loaded = draft(&text);
-            assert_eq!(loaded.game.state_hash(), game.afresh().state_hash(), "seed {seed}");
+            assert_same_scenario(&loaded.game, &game, &format!("seed {seed}: {text}"));
             assert_eq!(loaded.origin.revised(&loaded.game).unwrap(), text, "seed {seed}");
         }
     }

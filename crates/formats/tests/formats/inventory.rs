@@ -151,3 +151,54 @@ fn money(game: &Game) -> Vec<String> {
         format!("land owned: {}", checksum(company.land.iter().map(|at| at.to_string()))),
     ]
 }
+
+/// All that a scenario decides, whatever the order and the direction in which its track was laid.
+pub fn scenario(game: &Game) -> std::collections::BTreeSet<String> {
+    let (world, network) = (game.world(), game.world().network());
+    let tiles = world.area().tiles().map(|at| format!("{at} {:?}", world.tile(at).unwrap()));
+    let buildings = world.structures().map(|it| format!("{it:?}"));
+    let track = network.pieces().flat_map(|(_, it)| [*it, it.reversed()]).map(|it| {
+        let platform = it.platform.map(|it| (world.station_name(it.station), it.style, it.sides));
+        format!(
+            "{:?} {:?} {} {:?} {:?} {platform:?}",
+            it.start, it.shape, it.rise, it.bed, it.rules
+        )
+    });
+    let platforms = world.stations().flat_map(|(id, station)| {
+        network.platforms(id).into_iter().enumerate().map(move |(number, ways)| {
+            let first = ways
+                .iter()
+                .map(|way| network[way.piece()].start)
+                .map(|it| (it.tile(), it.level))
+                .min();
+            format!("platform {number} of {:?} at {first:?}", station.name)
+        })
+    });
+    let towns = world.towns().iter().map(|town| format!("town {:?} at {}", town.name, town.at));
+    let fresh = game.afresh();
+    let lines = fresh.lines().map(|(_, line)| {
+        let stops: Vec<_> = line
+            .stops
+            .iter()
+            .map(|it| {
+                (
+                    fresh.world().station_name(it.station),
+                    it.dwell,
+                    it.dwell_back,
+                    &it.platforms,
+                    it.hold,
+                )
+            })
+            .collect();
+        format!("{:?} {stops:?}", ensen_sim::Line { stops: Vec::new(), ..line.clone() })
+    });
+    let all = tiles.chain(buildings).chain(track).chain(platforms).chain(towns).chain(lines);
+    all.chain([format!("{:?}", game.rules())]).collect()
+}
+
+#[track_caller]
+pub fn assert_same_scenario(found: &Game, wanted: &Game, context: &str) {
+    let [found, wanted] = [found, wanted].map(scenario);
+    let unlike: Vec<_> = found.symmetric_difference(&wanted).take(6).collect();
+    assert!(unlike.is_empty(), "{unlike:#?}\n{context}");
+}

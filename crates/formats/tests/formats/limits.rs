@@ -13,7 +13,8 @@ fn a_scenario_is_refused_for_its_size_its_lists_and_its_work() {
     let lines = r#"(name: "", stops: [], stock: "", cars: 1),"#;
     let cases = [
         (read("(version: 1, size: (4097, 16))").err().unwrap(), "16 to 4096"),
-        (map(format!("roads: [{}]", "[],".repeat(100_001))), "limit of 100000 items"),
+        (map(format!("roads: [{}]", "[],".repeat(2_000_001))), "limit of 2000000 items"),
+        (map(format!("stock: [{}]", "\"\",".repeat(100_001))), "limit of 100000 items"),
         (map(format!("lines: [{}]", lines.repeat(30_001))), "limit of 30000 items"),
         (
             map(format!(

@@ -10,12 +10,16 @@ mod generator;
 mod goals;
 mod heightmaps;
 mod inventory;
+mod layers;
 mod limits;
 mod logbook;
+mod merging;
 mod revisions;
 mod saves;
 mod scenarios;
 mod scripts;
+mod typist;
+mod upgrading;
 
 use std::sync::{Arc, LazyLock};
 

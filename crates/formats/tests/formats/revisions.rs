@@ -6,6 +6,7 @@ use ensen_world::{Brush, Dab, Order};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
+use crate::inventory::assert_same_scenario;
 use crate::{CATALOGUE, anchor, draft};
 
 const SHOWCASE: &str = include_str!("../../../../maps/showcase.ron");
@@ -47,14 +48,14 @@ fn a_small_edit_adds_a_few_lines_and_leaves_every_other_as_it_was_typed() {
 #[test]
 fn a_field_is_added_however_the_file_ends() {
     let files = [
-        ("(version: 1, size: (16, 16))", "(version: 1, size: (16, 16),\n    title: \"青海\",\n)"),
+        ("(version: 2, size: (16, 16))", "(version: 2, size: (16, 16),\n    title: \"青海\",\n)"),
         (
-            "(\r\nversion: 1, size: (16, 16) // small\r\n)",
-            "(\r\nversion: 1, size: (16, 16), // small\r\n    title: \"青海\",\r\n)",
+            "(\r\nversion: 2, size: (16, 16) // small\r\n)",
+            "(\r\nversion: 2, size: (16, 16), // small\r\n    title: \"青海\",\r\n)",
         ),
         (
-            "// a)\n(version: 1, size: (16, 16) /* ) */ ,\n) // b)",
-            "// a)\n(version: 1, size: (16, 16) /* ) */ ,\n    title: \"青海\",\n) // b)",
+            "// a)\n(version: 2, size: (16, 16) /* ) */ ,\n) // b)",
+            "// a)\n(version: 2, size: (16, 16) /* ) */ ,\n    title: \"青海\",\n) // b)",
         ),
     ];
     for (before, after) in files {
@@ -70,7 +71,7 @@ fn a_town_that_has_grown_in_a_saved_game_can_be_kept_as_a_scenario() {
     write_save(&folder.path().join("a.ensen"), &opened, Default::default()).unwrap();
     let loaded = open(&folder.path().join("a.ensen"), &CATALOGUE).unwrap();
     let kept = draft(&loaded.origin.revised(&loaded.game).unwrap()).game;
-    assert_eq!(kept.state_hash(), opened.game.afresh().state_hash());
+    assert_same_scenario(&kept, &opened.game, "");
     assert!(kept.population() > draft(SHOWCASE).game.population());
 }
 
@@ -95,11 +96,11 @@ fn a_change_touches_only_its_own_values() {
         revised(SMALL, |game| with_goals(game, |goals| drop(goals.remove(0)))),
         SMALL.replace("Passengers(100), ", "")
     );
-    let renamed =
-        revised(SMALL, |_| Command::Build(Order::Rename(ensen_world::StationId(2), "Port".into())));
-    let (typed, edits) = renamed.split_once("    edits:").unwrap();
-    assert_eq!(format!("{typed})\n"), SMALL.replace("\"East\"]", "\"Port\"]"));
-    assert!(edits.contains("Port"));
+    let rename = |id, name: &str| {
+        revised(SMALL, |_| Command::Build(Order::Rename(ensen_world::StationId(id), name.into())))
+    };
+    assert_eq!(rename(2, "Port"), SMALL.replace("\"East\"", "\"Port\""));
+    assert_eq!(rename(1, "Halt"), SMALL.replace("\"Mid\"", "\"Halt\""));
 }
 
 #[test]

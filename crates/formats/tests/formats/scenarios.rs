@@ -125,8 +125,8 @@ fn every_fault_of_a_file_is_told_at_once_in_the_order_of_its_lines() {
 #[test]
 fn a_newer_file_says_so_before_anything_else() {
     assert_eq!(
-        error("version: 1,", "version: 2, airports: [],"),
-        "map.ron:2:14: this scenario is version 2, from a newer Ensen; this one reads up to version 1"
+        error("version: 1,", "version: 3, airports: [],"),
+        "map.ron:2:14: this scenario is version 3, from a newer Ensen; this one reads up to version 2"
     );
 }
 
@@ -185,7 +185,10 @@ fn the_benchmark_presets_are_as_full_as_their_workloads() {
 
 #[test]
 fn every_example_in_the_manual_loads() {
-    let manual = include_str!("../../../../docs/scenarios.md");
+    let manual = concat!(
+        include_str!("../../../../docs/scenarios.md"),
+        include_str!("../../../../docs/edits.md")
+    );
     let examples: Vec<&str> =
         manual.split("```ron").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(!examples.is_empty());

@@ -123,7 +123,7 @@ impl<'a> Builder<'a> {
         self.company.unwrap_or(CompanyId::PLAYER)
     }
 
-    pub(crate) fn world(&self) -> &'a World {
+    pub fn world(&self) -> &'a World {
         self.world
     }
 

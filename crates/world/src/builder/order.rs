@@ -127,7 +127,7 @@ impl Builder<'_> {
         if is_taken { Err(Obstacle::NameTaken.at(at)) } else { Ok(()) }
     }
 
-    pub(crate) fn name_town(&mut self, at: TilePos, name: Option<&str>) {
+    pub fn name_town(&mut self, at: TilePos, name: Option<&str>) {
         let planned = self.towns.values().flatten().map(|town| town.id.0 + 1);
         let next = TownId(planned.fold(self.world.next_ids.town, u32::max));
         let id = self.world.town_at(at).map_or(next, |town| town.id);
@@ -151,7 +151,7 @@ impl Builder<'_> {
         self.set_rules(way.reversed(), |rules| rules.is_barred = is_one_way);
     }
 
-    pub(super) fn set_rules(&mut self, way: Way, change: impl Fn(&mut Rules)) {
+    pub fn set_rules(&mut self, way: Way, change: impl Fn(&mut Rules)) {
         if let Some(mut piece) = self.piece(way.piece()) {
             change(&mut piece.rules[usize::from(way.is_backward())]);
             self.pieces.insert(way.piece(), Some(piece));

@@ -30,6 +30,11 @@ impl Piece {
 impl Builder<'_> {
     /// Lays a piece on whatever bed suits the land. Track that is there already costs nothing.
     pub fn lay(&mut self, piece: Piece) -> Result<Way, Refusal> {
+        self.lay_on(piece, None)
+    }
+
+    /// On a given bed, nothing is in its way.
+    pub fn lay_on(&mut self, piece: Piece, bed: Option<Bed>) -> Result<Way, Refusal> {
         self.tile(piece.start.tile())?;
         if !HEIGHTS.contains(&piece.start.level) {
             return Err(Obstacle::OutOfRange.at(piece.start.tile()));
@@ -46,8 +51,8 @@ impl Builder<'_> {
             return Ok(Way::new(id, !other.runs_like(&piece)));
         }
         let footprint = piece.footprint();
-        let piece =
-            Piece { bed: self.choose_bed(&piece, &footprint)?, owner: self.owner(), ..piece };
+        let bed = bed.map_or_else(|| self.choose_bed(&piece, &footprint), Ok)?;
+        let piece = Piece { bed, owner: self.owner(), ..piece };
         let after_planned = self.pieces.keys().next_back().map_or(0, |id| id.0 + 1);
         let id = PieceId(after_planned.max(self.world.network().slots().len() as u32));
         self.pieces.insert(id, Some(piece));
@@ -61,7 +66,7 @@ impl Builder<'_> {
     }
 
     /// The bed that a piece would get, or why it cannot be laid.
-    pub(super) fn choose_bed(&self, piece: &Piece, footprint: &[TilePos]) -> Result<Bed, Refusal> {
+    pub fn choose_bed(&self, piece: &Piece, footprint: &[TilePos]) -> Result<Bed, Refusal> {
         let (low, high) = piece.levels();
         let mut tiles = SmallVec::<(TilePos, Tile), 8>::new();
         let mut checked = SmallVec::<PieceId, 8>::new();

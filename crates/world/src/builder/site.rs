@@ -34,7 +34,16 @@ impl Builder<'_> {
     }
 
     /// Raises a structure on a levelled plot, or sets it afloat, at whatever level suits.
-    pub fn raise(&mut self, mut structure: Structure) -> Result<(), Refusal> {
+    pub fn raise(&mut self, structure: Structure) -> Result<(), Refusal> {
+        self.raise_at(structure, None)
+    }
+
+    /// At a given level, only another building is in its way.
+    pub fn raise_at(
+        &mut self,
+        mut structure: Structure,
+        level: Option<Height>,
+    ) -> Result<(), Refusal> {
         self.tile(structure.at)?;
         let catalogue = self.world.catalogue();
         let kind = catalogue.structure(structure.kind);
@@ -47,10 +56,11 @@ impl Builder<'_> {
         let tiles: Vec<Tile> = plot.tiles().map(|at| self.tile(at)).collect::<Result<_, _>>()?;
         let total: f64 = tiles.iter().flat_map(|tile| tile.corners()).map(f64::from).sum();
         let mean = (total / (4 * tiles.len()) as f64).round() as Height;
-        structure.level = if floats { tiles[0].water } else { mean };
+        structure.level = level.unwrap_or(if floats { tiles[0].water } else { mean });
         for (at, tile) in plot.tiles().zip(&tiles) {
             let obstacle = match () {
                 () if tile.cover == Cover::BUILT => Obstacle::Building,
+                () if level.is_some() => continue,
                 () if tile.ground.is_road() => Obstacle::Road,
                 () if floats && tile.top() >= structure.level => Obstacle::NeedsWater,
                 () if !floats && tile.is_wet() => Obstacle::Water,

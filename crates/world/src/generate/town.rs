@@ -27,7 +27,24 @@ pub struct TownPlan {
 }
 
 impl TownPlan {
+    pub const USUAL_BLOCK: (u8, u8) = (3, 2);
+    /// Of the editor's Town brush.
+    pub const WIDEST_BRUSH: u8 = 24;
+
+    /// As that brush makes one.
+    pub fn brushed(name: String, at: TilePos, radius: u8) -> Self {
+        let (radius, (across, down)) = (f32::from(radius), Self::USUAL_BLOCK);
+        let block = IVec2::new(across.into(), down.into());
+        Self { name, at, radius, area: None, density: (radius / 20.0).min(1.0), block }
+    }
+
     pub fn lay_out(&self, builder: &mut Builder, seed: u64) {
+        self.build(builder, seed);
+        builder.name_town(self.at, Some(&self.name));
+    }
+
+    /// Its streets and buildings, without its name.
+    pub fn build(&self, builder: &mut Builder, seed: u64) {
         let (world, dice) = (builder.world(), Dice(seed).for_("town"));
         let round = Area::Circle(self.at, self.radius);
         let area = self.area.as_ref().unwrap_or(&round);
@@ -61,7 +78,6 @@ impl TownPlan {
                 self.fill_plot(builder, at, (zone, &kinds[zone as usize]), dice);
             }
         }
-        builder.name_town(self.at, Some(&self.name));
     }
 
     fn is_street(&self, at: TilePos) -> bool {

@@ -12,6 +12,8 @@ const GENTLEST_RAMP_TILES: u8 = 5;
 pub struct Waypoint {
     pub at: TilePos,
     pub level: Option<Height>,
+    /// The tiles that its curve takes before and after it, whatever the radius.
+    pub arms: Option<(u8, u8)>,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,6 +29,8 @@ pub enum CourseError {
          each step takes {TILES_PER_STEP} tiles"
     )]
     TooSteep(Height),
+    #[error("there is no room before this point for the curves that are asked for")]
+    Crowded,
 }
 
 struct Stretch {
@@ -50,7 +54,12 @@ pub fn course(
     };
     let legs: Vec<(Direction, i32)> = (1..points.len()).map(leg).collect::<Result<_, _>>()?;
     let &(heading, _) = legs.first().ok_or((0, CourseError::TooShort))?;
-    let corners = corners(&legs, radius)?;
+    let mut corners = corners(&legs, radius)?;
+    for (corner, point) in corners.iter_mut().zip(points) {
+        if let (Shape::Curve { before, after, .. }, Some(arms)) = (corner, point.arms) {
+            (*before, *after) = arms;
+        }
+    }
 
     let mut stretches = Vec::new();
     let (mut level, mut settled) = (first_level, 0);
@@ -58,6 +67,7 @@ pub fn course(
     for (index, point) in points.iter().enumerate() {
         if index > 0 {
             let taken = reach(corners[index - 1]).1 + reach(corners[index]).0;
+            (taken < legs[index - 1].1).ok_or((index, CourseError::Crowded))?;
             stretches.extend((0..legs[index - 1].1 - 1 - taken).map(|_| unit(index)));
         }
         if let Some(wanted) = point.level {

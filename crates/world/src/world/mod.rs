@@ -299,6 +299,11 @@ impl World {
         pairs.filter(|(_, (ours, theirs))| differ(ours, theirs)).map(|(square, _)| square).collect()
     }
 
+    /// All the tiles of those chunks.
+    pub fn tiles_unlike(&self, other: &Self) -> impl Iterator<Item = TilePos> {
+        self.chunks_unlike(other).into_iter().flat_map(|chunk| self.chunk_area(chunk).tiles())
+    }
+
     /// Changes whenever the land or the buildings in or near an area do.
     pub fn hash_around(&self, area: TileRect) -> u64 {
         let chunks = area.intersection(self.area).in_squares_of(CHUNK).tiles();

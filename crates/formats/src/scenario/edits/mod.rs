@@ -1,20 +1,20 @@
-//! What the editor has changed, exactly, on top of the map that the rest of a scenario describes.
+//! Exact changes on top of a map: a version 1 scenario's `edits`, and all that a blueprint holds.
 
-mod layers;
 mod runs;
 
 use std::collections::BTreeMap;
 
 use ensen_world::limits::{MAX_STATIONS, MAX_TOWNS};
 use ensen_world::{
-    Change, CompanyId, Cover, Edit, Facing, HEIGHTS, Height, Structure, Tile, TilePos, Town,
-    TownId, World,
+    Change, CompanyId, Cover, Facing, HEIGHTS, Height, Structure, Tile, TilePos, Town, TownId,
+    World,
 };
 use serde::{Deserialize, Serialize};
 
-use self::layers::{Layer, Strip};
 use self::runs::Run;
 use super::format::is_default;
+use super::painting::{Layer, Strip, apply};
+use super::site::within;
 use ensen_files::error::unknown;
 use ensen_files::ron_text::{Fault, place};
 
@@ -57,12 +57,6 @@ struct Placed {
     variant: u8,
     #[serde(default, skip_serializing_if = "is_default")]
     owned: bool,
-}
-
-fn apply(world: &mut World, changes: Vec<Change>) {
-    if !changes.is_empty() {
-        world.apply(&Edit { changes, price: 0 });
-    }
 }
 
 /// Gives each tile of a structure's plot a cover.
@@ -111,7 +105,7 @@ impl Edits {
             world.stations().map(|(_, station)| station.name.clone()).collect::<Vec<_>>()
         };
         let [heights, water, ground, trees] =
-            Layer::ALL.map(|layer| layer.strips(base, world, &chunks));
+            Layer::ALL.map(|layer| layer.strips(base, world, |_| true));
         let (lifted, track) = runs::between(base, world);
         Self {
             razed: only_in(base, world).into_iter().map(|structure| structure.at).collect(),
@@ -155,7 +149,9 @@ impl Edits {
         for (layer, strips) in
             Layer::ALL.into_iter().zip([&self.heights, &self.water, &self.ground, &self.trees])
         {
-            layer.apply(strips, world, &mut faults);
+            faults.extend(
+                layer.apply(strips, world, |_| true).into_iter().map(within(place!["edits"])),
+            );
         }
         for (index, placed) in self.structures.iter().enumerate() {
             faults.extend(

@@ -10,7 +10,7 @@ use crate::scenario::rows;
 use ensen_files::error::unknown;
 use ensen_files::ron_text::{Fault, place};
 
-pub(super) type Strip = (TilePos, String);
+pub(in crate::scenario) type Strip = (TilePos, String);
 
 const SOILS: [&str; 8] = ["grass", "meadow", "woodland", "heath", "dirt", "sand", "rock", "snow"];
 const SIDES: [char; 4] = ['e', 'n', 'w', 's'];
@@ -18,7 +18,7 @@ const SIDES: [char; 4] = ['e', 'n', 'w', 's'];
 const BATCH: usize = 1 << 17;
 
 #[derive(Clone, Copy)]
-pub(super) enum Layer {
+pub(in crate::scenario) enum Layer {
     Heights,
     Water,
     Ground,
@@ -44,7 +44,11 @@ fn corners<T: Copy>(
 impl Layer {
     pub const ALL: [Self; 4] = [Self::Heights, Self::Water, Self::Ground, Self::Trees];
 
-    fn differs(self, old: Tile, new: Tile) -> bool {
+    pub fn name(self) -> &'static str {
+        ["heights", "water", "ground", "trees"][self as usize]
+    }
+
+    pub fn differs(self, old: Tile, new: Tile) -> bool {
         match self {
             Self::Heights => old.corners() != new.corners(),
             Self::Water => old.water != new.water,
@@ -141,8 +145,14 @@ impl Layer {
         }
     }
 
-    /// All that differs, which is within `chunks`.
-    pub fn strips(self, base: &World, world: &World, chunks: &[TilePos]) -> Vec<Strip> {
+    /// What turns `base` into `world`, on the tiles that are meant.
+    pub fn strips(
+        self,
+        base: &World,
+        world: &World,
+        is_meant: impl Fn(TilePos) -> bool,
+    ) -> Vec<Strip> {
+        let chunks = world.chunks_unlike(base);
         let mut strips = Vec::new();
         for band in chunks.chunk_by(|a, b| a.y == b.y) {
             for y in band[0].y * CHUNK..(band[0].y + 1) * CHUNK {
@@ -152,7 +162,7 @@ impl Layer {
                     .map(|x| TilePos::new(x, y));
                 let changed = row
                     .filter_map(|at| Some((at, base.tile(at)?, world.tile(at)?)))
-                    .filter(|&(_, old, new)| self.differs(old, new));
+                    .filter(|&(at, old, new)| self.differs(old, new) && is_meant(at));
                 let changed: Vec<_> = changed.collect();
                 strips.extend(changed.chunk_by(|a, b| a.0.x + 1 == b.0.x).map(|strip| {
                     let words: Vec<String> =
@@ -164,8 +174,14 @@ impl Layer {
         strips
     }
 
-    pub fn apply(self, strips: &[Strip], world: &mut World, faults: &mut Vec<Fault>) {
-        let mut changes = Vec::new();
+    /// Changes only the tiles that are meant. The places of its faults count from its painting.
+    pub fn apply(
+        self,
+        strips: &[Strip],
+        world: &mut World,
+        is_meant: impl Fn(TilePos) -> bool,
+    ) -> Vec<Fault> {
+        let (mut changes, mut faults) = (Vec::new(), Vec::new());
         for (index, (first, text)) in strips.iter().enumerate() {
             let words =
                 rows::split(text).flat_map(|(word, times)| std::iter::repeat_n(word, times));
@@ -174,15 +190,17 @@ impl Layer {
                     .filter(|&at| world.area().contains(at))
                     .map_or(*first, |at| at + IVec2::X * step);
                 let old = world.tile(at).ok_or_else(|| format!("{at} is off the map"))?;
-                changes.push(Change::Tile(at, old, self.read(word, old, world.catalogue())?));
+                if is_meant(at) {
+                    changes.push(Change::Tile(at, old, self.read(word, old, world.catalogue())?));
+                }
                 Ok(())
             });
-            let name = ["heights", "water", "ground", "trees"][self as usize];
-            faults.extend(outcome.err().map(|cause| (place!["edits", name, index], cause)));
+            faults.extend(outcome.err().map(|cause| (place![self.name(), index], cause)));
             if changes.len() >= BATCH {
                 super::apply(world, std::mem::take(&mut changes));
             }
         }
         super::apply(world, changes);
+        faults
     }
 }
