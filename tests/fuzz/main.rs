@@ -131,7 +131,7 @@ fn play(mut opened: Opened, atlas: &mut Atlas, random: &mut Random) {
             ));
         }
         for overlay in [Overlay::LandValue, Overlay::Crowding, Overlay::Unserved] {
-            Shading::of(&game, overlay, game.world().area(), 8);
+            Shading::of(game, overlay, game.world().area(), 8);
         }
         let lift = game
             .world()
