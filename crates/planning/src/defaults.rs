@@ -29,6 +29,7 @@ pub fn line(game: &Game, name: String, stops: &[StationId], is_circular: bool) -
         formation: formation(game, stops),
         trains: 1,
         timetable: None,
+        surcharge: 0,
     }
 }
 

@@ -163,8 +163,8 @@ impl Shading {
                 }
             }
             Overlay::TravelTime(from) => {
-                for (id, station) in stations {
-                    let Some(seconds) = game.demand().seconds_between(from, id) else { continue };
+                for (id, seconds) in game.demand().seconds_from(from) {
+                    let Some(station) = game.demand().at(id) else { continue };
                     shading.add_catchment(
                         &station.catchment,
                         |walk| ((seconds + f32::from(walk)) / Overlay::LONGEST_JOURNEY).min(1.0),

@@ -63,6 +63,7 @@ fn railway(stations: i32, is_double: bool, intervals: [u16; 3]) -> Game {
             every,
         };
         let line = Line {
+            surcharge: 0,
             name: format!("Every {step}"),
             colour: [0; 3],
             stops: stops.map(|(_, &station)| Stop::at(station)).collect(),

@@ -30,10 +30,15 @@ mod transport;
 
 pub use clock::{Clock, ClockTime, DAY, TICK_SECONDS, TICKS_PER_SECOND, TimeOfDay};
 pub use commands::{Action, Actor, Command, CommandError, Effect, History, LineChange, Step, Undo};
-pub use demand::{Catchment, Demand, StationDemand, closeness};
+pub use demand::{
+    Burden, CHANGE_SECONDS, Catchment, Demand, Demands, Itinerary, Journey, LONGEST_WAIT_SECONDS,
+    Ride, Rider, StationDemand, closeness,
+};
 pub use economy::{Account, Books, Company, Economy, Figures, PRICES, Sample, Trade};
 pub use events::{Event, Payment, Story};
-pub use fleet::{Aboard, Cargo, Duty, Fleet, Load, Vehicle, Wait};
+pub use fleet::{
+    Aboard, Cargo, Duty, Fleet, Load, MAX_RIDES, PATIENCE_SECONDS, Plan, PlannedRide, Vehicle, Wait,
+};
 pub use game::{Game, Hashes, Outcome, Standing};
 pub use ids::{FacilityId, LineId, VehicleId};
 pub use ledger::{AccountId, LedgerCategory};

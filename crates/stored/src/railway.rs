@@ -15,6 +15,8 @@ pub struct Line {
     pub formation: Formation,
     pub trains: u16,
     pub timetable: Option<Timetable>,
+    /// In per cent.
+    pub surcharge: u16,
     /// Missing if it has not run as it now is.
     pub record: Option<LineRecord>,
 }
@@ -77,6 +79,10 @@ pub struct LineRecord {
     pub last_departures: Vec<Option<Time>>,
     /// By call: the seconds lately taken to get there, and lately spent there.
     pub timings: Vec<[f32; 2]>,
+    /// By call: how full its trains have lately been as they leave.
+    pub fullness: Vec<f32>,
+    /// The seconds by which they have lately left behind their timetable.
+    pub lateness: f32,
     /// Running that is on no meter yet. Version 1 kept this, and not what it costs.
     pub unbilled_seconds: f64,
 }
@@ -168,6 +174,21 @@ pub struct Load {
     pub since_tick: u64,
     /// What all of it still has to pay.
     pub fare: u32,
+    /// When it expects to leave its platform.
+    pub due_tick: u64,
+    /// What is left of its journey, if it has planned one.
+    pub plan: Vec<PlannedRide>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PlannedRide {
+    pub line: u32,
+    pub from: u32,
+    pub until: u32,
+    pub leaves_tick: Option<u64>,
+    pub wait_seconds: u16,
+    pub ride_seconds: u16,
+    pub surcharge: u16,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Ui};
-use ensen_sim::{Game, Goal, Standing};
+use ensen_sim::{Game, Goal, Rider, Standing};
 
 use super::Sheets;
 use crate::game::input::Gui;
-use crate::game::session::Session;
+use crate::game::session::{Selection, Session};
 use crate::game::widgets::{self, Texts, grouped, meter, money, theme};
 
 const REFRESH_SECONDS: f64 = 0.5;
@@ -61,12 +61,30 @@ pub fn standings(game: &Game) -> Vec<Standing> {
     game.rules().goals.iter().map(|goal| game.standing(goal)).collect()
 }
 
-pub fn list(ui: &mut Ui, texts: &Texts, game: &Game, standings: &[Standing]) {
+/// Gives the journey of a goal that is clicked.
+pub fn list(ui: &mut Ui, texts: &Texts, game: &Game, standings: &[Standing]) -> Option<Selection> {
+    let mut clicked = None;
     for (goal, standing) in game.rules().goals.iter().zip(standings) {
         let colour = if standing.is_met { theme::GAIN } else { theme::ACCENT };
         egui::Sides::new().height(16.0).shrink_left().wrap().show(
             ui,
-            |ui| ui.label(texts.goal(goal)).on_hover_text(texts.say(advice(goal))),
+            |ui| {
+                let ends = if let (Goal::Link { from, to, .. }, Some(_)) = (goal, standing.value) {
+                    Some((from, to))
+                } else {
+                    None
+                };
+                let words = if ends.is_some() {
+                    ui.link(texts.goal(goal))
+                } else {
+                    ui.label(texts.goal(goal))
+                };
+                let is_clicked = words.on_hover_text(texts.say(advice(goal))).clicked();
+                let link = ends.filter(|_| is_clicked).and_then(|(from, to)| game.link(from, to));
+                clicked = link
+                    .map(|(stations, _)| Selection::Journey(stations, Rider::Commuter))
+                    .or(clicked);
+            },
             |ui| ui.colored_label(colour, texts.standing(goal, standing)),
         );
         if matches!(goal, Goal::Link { .. })
@@ -81,11 +99,12 @@ pub fn list(ui: &mut Ui, texts: &Texts, game: &Game, standings: &[Standing]) {
         let left = (i64::from(last) - i64::from(game.clock().day())).max(-1);
         ui.weak(texts.fill("goal-deadline", [("day", last.into()), ("left", left.into())]));
     }
+    clicked
 }
 
 pub fn card(
     (gui, texts, sheets): (Res<Gui>, Res<Texts>, Res<Sheets>),
-    mut session: ResMut<Session>,
+    (mut session, mut selection): (ResMut<Session>, ResMut<Selection>),
     mut measured: Local<(Vec<Standing>, f64)>,
 ) {
     let (is_editing, now) = (session.is_editing(), gui.input(|input| input.time));
@@ -107,6 +126,8 @@ pub fn card(
         }
         egui::CollapsingHeader::new(texts.say("goals-title"))
             .default_open(true)
-            .show_unindented(ui, |ui| list(ui, &texts, game, &measured.0));
+            .show_unindented(ui, |ui| {
+                *selection = list(ui, &texts, game, &measured.0).unwrap_or(*selection)
+            });
     });
 }

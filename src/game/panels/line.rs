@@ -102,7 +102,13 @@ pub fn show(
         }
     });
 
-    section(ui, texts.say("line-trains"), |ui| trains(ui, panel, id, &mut line));
+    section(ui, texts.say("line-trains"), |ui| {
+        trains(ui, panel, id, &mut line);
+        ui.horizontal(|ui| {
+            ui.label(texts.say("line-surcharge")).on_hover_text(texts.say("tip-surcharge"));
+            stepper(ui, &mut line.surcharge, 0..=Line::MAX_SURCHARGE, 10);
+        });
+    });
     section(ui, texts.say("line-timetable"), |ui| timetable::show(ui, texts, &mut line, round));
     section(ui, texts.say("line-stops"), |ui| {
         stops(ui, panel, (id, &mut line), route.and_then(Result::ok))

@@ -2,6 +2,7 @@
 
 mod company;
 mod history;
+mod journey;
 mod line;
 mod place;
 mod plot;
@@ -134,6 +135,7 @@ fn show(
         Selection::Nothing | Selection::Diagram(_) => false,
         Selection::Line(id) => game.line(id).is_some(),
         Selection::Station(id) => game.world().station(id).is_some(),
+        Selection::Journey(ends, _) => ends.iter().all(|&id| game.world().station(id).is_some()),
         Selection::Train(id) => game.rail().status(id).is_some(),
         Selection::Lines
         | Selection::Company
@@ -177,6 +179,7 @@ fn contents(
         Selection::Line(id) => line::show(ui, panel, id, ahead.of(session, id)),
         Selection::Station(id) => station::show(ui, panel, id),
         Selection::Train(id) => train::show(ui, panel, &session.journal, id),
+        Selection::Journey(ends, rider) => journey::show(ui, panel, ends, rider),
         Selection::Place(picked) => place::show(ui, panel, picked),
         Selection::Nothing | Selection::Diagram(_) => {}
     }

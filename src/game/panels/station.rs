@@ -2,14 +2,15 @@
 
 use bevy_egui::egui::{self, RichText, Ui};
 use ensen_planning::Overlay;
-use ensen_sim::{AccountId, Command, StationLife, TimeOfDay};
+use ensen_sim::{AccountId, Command, Rider, StationLife, TimeOfDay};
 use ensen_world::{Order, StationId};
 
 use super::{PanelContext, section};
+use crate::game::session::Selection;
 use crate::game::widgets::{figure, grouped, meter, tag, theme};
 
 const DEPARTURES: usize = 6;
-const DESTINATIONS: usize = 3;
+const DESTINATIONS: usize = 8;
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, id: StationId) {
     let (game, texts, world) = (panel.game, panel.texts, panel.game.world());
@@ -70,14 +71,19 @@ fn people(ui: &mut Ui, panel: &mut PanelContext, id: StationId, life: &StationLi
         game.passengers().crowding(id),
         if game.passengers().crowding(id) < 1.0 { theme::GAIN } else { theme::LOSS },
     );
-    let bound = life
-        .waiting
-        .iter()
-        .take(DESTINATIONS)
-        .map(|&(to, count)| format!("{} {count}", game.world().station_name(to)));
-    ui.add(
-        egui::Label::new(RichText::new(bound.collect::<Vec<_>>().join("  ·  ")).small()).truncate(),
-    );
+    let waiting = |to: StationId| life.waiting.iter().find(|it| it.0 == to).map(|it| it.1);
+    ui.horizontal_wrapped(|ui| {
+        ui.weak(texts.say("station-journeys"));
+        let places = game.demand().destinations(id, game.clock().tick);
+        for (index, to) in places.into_iter().take(DESTINATIONS).enumerate() {
+            if index > 0 {
+                ui.weak("·");
+            }
+            let name = game.world().station_name(to);
+            let words = waiting(to).map_or(name.to_owned(), |count| format!("{name} ({count})"));
+            panel.link(ui, &words, Selection::Journey([id, to], Rider::Commuter));
+        }
+    });
     if ui.button(texts.say("station-travel-times")).clicked() {
         (panel.overlays.is_open, panel.overlays.chosen) = (true, Some(Overlay::TravelTime(id)));
     }

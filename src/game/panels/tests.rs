@@ -3,7 +3,7 @@
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT as _, Queryable as _};
 use ensen_content::Content;
-use ensen_sim::{Timetable, VehicleId};
+use ensen_sim::{Rider, Timetable, VehicleId};
 use ensen_world::StationId;
 
 use super::*;
@@ -103,11 +103,32 @@ fn a_train_is_held_and_released() {
 }
 
 #[test]
+fn a_stations_panel_leads_to_a_journey_and_to_why_others_stay_away() {
+    let mut harness = panel(Selection::Station(StationId(0)), Language::English);
+    harness.get_all_by_label_contains("East").next().unwrap().click();
+    harness.run_steps(4);
+    for words in ["West to East", "Walk to West", "Wait for the next train", "go by train"] {
+        harness.get_by_label_contains(words);
+    }
+    click(&mut harness, "Business");
+    assert!(
+        harness.state().selection == Selection::Journey([0, 1].map(StationId), Rider::Business)
+    );
+}
+
+#[test]
 fn every_panel_shows_in_both_languages_and_closes() {
     use Selection::*;
-    for selection in
-        [Lines, Company, Scenario, History, Line(MAIN), Station(StationId(0)), Train(VehicleId(0))]
-    {
+    for selection in [
+        Lines,
+        Company,
+        Scenario,
+        History,
+        Line(MAIN),
+        Station(StationId(0)),
+        Train(VehicleId(0)),
+        Journey([0, 1].map(StationId), Rider::Pupil),
+    ] {
         for language in [Language::English, Language::Japanese] {
             let mut harness = panel(selection, language);
             click(&mut harness, &Texts::new(language, &default()).say("panel-close"));

@@ -1,7 +1,7 @@
 //! What the player is looking at.
 
 use bevy::prelude::*;
-use ensen_sim::{Game, LineId, VehicleId};
+use ensen_sim::{Game, LineId, Rider, VehicleId};
 use ensen_view::Picked;
 use ensen_world::StationId;
 
@@ -18,6 +18,8 @@ pub enum Selection {
     Diagram(LineId),
     Station(StationId),
     Train(VehicleId),
+    /// From one station to another.
+    Journey([StationId; 2], Rider),
     Place(Picked),
 }
 

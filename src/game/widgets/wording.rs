@@ -74,6 +74,7 @@ impl Texts {
                 LineError::NameTaken => "refused-name-taken",
                 LineError::NotOffered => "refused-not-offered",
                 LineError::Time => "refused-time",
+                LineError::Surcharge => "refused-surcharge",
                 LineError::Unknown => "refused-outdated",
             }),
             CommandError::Route(error) => self.route_error(game, error),
@@ -105,6 +106,12 @@ impl Texts {
         match error {
             RouteError::NoPlatform { station, tiles } => {
                 self.fill("no-platform", [("station", name(station)), ("tiles", tiles.into())])
+            }
+            RouteError::TooSteep { from, to } => {
+                self.fill("too-steep-for-train", [("from", name(from)), ("to", name(to))])
+            }
+            RouteError::TooTight { from, to } => {
+                self.fill("too-tight-for-train", [("from", name(from)), ("to", name(to))])
             }
             RouteError::NoRoute { from, to } => {
                 self.fill("no-route", [("from", name(from)), ("to", name(to))])

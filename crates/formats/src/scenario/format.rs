@@ -328,6 +328,8 @@ pub struct LineSpec {
     pub at: BTreeMap<String, StopSpec>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub timetable: Option<Timetable>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub surcharge: u16,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -91,6 +91,7 @@ impl<'a> Directory<'a> {
             formation: Formation { stock, cars: spec.cars },
             trains: spec.trains.unwrap_or(1),
             timetable: spec.timetable.clone(),
+            surcharge: spec.surcharge,
         };
         line.check(self.world).map(|()| line).map_err(|error| vec![(Vec::new(), error.to_string())])
     }
@@ -256,6 +257,7 @@ impl LineSpec {
             dwell,
             at,
             timetable: line.timetable.clone(),
+            surcharge: line.surcharge,
         }
     }
 }
@@ -267,14 +269,24 @@ pub(crate) fn describe(world: &World, error: RouteError) -> String {
             "{:?} has no platform for this line's trains, which need {tiles} tiles",
             name(station)
         ),
+        RouteError::TooSteep { from, to } => format!(
+            "this line's trains are too weak for the climb from {:?} to {:?}",
+            name(from),
+            name(to)
+        ),
+        RouteError::TooTight { from, to } => format!(
+            "this line's trains are so long that they would run into themselves between {:?} and {:?}",
+            name(from),
+            name(to)
+        ),
         RouteError::NoRoute { from, to } => {
             format!("no track leads from {:?} on to {:?}", name(from), name(to))
         }
     }
 }
 
-/// The lines that have no track to run on.
-pub(super) fn unworkable(game: &Game) -> impl Iterator<Item = Fault> {
+/// The lines that cannot run, each with whether there is track for it but its trains do not suit that.
+pub(super) fn unworkable(game: &Game) -> impl Iterator<Item = (Fault, bool)> {
     let broken = game.lines().filter_map(|(id, _)| Some((id, game.rail().route(id)?.err()?)));
     broken.map(|(id, error)| {
         let place = place!["lines", usize::from(id.0), "stops"];
@@ -288,6 +300,8 @@ pub(super) fn unworkable(game: &Game) -> impl Iterator<Item = Fault> {
             matches!(error, RouteError::NoPlatform { station, .. } if station == stop.station)
                 .then(|| format!("{name:?} has no platform {number}; it has {count}"))
         });
-        (place, missing.next().unwrap_or_else(|| describe(world, error)))
+        let is_unsuited =
+            matches!(error, RouteError::TooSteep { .. } | RouteError::TooTight { .. });
+        ((place, missing.next().unwrap_or_else(|| describe(world, error))), is_unsuited)
     })
 }

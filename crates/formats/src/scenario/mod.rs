@@ -37,7 +37,7 @@ pub use self::format::*;
 pub use self::merge::{Merged, Side, merge};
 pub use self::origin::Origin;
 pub use self::painting::Painting;
-use self::site::Built;
+use self::site::{Built, Findings};
 pub use self::upgrade::{upgrade, write_revised};
 use crate::{Opened, SavedCamera};
 
@@ -55,7 +55,11 @@ fn build(
     let mut built = built.map_err(|faults| source.locate(faults))?;
     // With an entry left out, these would mostly follow from that.
     if built.findings.errors.is_empty() {
-        built.findings.errors.extend(unfinished(&built.game));
+        for (fault, is_unsuited) in unfinished(&built.game) {
+            // Version 1 let such a line be.
+            let Findings { errors, warnings } = &mut built.findings;
+            if is_unsuited && scenario.version == 1 { warnings } else { errors }.push(fault);
+        }
     }
     Ok((scenario, built))
 }
@@ -103,18 +107,18 @@ pub fn check(
     }
 }
 
-fn unfinished(game: &Game) -> impl Iterator<Item = Fault> {
+fn unfinished(game: &Game) -> impl Iterator<Item = (Fault, bool)> {
     let towns = || game.world().towns().iter().map(|town| town.name.as_str());
     let goals = game
         .rules()
         .missing_towns(game.world())
         .map(move |(goal, name)| (place!["goals", goal], unknown("town", name, towns())));
-    lines::unworkable(game).chain(goals)
+    lines::unworkable(game).chain(goals.map(|fault| (fault, false)))
 }
 
 /// What keeps the draft from being played, in words.
 pub fn what_is_unfinished(draft: &Game) -> Vec<String> {
-    unfinished(draft).map(|(_, cause)| cause).collect()
+    unfinished(draft).map(|((_, cause), _)| cause).collect()
 }
 
 impl Scenario {

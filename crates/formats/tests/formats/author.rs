@@ -108,6 +108,7 @@ impl Author {
             formation: Formation { stock: 1, cars: 1 },
             trains: 1,
             timetable: None,
+            surcharge: 0,
         };
         Command::SetLine(id, self.0.random_ratio(3, 4).then_some(line))
     }

@@ -1,23 +1,30 @@
 //! Who wants to go where. Each station is visited once a *cycle*, on a tick of its own, so no tick
-//! has much to do. A visit surveys its catchment, works out everyone's way to it, and sends its
+//! has much to do. A visit surveys its catchment, plans the journeys from it, and sends its
 //! people off.
 
 mod catchment;
 mod choice;
-mod journeys;
+mod enquiry;
+mod guide;
+mod journey;
+mod riders;
+mod search;
 mod station;
 
 use ensen_stored::at_most;
 use ensen_world::limits::MAX_STATIONS;
 use ensen_world::{StationId, TilePos, World};
-use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
 pub use self::catchment::{Catchment, closeness};
 pub(crate) use self::choice::tiles_between;
-pub(crate) use self::journeys::CHANGE;
-use self::journeys::Services;
+pub use self::enquiry::Itinerary;
+use self::guide::Guide;
+pub use self::journey::{Journey, Ride};
+pub use self::riders::{Burden, Demands, Rider};
+pub use self::search::{CHANGE_SECONDS, LONGEST_WAIT_SECONDS};
 pub use self::station::StationDemand;
 pub(crate) use self::station::Turnover;
 use crate::clock::{TICKS_PER_SECOND, USUAL_DAY_SECONDS, USUAL_DAY_TICKS};
@@ -29,12 +36,14 @@ const CYCLE_TICKS: u64 = CYCLE_SECONDS * TICKS_PER_SECOND;
 const CYCLE_SHARE: f32 = CYCLE_SECONDS as f32 / USUAL_DAY_SECONDS as f32;
 /// Of [`Demand::refresh`].
 const STAGES: usize = 3;
+/// People go only to so many stations: those that they can reach soonest.
+const MAX_DESTINATIONS: usize = 128;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Demand {
     #[serde(deserialize_with = "at_most::<MAX_STATIONS, _, _>")]
     pub(crate) stations: Vec<Option<StationDemand>>,
-    services: Services,
+    guide: Guide,
     /// Ticks since the railway changed. Stations catch up with that at once, instead of in their turn.
     since_change: usize,
     /// The fares of about the last day, in per cent. A cut that does not last makes no place grow.
@@ -46,7 +55,7 @@ impl Demand {
     pub(crate) fn new(seed: u64) -> Self {
         Self {
             stations: Vec::new(),
-            services: Services::default(),
+            guide: Guide::default(),
             since_change: 0,
             fares_lately: 100.0,
             chance: Xoshiro256PlusPlus::seed_from_u64(seed),
@@ -70,6 +79,12 @@ impl Demand {
     /// The station that people at a tile would walk to, with the seconds that takes.
     pub fn nearest(&self, at: TilePos) -> Option<(StationId, &StationDemand, u8)> {
         station::nearest(self.stations(), at)
+    }
+
+    /// The seconds on foot from one station to another, if people walk that.
+    pub(crate) fn walk_between(&self, from: StationId, to: StationId) -> Option<u8> {
+        let footpath = || self.at(from)?.footpaths.iter().find(|it| it.0 == to).map(|it| it.1);
+        (from == to).then_some(0).or_else(footpath)
     }
 
     /// The railway has changed.
@@ -122,25 +137,46 @@ impl Demand {
             .map(StationId)
     }
 
-    pub(crate) fn visit(&mut self, id: StationId, world: &World, fares: f32) {
-        (0..STAGES).for_each(|stage| self.refresh(stage, id, world, fares));
+    /// Gives the journeys from it, for a moment of its next cycle.
+    pub(crate) fn visit(
+        &mut self,
+        id: StationId,
+        (world, tick): (&World, u64),
+        fares: f32,
+    ) -> Vec<Journey> {
+        (0..STAGES - 1).for_each(|stage| self.refresh(stage, id, world, fares));
+        let moment = tick + self.chance.random_range(0..CYCLE_TICKS);
+        let journeys = self.journeys_from(id, moment, MAX_DESTINATIONS);
+        self.assess(id, &journeys, fares);
+        journeys
+    }
+
+    fn read_services(&mut self, rail: RailView) {
+        self.stations.iter_mut().flatten().for_each(|it| it.is_served = false);
+        let running =
+            rail.railway.services().filter(|(_, it)| it.line.trains > 0 && it.route.is_ok());
+        for stop in running.flat_map(|(_, service)| &service.line.stops) {
+            self.at_mut(stop.station).into_iter().for_each(|it| it.is_served = true);
+        }
+        self.guide = Guide::of(rail);
     }
 
     /// Each stage reads what the one before found at other stations.
     fn refresh(&mut self, stage: usize, id: StationId, world: &World, fares: f32) {
         match stage {
             0 => self.walk_catchment(id, world),
-            1 => {
-                self.count_people(id, world);
-                self.find_ways_to(id);
-            }
-            _ => self.assess(id, fares.max(self.fares_lately as f32)),
+            1 => self.count_people(id, world),
+            _ => self.assess(
+                id,
+                &self.journeys_from(id, self.guide.made_at, MAX_DESTINATIONS),
+                fares,
+            ),
         }
     }
 
     pub(crate) fn is_sound(&self, world: &World) -> bool {
         (1.0..1000.0).contains(&self.fares_lately)
-            && self.services.is_sound()
+            && self.guide.is_sound()
             && self.stations().all(|(_, station)| station.is_sound(world))
     }
 }

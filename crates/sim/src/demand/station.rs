@@ -2,7 +2,6 @@
 
 use ensen_world::{StationId, TilePos, Use, Uses, World};
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
 
 use super::{CYCLE_SHARE, Catchment, Demand, closeness};
 use crate::audit::{is_amount, is_count};
@@ -43,8 +42,7 @@ pub struct StationDemand {
     /// The same by [`Use`], with each counted by how near it is.
     pub draw: [f32; 5],
     pub mean_walk: f32,
-    /// Seconds to here for someone who waits at each station.
-    pub seconds_from: Arc<[u16]>,
+
     /// For each purpose, all that its residents choose from.
     pub choice: [f32; 4],
     /// The people and places that can be reached from it, each counted by how easily.

@@ -10,15 +10,18 @@ use ensen_world::{Catalogue, CompanyId, StationId};
 use serde::{Deserialize, Serialize};
 
 use super::{Company, PRICES};
-use crate::clock::{Clock, DAY, TICK_SECONDS, USUAL_DAY_SECONDS, USUAL_DAY_TICKS};
+use crate::clock::{Clock, DAY, USUAL_DAY_SECONDS, USUAL_DAY_TICKS};
 use crate::events::Payment;
 use crate::fleet::Vehicle;
 use crate::ids::{FacilityId, LineId};
 use crate::ledger::{AccountId, LedgerCategory};
 
-/// Shares of a train's price: for each day that it is owned, and for each day of running.
-const STANDING: f64 = 0.02;
-const RUNNING: f64 = 0.1;
+/// Of a train's price, for each day that it is owned.
+const STANDING: f64 = 0.01;
+/// A train's crew, for a usual day in service.
+const CREW: f64 = 2400.0;
+/// Power, and the wear of the track, for each tonne that goes a kilometre.
+const TONNE_KILOMETRE: f64 = 0.08;
 /// Of the price of track, each day.
 const TRACK: f64 = 0.008;
 const PER_PLATFORM_TILE: f64 = 60.0;
@@ -115,11 +118,17 @@ impl Meters {
         }
     }
 
-    /// A vehicle sets out on a leg that takes so long with nothing in its way.
-    pub fn note_run(&mut self, vehicle: &Vehicle, catalogue: &Catalogue, seconds: f64) {
-        let cost =
-            RUNNING * vehicle.formation.price(catalogue) as f64 * PARTS * seconds / TICK_SECONDS;
-        self.note((vehicle.owner, Meter::Trains(vehicle.duty.line)), cost as i128);
+    /// A vehicle sets out on a leg of so many seconds and metres.
+    pub fn note_run(
+        &mut self,
+        vehicle: &Vehicle,
+        catalogue: &Catalogue,
+        (seconds, metres): (f64, f64),
+    ) {
+        let formation = vehicle.formation;
+        let tonnes = formation.stock(catalogue).car_mass_t * f64::from(formation.cars);
+        let cost = CREW * seconds / USUAL_DAY_SECONDS + TONNE_KILOMETRE * tonnes * metres / 1000.0;
+        self.note_sum(vehicle.owner, Meter::Trains(vehicle.duty.line), cost);
     }
 
     /// What falls due for the period that ends at `tick`, given everything's present rate.

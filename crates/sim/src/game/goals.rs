@@ -1,5 +1,6 @@
 //! Winning and losing. Both are judged on the hour.
 
+use ensen_world::StationId;
 use serde::{Deserialize, Serialize};
 
 use super::Game;
@@ -56,6 +57,12 @@ impl Game {
         self.company().day_up_to(self.sample(self.company()))
     }
 
+    /// The quickest way between two towns: its stations, and its train time.
+    pub fn link(&self, from: &str, to: &str) -> Option<([StationId; 2], f32)> {
+        let town = |name: &str| self.world.towns().iter().find(|town| town.name == name);
+        self.demand().quickest_link(town(from)?.at, town(to)?.at)
+    }
+
     pub fn standing(&self, goal: &Goal) -> Standing {
         let town = |name: &String| self.world.towns().iter().find(|town| town.name == *name);
         let (day, whole) = (self.last_day(), |count: u64| count.min(i64::MAX as u64) as i64);
@@ -72,9 +79,7 @@ impl Game {
                 (*percent).into(),
             ),
             Goal::Link { from, to, minutes } => {
-                let seconds = town(from)
-                    .zip(town(to))
-                    .and_then(|(from, to)| self.demand().journey_seconds(from.at, to.at));
+                let seconds = self.link(from, to).map(|(_, seconds)| seconds);
                 let value =
                     seconds.map(|seconds| (self.state.clock.on_face(seconds.into()) + 59) / 60);
                 let progress = value.map_or(0.0, |value| (*minutes as f32 / value as f32).min(1.0));

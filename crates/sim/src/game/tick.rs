@@ -49,11 +49,13 @@ impl Game {
                 Event::Arrived { vehicle, station, .. } => self.conductor(vehicle).let_off(station),
                 Event::Departed { vehicle, station, call } => {
                     let train = &state.fleet[vehicle];
-                    let seconds = state
-                        .railway
-                        .service(train.duty.line)
-                        .map_or(0.0, |it| it.seconds_on_from(call));
-                    state.economy.meters.note_run(train, self.world.catalogue(), seconds);
+                    if let Some(service) = state.railway.service(train.duty.line) {
+                        state.economy.meters.note_run(
+                            train,
+                            self.world.catalogue(),
+                            service.work_on_from(call),
+                        );
+                    }
                     self.conductor(vehicle).take_on(station, call);
                 }
                 Event::LeftTrack { vehicle, station } => {
@@ -116,13 +118,14 @@ impl Game {
         }
         for id in demand.due(tick) {
             let State { clock, demand, transport, .. } = &mut self.state;
-            demand.visit(id, &self.world, fares);
+            let journeys = demand.visit(id, (&self.world, tick), fares);
+            transport.replan(id, &journeys, tick);
             if let Some((turnover, gave_up)) =
                 transport.end_cycle(demand, id, tick, &mut self.events)
             {
                 demand.take_stock(id, turnover, gave_up);
             }
-            let loads = demand.set_out(id, clock, fares);
+            let loads = demand.set_out(id, &journeys, clock, fares);
             transport.admit(demand, id, loads);
             self.developer().grow_around(id);
         }

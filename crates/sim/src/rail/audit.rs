@@ -54,7 +54,17 @@ impl Audit<'_> {
     }
 
     fn service(&self, service: &Service) -> bool {
-        let Service { line, route, offsets, last_trip, last_departures, timings, rate } = service;
+        let Service {
+            line,
+            route,
+            offsets,
+            last_trip,
+            last_departures,
+            timings,
+            fullness,
+            lateness,
+            rate,
+        } = service;
         // A station may have gone since the player changed the line.
         if !matches!(line.check(self.rail.world), Ok(()) | Err(LineError::MissingStation)) {
             return false;
@@ -72,11 +82,13 @@ impl Audit<'_> {
             [
                 route.legs.len(),
                 route.running_seconds.len(),
+                route.metres.len(),
                 timings.len(),
                 offsets.len().wrapping_sub(1),
-            ] == [calls; 4]
+            ] == [calls; 5]
                 && route.legs.iter().enumerate().all(leads_to)
                 && route.running_seconds.iter().all(|&seconds| (0.0..1e6).contains(&seconds))
+                && route.metres.iter().all(|&metres| (0.0..1e9).contains(&metres))
         });
         is_route
             && *rate > 0
@@ -87,7 +99,12 @@ impl Audit<'_> {
                 .chain([last_trip])
                 .chain(&**offsets)
                 .all(|&time| is_time(time))
-            && timings.as_flattened().iter().all(|&seconds| is_amount(seconds))
+            && timings
+                .as_flattened()
+                .iter()
+                .chain(fullness)
+                .chain([lateness])
+                .all(|&it| is_amount(it))
     }
 
     fn vehicle(&self, vehicle: &Vehicle) -> bool {

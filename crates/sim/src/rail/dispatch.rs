@@ -125,6 +125,9 @@ impl Dispatcher<'_> {
         let vehicle = &mut self.fleet[id];
         let service = self.railway.service_mut(vehicle.duty.line);
         service.last_departures[halt.call] = Some(clock.now());
+        if let Some(due) = vehicle.duty.due(halt.call) {
+            service.note_lateness(clock.now() - due);
+        }
         service.time(vehicle, (halt.call, 1), clock.tick);
         if halt.call == 0 && service.line.timetable.is_none() {
             vehicle.duty.trip = Some(service.trip(vehicle.duty.line, clock.now()));

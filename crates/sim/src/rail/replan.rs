@@ -289,10 +289,11 @@ impl Service {
             {
                 *timing += (kept - expected).max(0.0);
             }
-            self.last_departures = old.last_departures;
+            (self.last_departures, self.fullness) = (old.last_departures, old.fullness);
         }
         if self.line.timetable == old.line.timetable {
             let first = orphans.filter(|&start| start > self.last_trip).min();
+            self.lateness = old.lateness;
             self.last_trip = first.map_or(old.last_trip, |start| start - 1);
         }
     }

@@ -26,6 +26,10 @@ pub struct Service {
     pub(crate) last_departures: Vec<Option<ClockTime>>,
     /// By call: the train time lately taken to get there, and lately spent there.
     pub(crate) timings: Vec<[f32; 2]>,
+    /// By call: how full its trains have lately been as they leave, from 0 to 1.
+    pub(crate) fullness: Vec<f32>,
+    /// The train time by which they have lately left behind their timetable.
+    pub(crate) lateness: f32,
     /// The clock rate that its times were worked out for.
     pub(crate) rate: u16,
 }
@@ -39,6 +43,8 @@ impl Service {
             last_trip: clock.now() - 1,
             last_departures: vec![None; line.call_count()],
             timings: Vec::new(),
+            fullness: vec![0.0; line.call_count()],
+            lateness: 0.0,
             rate: clock.rate,
             line,
             route,
@@ -51,11 +57,18 @@ impl Service {
         self.route.iter().flat_map(|route| route.legs.iter().flatten())
     }
 
-    /// The shortest running time from a call to the next.
-    pub(crate) fn seconds_on_from(&self, call: usize) -> f64 {
-        self.route
-            .as_ref()
-            .map_or(0.0, |route| route.running_seconds[(call + 1) % route.running_seconds.len()])
+    /// The train time that trains take from leaving a call to leaving the next, and the metres between.
+    pub(crate) fn work_on_from(&self, call: usize) -> (f64, f64) {
+        self.route.as_ref().map_or((0.0, 0.0), |route| {
+            let next = (call + 1) % route.metres.len();
+            (self.timings[next].iter().sum::<f32>().into(), route.metres[next])
+        })
+    }
+
+    /// A train has just left a call, so late by the clock face.
+    pub(super) fn note_lateness(&mut self, late: ClockTime) {
+        let weight = LEARNING * 2.0 / self.timings.len().max(2) as f32;
+        self.lateness += weight * (late.max(0) as f32 / f32::from(self.rate) - self.lateness);
     }
 
     /// 0 without a route.

@@ -19,6 +19,9 @@ pub struct Line {
     pub trains: u16,
     /// Without one, its trains space themselves evenly.
     pub timetable: Option<Timetable>,
+    /// In per cent of the usual fare for the ride, on top of the fare for the journey.
+    #[serde(default)]
+    pub surcharge: u16,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -117,6 +120,8 @@ pub enum LineError {
     NotOffered,
     #[error("a time is at most 47:59")]
     Time,
+    #[error("a surcharge is at most {}%", Line::MAX_SURCHARGE)]
+    Surcharge,
     #[error("there is no such line")]
     Unknown,
 }
@@ -125,6 +130,7 @@ impl Line {
     pub const MAX_STOPS: usize = 200;
     pub const MAX_TRAINS: u16 = 500;
     pub const MAX_DEPARTURES: usize = 3000;
+    pub const MAX_SURCHARGE: u16 = 200;
     pub const MAX_LINES: usize = 30_000;
     pub const MAX_TRAINS_IN_ALL: usize = 200_000;
 
@@ -218,6 +224,7 @@ impl Line {
             () if usize::from(self.formation.stock) >= world.catalogue().stock.len() => {
                 LineError::Cars
             }
+            () if self.surcharge > Self::MAX_SURCHARGE => LineError::Surcharge,
             () if self.trains > Self::MAX_TRAINS => LineError::Trains,
             () if periods.any(|period| period.every == 0) => LineError::Interval,
             () if self.timetable.iter().any(|timetable| {

@@ -55,11 +55,14 @@ pub fn store_line(game: &Game, id: LineId, line: &Line) -> stored::Line {
             periods: timetable.periods.iter().map(period).collect(),
             singles: timetable.singles.iter().map(single).collect(),
         }),
+        surcharge: line.surcharge,
         record: game.rail().service(id).filter(|it| it.line.timetable == line.timetable).map(
             |it| stored::LineRecord {
                 last_trip: it.last_trip,
                 last_departures: it.last_departures.clone(),
                 timings: it.timings.clone(),
+                fullness: it.fullness.clone(),
+                lateness: it.lateness,
                 unbilled_seconds: 0.0,
             },
         ),
@@ -98,6 +101,7 @@ fn restore_line(saved: &stored::Line, catalogue: &Catalogue) -> Option<Line> {
         is_circular: saved.is_circular,
         formation: restore_formation(&saved.formation, catalogue)?,
         trains: saved.trains,
+        surcharge: saved.surcharge,
         timetable,
     })
 }

@@ -4,26 +4,54 @@ use ensen_stored::{self as stored, same_variants};
 use ensen_world::{StationId, World, Zone, set_slot};
 
 use crate::demand::{StationDemand, Turnover};
-use crate::fleet::{Cargo, Load};
+use crate::fleet::{Cargo, Load, PlannedRide};
 use crate::game::State;
+use crate::ids::LineId;
 use crate::towns::District;
 use crate::transport::{Census, Queue};
 
 same_variants!(store_zone, restore_zone: Zone <=> Zone { Farm, Houses, Shops, Blocks, Towers });
 
-pub fn store_load(
-    &Load { destination, count, since, fare, cargo: Cargo::Passengers }: &Load,
-) -> stored::Load {
-    stored::Load { destination: destination.0, count, since_tick: since, fare }
+pub fn store_load(load: &Load) -> stored::Load {
+    let &Load { destination, count, since, due, fare, ref plan, cargo: Cargo::Passengers } = load;
+    let ride = |ride: &PlannedRide| stored::PlannedRide {
+        line: ride.line.0.into(),
+        from: ride.from.0,
+        until: ride.until.0,
+        leaves_tick: ride.leaves,
+        wait_seconds: ride.wait,
+        ride_seconds: ride.seconds,
+        surcharge: ride.surcharge,
+    };
+    stored::Load {
+        destination: destination.0,
+        count,
+        since_tick: since,
+        fare,
+        due_tick: due,
+        plan: plan.iter().map(ride).collect(),
+    }
 }
 
-pub fn restore_load(stored::Load { destination, count, since_tick, fare }: stored::Load) -> Load {
+pub fn restore_load(saved: stored::Load) -> Load {
+    let stored::Load { destination, count, since_tick, fare, due_tick, plan } = saved;
+    let ride = |ride: stored::PlannedRide| PlannedRide {
+        line: LineId(ride.line as u16),
+        from: StationId(ride.from),
+        until: StationId(ride.until),
+        leaves: ride.leaves_tick,
+        wait: ride.wait_seconds,
+        seconds: ride.ride_seconds,
+        surcharge: ride.surcharge,
+    };
     Load {
         cargo: Cargo::Passengers,
         destination: StationId(destination),
         count,
         since: since_tick,
         fare,
+        due: due_tick,
+        plan: plan.into_iter().map(ride).collect(),
     }
 }
 

@@ -140,10 +140,17 @@ pub fn restore_running(
         if let Some(vehicle) =
             fleet.on_line(id).next().filter(|_| crate::audit::is_amount(record.unbilled_seconds))
         {
-            economy.meters.note_run(vehicle, game.world.catalogue(), record.unbilled_seconds);
+            economy.meters.note_run(
+                vehicle,
+                game.world.catalogue(),
+                (record.unbilled_seconds, 0.0),
+            );
         }
         let service = railway.service_mut(id);
-        service.last_trip = record.last_trip;
+        (service.last_trip, service.lateness) = (record.last_trip, record.lateness);
+        if record.fullness.len() == service.fullness.len() {
+            service.fullness.clone_from(&record.fullness);
+        }
         if (record.last_departures.len(), record.timings.len())
             == (service.last_departures.len(), service.timings.len())
         {

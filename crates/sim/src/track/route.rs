@@ -45,14 +45,30 @@ impl Leg {
 
     /// How far short of its end a train stops, to stand in the middle of the platform.
     pub fn stop_short(&self, train_length: f64) -> f64 {
-        ((self.berth_ways as f64 * TILE_METRES - train_length) / 2.0).max(0.0)
+        stop_short(self.berth_ways, train_length)
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RouteError {
-    NoPlatform { station: StationId, tiles: u8 },
-    NoRoute { from: StationId, to: StationId },
+    NoPlatform {
+        station: StationId,
+        tiles: u8,
+    },
+    NoRoute {
+        from: StationId,
+        to: StationId,
+    },
+    /// Its trains would stall on the only way.
+    TooSteep {
+        from: StationId,
+        to: StationId,
+    },
+    /// They would run into their own tails.
+    TooTight {
+        from: StationId,
+        to: StationId,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,6 +77,7 @@ pub struct Route {
     pub legs: Vec<Vec<Arc<Leg>>>,
     /// Train time from the call before to each call, with nothing in the way.
     pub running_seconds: Vec<f64>,
+    pub metres: Vec<f64>,
 }
 
 impl Route {
@@ -92,15 +109,19 @@ impl Route {
         for (_, leg) in &round {
             planner.legs[leg.call].push(leg.clone());
         }
-        let mut running_seconds = vec![0.0; line.call_count()];
+        let (mut running_seconds, mut metres) =
+            (vec![0.0; line.call_count()], vec![0.0; line.call_count()]);
         for (from, leg) in round.iter().rev() {
-            running_seconds[leg.call] = planner.running_time(*from, leg, usage);
+            let berth = &planner.berths[(leg.call + metres.len() - 1) % metres.len()][*from].ways;
+            running_seconds[leg.call] =
+                planner.running_time([berth, &leg.ways], leg.berth_ways, usage).unwrap_or(0.0);
+            metres[leg.call] = usage.length(&leg.ways);
         }
         for call in 0..line.call_count() {
             (0..planner.berths[call].len())
                 .for_each(|berth| planner.add_spare(id, call, berth, usage));
         }
-        Ok(Self { legs: planner.legs, running_seconds })
+        Ok(Self { legs: planner.legs, running_seconds, metres })
     }
 
     /// Whether a line could run at all.
@@ -164,7 +185,7 @@ impl<'a> Planner<'a> {
             })
             .collect();
         if let Some(call) = (0..calls).find(|&call| costs[call].iter().all(Vec::is_empty)) {
-            return Err(planner.no_route(call));
+            return Err(planner.no_route(call, usage));
         }
         // Round after round, until no more dead ends come to light.
         let mut dead_ends = usize::MAX;
@@ -177,7 +198,7 @@ impl<'a> Planner<'a> {
                     planner.berths[call][berth].cost_onward = best.unwrap_or(NEVER).min(NEVER);
                 }
                 if planner.berths[call].iter().all(|berth| berth.cost_onward == NEVER) {
-                    return Err(planner.no_route(call));
+                    return Err(planner.no_route(call, usage));
                 }
             }
             let found = planner.berths.iter().flatten().filter(|b| b.cost_onward == NEVER).count();
@@ -187,11 +208,35 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn no_route(&self, call: usize) -> RouteError {
-        RouteError::NoRoute {
-            from: self.line.call(call).station,
-            to: self.line.call(call + 1).station,
+    fn no_route(&self, call: usize, usage: &TrackUsage) -> RouteError {
+        let (from, to) = (self.line.call(call).station, self.line.call(call + 1).station);
+        let mut paths = (0..self.berths[call].len()).flat_map(|berth| {
+            self.any_paths(call, berth, usage).into_iter().map(move |path| (berth, path))
+        });
+        let unfit = paths.find_map(|(berth, path)| self.unfitness(call, berth, &path, usage));
+        unfit.unwrap_or(RouteError::NoRoute { from, to })
+    }
+
+    /// Why this line's trains cannot take a path, if they cannot.
+    fn unfitness(
+        &self,
+        call: usize,
+        berth: usize,
+        path: &Path,
+        usage: &TrackUsage,
+    ) -> Option<RouteError> {
+        let (from, to) = (self.line.call(call).station, self.line.call(call + 1).station);
+        // A run-up may carry it over a climb that it could not start on.
+        let steepest = path.ways.iter().map(|&way| usage.stretch(way).gradient).fold(0.0, f64::max);
+        let ways = [&self.berths[call][berth].ways[..], &path.ways];
+        let berth_ways = self.berths[self.next(call)][path.goal].ways.len();
+        if self.traction.acceleration(0.0, steepest) <= 0.0
+            && self.running_time(ways, berth_ways, usage).is_none()
+        {
+            return Some(RouteError::TooSteep { from, to });
         }
+        crosses_itself(&path.ways, self.traction.length, usage)
+            .then_some(RouteError::TooTight { from, to })
     }
 
     fn next(&self, call: usize) -> usize {
@@ -200,6 +245,12 @@ impl<'a> Planner<'a> {
 
     /// From a berth to those of the next call that are no dead end.
     fn paths(&self, call: usize, berth: usize, usage: &TrackUsage) -> Vec<Path> {
+        let mut paths = self.any_paths(call, berth, usage);
+        paths.retain(|path| self.unfitness(call, berth, path, usage).is_none());
+        paths
+    }
+
+    fn any_paths(&self, call: usize, berth: usize, usage: &TrackUsage) -> Vec<Path> {
         let (from, next) = (&self.berths[call][berth], &self.berths[self.next(call)]);
         // No train gets to a berth that faces against the traffic.
         if self.network.rules(from.last()).is_barred {
@@ -293,13 +344,34 @@ impl<'a> Planner<'a> {
             && !newly_opposed.iter().any(|&way| usage.is_platform(way))
     }
 
-    fn running_time(&self, from: usize, leg: &Leg, usage: &TrackUsage) -> f64 {
-        let calls = self.berths.len();
-        let berth = &self.berths[(leg.call + calls - 1) % calls][from].ways;
+    /// From the middle of a berth, along a leg, to the middle of its last `berth_ways`. `None` if it stalls.
+    fn running_time(
+        &self,
+        [berth, leg]: [&[Way]; 2],
+        berth_ways: usize,
+        usage: &TrackUsage,
+    ) -> Option<f64> {
         let start = (usage.length(berth) + self.traction.length) / 2.0;
         let end =
-            usage.length(berth) + usage.length(&leg.ways) - leg.stop_short(self.traction.length);
-        let line = berth.iter().chain(&leg.ways).map(|&way| usage.stretch(way));
-        running_time(&self.traction, line, start, end).unwrap_or(0.0)
+            usage.length(berth) + usage.length(leg) - stop_short(berth_ways, self.traction.length);
+        let line = berth.iter().chain(leg).map(|&way| usage.stretch(way));
+        running_time(&self.traction, line, start, end).ok()
     }
+}
+
+fn stop_short(berth_ways: usize, train_length: f64) -> f64 {
+    ((berth_ways as f64 * TILE_METRES - train_length) / 2.0).max(0.0)
+}
+
+/// Whether a train's front would come to track that its own body still fouls.
+fn crosses_itself(ways: &[Way], train_length: f64, usage: &TrackUsage) -> bool {
+    let crossings = ways.iter().enumerate().filter(|(_, way)| usage.needs(**way).nth(1).is_some());
+    crossings.into_iter().any(|(index, &way)| {
+        let mut behind = 0.0;
+        let mut under = ways[..index].iter().rev().take_while(|&&it| {
+            behind += usage.stretch(it).length;
+            behind - usage.stretch(it).length < train_length
+        });
+        under.any(|it| usage.needs(way).any(|piece| piece == it.piece()))
+    })
 }

@@ -1,13 +1,13 @@
 //! Getting on and getting off.
 
 use ensen_world::{StationId, World};
-use rustc_hash::FxHashMap;
 
-use super::{Transport, next_platform};
-use crate::clock::Clock;
-use crate::demand::{CHANGE, Demand, tiles_between};
+use super::Transport;
+use crate::clock::{Clock, TICK_SECONDS};
+use crate::demand::{Demand, tiles_between};
 use crate::events::{Event, Events, Payment, Story};
 use crate::fleet::{Aboard, Load, Vehicle};
+use crate::ids::LineId;
 use crate::ledger::{AccountId, LedgerCategory};
 use crate::rail::Service;
 
@@ -15,15 +15,17 @@ use crate::rail::Service;
 const DOOR_FLOW: f64 = 5.0;
 /// The most that crowds add to a stop, in seconds.
 const LONGEST_CRUSH: f64 = 8.0;
-/// A train that is here may take a little longer than waiting would, as times drift.
-const LEEWAY: f32 = 1.08;
+/// A train that is here may take a little longer than the one that was planned on.
+const LEEWAY: f32 = 1.1;
+/// How much of the gap to the latest train's fullness is taken on board.
+const LEARNING: f32 = 0.3;
 
 /// Sees to one vehicle at one stop.
 pub(crate) struct Conductor<'a> {
     pub clock: &'a Clock,
     pub world: &'a World,
     pub demand: &'a Demand,
-    pub service: &'a Service,
+    pub service: &'a mut Service,
     pub vehicle: &'a mut Vehicle,
     pub transport: &'a mut Transport,
     pub events: &'a mut Events,
@@ -37,7 +39,8 @@ impl Conductor<'_> {
         let leaving: Vec<Aboard> =
             self.vehicle.aboard.extract_if(.., |aboard| aboard.until == here).collect();
         let alighted: u32 = leaving.iter().map(|aboard| aboard.load.count).sum();
-        for Aboard { load, from, .. } in leaving {
+        for Aboard { mut load, from, .. } in leaving {
+            load.plan.drain(..load.plan.len().min(1));
             let sum = (f64::from(load.fare) * self.share_of_fare(from, here, load.destination))
                 .round() as u32;
             self.events.report(Event::Paid(Payment {
@@ -61,7 +64,7 @@ impl Conductor<'_> {
 
     /// Of what is still to pay: by distance, and all of it for the last train.
     fn share_of_fare(&self, from: StationId, here: StationId, destination: StationId) -> f64 {
-        if next_platform(self.demand, here, destination).0 == destination {
+        if self.demand.walk_between(here, destination).is_some() {
             return 1.0;
         }
         let [ridden, left] = [from, destination].map(|other| {
@@ -88,18 +91,24 @@ impl Conductor<'_> {
 
     /// As it leaves, it takes those who came first.
     pub fn take_on(&mut self, here: StationId, call: usize) {
-        if self.transport.queue(here).is_none_or(|queue| queue.waiting.is_empty()) {
-            return;
+        let Some(queue) = self.transport.queue(here) else { return };
+        if !queue.waiting.is_empty() {
+            self.board(here, call);
         }
-        let (ahead, mut room, mut exits) =
-            (self.calls_ahead(call), self.room(), FxHashMap::default());
+        let capacity = self.vehicle.formation.capacity(self.world.catalogue()).max(1);
+        if let Some(fullness) = self.service.fullness.get_mut(call) {
+            *fullness += LEARNING * (self.vehicle.load() as f32 / capacity as f32 - *fullness);
+        }
+    }
+
+    fn board(&mut self, here: StationId, call: usize) {
+        let (ahead, mut room) = (self.calls_ahead(call), self.room());
+        let train =
+            Offer { line: self.vehicle.duty.line, surcharge: self.service.line.surcharge, ahead };
         let queue = self.transport.queue_mut(here);
         let mut left_behind = 0;
         for load in queue.waiting.iter_mut().filter(|load| load.since <= self.clock.tick) {
-            let exit = exits
-                .entry(load.destination)
-                .or_insert_with(|| exit_for(self.demand, load.destination, here, &ahead));
-            let Some(until) = *exit else { continue };
+            let Some(until) = train.exit_for(load, self.clock.tick) else { continue };
             let count = load.count.min(room);
             if count > 0 {
                 self.vehicle.aboard.push(Aboard { load: load.split_off(count), from: here, until });
@@ -115,7 +124,7 @@ impl Conductor<'_> {
 
     /// The stations that it calls at before it turns back, with the seconds to each.
     fn calls_ahead(&self, call: usize) -> Vec<(StationId, f32)> {
-        let Service { line, timings, .. } = self.service;
+        let Service { line, timings, .. } = &*self.service;
         let calls = (call + 1..call + line.call_count())
             .take_while(|&next| next == call + 1 || !line.turns_back_at(next - 1));
         let rides = calls.scan(0.0, |seconds, next| {
@@ -127,22 +136,26 @@ impl Conductor<'_> {
     }
 }
 
-/// Where to get off, if this train is better than waiting for another.
-fn exit_for(
-    demand: &Demand,
-    to: StationId,
-    here: StationId,
-    ahead: &[(StationId, f32)],
-) -> Option<StationId> {
-    let goal = demand.at(to)?;
-    let journeys = ahead.iter().filter_map(|&(exit, ride)| match exit == to {
-        true => Some((exit, ride)),
-        false => Some((exit, ride + CHANGE + goal.way_from(exit, demand.at(exit)?)?.2)),
-    });
-    let (exit, seconds) = journeys.min_by(|a, b| a.1.total_cmp(&b.1))?;
-    goal.seconds_waiting_at(here)
-        .is_none_or(|by_waiting| seconds <= LEEWAY * by_waiting)
-        .then_some(exit)
+/// A train that is about to leave.
+struct Offer {
+    line: LineId,
+    surcharge: u16,
+    ahead: Vec<(StationId, f32)>,
+}
+
+impl Offer {
+    /// Where a load would get off, if this train is as good as waiting for the one in its plan.
+    fn exit_for(&self, load: &Load, tick: u64) -> Option<StationId> {
+        let until = load.plan.first().map_or(load.destination, |ride| ride.until);
+        let &(_, seconds) = self.ahead.iter().find(|it| it.0 == until)?;
+        let Some(ride) = load.plan.first() else { return (self.surcharge == 0).then_some(until) };
+        // The longer that their train is in coming, or has been overdue, the slower a one they take.
+        let saved = (load.due.abs_diff(tick) as f64 * TICK_SECONDS) as f32;
+        let saved = if ride.leaves.is_some() { saved } else { saved.max(ride.wait.into()) };
+        let is_as_good =
+            self.surcharge <= ride.surcharge && seconds <= LEEWAY * f32::from(ride.seconds) + saved;
+        (self.line == ride.line || is_as_good).then_some(until)
+    }
 }
 
 impl Transport {

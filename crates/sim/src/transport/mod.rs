@@ -12,11 +12,13 @@ pub(crate) use self::boarding::Conductor;
 pub use self::view::{Passengers, StationLife};
 use crate::audit::is_count;
 use crate::clock::TICKS_PER_SECOND;
-use crate::demand::{Demand, Turnover};
+use crate::demand::{Demand, Journey, Turnover};
 use crate::events::{Events, Story};
-use crate::fleet::Load;
+use crate::fleet::{Load, PATIENCE_SECONDS};
 
-const PATIENCE_TICKS: u64 = 600 * TICKS_PER_SECOND;
+const PATIENCE_TICKS: u64 = PATIENCE_SECONDS as u64 * TICKS_PER_SECOND;
+/// So long after its train was due, a load looks for another way.
+const SECOND_THOUGHTS_TICKS: u64 = 120 * TICKS_PER_SECOND;
 /// So many let down at one station make the news.
 const NEWSWORTHY: u32 = 100;
 
@@ -64,11 +66,23 @@ impl Transport {
         &mut self.queues[index]
     }
 
-    /// Brings a load to a station, from where it may walk to a better one.
-    pub fn join(&mut self, demand: &Demand, station: StationId, mut load: Load) {
-        let (station, walk) = next_platform(demand, station, load.destination);
-        load.since += u64::from(walk) * TICKS_PER_SECOND;
-        if station == load.destination {
+    /// Brings a load to a station, from where it may walk to its destination or to its next train.
+    pub fn join(&mut self, demand: &Demand, mut station: StationId, mut load: Load) {
+        let has_arrived = demand.walk_between(station, load.destination).is_some();
+        let next = load
+            .plan
+            .first()
+            .and_then(|&ride| Some((ride, demand.walk_between(station, ride.from)?)));
+        if let Some((ride, walk)) = next {
+            (station, load.since) = (ride.from, load.since + u64::from(walk) * TICKS_PER_SECOND);
+            load.due = ride
+                .leaves
+                .unwrap_or(load.since + u64::from(ride.wait) * TICKS_PER_SECOND)
+                .max(load.since);
+        } else {
+            (load.due, load.plan) = (load.since, Default::default());
+        }
+        if has_arrived {
             self.census.arrived += u64::from(load.count);
         } else if demand.at(station).is_some() {
             self.queue_mut(station).waiting.push(load);
@@ -80,10 +94,35 @@ impl Transport {
     pub fn admit(&mut self, demand: &Demand, station: StationId, loads: Vec<Load>) {
         for load in loads {
             self.census.set_out += u64::from(load.count);
-            self.join(demand, station, load);
+            self.join(demand, load.plan.first().map_or(station, |ride| ride.from), load);
         }
         if let Some(queue) = self.queues.get_mut(station.0 as usize) {
             queue.waiting.sort_by_key(|load| load.since);
+        }
+    }
+
+    /// Those with no plan, or whose train has not come, take the soonest of the `journeys` from here
+    /// that costs no more than they agreed to.
+    pub fn replan(&mut self, station: StationId, journeys: &[Journey], tick: u64) {
+        let waiting = self
+            .queues
+            .get_mut(station.0 as usize)
+            .into_iter()
+            .flat_map(|queue| &mut queue.waiting);
+        for load in
+            waiting.filter(|load| load.plan.is_empty() || load.due + SECOND_THOUGHTS_TICKS < tick)
+        {
+            let agreed = load.plan.iter().map(|ride| ride.surcharge).max().unwrap_or(0);
+            let ways =
+                journeys[journeys.partition_point(|it| it.destination < load.destination)..].iter();
+            let mut ways = ways.take_while(|it| it.destination == load.destination);
+            let suits = |way: &&Journey| {
+                way.rides[0].from == station && way.rides.iter().all(|it| it.surcharge <= agreed)
+            };
+            if let Some(way) = ways.find(suits) {
+                load.due = way.rides[0].leaves.filter(|_| load.plan.is_empty()).unwrap_or(load.due);
+                load.plan = way.plan();
+            }
         }
     }
 
@@ -119,7 +158,7 @@ impl Transport {
         events: &mut Events,
     ) -> Option<(Turnover, u32)> {
         let (at, queue) = (demand.at(id)?.at, self.queue_mut(id));
-        let weary = queue.waiting.extract_if(.., |load| load.since + PATIENCE_TICKS < tick);
+        let weary = queue.waiting.extract_if(.., |load| load.due + PATIENCE_TICKS < tick);
         let gave_up: u32 = weary.map(|load| load.count).sum();
         let turnover = std::mem::take(&mut queue.turnover);
         queue.let_down = match gave_up + turnover.left_behind {
@@ -143,11 +182,4 @@ impl Transport {
             && self.queues.iter().all(is_queue)
             && Load::are_sound(self.stranded.iter().map(|(_, load)| load))
     }
-}
-
-/// Where someone at a station goes on from, and the seconds that it takes to walk there.
-fn next_platform(demand: &Demand, station: StationId, destination: StationId) -> (StationId, u8) {
-    let ends = demand.at(destination).zip(demand.at(station)).filter(|_| station != destination);
-    ends.and_then(|(to, here)| to.way_from(station, here))
-        .map_or((station, 0), |(next, walk, _)| (next, walk))
 }

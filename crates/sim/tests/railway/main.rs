@@ -2,10 +2,12 @@
 
 mod building;
 mod commands;
+mod contests;
 mod editing;
 mod fares;
 mod history;
 mod inspector;
+mod journeys;
 mod layouts;
 mod meddler;
 mod meters;

@@ -102,6 +102,7 @@ pub trait Player {
             formation,
             trains,
             timetable: None,
+            surcharge: 0,
         };
         change(&mut line);
         let id = self.game().next_line();

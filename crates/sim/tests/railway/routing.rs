@@ -141,3 +141,44 @@ fn a_train_on_a_detour_never_takes_lifted_track_however_many_lines_are_to_be_pla
         assert!(ahead.iter().all(|&piece| trial.rail().holder(piece).is_none()));
     }
 }
+
+#[test]
+fn a_route_that_its_train_cannot_run_is_refused_with_the_reason() {
+    use ensen_sim::{Actor, Command, CommandError, RouteError};
+
+    let spiral = "tracks: [(through: [(2, 30), (33, 30), (33, 27), (30, 27), (30, 60)], radius: 1)], stations: [
+        (name: \"A\", platforms: [(from: (2, 30), to: (17, 30))]), (name: \"B\", platforms: [(from: (30, 45), to: (30, 60))])]";
+    let outcomes = [4, 16].map(|cars| {
+        map(spiral).line_with(&["A", "B"], 1, |line| line.formation.cars = cars).map(drop)
+    });
+    assert!(
+        matches!(outcomes, [Ok(()), Err(CommandError::Route(RouteError::TooTight { .. }))]),
+        "{outcomes:?}"
+    );
+
+    let mut weak = ensen_world::Catalogue::clone(map("").world().catalogue());
+    weak.stock[0].effort_kn = 8.0;
+    let hill = |version: u32| {
+        let text = format!(
+            "(version: {version}, size: (120, 30), tracks: [(through: [(2, 10, 1), (20, 10, 1), (90, 10, 34), (115, 10, 34)])],
+            stations: [(name: \"Foot\", platforms: [(from: (2, 10), to: (9, 10))]), (name: \"Top\", platforms: [(from: (100, 10), to: (107, 10))])],
+            lines: [(name: \"L\", stops: [\"Foot\", \"Top\"], stock: \"commuter\", cars: 4)])"
+        );
+        ensen_formats::scenario::read("hill", text.as_bytes(), &weak.clone().into())
+    };
+    assert!(
+        hill(2)
+            .err()
+            .unwrap()
+            .to_string()
+            .contains("too weak for the climb from \"Foot\" to \"Top\"")
+    );
+    // A version 1 file still opens, with its line reported, and stronger trains mend that.
+    let mut game = hill(1).unwrap().game;
+    let (id, error) = game.rail().broken_lines().next().unwrap();
+    assert!(matches!(error, RouteError::TooSteep { .. }));
+    let mut line = game.line(id).unwrap().clone();
+    line.formation.stock = 1;
+    game.apply(Actor::PLAYER, &Command::SetLine(id, Some(line))).unwrap();
+    assert_eq!(game.rail().broken_lines().count(), 0);
+}

@@ -86,6 +86,7 @@ pub fn random_game(seed: u64) -> Game {
         let formation = Formation { stock: line * 2, cars: 3 };
         let stops = vec![Stop::at(from), Stop::at(to)];
         let line = Line {
+            surcharge: 0,
             name: line.to_string(),
             colour: [200, 60, 20],
             stops,

@@ -36,6 +36,13 @@ impl Fares {
         });
         let each = if has_ridden { 0.0 } else { FARE[0] } + FARE[1] * tiles;
         let fare = (each * f64::from(count) * f64::from(self.percent) / 100.0).round() as u32;
-        new::Load { destination: to, count, since_tick: since, fare }
+        new::Load {
+            destination: to,
+            count,
+            since_tick: since,
+            fare,
+            due_tick: since,
+            plan: Vec::new(),
+        }
     }
 }

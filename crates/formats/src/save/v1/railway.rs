@@ -41,6 +41,8 @@ pub fn lines(
                 last_trip: service.last_slot,
                 last_departures: service.last_departures,
                 timings: service.timings,
+                fullness: Vec::new(),
+                lateness: 0.0,
                 unbilled_seconds: service.running_seconds,
             };
             records.insert(id, record);
@@ -57,6 +59,7 @@ pub fn lines(
             formation: formation(line.formation, kinds)?,
             trains: line.trains,
             timetable: line.timetable.map(timetable),
+            surcharge: 0,
             record: records.remove(&id),
         })
     };
