@@ -90,6 +90,7 @@ impl Simulate {
             "train_tiles": tally.metres / TILE_METRES,
             "share_in_motion": tally.ticks_moving as f64 / tally.ticks_on_track.max(1) as f64,
             "deadlocks": tally.deadlocks,
+            "stepped_aside": tally.stepped_aside,
             "passengers_delivered": census.arrived - arrived_before,
             "set_out": census.set_out,
             "arrived": census.arrived,

@@ -30,6 +30,7 @@ pub enum Cause {
     /// It ran in place of this one, without time to turn round.
     StandingInFor(VehicleId),
     Held,
+    Failure,
     Crowding,
     NoRoute,
     /// It was not back in time from its last trip, though that was punctual.
@@ -74,7 +75,9 @@ impl Journal {
             self.note_event(game, event);
         }
         if game.clock().tick.is_multiple_of(TICKS_PER_SECOND) {
-            for train in game.fleet().iter().filter(|train| train.is_held || train.wait.is_some()) {
+            for train in
+                game.fleet().iter().filter(|train| train.is_stopped() || train.wait.is_some())
+            {
                 self.note_wait(game, train);
             }
         }
@@ -200,6 +203,7 @@ impl Journal {
         };
         let cause = match (&train.wait, train.wait.as_ref().and_then(Wait::other_train)) {
             _ if train.is_held => Cause::Held,
+            _ if train.repaired_at.is_some() => Cause::Failure,
             (_, Some(other)) => Cause::Train(other),
             (Some(Wait::NoRoute), _) => Cause::NoRoute,
             (Some(Wait::Boarding), _) if is_crushed() => Cause::Crowding,

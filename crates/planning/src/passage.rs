@@ -63,10 +63,10 @@ impl Passage {
                 {
                     let parts = rail.choices(line, &run).first()?.parts();
                     for (leg, part) in parts {
+                        let added = run.take(leg, part, rail.usage());
                         held.extend(
-                            leg.ways[part.clone()].iter().map(|&way| hold(way, at(seconds))),
+                            run.cursor.leg.ways[added].iter().map(|&way| hold(way, at(seconds))),
                         );
-                        run.take(leg, part, game.rail().usage());
                     }
                 }
                 run.roll(false, |way| {

@@ -245,6 +245,12 @@ impl<T> Motion<T> {
         dropped
     }
 
+    /// It must not be going faster than that.
+    pub fn set_top_speed(&mut self, speed: f64) {
+        self.traction.top_speed = speed;
+        self.truncate(self.sections.len());
+    }
+
     /// Turns a standing train around on its sections.
     pub fn reverse(&mut self, reverse_tag: impl Fn(T) -> T) {
         let mut turned = Self::new(self.traction.clone(), self.end() - self.rear());

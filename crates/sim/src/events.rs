@@ -67,6 +67,13 @@ pub enum Story {
     OutOfDebt,
     GoalMet(usize),
     DaysLeft(u32),
+    /// A train has left the track there, to make way for others.
+    SteppedAside(StationId),
+    /// With the train's name, and the minutes that its repair will take.
+    Failure(String, u16),
+    /// Tomorrow, like the next.
+    Snow,
+    Festival(StationId),
 }
 
 #[derive(Clone, Debug, Default)]

@@ -47,7 +47,7 @@ pub use rail::{
     Claim, Departure, Jam, JamKind, LAYOVER_SECONDS, READY_SECONDS, RailView, Service, Tally,
     TrainStatus,
 };
-pub use rules::{Goal, RulesError, ScenarioRules, StartCamera, Words};
+pub use rules::{Goal, Mishaps, RulesError, ScenarioRules, Side, StartCamera, Words};
 pub use service::{
     Days, Formation, Hold, Line, LineError, Period, Single, Stop, Timetable, Trip, TripId,
 };

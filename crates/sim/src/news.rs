@@ -26,9 +26,11 @@ pub(crate) struct Newspaper(pub VecDeque<News>);
 impl Newspaper {
     pub fn hear(&mut self, story: Story, place: Option<TilePos>, now: ClockTime) {
         let repeats = |old: &News| match (&story, &old.story) {
-            (Story::Crowded(here, _), Story::Crowded(there, _)) => {
+            (Story::Crowded(here, _), Story::Crowded(there, _))
+            | (Story::SteppedAside(here), Story::SteppedAside(there)) => {
                 now - old.time <= if here == there { DAY } else { 3 * 3600 }
             }
+            (Story::Failure(..), Story::Failure(..)) => now - old.time <= 1800,
             (Story::Decline(_), Story::Decline(_)) => now - old.time <= 2 * DAY,
             (Story::GoalMet(goal), Story::GoalMet(told)) => goal == told,
             _ => false,

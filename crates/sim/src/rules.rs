@@ -31,6 +31,23 @@ pub struct Words {
     pub description: String,
 }
 
+/// Of double track and of loops.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Side {
+    #[default]
+    Left,
+    Right,
+}
+
+/// How often trains break down, snow falls and festivals draw crowds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mishaps {
+    #[default]
+    Never,
+    Seldom,
+    Often,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ScenarioRules {
     pub title: String,
@@ -54,6 +71,10 @@ pub struct ScenarioRules {
     /// The last day for that.
     pub deadline: Option<u32>,
     pub is_tutorial: bool,
+    #[serde(default)]
+    pub keep: Side,
+    #[serde(default)]
+    pub mishaps: Mishaps,
 }
 
 impl Default for ScenarioRules {
@@ -73,6 +94,8 @@ impl Default for ScenarioRules {
             goals: Vec::new(),
             deadline: None,
             is_tutorial: false,
+            keep: Side::Left,
+            mishaps: Mishaps::Never,
         }
     }
 }

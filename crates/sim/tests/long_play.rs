@@ -39,6 +39,7 @@ fn begin(name: &str) -> Opened {
         money: 1 << 32,
         stock: Vec::new(),
         clock_rate: 24,
+        mishaps: ensen_sim::Mishaps::Often,
         ..opened.game.rules().clone()
     };
     let lines = opened.game.lines().map(|(_, line)| line.clone()).collect();

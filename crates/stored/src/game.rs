@@ -25,6 +25,7 @@ pub struct Game {
     pub census: Census,
     /// In per cent of the usual fare, over about the last day.
     pub fares_lately: f64,
+    pub festival: Option<Festival>,
     pub sites: Vec<Site>,
     pub news: Vec<News>,
     /// The states of two xoshiro256++ generators.
@@ -64,6 +65,27 @@ pub struct Rules {
     pub goals: Vec<Goal>,
     pub deadline: Option<u32>,
     pub is_tutorial: bool,
+    pub keep: Side,
+    pub mishaps: Mishaps,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Mishaps {
+    Never,
+    Seldom,
+    Often,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Festival {
+    pub station: u32,
+    pub day: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -234,4 +256,8 @@ pub enum Story {
     OutOfDebt,
     GoalMet(usize),
     DaysLeft(u32),
+    SteppedAside { station: u32 },
+    Failure { train: String, minutes: u16 },
+    Snow,
+    Festival { station: u32 },
 }

@@ -100,6 +100,7 @@ pub struct Vehicle {
     pub place: Option<Place>,
     pub aboard: Vec<Aboard>,
     pub is_held: bool,
+    pub repaired_at: Option<Time>,
     pub wait: Option<Wait>,
     pub blocked_since_tick: Option<u64>,
     /// The call at which it stepped off the track.
@@ -150,6 +151,8 @@ pub enum Wait {
     Connection { vehicle: u32 },
     NoRoute,
     Held,
+    Repair(Time),
+    Turning,
     NoService,
 }
 

@@ -98,6 +98,7 @@ impl TileRect {
         Self { min: TilePos::new(a.x.min(b.x), a.y.min(b.y)), max }
     }
 
+    #[inline]
     pub fn size(self) -> IVec2 {
         let [min, max] = [self.min, self.max].map(|at| IVec2::new(at.x, at.y));
         max.saturating_sub(min).max(IVec2::ZERO)

@@ -58,6 +58,12 @@ impl Texts {
             }
             Story::Decline(ref town) => self.fill("news-decline", [("town", town.into())]),
             Story::InDebt(nights) => self.fill("trouble-debt", [("nights", nights.into())]),
+            Story::SteppedAside(id) => self.fill("news-stepped-aside", [station(id)]),
+            Story::Failure(ref train, minutes) => {
+                self.fill("news-failure", [("train", train.into()), ("minutes", minutes.into())])
+            }
+            Story::Snow => self.say("news-snow"),
+            Story::Festival(id) => self.fill("news-festival", [station(id)]),
             Story::OutOfDebt => self.say("news-solvent"),
             Story::GoalMet(goal) => self.fill(
                 "news-goal",
@@ -85,7 +91,13 @@ impl Texts {
     ) {
         let is_bad = matches!(
             news.story,
-            Story::Crowded(..) | Story::Decline(_) | Story::InDebt(_) | Story::DaysLeft(_)
+            Story::Crowded(..)
+                | Story::SteppedAside(_)
+                | Story::Failure(..)
+                | Story::Snow
+                | Story::Decline(_)
+                | Story::InDebt(_)
+                | Story::DaysLeft(_)
         );
         ui.horizontal_top(|ui| {
             let (day, time) = (Clock::day_of(news.time), TimeOfDay::of(news.time).to_string());
@@ -102,9 +114,10 @@ impl Texts {
             {
                 news.place.into_iter().for_each(|at| view.go_to_tile(at, game.world()));
                 *selection = match news.story {
-                    Story::Crowded(station, _) | Story::FirstPassengers(station) => {
-                        Selection::Station(station)
-                    }
+                    Story::Crowded(station, _)
+                    | Story::FirstPassengers(station)
+                    | Story::SteppedAside(station)
+                    | Story::Festival(station) => Selection::Station(station),
                     _ if news.place.is_none() => Selection::Company,
                     _ => *selection,
                 };

@@ -30,6 +30,7 @@ fn key(action: Action) -> &'static str {
         Action::Stops => "line-stops",
         Action::Trains => "line-trains",
         Action::Line => "board-line",
+        Action::Mishaps => "mishaps",
         Action::Scenario => "tool-scenario",
         Action::Land => "books-land",
         Action::Loan => "company-bank",

@@ -21,6 +21,16 @@ pub fn list(ui: &mut Ui, panel: &mut PanelContext) {
     } else {
         panel.diagram_button(ui);
     }
+    if game.rules().goals.is_empty() && !lines.is_empty() {
+        ui.horizontal(|ui| {
+            let mut mishaps = game.rules().mishaps;
+            ui.label(texts.say("mishaps")).on_hover_text(texts.say("tip-mishaps"));
+            super::scenario::choose_mishaps(ui, texts, &mut mishaps);
+            panel
+                .commands
+                .extend((mishaps != game.rules().mishaps).then_some(Command::SetMishaps(mishaps)));
+        });
+    }
     // Only the rows in view are laid out, however many lines there are.
     egui::ScrollArea::vertical().auto_shrink([false, true]).show_rows(
         ui,
@@ -109,7 +119,18 @@ pub fn show(
             stepper(ui, &mut line.surcharge, 0..=Line::MAX_SURCHARGE, 10);
         });
     });
-    section(ui, texts.say("line-timetable"), |ui| timetable::show(ui, texts, &mut line, round));
+    section(ui, texts.say("line-timetable"), |ui| {
+        timetable::show(ui, texts, &mut line, round);
+        let is_offered = before.timetable.is_none() && round.is_some();
+        if is_offered
+            && ui
+                .button(texts.say("timetable-fit"))
+                .on_hover_text(texts.say("tip-timetable-fit"))
+                .clicked()
+        {
+            line.timetable = ensen_planning::timetable_for_demand(&game.adapted(), id);
+        }
+    });
     section(ui, texts.say("line-stops"), |ui| {
         stops(ui, panel, (id, &mut line), route.and_then(Result::ok))
     });

@@ -1,11 +1,11 @@
 //! The editor's form for what a scenario asks and gives.
 
 use bevy_egui::egui::{self, ComboBox, Ui};
-use ensen_sim::{Command, Goal, ScenarioRules, StartCamera};
+use ensen_sim::{Command, Goal, Mishaps, ScenarioRules, Side, StartCamera};
 use ensen_world::{TilePos, World};
 
 use super::{PanelContext, section};
-use crate::game::widgets::{Texts, amount, entry, paragraph, stepper, text_button, theme};
+use crate::game::widgets::{Texts, amount, choice, entry, paragraph, stepper, text_button, theme};
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
     let (game, texts) = (panel.game, panel.texts);
@@ -41,6 +41,15 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
     }
 }
 
+pub(super) fn choose_mishaps(ui: &mut Ui, texts: &Texts, mishaps: &mut Mishaps) {
+    let options = [
+        (Mishaps::Never, "mishaps-never"),
+        (Mishaps::Seldom, "mishaps-seldom"),
+        (Mishaps::Often, "mishaps-often"),
+    ];
+    choice(ui, mishaps, options.map(|(option, key)| (option, texts.say(key))));
+}
+
 fn number<T: Copy + TryInto<i64> + TryFrom<i64>>(ui: &mut Ui, value: &mut T, most: i64) {
     let (before, mut typed) =
         ((*value).try_into().unwrap_or(most), (*value).try_into().unwrap_or(most));
@@ -67,6 +76,14 @@ fn start(ui: &mut Ui, panel: &mut PanelContext, rules: &mut ScenarioRules) {
         row("brief-money", &mut |ui| amount(ui, &mut rules.money, i64::MIN..=i64::MAX));
         row("brief-credit", &mut |ui| amount(ui, &mut rules.credit, 0..=i64::MAX));
         row("brief-rate", &mut |ui| stepper(ui, &mut rules.clock_rate, 1..=60, 1));
+        row("brief-keep", &mut |ui| {
+            choice(
+                ui,
+                &mut rules.keep,
+                [(Side::Left, texts.say("keep-left")), (Side::Right, texts.say("keep-right"))],
+            )
+        });
+        row("mishaps", &mut |ui| choose_mishaps(ui, texts, &mut rules.mishaps));
         row("brief-camera", &mut |ui| {
             let at = TilePos::containing(
                 camera.focus.truncate().min(world.area().size().as_dvec2() - 0.5),

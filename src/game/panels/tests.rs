@@ -136,3 +136,13 @@ fn every_panel_shows_in_both_languages_and_closes() {
         }
     }
 }
+
+#[test]
+fn one_click_gives_a_line_a_timetable_and_one_turns_mishaps_on() {
+    let mut harness = panel(Selection::Line(MAIN), Language::English);
+    click(&mut harness, "to suit demand");
+    assert!(harness.state().session.game.line(MAIN).unwrap().timetable.is_some());
+    let mut harness = panel(Selection::Lines, Language::English);
+    click(&mut harness, "Seldom");
+    assert_eq!(harness.state().session.game.rules().mishaps, ensen_sim::Mishaps::Seldom);
+}

@@ -133,6 +133,8 @@ impl Texts {
             Some(Wait::Connection(_)) => "wait-connection",
             Some(Wait::NoRoute) => "wait-no-route",
             Some(Wait::Held) => "wait-held",
+            Some(Wait::Repair(_)) => "wait-repair",
+            Some(Wait::Turning) => "wait-turning",
             Some(Wait::NoService) => "wait-no-service",
         };
         let other = status
@@ -140,7 +142,11 @@ impl Texts {
             .as_ref()
             .and_then(Wait::other_train)
             .map(|train| game.rail().train_name(train));
-        let time = if let Some(Wait::Departure(time)) = status.wait { time } else { 0 };
+        let time = if let Some(Wait::Departure(time) | Wait::Repair(time)) = status.wait {
+            time
+        } else {
+            0
+        };
         self.fill(
             key,
             [

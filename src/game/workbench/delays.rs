@@ -38,6 +38,7 @@ pub fn explanation(
             Cause::Train(_) => "late-for-train",
             Cause::StandingInFor(_) => "late-standing-in",
             Cause::Held => "late-held",
+            Cause::Failure => "late-failure",
             Cause::Crowding => "late-crowding",
             Cause::NoRoute => "late-no-route",
             Cause::TurnRound => "late-turn",

@@ -5,7 +5,9 @@ use std::fmt;
 
 use ensen_art::Colour;
 use ensen_mapgen::{LandStyle, Shaping, Waterworks};
-use ensen_sim::{Goal, Line, ScenarioRules, StartCamera, TimeOfDay, Timetable, Words};
+use ensen_sim::{
+    Goal, Line, Mishaps, ScenarioRules, Side, StartCamera, TimeOfDay, Timetable, Words,
+};
 use ensen_stored::at_most;
 use ensen_world::generate::{Area, GroundKind};
 use ensen_world::limits::{MAX_STATIONS, MAX_TOWNS};
@@ -62,6 +64,10 @@ pub struct Scenario {
     pub deadline: Option<u32>,
     #[serde(default)]
     pub tutorial: bool,
+    #[serde(default)]
+    pub keep: Side,
+    #[serde(default)]
+    pub mishaps: Mishaps,
     #[serde(default)]
     pub woods: f32,
     #[serde(default)]

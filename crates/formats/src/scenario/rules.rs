@@ -67,6 +67,8 @@ impl Scenario {
             goals: self.goals.clone(),
             deadline: self.deadline,
             is_tutorial: self.tutorial,
+            keep: self.keep,
+            mishaps: self.mishaps,
         };
         faults.extend(rules.faults().map(|fault| {
             let field = match fault {

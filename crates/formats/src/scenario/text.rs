@@ -55,6 +55,8 @@ impl Scenario {
             goals 1, false;
             deadline 0, false;
             tutorial 0, false;
+            keep 0, false;
+            mishaps 0, false;
             woods 0, true;
             snow_line 0, false;
             terrain if matches!(self.terrain, Terrain::Rows(_)) { 2 } else { 0 }, true;

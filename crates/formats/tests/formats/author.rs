@@ -128,6 +128,8 @@ impl Author {
                     title: self.name(),
                     description: "two\nlines".into(),
                     day: 3,
+                    keep: ensen_sim::Side::Right,
+                    mishaps: ensen_sim::Mishaps::Seldom,
                     goals,
                     stock,
                     ..game.rules().clone()

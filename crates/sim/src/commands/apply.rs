@@ -22,11 +22,13 @@ impl Game {
             Effect::Edit(edit) => self.change_map(edit),
             Effect::Line(change) => self.change_line(change),
             Effect::Rules { new, .. } => {
-                if new.clock_rate != state.clock.rate {
+                if (new.clock_rate, new.keep) != (state.clock.rate, state.rules.keep) {
                     state.clock.set_rate(new.clock_rate);
-                    state.railway.disturbances.push(Disturbance::ClockRate);
+                    state.railway.usage.keep_to(new.keep);
+                    state.railway.disturbances.push(Disturbance::Rules);
                 }
                 state.rules.clone_from(new);
+                self.end_mishaps_if_off();
             }
             Effect::Deeds { tiles, is_purchase, .. } => {
                 state.economy.company_mut(company).convey(tiles, *is_purchase)

@@ -19,7 +19,7 @@ pub use self::history::History;
 pub use self::step::{Action, Step};
 pub use self::undo::Undo;
 use crate::ids::{LineId, VehicleId};
-use crate::rules::{RulesError, ScenarioRules};
+use crate::rules::{Mishaps, RulesError, ScenarioRules};
 use crate::service::{Line, LineError};
 use crate::track::RouteError;
 
@@ -66,6 +66,8 @@ pub enum Command {
     Borrow(i64),
     /// In per cent of the usual fare.
     SetFares(u16),
+    /// In a game without goals only.
+    SetMishaps(Mishaps),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -38,6 +38,13 @@ impl Game {
             Command::SetRules(new) => {
                 Effect::Rules { old: Box::new(self.rules().clone()), new: new.clone() }
             }
+            Command::SetMishaps(_) if actor != Actor::Editor && !self.rules().goals.is_empty() => {
+                return Err(CommandError::EditorOnly);
+            }
+            &Command::SetMishaps(mishaps) => Effect::Rules {
+                old: Box::new(self.rules().clone()),
+                new: Box::new(crate::rules::ScenarioRules { mishaps, ..self.rules().clone() }),
+            },
             &Command::BuyLand(area) => self.prepare_deeds(company, area, true),
             &Command::SellLand(area) => self.prepare_deeds(company, area, false),
             &Command::Borrow(sum) => Effect::Loan(sum.max(-company.loan)),

@@ -28,6 +28,7 @@ pub enum Action {
     /// Its name or its colour.
     Line,
     Scenario,
+    Mishaps,
     Land,
     Loan,
     Fares,
@@ -46,6 +47,7 @@ impl Step {
         let action = match (command, undo) {
             (Command::Build(order), _) => action_of(order),
             (_, Effect::Line(change)) => change.action_undone(),
+            (Command::SetMishaps(_), _) => Action::Mishaps,
             (_, Effect::Rules { .. }) => Action::Scenario,
             (_, Effect::Deeds { .. }) => Action::Land,
             (_, Effect::Loan(_)) => Action::Loan,

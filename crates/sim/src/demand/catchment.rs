@@ -1,7 +1,5 @@
 //! How long it takes to walk to a station. Streets are quick, and water and cliffs are in the way.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use ensen_world::{Direction, Tile, TilePos, TileRect, Uses, World};
@@ -47,32 +45,36 @@ impl Catchment {
 
     pub fn around(world: &World, platforms: &[TilePos]) -> Self {
         let area = Self::reach(world, platforms);
-        let index =
-            |at: TilePos| ((at.y - area.min.y) * area.size().x + at.x - area.min.x) as usize;
+        let width = area.size().x;
+        let index = |at: TilePos| ((at.y - area.min.y) * width + at.x - area.min.x) as usize;
         let tiles: Vec<Tile> = area.tiles().filter_map(|at| world.tile(at)).collect();
         let mut walks = vec![u8::MAX; tiles.len()];
-        let mut frontier: BinaryHeap<_> =
-            platforms.iter().filter(|&&at| area.contains(at)).map(|&at| (Reverse(0), at)).collect();
-        frontier.iter().for_each(|&(_, at)| walks[index(at)] = 0);
-        while let Some((Reverse(walk), at)) = frontier.pop() {
-            if walk > walks[index(at)] {
-                continue;
-            }
-            for way in Direction::all().filter(|way| area.contains(at + way.step())) {
-                let (next, here) = (at + way.step(), tiles[index(at)]);
-                let there = tiles[index(next)];
-                let further = walk
-                    + match (way.is_diagonal(), there.ground.is_road()) {
-                        (true, _) => OFF_STREET * 3 / 2,
-                        (false, true) => ON_STREET,
-                        (false, false) => OFF_STREET,
-                    };
-                // Stairs lead from a platform to the ground at any height.
-                let is_open =
-                    !there.is_wet() && (walk == 0 || here.base.abs_diff(there.base) < CLIFF);
-                if is_open && further <= Self::LONGEST_WALK && further < walks[index(next)] {
-                    walks[index(next)] = further;
-                    frontier.push((Reverse(further), next));
+        // By the seconds that they take to reach.
+        let mut frontier = vec![Vec::new(); usize::from(Self::LONGEST_WALK) + 1];
+        frontier[0].extend(platforms.iter().filter(|&&at| area.contains(at)));
+        frontier[0].iter().for_each(|&at| walks[index(at)] = 0);
+        let steps: Vec<_> = Direction::all().map(|way| (way.step(), way.is_diagonal())).collect();
+        for walk in 0..=Self::LONGEST_WALK {
+            for at in std::mem::take(&mut frontier[usize::from(walk)]) {
+                if walk > walks[index(at)] {
+                    continue;
+                }
+                let here = tiles[index(at)];
+                for &(step, is_diagonal) in steps.iter().filter(|it| area.contains(at + it.0)) {
+                    let (next, there) = (index(at + step), &tiles[index(at + step)]);
+                    let further = walk
+                        + match (is_diagonal, there.ground.is_road()) {
+                            (true, _) => OFF_STREET * 3 / 2,
+                            (false, true) => ON_STREET,
+                            (false, false) => OFF_STREET,
+                        };
+                    // Stairs lead from a platform to the ground at any height.
+                    let is_open =
+                        || !there.is_wet() && (walk == 0 || here.base.abs_diff(there.base) < CLIFF);
+                    if further < walks[next] && further <= Self::LONGEST_WALK && is_open() {
+                        walks[next] = further;
+                        frontier[usize::from(further)].push(at + step);
+                    }
                 }
             }
         }

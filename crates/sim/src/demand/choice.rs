@@ -167,6 +167,16 @@ impl Demand {
                 takers[way] += share
                     * (out * from(station, connection.to) + back * from(connection.to, station));
             }
+            if let Some(festival) = self.festival {
+                let ([out, back], (way, share)) =
+                    (festival.trips(time), connection.choice_of(Rider::Tourist));
+                let visitors = match festival.station {
+                    place if place == id => back * connection.to.residents(),
+                    place if place == connection.ways[0].0.destination => out * station.residents(),
+                    _ => 0.0,
+                };
+                takers[way] += share * visitors * connection.nearness * CYCLE_SHARE;
+            }
             for (takers, (journey, demands)) in takers.into_iter().zip(connection.ways) {
                 owed += takers * (0.4 + 0.6 * station.content);
                 crowds.extend(

@@ -5,6 +5,7 @@
 mod catchment;
 mod choice;
 mod enquiry;
+mod festival;
 mod guide;
 mod journey;
 mod riders;
@@ -21,6 +22,7 @@ use serde::{Deserialize, Serialize};
 pub use self::catchment::{Catchment, closeness};
 pub(crate) use self::choice::tiles_between;
 pub use self::enquiry::Itinerary;
+pub use self::festival::Festival;
 use self::guide::Guide;
 pub use self::journey::{Journey, Ride};
 pub use self::riders::{Burden, Demands, Rider};
@@ -49,6 +51,8 @@ pub struct Demand {
     /// The fares of about the last day, in per cent. A cut that does not last makes no place grow.
     pub(crate) fares_lately: f64,
     pub(crate) chance: Xoshiro256PlusPlus,
+    /// The latest to be announced.
+    pub(crate) festival: Option<Festival>,
 }
 
 impl Demand {
@@ -58,6 +62,7 @@ impl Demand {
             guide: Guide::default(),
             since_change: 0,
             fares_lately: 100.0,
+            festival: None,
             chance: Xoshiro256PlusPlus::seed_from_u64(seed),
         }
     }

@@ -22,12 +22,16 @@ pub struct Vehicle {
     pub aboard: Vec<Aboard>,
     pub wait: Option<Wait>,
     pub is_held: bool,
+    /// If it has broken down.
+    pub repaired_at: Option<ClockTime>,
     /// The call at which it stepped aside.
     pub returns_at: Option<usize>,
     /// Nothing about it changes before this tick, unless it is moving.
     pub(crate) asleep_until: u64,
     /// The tick at which it was first refused the track that it still waits for.
     pub(crate) blocked_since: Option<u64>,
+    /// The tick at which it was first refused track since its last stop.
+    pub(crate) delayed_since: Option<u64>,
     /// The tick at which it last arrived or left.
     pub(crate) timed_from: Option<u64>,
 }
@@ -73,6 +77,10 @@ pub enum Wait {
     NoRoute,
     /// By the player.
     Held,
+    /// It has broken down, and will be repaired by then.
+    Repair(ClockTime),
+    /// For its driver to change ends, at a switchback.
+    Turning,
     /// The timetable has no departures.
     NoService,
 }
@@ -105,9 +113,11 @@ impl Vehicle {
             aboard: Vec::new(),
             wait: None,
             is_held: false,
+            repaired_at: None,
             returns_at: None,
             asleep_until: 0,
             blocked_since: None,
+            delayed_since: None,
             timed_from: None,
         }
     }
@@ -116,7 +126,22 @@ impl Vehicle {
     pub(crate) fn re_form(&mut self, formation: Formation, now: ClockTime) {
         let bought = if formation.stock == self.formation.stock { self.bought } else { now };
         let fresh = Self::new(self.id, self.owner, formation, self.duty.line, bought);
-        *self = Self { duty: Duty { trip: None, ..self.duty }, is_held: self.is_held, ..fresh };
+        *self = Self {
+            duty: Duty { trip: None, ..self.duty },
+            is_held: self.is_held,
+            repaired_at: self.repaired_at,
+            ..fresh
+        };
+    }
+
+    /// Why it may not go on, whatever the track and the timetable allow.
+    pub fn stoppage(&self) -> Option<Wait> {
+        self.is_held.then_some(Wait::Held).or(self.repaired_at.map(Wait::Repair))
+    }
+
+    #[inline]
+    pub fn is_stopped(&self) -> bool {
+        self.is_held || self.repaired_at.is_some()
     }
 
     pub fn load(&self) -> u32 {
@@ -132,7 +157,7 @@ impl Vehicle {
     /// Those in its way, if it has been refused track for more than `ticks` by tick `now`.
     pub(crate) fn blockers_after(&self, ticks: u64, now: u64) -> Option<&[VehicleId]> {
         let has_waited =
-            !self.is_held && self.blocked_since.is_some_and(|since| since + ticks < now);
+            !self.is_stopped() && self.blocked_since.is_some_and(|since| since + ticks < now);
         match &self.wait {
             Some(Wait::Track(blockers)) if has_waited && !blockers.is_empty() => Some(blockers),
             _ => None,

@@ -4,6 +4,7 @@
 mod audit;
 mod goals;
 mod hashes;
+mod mishaps;
 mod start;
 mod tick;
 

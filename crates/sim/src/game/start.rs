@@ -7,10 +7,13 @@ use crate::demand::Demand;
 use crate::economy::{Company, Economy};
 use crate::fleet::Vehicle;
 use crate::ids::{LineId, VehicleId};
-use crate::rail::Disturbance;
+use crate::rail::{Disturbance, READY_SECONDS};
 use crate::rules::ScenarioRules;
 use crate::service::{Hold, Line};
 use crate::towns::Towns;
+
+/// Of train time. A trip that began longer before the opening than this is not run.
+const LONGEST_RUN_UP_SECONDS: f64 = 3600.0;
 
 impl State {
     pub fn new(rules: ScenarioRules) -> Self {
@@ -68,14 +71,46 @@ impl Game {
         self
     }
 
-    /// Puts a draft's trains at their platforms, and opens the books.
+    /// Puts a draft's trains where they belong at that time of day, and opens the books.
     pub fn started(mut self) -> Self {
+        self.run_earlier_trips();
         for id in self.fleet().ids().collect::<Vec<_>>() {
-            self.dispatcher().enter_service(id);
+            if self.fleet().run(id).is_none() {
+                self.dispatcher().enter_service(id);
+            }
         }
         self.take_samples();
         self.stamp = None;
         self
+    }
+
+    /// Drives the trips that left before the opening and are not over, with nobody on them and no costs.
+    fn run_earlier_trips(&mut self) {
+        let opening = self.clock();
+        let (mut trains, mut first) = (Vec::new(), opening.now());
+        for id in self.fleet().lines() {
+            let Some(service) = self.rail().service(id) else { continue };
+            let since =
+                opening.now() - service.round_time().min(opening.on_face(LONGEST_RUN_UP_SECONDS));
+            let start = service.line.timetable.as_ref().and_then(|it| it.next_after(since));
+            if let Some(start) = start.filter(|&start| start < opening.now()) {
+                self.state.railway.service_mut(id).last_trip = since;
+                trains.extend(self.fleet().roster(id));
+                first = first.min(start - opening.on_face(READY_SECONDS));
+            }
+        }
+        self.state.clock.start -= opening.now() - first;
+        while self.clock().now() < opening.now() {
+            self.state.clock.tick += 1;
+            trains.iter().for_each(|&id| self.dispatcher().drive(id));
+            self.events.clear();
+        }
+        (self.state.clock, self.state.railway.tally) = (opening, Default::default());
+        for id in trains {
+            let train = &mut self.state.fleet[id];
+            (train.asleep_until, train.timed_from) = (0, None);
+            (train.blocked_since, train.delayed_since) = (None, None);
+        }
     }
 
     /// The draft of a new game on this map, with these lines: what a saved scenario holds.
@@ -95,7 +130,7 @@ impl Game {
     }
 
     pub(crate) fn resume(world: World, mut state: State) -> Self {
-        state.railway.derive_usage(&world, &state.fleet);
+        state.railway.derive_usage(&world, &state.fleet, state.rules.keep);
         Self { world, state, events: Default::default(), stamp: None }
     }
 }

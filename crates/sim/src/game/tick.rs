@@ -28,6 +28,7 @@ impl Game {
         self.drive_vehicles();
         if self.clock().tick.is_multiple_of(TICKS_BETWEEN_JAM_CHECKS) {
             self.dispatcher().clear_jams();
+            self.bring_mishaps(TICKS_BETWEEN_JAM_CHECKS);
             self.pass_on_events_and_loads();
         }
         if !self.demand().is_idle(&self.world) {
@@ -35,7 +36,9 @@ impl Game {
         }
         self.developer().finish_and_decline();
         if self.clock().now().div_euclid(3600) != hour {
+            self.announce_mishaps();
             self.settle_accounts();
+
             self.judge();
         }
         self.pass_on_events();

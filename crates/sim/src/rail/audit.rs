@@ -32,7 +32,7 @@ impl RailView<'_> {
                     changed.extend([*id])
                 }
                 Disturbance::Line(..) => return false,
-                Disturbance::ClockRate => {}
+                Disturbance::Rules => {}
             }
         }
         let audit = Audit { rail: *self, disturbed };
@@ -115,7 +115,9 @@ impl Audit<'_> {
                 .trip
                 .iter()
                 .all(|trip| trip.offsets.iter().chain([&trip.id.start]).all(|&time| is_time(time)))
-            && vehicle.blocked_since.max(vehicle.timed_from) <= Some(tick)
+            && vehicle.repaired_at.is_none_or(is_time)
+            && vehicle.blocked_since.max(vehicle.delayed_since).max(vehicle.timed_from)
+                <= Some(tick)
             && Load::are_sound(vehicle.aboard.iter().map(|aboard| &aboard.load))
             && vehicle
                 .place

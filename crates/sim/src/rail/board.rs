@@ -56,7 +56,7 @@ impl<'a> RailView<'a> {
         let vehicle = self.fleet.get(id)?;
         let line = &self.service(vehicle.duty.line)?.line;
         let speed = vehicle.place.as_ref().map_or(0.0, |run| run.motion.speed);
-        let wait = if vehicle.is_held { Some(Wait::Held) } else { vehicle.wait.clone() };
+        let wait = vehicle.stoppage().or_else(|| vehicle.wait.clone());
         let is_over =
             |wait: &Wait| wait.other_train().is_some_and(|other| self.fleet.get(other).is_none());
         let (call, is_homeward) = next_call(vehicle);

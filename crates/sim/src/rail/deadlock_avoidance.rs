@@ -13,7 +13,8 @@ use crate::fleet::Vehicle;
 use crate::ids::{LineId, VehicleId};
 use crate::track::Leg;
 
-/// A train gives way to one that has waited this much longer.
+/// A train gives way to one that was first held up this much earlier. Going by the wait at one signal
+/// would halve a line's share at each junction that it passes.
 const TURN_TICKS: u64 = 15 * TICKS_PER_SECOND;
 
 impl<'a> RailView<'a> {
@@ -50,10 +51,14 @@ impl<'a> RailView<'a> {
     /// as trains that are already under way have passed. Giving way to it cannot cause a deadlock.
     pub(super) fn first_in_turn(&self, id: VehicleId, claim: &Claim) -> Option<VehicleId> {
         let (since, usage) =
-            (self.fleet[id].blocked_since.unwrap_or(self.clock.tick), self.usage());
+            (self.fleet[id].delayed_since.unwrap_or(self.clock.tick), self.usage());
         let wanted = || claim.ways().flat_map(|way| usage.needs(way));
         let mut earlier = self.trains_using(wanted()).filter(|other| {
-            !other.is_held && other.blocked_since.is_some_and(|tick| tick + TURN_TICKS < since)
+            !other.is_stopped()
+                && other
+                    .blocked_since
+                    .and(other.delayed_since)
+                    .is_some_and(|tick| tick + TURN_TICKS < since)
         });
         let is_next = |other: VehicleId, theirs: &Claim| {
             let passes =
@@ -61,7 +66,7 @@ impl<'a> RailView<'a> {
                     Some(holder) => {
                         holder != id
                             && self.will_stand_on(piece).is_none()
-                            && !self.fleet[holder].is_held
+                            && !self.fleet[holder].is_stopped()
                     }
                     None => true,
                 };

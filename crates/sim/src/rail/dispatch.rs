@@ -17,7 +17,8 @@ impl Dispatcher<'_> {
     #[inline]
     pub fn drive(&mut self, id: VehicleId) {
         let vehicle = &mut self.fleet[id];
-        let is_awake = self.clock.tick >= vehicle.asleep_until;
+        let (is_awake, is_stopped) =
+            (self.clock.tick >= vehicle.asleep_until, vehicle.is_stopped());
         let Some(run) = &mut vehicle.place else {
             if is_awake {
                 self.enter_service(id);
@@ -30,7 +31,7 @@ impl Dispatcher<'_> {
             if !is_awake || !self.depart(id) {
                 return;
             }
-        } else if is_awake && run.wants_track() && !vehicle.is_held {
+        } else if is_awake && run.wants_track() && !is_stopped {
             let wait = self.ask_for_track(id).err();
             self.set_wait(id, wait, RETRY_TICKS);
         }
@@ -40,17 +41,20 @@ impl Dispatcher<'_> {
     #[inline]
     fn roll(&mut self, id: VehicleId) {
         let (vehicle, railway) = (&mut self.fleet[id], &mut *self.railway);
+        let is_stopped = vehicle.is_stopped();
         let Some(run) = &mut vehicle.place else { return };
-        run.roll(vehicle.is_held, |way| railway.usage.release(way.piece()));
+        run.roll(is_stopped, |way| railway.usage.release(way.piece()));
         railway.tally.metres += run.motion.position - run.previous;
         railway.tally.ticks_moving += u64::from(run.motion.position > run.previous);
         if let Some(halt) = run.halts.front_mut().filter(|halt| run.motion.position >= halt.at) {
             halt.arrived = Some(self.clock.now());
             let (station, platform, call) = (halt.station, halt.platform, halt.call);
-            vehicle.wait = Some(Wait::Boarding);
+            (vehicle.wait, vehicle.delayed_since) = (Some(Wait::Boarding), None);
             vehicle.duty.trip.take_if(|_| call == 0);
             railway.service_mut(vehicle.duty.line).time(vehicle, (call, 0), self.clock.tick);
             self.events.report(Event::Arrived { vehicle: id, station, platform });
+        } else if run.still_ticks == 1 && run.is_turning() {
+            vehicle.wait = Some(Wait::Turning);
         }
     }
 
@@ -59,6 +63,10 @@ impl Dispatcher<'_> {
         vehicle.asleep_until = if wait.is_some() { tick + ticks } else { tick };
         let is_blocked = matches!(wait, Some(Wait::Track(_)));
         vehicle.blocked_since = is_blocked.then(|| vehicle.blocked_since.unwrap_or(tick));
+        vehicle.delayed_since = match wait {
+            Some(Wait::Departure(_) | Wait::NoService | Wait::NoRoute | Wait::Held) => None,
+            _ => vehicle.delayed_since.or(vehicle.blocked_since),
+        };
         vehicle.wait = wait;
     }
 
@@ -74,6 +82,15 @@ impl Dispatcher<'_> {
     }
 
     fn ask_for_track(&mut self, id: VehicleId) -> Result<(), Wait> {
+        if let Some(run) = &mut self.fleet[id].place
+            && run.cursor.leg.is_detour
+            && run.cursor.leg.reverses
+            && run.cursor.taken == 0
+        {
+            // It may have crept on since it meant to turn back, and left track that it would need.
+            let behind = run.ways().next().map(|rear| self.world.network().after(rear.reversed()));
+            run.is_adrift |= behind.is_none_or(|ways| !ways.contains(&run.cursor.leg.ways[0]));
+        }
         if self.fleet.run(id).is_some_and(|run| run.is_adrift) && !self.find_the_line(id) {
             return Err(Wait::NoRoute);
         }

@@ -22,7 +22,7 @@ impl Dispatcher<'_> {
         let Some(service) = self.railway.service(vehicle.duty.line) else { return };
         let start = service.next_start(vehicle, clock);
         let route = match &service.route {
-            _ if vehicle.is_held => return self.set_wait(id, Some(Wait::Held), 1),
+            _ if vehicle.is_stopped() => return self.set_wait(id, vehicle.stoppage(), 1),
             Err(_) => return self.set_wait(id, Some(Wait::NoRoute), TICKS_PER_SECOND),
             _ if start.is_none() && service.line.timetable.is_some() => {
                 return self.set_wait(id, Some(Wait::NoService), TICKS_PER_SECOND);
@@ -74,7 +74,7 @@ impl Dispatcher<'_> {
     /// It starts again from a platform as soon as there is room.
     pub fn withdraw(&mut self, id: VehicleId) {
         self.stable(id);
-        self.fleet[id].duty.trip = None;
+        (self.fleet[id].duty.trip, self.fleet[id].delayed_since) = (None, None);
         self.set_wait(id, Some(Wait::Spacing), WITHDRAWN_TICKS);
         self.railway.jams.retain(|jam| !jam.trains.contains(&id));
     }

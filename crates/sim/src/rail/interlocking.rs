@@ -35,8 +35,18 @@ impl Claim<'_> {
         self.0.iter().flat_map(|(leg, part)| leg.ways[part.clone()].iter().copied())
     }
 
+    /// What a train reserves of it. All must be free, but it holds no track beyond a switchback
+    /// until it has turned there.
     pub fn parts(&self) -> Parts {
-        self.0.iter().map(|(leg, part)| (Arc::clone(leg), part.clone())).collect()
+        let mut parts = Parts::new();
+        for (leg, part) in &self.0 {
+            let turn = (part.start + 1..part.end).find(|&ways| leg.turns_after(ways));
+            parts.push((Arc::clone(leg), part.start..turn.unwrap_or(part.end)));
+            if turn.is_some() {
+                break;
+            }
+        }
+        parts
     }
 
     pub(super) fn end(&self) -> (&Arc<Leg>, usize) {
@@ -54,8 +64,8 @@ impl Dispatcher<'_> {
             return Ok(());
         };
         for (leg, part) in parts {
-            leg.ways[part.clone()].iter().for_each(|way| usage.reserve(way.piece(), id));
-            run.take(leg, part, usage);
+            let added = run.take(leg, part, usage);
+            run.cursor.leg.ways[added].iter().for_each(|way| usage.reserve(way.piece(), id));
         }
         Ok(())
     }
@@ -124,11 +134,13 @@ impl<'a> RailView<'a> {
             }
             return claims;
         }
-        // Other platforms stay open for as long as the way to them is the same.
+        // Other platforms stay open for as long as the way to them is the same. A train on a detour
+        // may not hold the whole berth that their legs turn back from.
+        let same = &leg.ways[..taken.max(usize::from(leg.is_detour && leg.reverses))];
         let others = route.legs.get(leg.call).into_iter().flatten().filter(|other| {
             other.last() != leg.last()
                 && (other.from, other.reverses) == (leg.from, leg.reverses)
-                && other.ways.starts_with(&leg.ways[..taken])
+                && other.ways.starts_with(same)
         });
         let mut legs: SmallVec<&Arc<Leg>, 4> = std::iter::once(leg).chain(others).collect();
         legs.sort_by_key(|leg| {

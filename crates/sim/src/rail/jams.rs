@@ -1,11 +1,13 @@
 //! Trains that would wait for ever. One that stands empty at the end of its line steps aside, off
 //! the track, until there is room again. Anything that this cannot cure is reported.
 
+use ensen_world::TilePos;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 use super::{Dispatcher, RailView};
 use crate::clock::TICKS_PER_SECOND;
+use crate::events::Story;
 use crate::fleet::{Vehicle, Wait};
 use crate::ids::VehicleId;
 
@@ -13,7 +15,7 @@ use crate::ids::VehicleId;
 const RING_TICKS: u64 = 30 * TICKS_PER_SECOND;
 /// After this long, trains at the end of their line make way for a waiting one.
 pub(crate) const IMPATIENT_TICKS: u64 = 5 * 60 * TICKS_PER_SECOND;
-/// After this long, it is reported.
+/// So long after it was first held up, it is reported.
 const SHUT_OUT_TICKS: u64 = 30 * 60 * TICKS_PER_SECOND;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,6 +68,13 @@ impl Dispatcher<'_> {
     /// Takes a train off the track, to come back at the same stop.
     pub(super) fn step_aside(&mut self, id: VehicleId) {
         let call = self.fleet.run(id).map(|run| run.call());
+        if let Some(station) = self.fleet[id].halt().map(|halt| halt.station) {
+            self.events.tell(
+                Story::SteppedAside(station),
+                self.world.station_position(station).map(|at| TilePos::containing(at.truncate())),
+            );
+        }
+        self.railway.tally.stepped_aside += 1;
         self.stable(id);
         self.fleet[id].returns_at = call;
     }
@@ -108,14 +117,18 @@ impl<'a> RailView<'a> {
     /// Only the first of a queue is reported, and not one behind a train that has its own reason.
     fn long_wait(&self, train: &Vehicle) -> Option<Jam> {
         let now = self.clock.tick;
-        let (kind, ticks) = if train.place.is_some() {
-            (JamKind::ShutOut, SHUT_OUT_TICKS)
-        } else {
-            (JamKind::NoRoom, IMPATIENT_TICKS)
+        let is_shut_out = |train: &Vehicle| {
+            train.blockers_after(0, now).is_some()
+                && train.delayed_since.is_some_and(|since| since + SHUT_OUT_TICKS < now)
         };
-        let blocker = train.blockers_after(ticks, now)?[0];
+        let (kind, blocker) = match train.place {
+            Some(_) => {
+                (JamKind::ShutOut, train.blockers_after(0, now).filter(|_| is_shut_out(train))?[0])
+            }
+            None => (JamKind::NoRoom, train.blockers_after(IMPATIENT_TICKS, now)?[0]),
+        };
         let other = self.fleet.get(blocker)?;
-        let is_explained = other.is_held
+        let is_explained = other.is_stopped()
             || other.wait == Some(Wait::NoRoute)
             || other.blockers_after(SHUT_OUT_TICKS, now).is_some();
         (!is_explained).then(|| Jam { kind, trains: vec![train.id, blocker] })

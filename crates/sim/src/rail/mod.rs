@@ -29,6 +29,7 @@ use crate::clock::Clock;
 use crate::events::Events;
 use crate::fleet::{Fleet, Vehicle};
 use crate::ids::LineId;
+use crate::rules::Side;
 use crate::service::{Line, Lines};
 use crate::track::{Route, RouteError, TrackUsage};
 
@@ -54,6 +55,8 @@ pub struct Tally {
     pub ticks_on_track: u64,
     pub ticks_moving: u64,
     pub deadlocks: u64,
+    /// Times that a train has left the track to make way for others.
+    pub stepped_aside: u64,
 }
 
 impl Railway {
@@ -73,8 +76,8 @@ impl Railway {
     }
 
     /// Works out who uses and holds which track, which a save leaves out.
-    pub fn derive_usage(&mut self, world: &World, fleet: &Fleet) {
-        let mut usage = TrackUsage::of(world.network());
+    pub fn derive_usage(&mut self, world: &World, fleet: &Fleet, side: Side) {
+        let mut usage = TrackUsage::of(world.network(), side);
         for (line, service) in self.services() {
             for leg in service.legs() {
                 usage.add_use(line, &leg.ways);

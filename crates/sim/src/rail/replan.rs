@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use ensen_world::set_slot;
 use ensen_world::track::{Node, PieceId, Way};
+use ensen_world::{TILE_METRES, set_slot};
 use serde::{Deserialize, Serialize};
 
 use super::{Dispatcher, RailView, Service};
@@ -13,7 +13,7 @@ use crate::dynamics::HAIR_M;
 use crate::fleet::Vehicle;
 use crate::ids::{LineId, VehicleId};
 use crate::service::Line;
-use crate::track::{Cursor, Leg, Route, RouteError, Router, Run, TrackUsage};
+use crate::track::{Cursor, Halt, Leg, Route, RouteError, Router, Run, TrackUsage};
 
 /// New track is followed for this many pieces, to find the lines that it could serve.
 const IDLE_TRACK_SEARCHED: usize = 2000;
@@ -26,7 +26,8 @@ pub(crate) enum Disturbance {
     /// With the trips that were promised to vehicles now sold.
     Line(LineId, Vec<ClockTime>),
     Track(Box<Pieces>),
-    ClockRate,
+    /// The clock's rate, or the side that trains keep to.
+    Rules,
 }
 
 impl Dispatcher<'_> {
@@ -50,7 +51,7 @@ impl Dispatcher<'_> {
                     lines.extend(self.view().detouring_over(&pieces));
                     self.view().lines_near(&pieces, &mut could_wait);
                 }
-                Disturbance::ClockRate => lines.extend(self.lines.iter().map(|(id, _)| id)),
+                Disturbance::Rules => lines.extend(self.lines.iter().map(|(id, _)| id)),
             }
         }
         for id in could_wait {
@@ -122,11 +123,19 @@ impl Dispatcher<'_> {
         let cursor = legs.find_map(|leg| {
             let taken = leg.ways.iter().position(|&way| Some(way) == last)? + 1;
             let fits = if is_at_berth {
-                taken == leg.ways.len()
+                // It turns back along the platform that it holds, which may since have grown or shrunk.
+                let metres = leg.berth_ways as f64 * TILE_METRES;
+                let is_whole =
+                    |halt: &Halt| (run.motion.end() - halt.berth_from - metres).abs() < 1.0;
+                taken == leg.ways.len() && run.halts.back().is_none_or(is_whole)
             } else {
                 taken <= leg.ways.len() - leg.berth_ways
             };
-            fits.then(|| Cursor { leg: leg.clone(), taken })
+            // At a switchback it must stand on the very track that it is to leave by.
+            let is_in_step = || {
+                run.ways().rev().zip(leg.ways[..taken].iter().rev()).all(|(held, way)| held == *way)
+            };
+            (fits && (!leg.has_turns() || is_in_step())).then(|| Cursor { leg: leg.clone(), taken })
         });
         run.is_adrift = cursor.is_none();
         if let Some(cursor) = cursor {
@@ -188,7 +197,7 @@ impl RailView<'_> {
                         .extend(pieces.iter().flat_map(|(piece, _)| self.usage().lines_on(*piece)));
                     self.lines_near(pieces, &mut lines);
                 }
-                Disturbance::ClockRate => {}
+                Disturbance::Rules => {}
             }
         }
         lines
@@ -259,7 +268,13 @@ impl RailView<'_> {
         berths.dedup_by_key(|leg| leg.last());
         let goals: Vec<Way> = berths.iter().map(|leg| leg.last()).collect();
         let from = ways[ways.len() - 1];
-        let paths = Router { network, usage: self.usage() }.paths(from, back, &goals);
+        let turning = route
+            .legs
+            .iter()
+            .flatten()
+            .any(|leg| leg.has_turns())
+            .then_some(run.motion.traction.length);
+        let paths = Router { network, usage: self.usage(), turning }.paths(from, back, &goals);
         let path = paths.into_iter().find(|path| path.ways.ends_with(berths[path.goal].berth()))?;
         Some(Leg {
             from,

@@ -77,6 +77,11 @@ impl Service {
         self.offsets.last().copied().unwrap_or(0)
     }
 
+    /// In train time, with the delays that its trains have lately met on the way.
+    pub fn running_lately(&self) -> f64 {
+        self.timings.iter().map(|timing| f64::from(timing[0])).sum()
+    }
+
     pub(crate) fn trip(&self, line: LineId, start: ClockTime) -> Trip {
         let is_timetabled = self.line.timetable.is_some();
         Trip { id: TripId { line, start }, is_timetabled, offsets: self.offsets.clone() }

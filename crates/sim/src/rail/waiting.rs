@@ -42,8 +42,8 @@ impl RailView<'_> {
             standing.is_some_and(|other| other.call == halt.call && other.arrived < halt.arrived)
         };
         let ready = due.as_ref().map_or(boarded, |due| due.1.max(boarded));
-        if vehicle.is_held {
-            Some((Wait::Held, now))
+        if let Some(wait) = vehicle.stoppage() {
+            Some((wait, now))
         } else if now < boarded {
             Some((Wait::Boarding, boarded))
         } else if now < ready {

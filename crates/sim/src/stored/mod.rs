@@ -17,6 +17,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::clock::Clock;
+use crate::demand::Festival;
 use crate::dynamics::Traction;
 use crate::game::{Game, State};
 use crate::ids::NextIds;
@@ -57,6 +58,10 @@ impl Game {
             sites: state.towns.sites.iter().map(site).collect(),
             news: self.news().map(|news| rules::store_news(news, catalogue)).collect(),
             fares_lately: state.demand.fares_lately,
+            festival: state
+                .demand
+                .festival
+                .map(|Festival { station, day }| stored::Festival { station: station.0, day }),
             demand_chance: store_chance(&state.demand.chance),
             growth_chance: store_chance(&state.towns.chance),
         }
@@ -89,6 +94,8 @@ impl Game {
         state.towns.chance = restore_chance(saved.growth_chance);
         (state.demand.chance, state.demand.fares_lately) =
             (restore_chance(saved.demand_chance), saved.fares_lately);
+        state.demand.festival =
+            saved.festival.map(|it| Festival { station: StationId(it.station), day: it.day });
         people::restore(&mut state, (saved.stations, saved.census), &world);
         let records = lines::restore_lines(&mut state, saved.lines, &catalogue)?;
         let vehicles = vehicles::restore_fleet(&mut state, saved.vehicles, &catalogue)?;

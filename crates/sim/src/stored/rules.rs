@@ -1,13 +1,16 @@
 //! A scenario's rules, its outcome and its news, to and from a save.
 
-use ensen_stored as stored;
+use ensen_stored::{self as stored, same_variants};
 use ensen_world::{Catalogue, StationId};
 
 use crate::clock::TimeOfDay;
 use crate::events::Story;
 use crate::game::Outcome;
 use crate::news::News;
-use crate::rules::{Goal, ScenarioRules, StartCamera, Words};
+use crate::rules::{Goal, Mishaps, ScenarioRules, Side, StartCamera, Words};
+
+same_variants!(store_side, restore_side: Side <=> Side { Left, Right });
+same_variants!(store_mishaps, restore_mishaps: Mishaps <=> Mishaps { Never, Seldom, Often });
 
 pub fn store(rules: &ScenarioRules, catalogue: &Catalogue) -> stored::Rules {
     let words = |title: &String, description: &String| stored::Words {
@@ -37,6 +40,8 @@ pub fn store(rules: &ScenarioRules, catalogue: &Catalogue) -> stored::Rules {
         goals: rules.goals.iter().cloned().map(store_goal).collect(),
         deadline: rules.deadline,
         is_tutorial: rules.is_tutorial,
+        keep: store_side(rules.keep),
+        mishaps: store_mishaps(rules.mishaps),
     }
 }
 
@@ -61,6 +66,8 @@ pub fn restore(saved: stored::Rules, catalogue: &Catalogue) -> Option<ScenarioRu
         goals: saved.goals.into_iter().map(restore_goal).collect(),
         deadline: saved.deadline,
         is_tutorial: saved.is_tutorial,
+        keep: restore_side(saved.keep),
+        mishaps: restore_mishaps(saved.mishaps),
     })
 }
 
@@ -118,6 +125,10 @@ pub fn store_news(news: &News, catalogue: &Catalogue) -> stored::News {
         Story::OutOfDebt => Stored::OutOfDebt,
         Story::GoalMet(goal) => Stored::GoalMet(goal),
         Story::DaysLeft(days) => Stored::DaysLeft(days),
+        Story::SteppedAside(station) => Stored::SteppedAside { station: station.0 },
+        Story::Failure(train, minutes) => Stored::Failure { train, minutes },
+        Story::Snow => Stored::Snow,
+        Story::Festival(station) => Stored::Festival { station: station.0 },
     };
     stored::News { number: news.number, time: news.time, story, place: news.place.map(Into::into) }
 }
@@ -136,6 +147,10 @@ pub fn restore_news(news: stored::News, catalogue: &Catalogue) -> Option<News> {
         Stored::OutOfDebt => Story::OutOfDebt,
         Stored::GoalMet(goal) => Story::GoalMet(goal),
         Stored::DaysLeft(days) => Story::DaysLeft(days),
+        Stored::SteppedAside { station } => Story::SteppedAside(StationId(station)),
+        Stored::Failure { train, minutes } => Story::Failure(train, minutes),
+        Stored::Snow => Story::Snow,
+        Stored::Festival { station } => Story::Festival(StationId(station)),
     };
     Some(News { number: news.number, time: news.time, story, place: news.place.map(Into::into) })
 }

@@ -38,6 +38,7 @@ pub fn store_vehicles(game: &Game) -> (Vec<stored::Vehicle>, Vec<stored::Jam>) {
         place: it.place.as_ref().map(store_place),
         aboard: it.aboard.iter().map(aboard).collect(),
         is_held: it.is_held,
+        repaired_at: it.repaired_at,
         wait: it.wait.as_ref().map(|wait| match *wait {
             Wait::Boarding => stored::Wait::Boarding,
             Wait::Departure(time) => stored::Wait::Departure(time),
@@ -47,6 +48,8 @@ pub fn store_vehicles(game: &Game) -> (Vec<stored::Vehicle>, Vec<stored::Jam>) {
             Wait::Connection(other) => stored::Wait::Connection { vehicle: other.0 },
             Wait::NoRoute => stored::Wait::NoRoute,
             Wait::Held => stored::Wait::Held,
+            Wait::Repair(time) => stored::Wait::Repair(time),
+            Wait::Turning => stored::Wait::Turning,
             Wait::NoService => stored::Wait::NoService,
         }),
         blocked_since_tick: it.blocked_since,
@@ -169,7 +172,8 @@ pub fn restore_running(
         (vehicle.place, vehicle.is_held, vehicle.returns_at) =
             (run, saved.is_held, saved.returns_at);
         vehicle.blocked_since = saved.blocked_since_tick.filter(|_| is_as_saved);
-        vehicle.wait = saved.wait.map(restore_wait);
+        vehicle.delayed_since = vehicle.blocked_since;
+        (vehicle.wait, vehicle.repaired_at) = (saved.wait.map(restore_wait), saved.repaired_at);
         if vehicle.place.is_none() {
             transport.turn_out(vehicle, None, clock.tick);
         }
@@ -195,6 +199,8 @@ fn restore_wait(wait: stored::Wait) -> Wait {
         stored::Wait::Connection { vehicle } => Wait::Connection(VehicleId(vehicle)),
         stored::Wait::NoRoute => Wait::NoRoute,
         stored::Wait::Held => Wait::Held,
+        stored::Wait::Repair(time) => Wait::Repair(time),
+        stored::Wait::Turning => Wait::Turning,
         stored::Wait::NoService => Wait::NoService,
     }
 }
@@ -251,6 +257,7 @@ fn restore_place(game: &Game, id: VehicleId, place: &stored::Place) -> Option<Ru
             taken: usize::from(is_whole && place.reaches_platform),
         },
         is_adrift: true,
+        still_ticks: 0,
         is_turned: place.is_turned,
     })
 }

@@ -1,6 +1,6 @@
 //! The best way over the track from one place to a station's platforms.
 //!
-//! Trains keep left, and shun track that others use in the opposite direction. That alone sorts
+//! Trains keep to one side, and shun track that others use in the opposite direction. That alone sorts
 //! the two directions onto double track and into passing loops.
 
 use ensen_world::TILE_METRES;
@@ -10,6 +10,8 @@ use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
 
 use super::TrackUsage;
+use crate::dynamics::HAIR_M;
+use crate::rules::Side;
 
 /// In metres, with penalties.
 pub(crate) type Cost = u64;
@@ -18,6 +20,7 @@ const OPPOSED: f64 = 8.0;
 const WRONG_SIDE: f64 = 1.7;
 const CURVE_M: f64 = 6.0;
 const LONGEST_RUN: usize = 256;
+const TURN_M: Cost = 20_000;
 
 #[derive(Clone)]
 pub(crate) struct Path {
@@ -27,6 +30,16 @@ pub(crate) struct Path {
     /// Whether it starts from the second of the two starts.
     pub reverses: bool,
     pub ways: Vec<Way>,
+}
+
+/// From one choice to the next.
+#[derive(Clone, Copy)]
+struct Step {
+    first: Way,
+    last: Way,
+    cost: Cost,
+    /// Whether it runs on past a switch and backs up to it. `last` is then the way back to the switch.
+    turns: bool,
 }
 
 /// What a search needs of a way, and is slow to find from the network.
@@ -53,6 +66,8 @@ impl Links {
 pub(crate) struct Router<'a> {
     pub network: &'a Network,
     pub usage: &'a TrackUsage,
+    /// The train's length, if it may reverse beyond a switch on its way.
+    pub turning: Option<f64>,
 }
 
 impl Router<'_> {
@@ -61,24 +76,24 @@ impl Router<'_> {
     pub fn paths(&self, ahead: Way, back: Option<(Way, Cost)>, goals: &[Way]) -> Vec<Path> {
         let reachable = goals.iter().filter(|&&goal| !self.network.rules(goal).is_barred).count();
         let to_go = self.least_cost_to(goals);
-        // The search goes from choice to choice. Each step has its first way, its last and its cost.
         let steps = |from: Option<Way>| {
             let starts =
                 [(from.unwrap_or(ahead), 0)].into_iter().chain(back.filter(|_| from.is_none()));
             let firsts = starts
                 .flat_map(|(way, price)| self.open_after(way).map(move |first| (first, price)));
-            firsts.map(|(first, price)| {
+            firsts.flat_map(|(first, price)| {
                 let run = self.run_from(first, goals);
                 let (last, cost) =
                     run.fold((first, price), |(_, sum), way| (way, sum + self.cost(way)));
-                (first, last, cost)
+                let turns = self.turning.map_or_default(|_| self.turns_along(first, price, goals));
+                std::iter::once(Step { first, last, cost, turns: false }).chain(turns)
             })
         };
         // With what is left to go in its costs, it heads for the goals as A* would.
         let successors = |&from: &Option<Way>| {
             let before = from.map_or(0, &to_go);
             let to_go = &to_go;
-            steps(from).map(move |(_, last, cost)| {
+            steps(from).map(move |Step { last, cost, .. }| {
                 (Some(last), (cost + to_go(last)).saturating_sub(before))
             })
         };
@@ -95,15 +110,60 @@ impl Router<'_> {
                 let lasts: Vec<Way> =
                     std::iter::successors(Some(way), |way| parents[way]).collect();
                 let taken = lasts.iter().rev().filter_map(|last| {
-                    steps(parents[last]).filter(|step| step.1 == *last).min_by_key(|step| step.2)
+                    steps(parents[last])
+                        .filter(|step| step.last == *last)
+                        .min_by_key(|step| step.cost)
                 });
-                let ways: Vec<Way> =
-                    taken.flat_map(|(first, ..)| self.run_from(first, goals)).collect();
+                let mut ways = Vec::new();
+                for step in taken {
+                    let switch = step.turns.then(|| step.last.reversed());
+                    let stub =
+                        switch.and_then(|switch| self.stub_from(switch, goals)).unwrap_or_default();
+                    ways.extend(
+                        self.run_from(step.first, goals).take_while(|&way| Some(way) != switch),
+                    );
+                    ways.extend(
+                        stub.iter().copied().chain(stub.iter().rev().map(|way| way.reversed())),
+                    );
+                }
                 let reverses = !self.network.after(ahead).contains(&ways[0]);
                 paths.push(Path { goal, cost: reached.total_cost, reverses, ways });
             }
         }
         paths
+    }
+
+    /// A step for each switch on a run beyond which the train has room to reverse.
+    fn turns_along(&self, first: Way, mut cost: Cost, goals: &[Way]) -> Vec<Step> {
+        let mut steps = Vec::new();
+        for way in self.run_from(first, goals) {
+            let is_switch = self.network.after(way.reversed()).len() > 1;
+            if is_switch && let Some(stub) = self.stub_from(way, goals) {
+                let cost = cost + TURN_M + 2 * self.usage.length(&stub) as Cost;
+                steps.push(Step { first, last: way.reversed(), cost, turns: true });
+            }
+            cost += self.cost(way);
+        }
+        steps
+    }
+
+    /// Just enough two-way track to hold the train, clear of the platforms that it is bound for.
+    fn stub_from(&self, first: Way, goals: &[Way]) -> Option<Vec<Way>> {
+        let station = |way: Way| Some(self.network[way.piece()].platform?.station);
+        let is_fit = |way: &Way| {
+            !self.network.rules(way.reversed()).is_barred
+                && station(*way)
+                    .is_none_or(|it| Some(it) != goals.first().and_then(|&goal| station(goal)))
+        };
+        let mut stubs = Vec::from_iter(is_fit(&first).then(|| vec![first]));
+        while let Some(stub) = stubs.pop() {
+            if self.usage.length(&stub) >= self.turning? - HAIR_M / 2.0 {
+                return Some(stub);
+            }
+            let onward = self.open_after(stub[stub.len() - 1]).filter(is_fit);
+            stubs.extend(onward.map(|next| [&stub[..], &[next]].concat()));
+        }
+        None
     }
 
     /// From the end of a way: never too much, and 0 at a goal.
@@ -130,9 +190,10 @@ impl Router<'_> {
     fn link(&self, way: Way) -> Link {
         self.usage.links.get(way, self.network, || {
             let mut open = self.open_after(way);
+            let away = if self.usage.side() == Side::Left { 2 } else { -2 };
             Link {
                 only_next: open.next().filter(|_| open.next().is_none()),
-                is_wrong_side: self.has_neighbour(way, 2) && !self.has_neighbour(way, -2),
+                is_wrong_side: self.has_neighbour(way, away) && !self.has_neighbour(way, -away),
             }
         })
     }

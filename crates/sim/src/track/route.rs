@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::TrackUsage;
 use super::path::{Cost, Path, Router};
+use super::run::TURNING_SECONDS;
 use crate::dynamics::{HAIR_M, Traction, running_time};
 use crate::ids::LineId;
 use crate::service::Line;
@@ -25,7 +26,8 @@ pub struct Leg {
     pub from: Way,
     /// Whether the train turns back before it sets out.
     pub reverses: bool,
-    /// From just beyond one berth to the end of the next.
+    /// From just beyond one berth to the end of the next. At a switchback, a way is followed by its
+    /// own reverse.
     pub ways: Vec<Way>,
     /// How many of those are the berth.
     pub berth_ways: usize,
@@ -41,6 +43,16 @@ impl Leg {
 
     pub fn last(&self) -> Way {
         self.ways[self.ways.len() - 1]
+    }
+
+    /// Whether the train reverses once it has come so many ways along.
+    #[inline]
+    pub fn turns_after(&self, ways: usize) -> bool {
+        ways > 0 && self.ways.get(ways) == Some(&self.ways[ways - 1].reversed())
+    }
+
+    pub(crate) fn has_turns(&self) -> bool {
+        between_turns(&self.ways).nth(1).is_some()
     }
 
     /// How far short of its end a train stops, to stand in the middle of the platform.
@@ -147,14 +159,30 @@ struct Planner<'a> {
     line: &'a Line,
     network: &'a Network,
     traction: Traction,
+    /// Whether trains may reverse between stops.
+    may_turn: bool,
     /// By call.
     berths: Vec<Vec<Berth>>,
     legs: Vec<Vec<Arc<Leg>>>,
 }
 
 impl<'a> Planner<'a> {
-    /// Finds each call's berths, and what it costs to go on from each.
+    /// Trains reverse between stops only if their line cannot run otherwise.
     fn new(line: &'a Line, world: &'a World, usage: &TrackUsage) -> Result<Self, RouteError> {
+        Self::survey(line, world, usage, false).or_else(|error| match error {
+            RouteError::NoPlatform { .. } => Err(error),
+            RouteError::NoRoute { .. } => Self::survey(line, world, usage, true),
+            _ => Self::survey(line, world, usage, true).or(Err(error)),
+        })
+    }
+
+    /// Finds each call's berths, and what it costs to go on from each.
+    fn survey(
+        line: &'a Line,
+        world: &'a World,
+        usage: &TrackUsage,
+        may_turn: bool,
+    ) -> Result<Self, RouteError> {
         let (network, calls) = (world.network(), line.call_count());
         let traction = line.formation.traction(world.catalogue());
         let tiles = ((traction.length - HAIR_M) / TILE_METRES).ceil() as usize;
@@ -174,7 +202,8 @@ impl<'a> Planner<'a> {
             if berths.is_empty() { Err(missing) } else { Ok(berths) }
         };
         let berths = (0..calls).map(berths_of).collect::<Result<_, _>>()?;
-        let mut planner = Self { line, network, traction, berths, legs: vec![Vec::new(); calls] };
+        let mut planner =
+            Self { line, network, traction, may_turn, berths, legs: vec![Vec::new(); calls] };
 
         let costs_from = |call: usize, berth: usize| -> Vec<(usize, Cost)> {
             planner.paths(call, berth, usage).iter().map(|path| (path.goal, path.cost)).collect()
@@ -235,7 +264,8 @@ impl<'a> Planner<'a> {
         {
             return Some(RouteError::TooSteep { from, to });
         }
-        crosses_itself(&path.ways, self.traction.length, usage)
+        between_turns(&path.ways)
+            .any(|ways| crosses_itself(ways, self.traction.length, usage))
             .then_some(RouteError::TooTight { from, to })
     }
 
@@ -262,7 +292,9 @@ impl<'a> Planner<'a> {
         let live: Vec<usize> =
             (0..next.len()).filter(|&goal| next[goal].cost_onward < NEVER).collect();
         let goals: Vec<Way> = live.iter().map(|&goal| next[goal].last()).collect();
-        let paths = Router { network: self.network, usage }.paths(from.last(), back, &goals);
+        let turning = self.may_turn.then_some(self.traction.length);
+        let paths =
+            Router { network: self.network, usage, turning }.paths(from.last(), back, &goals);
         let whole = paths.into_iter().map(|path| Path { goal: live[path.goal], ..path });
         whole.filter(|path| path.ways.ends_with(&next[path.goal].ways)).collect()
     }
@@ -338,7 +370,7 @@ impl<'a> Planner<'a> {
         let newly_opposed =
             leg.ways.iter().filter(|&&way| usage.is_used(way.reversed()) && !usage.is_used(way));
         let newly_opposed: Vec<Way> = newly_opposed.copied().collect();
-        leg.reverses == usual.reverses
+        (leg.reverses, leg.has_turns()) == (usual.reverses, usual.has_turns())
             && usage.length(&leg.ways) <= 1.25 * usage.length(&usual.ways) + SPARE_OPPOSED_M
             && usage.length(&newly_opposed) <= SPARE_OPPOSED_M
             && !newly_opposed.iter().any(|&way| usage.is_platform(way))
@@ -351,12 +383,25 @@ impl<'a> Planner<'a> {
         berth_ways: usize,
         usage: &TrackUsage,
     ) -> Option<f64> {
-        let start = (usage.length(berth) + self.traction.length) / 2.0;
-        let end =
-            usage.length(berth) + usage.length(leg) - stop_short(berth_ways, self.traction.length);
-        let line = berth.iter().chain(leg).map(|&way| usage.stretch(way));
-        running_time(&self.traction, line, start, end).ok()
+        let (length, ways) = (self.traction.length, [berth, leg].concat());
+        let (mut seconds, mut start) = (0.0, (usage.length(berth) + length) / 2.0);
+        let mut parts = between_turns(&ways).peekable();
+        while let Some(part) = parts.next() {
+            let (short, pause) = match parts.peek() {
+                Some(_) => (0.0, TURNING_SECONDS),
+                None => (stop_short(berth_ways, length), 0.0),
+            };
+            let line = part.iter().map(|&way| usage.stretch(way));
+            seconds +=
+                running_time(&self.traction, line, start, usage.length(part) - short).ok()? + pause;
+            start = length;
+        }
+        Some(seconds)
     }
+}
+
+fn between_turns(ways: &[Way]) -> impl Iterator<Item = &[Way]> {
+    ways.chunk_by(|way, next| *next != way.reversed())
 }
 
 fn stop_short(berth_ways: usize, train_length: f64) -> f64 {

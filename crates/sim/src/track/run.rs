@@ -13,6 +13,8 @@ use crate::dynamics::{Motion, Traction};
 
 /// A driver asks for more track this long before braking would have to begin.
 const FORESIGHT_SECONDS: f64 = 2.0;
+/// For the driver to change ends at a switchback.
+pub(super) const TURNING_SECONDS: f64 = 10.0;
 
 /// How far along a leg a train's reservation reaches.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,7 +69,8 @@ pub struct Run {
     pub cursor: Cursor,
     /// The cursor no longer leads on from its track, and only says where it is bound.
     pub is_adrift: bool,
-
+    /// Since it last moved, as far as they are counted.
+    pub still_ticks: u8,
     /// Whether its first car is now at the back.
     pub is_turned: bool,
 }
@@ -84,15 +87,27 @@ impl Run {
             halts: [Halt { arrived: Some(now), ..halt }].into(),
             cursor: Cursor { taken: leg.ways.len(), leg },
             is_adrift: false,
+            still_ticks: 0,
             is_turned: false,
         }
     }
 
-    /// Adds part of a leg to its track, turning first if the leg calls for that.
+    /// Adds part of a leg to its track, turning first if the leg calls for that. Gives the ways of
+    /// the part that it did not hold already.
     #[inline]
-    pub fn take(&mut self, leg: Arc<Leg>, part: Range<usize>, usage: &TrackUsage) {
+    pub fn take(
+        &mut self,
+        leg: Arc<Leg>,
+        mut part: Range<usize>,
+        usage: &TrackUsage,
+    ) -> Range<usize> {
         if leg.reverses && part.start == 0 {
             self.reverse();
+        } else if leg.turns_after(part.start) {
+            self.reverse();
+            // It stands on the first of them, and a signal among those is behind it.
+            let ahead = leg.ways.len().min(part.start + self.motion.sections().len());
+            part = ahead..part.end.max(ahead);
         }
         leg.ways[part.clone()].iter().for_each(|&way| self.motion.extend(usage.stretch(way), way));
         if part.end == leg.ways.len() {
@@ -103,6 +118,7 @@ impl Run {
             ));
         }
         self.cursor = Cursor { leg, taken: part.end };
+        part
     }
 
     /// The track that it holds, from its rear.
@@ -120,25 +136,38 @@ impl Run {
         self.halts.front().map_or(self.cursor.leg.call, |halt| halt.call)
     }
 
-    /// Whether its track ends at a signal that it would soon have to brake for.
+    /// Whether it has come to the end of a switchback.
+    pub fn is_turning(&self) -> bool {
+        self.motion.position >= self.motion.end() && self.is_bound_for_a_turn()
+    }
+
+    fn is_bound_for_a_turn(&self) -> bool {
+        !self.is_adrift && self.cursor.leg.turns_after(self.cursor.taken)
+    }
+
+    /// Whether its track ends at a signal that it would soon have to brake for, or it is ready to turn.
     #[inline]
     pub fn wants_track(&self) -> bool {
         let motion = &self.motion;
         self.halts.is_empty()
             && motion.stopping_point() + (motion.speed + 1.0) * FORESIGHT_SECONDS > motion.end()
+            && (!self.is_bound_for_a_turn()
+                || (self.is_turning()
+                    && f64::from(self.still_ticks) * TICK_SECONDS >= TURNING_SECONDS))
     }
 
     /// Moves for a tick, and frees the track behind it.
     #[inline]
-    pub fn roll(&mut self, is_held: bool, mut release: impl FnMut(Way)) {
+    pub fn roll(&mut self, must_stop: bool, mut release: impl FnMut(Way)) {
         let motion = &mut self.motion;
         let (mut stop, keep_from) =
             self.halts.front().map_or((motion.end(), f64::MAX), |h| (h.at, h.berth_from));
-        if is_held {
+        if must_stop {
             stop = stop.min(motion.stopping_point() + motion.speed * TICK_SECONDS / 8.0);
         }
         self.previous = motion.position;
         motion.advance(stop);
+        self.still_ticks = if motion.speed > 0.0 { 0 } else { self.still_ticks.saturating_add(1) };
         // Cars are drawn between the last tick and this, so their track is kept that long. The
         // whole platform is kept too, for a train that turns back along it.
         let drawn_from = if motion.speed > 0.0 { self.previous } else { motion.position };

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::path::Links;
 use crate::dynamics::Stretch;
 use crate::ids::{LineId, VehicleId};
+use crate::rules::Side;
 
 /// Tiles between automatic signals on plain line.
 const BLOCK_TILES: i32 = 6;
@@ -31,9 +32,10 @@ pub struct TrackUsage {
     /// For each piece, the line of each leg that runs over it, in order.
     lines: Vec<SmallVec<LineId, 4>>,
     pub(super) links: Links,
+    side: Side,
 }
 
-fn side(way: Way) -> usize {
+fn direction(way: Way) -> usize {
     usize::from(way.is_backward())
 }
 
@@ -47,10 +49,18 @@ fn ends_block(piece: &Piece) -> bool {
 }
 
 impl TrackUsage {
-    pub(crate) fn of(network: &Network) -> Self {
-        let mut usage = Self::default();
+    pub(crate) fn of(network: &Network, side: Side) -> Self {
+        let mut usage = Self { side, ..Self::default() };
         network.pieces().for_each(|(id, _)| usage.read(network, id));
         usage
+    }
+
+    pub(super) fn side(&self) -> Side {
+        self.side
+    }
+
+    pub(crate) fn keep_to(&mut self, side: Side) {
+        (self.side, self.links) = (side, Links::default());
     }
 
     /// Catches up with a piece that was laid, changed or lifted.
@@ -127,7 +137,7 @@ impl TrackUsage {
 
     pub(crate) fn add_use(&mut self, line: LineId, ways: &[Way]) {
         for &way in ways {
-            self.slot(way.piece()).legs[side(way)] += 1;
+            self.slot(way.piece()).legs[direction(way)] += 1;
             let lines = &mut self.lines[way.piece().0 as usize];
             lines.insert(lines.partition_point(|&other| other < line), line);
         }
@@ -135,7 +145,7 @@ impl TrackUsage {
 
     pub(crate) fn remove_use(&mut self, line: LineId, ways: &[Way]) {
         for &way in ways {
-            self.slot(way.piece()).legs[side(way)] -= 1;
+            self.slot(way.piece()).legs[direction(way)] -= 1;
             let lines = &mut self.lines[way.piece().0 as usize];
             lines.remove(lines.partition_point(|&other| other < line));
         }
@@ -147,7 +157,7 @@ impl TrackUsage {
 
     #[inline]
     pub fn is_used(&self, way: Way) -> bool {
-        self.track(way.piece()).legs[side(way)] > 0
+        self.track(way.piece()).legs[direction(way)] > 0
     }
 
     /// Whether a train can wait on a way without standing in the path of opposing or crossing ones.
@@ -161,19 +171,19 @@ impl TrackUsage {
     #[inline]
     pub fn has_signal(&self, way: Way, next: Way) -> bool {
         let track = self.track(way.piece());
-        match (track.signals[side(way)], track.is_platform, self.is_platform(next)) {
+        match (track.signals[direction(way)], track.is_platform, self.is_platform(next)) {
             (SignalRule::Always, ..) => true,
             (SignalRule::Never, ..) | (_, true, true) => false,
             (_, true, false) => true,
             (_, false, at_platform) => {
-                (track.ends_block[side(way)] || at_platform || !self.is_refuge(next))
+                (track.ends_block[direction(way)] || at_platform || !self.is_refuge(next))
                     && self.is_refuge(way)
             }
         }
     }
 
     pub fn is_signal_removed(&self, way: Way) -> bool {
-        self.track(way.piece()).signals[side(way)] == SignalRule::Never
+        self.track(way.piece()).signals[direction(way)] == SignalRule::Never
     }
 
     #[inline]

@@ -309,3 +309,33 @@ fn on_a_busy_single_line_a_timetable_with_slack_recovers_from_a_failure() {
         })
     }));
 }
+
+#[test]
+fn the_timetable_that_the_game_offers_earns_more_than_even_spacing() {
+    let mut gains = Vec::new();
+    for (seed, (trains, density, is_double)) in seeds().flat_map(|seed| {
+        [(1, 0.4, false), (2, 0.5, false), (3, 0.8, true), (6, 0.6, true)].map(|it| (seed, it))
+    }) {
+        let places = [14, 60, 106];
+        let mut game = country(seed, 128, &places.map(|x| ((x, 20), 8..=12, density)));
+        game.lay((12, 20), (107, 20), is_double).unwrap();
+        let stops = ["A", "B", "C"];
+        stops
+            .iter()
+            .zip(places)
+            .for_each(|(name, x)| drop(game.station(name, (x - 2, 20), 2).unwrap()));
+        game.open_line(&stops, trains);
+        game.pass(24);
+        let fitted = ensen_planning::timetable_for_demand(&game, LineId(0));
+        let [with, without] = [fitted, None].map(|timetable| {
+            let line = Line { timetable, ..game.line(LineId(0)).unwrap().clone() };
+            let later = after_a_day(&game, |game| {
+                drop(game.apply(Actor::PLAYER, &Command::SetLine(LineId(0), Some(line))))
+            });
+            profit(&later) - profit(&game)
+        });
+        gains.push((trains, with, without));
+    }
+    println!("{gains:?}");
+    assert!(gains.iter().all(|(_, with, without)| with > without), "{gains:?}");
+}

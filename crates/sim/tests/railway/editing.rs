@@ -130,3 +130,24 @@ fn what_cannot_be_paid_for_is_refused_and_an_undo_refunds_in_full() {
             .game;
     assert_eq!(poor.lay((10, 10), (19, 10), false).map(drop), Err(CommandError::TooDear(3000)));
 }
+
+#[test]
+fn a_train_whose_platform_grows_behind_it_leaves_along_the_new_part() {
+    let mut game = crate::layouts::map("");
+    game.lay((4, 20), (150, 20), false).unwrap();
+    game.station("A", (4, 20), 1).unwrap();
+    game.template(Some("B"), (149, 20), 2, 1).unwrap();
+    game.line_with(&["A", "B"], 1, |line| {
+        (line.formation.cars, line.stops[1].dwell) = (1, Some(120))
+    })
+    .unwrap();
+    let (train, end) = (crate::layouts::train(0), game.id("B"));
+    game.run_until(|game| game.fleet()[train].halt().is_some_and(|halt| halt.station == end));
+    game.template(Some("B"), (147, 20), 2, 1).unwrap();
+    assert_eq!(game.world().network().platforms(end).concat().len(), 4);
+    let places: Vec<f64> = (0..60).map(|_| (game.run(1), game.east(train)).1).collect();
+    assert!(
+        places[59] < 140.0 && places.array_windows().all(|[a, b]| (a - b).abs() < 1.5),
+        "{places:?}"
+    );
+}

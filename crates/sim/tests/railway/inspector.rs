@@ -50,6 +50,16 @@ pub fn check_reservations(game: &Game) {
     assert_eq!(held, in_paths);
 }
 
+/// A command may cut a train's track, until the next tick.
+pub fn check_tracks_are_unbroken(game: &Game) {
+    for train in game.fleet().ids() {
+        let ways: Vec<_> = game.rail().reservation(train).collect();
+        let is_joined = |[way, next]: &[_; 2]| game.world().network().after(*way).contains(next);
+
+        assert!(ways.array_windows().all(is_joined), "{train:?} holds {ways:?}");
+    }
+}
+
 pub fn check_all_accounted_for(game: &Game) {
     let Census { set_out, arrived, gave_up, .. } = game.passengers().census();
     assert_eq!(
@@ -89,7 +99,7 @@ pub fn is_reported(game: &Game, train: VehicleId) -> bool {
     while let Some(train) = frontier.pop() {
         match game.rail().status(train).and_then(|status| status.wait) {
             _ if game.rail().jams().any(|jam| jam.trains.contains(&train)) => return true,
-            Some(Wait::NoRoute | Wait::Held) => return true,
+            Some(Wait::NoRoute | Wait::Held | Wait::Repair(_)) => return true,
             Some(Wait::Track(blockers)) => {
                 frontier.extend(blockers.into_iter().filter(|&other| seen.insert(other)))
             }

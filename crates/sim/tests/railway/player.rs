@@ -130,6 +130,9 @@ pub trait Player {
             if tick % 2 == 0 {
                 inspector::check_no_overlap(game);
             }
+            if tick % 100 == 3 {
+                inspector::check_tracks_are_unbroken(game);
+            }
         }
         inspector::check_reservations(game);
         log

@@ -117,6 +117,9 @@ fn under_random_edits_trains_never_touch_and_none_is_stuck_without_a_report() {
     for seed in seeds() {
         let mut random = Random::seed_from_u64(seed);
         let (mut game, mut history) = (network(&mut random, Room::Scarce), History::default());
+        if seed % 2 == 1 {
+            game.apply(Actor::PLAYER, &Command::SetMishaps(ensen_sim::Mishaps::Often)).unwrap();
+        }
         for _ in 0..70 {
             let outcome = match random.random_range(0..10) {
                 0..3 => history.undo(&mut game).ok(),

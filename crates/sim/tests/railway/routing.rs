@@ -182,3 +182,18 @@ fn a_route_that_its_train_cannot_run_is_refused_with_the_reason() {
     game.apply(Actor::PLAYER, &Command::SetLine(id, Some(line))).unwrap();
     assert_eq!(game.rail().broken_lines().count(), 0);
 }
+
+#[test]
+fn trains_keep_to_the_side_that_the_scenario_says() {
+    let mut game = crate::layouts::double_track();
+    game.open_line(&["A", "B"], 1);
+    let rows = [ensen_sim::Side::Left, ensen_sim::Side::Right].map(|keep| {
+        let rules = ensen_sim::ScenarioRules { keep, ..game.rules().clone() };
+        game.apply(Actor::Editor, &Command::SetRules(rules.into())).ok();
+        let mut game =
+            Game::from_stored(game.world().clone(), game.afresh().started().to_stored()).unwrap();
+        game.run_until(|game| crate::player::east(game, train(0)) > 75.0);
+        game.rail().front_car(train(0), 1.0).unwrap().position.y as i32
+    });
+    assert_eq!(rows, [20, 21], "going east, north is on the left");
+}

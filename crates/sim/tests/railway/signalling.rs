@@ -220,3 +220,46 @@ fn one_way_track_makes_trains_keep_right_or_leaves_them_no_route() {
         Err(CommandError::Route(RouteError::NoRoute { .. }))
     ));
 }
+
+#[test]
+fn a_train_that_leaves_the_track_to_make_way_is_counted_and_told_of() {
+    for (platforms, is_told) in [(1, true), (2, false)] {
+        let mut game = crate::layouts::map("");
+        game.lay((4, 20), (150, 20), false).unwrap();
+        game.station("A", (4, 20), 2).unwrap();
+        game.station("B", (147, 20), platforms).unwrap();
+        for _ in 0..2 {
+            game.line_with(&["A", "B"], 1, |line| line.stops[1].dwell = Some(7200)).unwrap();
+        }
+        game.run(3000);
+        let told =
+            game.news().filter(|news| matches!(news.story, ensen_sim::Story::SteppedAside(_)));
+        assert_eq!([told.count() > 0, game.rail().tally().stepped_aside > 0], [is_told; 2]);
+    }
+}
+
+/// Three branches join one after another, into a terminus that cannot take them all.
+#[test]
+fn lines_get_fair_turns_at_a_crowded_terminus() {
+    let mut game = crate::layouts::map("");
+    game.lay((4, 10), (155, 10), true).unwrap();
+    game.station("Central", (4, 10), 2).unwrap();
+    for branch in 0..4 {
+        let (name, x, y) = (format!("End {branch}"), 24 + 22 * branch, 56 - 10 * branch);
+        let far = if branch == 3 { 10 } else { y };
+        if branch < 3 {
+            game.lay((x, 11), (150, y + 1), false).unwrap();
+            game.lay((x + 4, 10), (150, y), false).unwrap();
+        }
+        game.station(&name, (151, far), 2).unwrap();
+        let slow = |line: &mut ensen_sim::Line| {
+            (line.stops[0].dwell, line.formation.cars) = (Some(600), 2)
+        };
+        game.line_with(&["Central", &name], 6, slow).unwrap();
+    }
+    game.run(3000);
+    let (central, log) = (game.id("Central"), game.run(9000));
+    let departures = [0, 1, 2, 3].map(|line| log.departures(line, central).len());
+    let (least, most) = (departures.iter().min().unwrap(), departures.iter().max().unwrap());
+    assert!(*least > 10 && 2 * most < 3 * least, "{departures:?}");
+}

@@ -238,3 +238,30 @@ fn the_board_keeps_a_departure_that_is_overdue_and_will_still_run() {
     let next = game.rail().departures(station, 1)[0];
     assert!(next.time < now && next.delay == now - next.time, "{next:?} at {now}");
 }
+
+#[test]
+fn a_game_that_opens_in_the_day_finds_its_trains_where_the_timetable_has_them() {
+    let mut game = crate::layouts::corridor(0.0);
+    let times = crate::journeys::timetable([crate::journeys::every(15, "05:30", "23:00")]);
+    game.line_with(&["A", "B", "C", "D"], 6, |line| line.timetable = times).unwrap();
+    let [mut early, late] = ["05:00", "07:07"].map(|start| {
+        let rules =
+            ensen_sim::ScenarioRules { start: start.parse().unwrap(), ..game.rules().clone() };
+        let lines = game.lines().map(|(_, line)| line.clone()).collect();
+        ensen_sim::Game::draft(game.world().clone(), rules, lines).started()
+    });
+    early.run_until(|game| game.clock().now() >= late.clock().now());
+    let [expected, found] = [&early, &late].map(|game| {
+        let trips = game.fleet().iter().filter(|it| {
+            it.place.is_some() && it.duty.timetabled_start() < Some(late.clock().now())
+        });
+        let places = trips.map(|it| (it.duty.timetabled_start(), crate::player::east(game, it.id)));
+        places.collect::<std::collections::BTreeMap<_, _>>()
+    });
+    assert!(found.len() >= 3 && found.keys().eq(expected.keys()), "{found:?} {expected:?}");
+    assert!(
+        found.iter().all(|(trip, east)| (east - expected[trip]).abs() < 3.0),
+        "{found:?} {expected:?}"
+    );
+    assert_eq!((late.clock().tick, late.money()), (0, late.rules().money));
+}

@@ -138,6 +138,7 @@ fn game(state: old::State, kinds: &new::Kinds, ids: &Ids) -> Option<new::Game> {
         }),
         next_ids: ids.next(),
         fares_lately: state.company.fares.into(),
+        festival: None,
         companies: vec![company(state.company, ids)],
         businesses: ids.businesses(),
         meters_read_at,
@@ -193,6 +194,8 @@ fn rules(brief: old::Brief, kinds: &new::Kinds) -> Option<new::Rules> {
         goals: brief.goals.into_iter().map(goal).collect(),
         deadline: brief.deadline,
         is_tutorial: brief.is_tutorial,
+        keep: new::Side::Left,
+        mishaps: new::Mishaps::Never,
     })
 }
 

@@ -103,6 +103,7 @@ fn vehicle(
         place: train.run.map(place),
         aboard: train.riders.into_iter().map(aboard).collect(),
         is_held: train.is_held,
+        repaired_at: None,
         wait: train.wait.map(|wait| match wait {
             old::Wait::Boarding => new::Wait::Boarding,
             old::Wait::Departure(time) => new::Wait::Departure(time),

@@ -89,6 +89,8 @@ impl Typed {
             stock: rules.stock.iter().map(name).collect(),
             goals: rules.goals,
             deadline: rules.deadline,
+            keep: rules.keep,
+            mishaps: rules.mishaps,
             tracks,
             stations,
             signals,
