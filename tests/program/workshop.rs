@@ -154,7 +154,8 @@ fn a_file_with_a_fault_opens_marked_and_what_is_typed_meanwhile_joins_unsaved_wo
     desktop.drag(tile(26, 30), tile(36, 30), 1);
     let mended = text.replace("baarn", "barn");
     write(&folder, "flat.ron", &mended);
-    desktop.wait_for_words("*still your own*");
+    // The notice is gone by the time that the picture has settled.
+    wait_for("the notice", || desktop.shows("*still your own*").then_some(()));
     assert!(!desktop.shows("*problem*"));
     let saved = saved_text(&mut desktop, &folder, |text| text.contains("tracks"));
     assert!(saved.contains("version: 2") && saved.contains("(kind: \"barn\", at: (30, 36))"));
