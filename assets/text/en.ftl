@@ -130,6 +130,16 @@ option-canopy = Canopy
 option-shed = Glass roof
 option-signals = Add or remove signals
 option-one-way = One-way track
+option-gateway = Gateway
+option-speed-limit = Speed limit
+option-steep = Steep
+tip-steep = Allows ramps of 80‰. Most trains climb them slowly, but a long one with one engine stalls
+option-sidings = Sidings
+hint-sidings = Sidings have no platform. Trains rest in them, one to a track. Join them to the line, and choose them in its panel.
+hint-gateway = Click at the map's edge. A station there leads to a city beyond it.
+hint-speed-limit = Drag over an area. The limit holds for all track in it.
+preview-sidings = { $station } sidings, for { $cars } cars
+gateway-label = To { $city }  ·  { $km } km
 preview-track = { $metres } m  ·  { $limit ->
     [0] no speed limit
    *[other] { $limit } km/h
@@ -215,6 +225,12 @@ station-platforms = { $count ->
 }
 station-no-departures = No train is due. Use New line to serve this station.
 station-closed = a closed station
+station-sidings = { $count ->
+    [one] 1 siding, { $tiles } tiles long
+   *[other] { $count } sidings, up to { $tiles } tiles long
+}
+station-yard = Nobody boards here. A line with a timetable can rest its trains here, or add this as a stop to wait or turn back.
+station-gateway = Trains that end here run on to { $city }, a city of { $people } people { $km } km beyond the map.
 board-time = Time
 board-line = Line
 board-for = For
@@ -248,6 +264,11 @@ wait-no-route = Waiting for track: none leads on
 wait-held = Held by you
 wait-repair = Broken down until { $time }
 wait-turning = Changing ends
+wait-joining = At { $station }, to join { $train }
+wait-beyond = Beyond { $station }, back at { $time }
+wait-in-yard = Resting at { $station }
+train-empty = { $speed } km/h, empty to { $station }
+train-runs-as = Running as
 wait-no-service = Out of service: the timetable has no departures
 
 lines-none = There are no lines yet. Build two stations, then use New line.
@@ -259,6 +280,15 @@ line-name = Line { $number }
 line-needs-station = Click a station, or its name
 line-out-and-back = Out and back
 line-circular = Circular
+line-one-way = One way
+lines-pattern = { $stops } stops
+line-pattern-of = Run by the trains of
+line-coupled-to = Coupled to
+line-remove-pattern = Remove this pattern
+line-yard = Trains rest in
+line-depot = A depot off the map
+line-no-yard = To build a yard, choose Sidings in the Station tool.
+tip-yard = A train costs nothing to keep while it stands in your own sidings. It runs there and back empty
 line-start = Start the line
 line-round = A round takes { $minutes } min.
 line-not-started = It starts when the clock runs.
@@ -270,6 +300,16 @@ line-remove = Close the line
 line-close = Close the line and sell its trains for { $refund }
 stock-summary = { $name } · { $speed } km/h · { $people } seats · { $price }/car
 stop-heading = { $station }   +{ $minutes } min
+stop-heading-wait = { $station }   +{ $minutes } min  ·  waits only
+stop-wait-only = Waits only, with its doors shut
+stop-towards = Towards { $station }
+stop-leaves = The { $trip } leaves at
+tip-stop-leaves = Type a later time to hold every trip here until then
+stop-unpin = Leave as soon as it is ready
+stop-add-loop = Wait at a loop
+stop-no-loop = It passes no loop that holds its trains
+stop-loop = { $from } – { $to }, at ({ $x }, { $y })
+tip-loop-wait = Gives a loop with no station a name and a time, for trains to meet or be overtaken there
 stop-dwell = Seconds at the platform
 stop-platforms = Platforms
 stop-any-platform = Any
@@ -298,6 +338,40 @@ timetable-needs = { $needed ->
    *[other] This needs { $needed } trains
 }; the line has { $trains }.
 timetable-match = Use { $needed }
+timetable-next = Next
+timetable-cancel = Cancel this trip
+timetable-restore = Run this trip after all
+timetable-extra = Extra
+tip-timetable-extra = Adds one trip, as soon as a spare train can make it
+service-add = Add a service
+tip-service-add = Other trips for this line's trains, or cars to couple to them. Trains are bought as they are needed
+service-pattern = same trains
+service-portion = coupled
+service-rapid = Rapid, at every other stop
+service-rapid-name = { $line } Rapid
+service-back = A way back with its own stops and times
+service-back-name = { $line } back
+service-peak = Extra cars in the peaks
+service-peak-name = { $line } peak cars
+service-short = Short working to
+service-short-name = { $line } to { $station }
+service-early = First train from
+service-early-name = { $line } from { $station }
+service-through = Through trains on to
+service-through-name = { $line } to { $station }
+service-split = A portion that splits off on to
+service-split-name = { $station } portion
+warning-crossover = With no crossover near { $station }, its trains run { $count } m against the traffic.
+warning-platform = It turns back at the only platform of { $station }, in the way of other lines. Add a platform there.
+warning-no-host = It runs alone: the line that it is coupled to has no timetable or cannot run.
+warning-nothing-shared = It runs alone: it must start with the same two stops as the line that it is coupled to.
+warning-too-long = It runs alone: the platform at { $station } is too short for both trains.
+warning-junction = It runs alone: at { $station }, both must use one platform and go on without turning back.
+warning-too-late = It is back { $count } min too late to join, and comes home alone.
+warning-wait-for-it = Have the other wait at its far end
+warning-unmatched = { $count } of its trips in a week leave when no train of the other line does. They run alone.
+warning-no-way-to-yard = Its trains cannot use { $station }: no siding there is long enough, or no track leads there and back.
+warning-yard-small = The yard has room for { $count } of its trains. The others rest off the map.
 days-daily = Daily
 days-weekdays = Weekdays
 days-holidays = Holidays
@@ -430,6 +504,9 @@ tip-mishaps = How often trains break down, snow slows them, and festivals draw c
 brief-camera = Camera
 brief-this-view = Use this view
 brief-stock = Trains on offer
+brief-places = Gateways and speed limits
+brief-people = people
+brief-places-hint = Add them with the Signal tool.
 brief-add-goal = Add a goal
 brief-sandbox = Without goals, it is a sandbox.
 brief-deadline = By the end of day
@@ -509,6 +586,9 @@ refused-malformed = No such thing can be built
 refused-time = A time is at most 47:59
 refused-surcharge = A surcharge is at most 200%
 refused-not-offered = This scenario does not offer those trains
+refused-needs-timetable = A one-way line needs a timetable, as do patterns, portions and the lines that have patterns
+refused-gateway = A gateway must be at the map's edge
+no-crossover = Its trains cannot turn back at { $station }. Lay a crossover there
 refused-deadline = The deadline cannot be before the first day
 refused-no-credit = The bank will lend no more
 
@@ -670,7 +750,7 @@ goal-unlinked = No journey yet. Hover over the goal to learn why.
 advice-growth = Towns grow where trains reach many jobs and shops quickly. Click a plot to learn what it waits for.
 advice-passengers = Those who arrived in the last 24 hours. More come when trains are frequent, fast and cheap.
 advice-money = Company shows what each line earns and costs. A loan does not count as money.
-advice-link = From one town's name to the other's: the walk to a station, the wait, the ride as trains really run, and any changes. Each name must be within a station's catchment. To change, people walk at most 6 minutes between stations. The diagram ({ -key-control-diagram }) shows where trains lose time.
+advice-link = From one town's name to the other's: the walk to a station, the wait, the ride as trains really run, and any changes. Each name must be within a station's catchment. To change, people walk only between stations that are close together. The diagram ({ -key-control-diagram }) shows where trains lose time.
 advice-carried = People give up after an hour on the platform. Run longer trains, or more of them.
 news-time = Day { $day }, { $time }
 goal-deadline = { $left ->
@@ -849,18 +929,27 @@ pane-platforms = Platforms
 pane-solver = Solver
 pane-rehearsal = Rehearsal
 pane-delays = Delays
+pane-duties = Duties
+duties-none = This line has no trips today by a timetable.
+duties-summary = Today's { $trips } trips take no fewer than { $needed } { $needed ->
+    [one] train
+   *[other] trains
+}; the line has { $trains }. A dashed line is an empty move.
+duties-train = Duty { $number }
+duties-turn = { $trip }, free at { $station } from { $time }
 trip-name = { $time } { $line }
 platform-number = Platform { $number }
 diagram-move-all = Move all trips
 diagram-move-one = Move one
 diagram-now = Now
-diagram-trip = { $trip }  ·  drag to move it, click to follow it
+diagram-trip = { $trip }  ·  drag to move it, click to follow it, right-click to cancel it
+diagram-cancelled = { $trip } is cancelled  ·  right-click to run it
 diagram-stop = { $trip }  ·  drag to lengthen this stop, right-click to run through
 diagram-pass = { $trip }  ·  right-click to stop here
 diagram-ran = { $train }  ·  click to follow it
 diagram-longer = Stop { $seconds } s
 diagram-later = { $minutes } min
-diagram-help = Thin lines are the plan, and broad ones what ran. Grey bands are single track, where lines must not cross. Drag a train's line or one of its stops to change the plan. Drag the background to pan, and turn the wheel to zoom.
+diagram-help = Thin lines are the plan, and broad ones what ran. Grey bands are single track, where lines must not cross. Drag a train's line or one of its stops to change the plan. Right-click the background to add an extra train. Drag it to pan, and turn the wheel to zoom.
 conflict-none = No conflict in the next 24 hours.
 conflict-untimed = { $count ->
     [one] { $lines } has no timetable, so it has no plan to check. The solver can write one.
@@ -885,6 +974,12 @@ solver-solved = It can be done with no conflict, by { $trains } { $trains ->
    *[other] trains.
 }
 solver-use = Use this timetable
+solver-off-peak = Half as often outside the peaks
+solver-loops = Trains will wait at { $count ->
+    [one] a loop
+   *[other] { $count } loops
+} with no station.
+solver-nearest = Use the nearest that fits: every { $minutes } min
 solver-refund = { $sum } back
 solver-full-track = It does not fit. The bottleneck is the track between { $from } and { $to }, needed { $load }% of the time.
 solver-full-station = It does not fit. The bottleneck is a platform at { $from }, needed { $load }% of the time.

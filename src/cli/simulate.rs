@@ -83,14 +83,15 @@ impl Simulate {
             Some(Outcome::TooLate) => "too late".to_owned(),
             Some(Outcome::Bankrupt) => "bankrupt".to_owned(),
         };
-        let on_track = game.fleet().iter().filter(|train| train.place.is_some());
+        let on_track = game.fleet().ids().filter(|&id| game.rail().run_of(id).is_some());
         let result = json!({
             "trains": game.fleet().ids().count(),
             "trains_on_track": on_track.count(),
             "train_tiles": tally.metres / TILE_METRES,
             "share_in_motion": tally.ticks_moving as f64 / tally.ticks_on_track.max(1) as f64,
             "deadlocks": tally.deadlocks,
-            "stepped_aside": tally.stepped_aside,
+            "withdrawn": tally.stepped_aside,
+            "on_time_share": (tally.timed > 0).then(|| tally.on_time as f64 / tally.timed as f64),
             "passengers_delivered": census.arrived - arrived_before,
             "set_out": census.set_out,
             "arrived": census.arrived,

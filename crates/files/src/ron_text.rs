@@ -23,7 +23,7 @@ const MAX_NESTING: usize = 128;
 pub const MAX_PROBLEMS: usize = 20;
 
 /// One step from a value to one inside it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
     Field(String),
     Item(usize),

@@ -41,7 +41,7 @@ pub fn write_line_sheet(path: &Path, game: &Game, schedule: &Schedule) -> Result
     let mut rows = vec![[as_text(&line.name), String::new()].into_iter().chain(trips).collect()];
     for call in 0..=line.call_count() {
         let arrival = (call > 0).then(|| ("arrives", schedule.arrival(call)));
-        let departure = (call < line.call_count()).then(|| ("leaves", schedule.departures[call]));
+        let departure = (call < line.call_count()).then(|| ("leaves", schedule.offsets[call]));
         for (what, after) in arrival.into_iter().chain(departure) {
             let heading =
                 [as_text(game.world().station_name(line.call(call).station)), what.to_owned()];
@@ -61,11 +61,13 @@ pub fn write_station_sheet(path: &Path, game: &Game, station: StationId) -> Resu
     let (game, day, mut departures) = (game.adapted(), day_of(game), Vec::new());
     let name = |station| as_text(game.world().station_name(station));
     for (id, line) in game.lines() {
-        let Some(Ok(route)) = game.rail().route(id) else { continue };
+        let Some((service, Ok(route))) = game.rail().service(id).map(|it| (it, &it.route)) else {
+            continue;
+        };
         for call in (0..line.call_count()).filter(|&call| line.call(call).station == station) {
-            let after = line.time_to(call, &route.running_seconds, &game.clock());
+            let after = service.offsets[call];
             let starts =
-                line.timetable.iter().flat_map(|timetable| timetable.after(day.start - after - 1));
+                line.starts_after(day.start - after - 1).filter(|_| !line.call(call).is_wait_only);
             departures.extend(
                 starts.map(|start| start + after).take_while(|time| day.contains(time)).map(
                     |time| {

@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use ensen_world::{StationId, TilePos};
-use smallvec::SmallVec;
 
 use super::passage::Occupation;
 use super::survey::Rivalry;
-use super::{Schedule, Survey};
-use ensen_sim::{ClockTime, LAYOVER_SECONDS, LineId, TripId};
+use super::{Duties, Schedule, Survey};
+use ensen_sim::{ClockTime, LineId, Service, TripId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ConflictKind {
@@ -32,17 +31,6 @@ pub struct Conflict {
     pub at: TilePos,
 }
 
-/// A platform, from when it is set aside for a train until that has left it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Stand {
-    pub trip: TripId,
-    pub station: StationId,
-    pub platform: u8,
-    pub span: Range<ClockTime>,
-    /// The trip that has it already.
-    pub taken_by: Option<TripId>,
-}
-
 impl Survey {
     /// In order of time. Two trips that stay too close are named once for each direction.
     pub fn conflicts(&self, span: Range<ClockTime>) -> Vec<Conflict> {
@@ -57,7 +45,7 @@ impl Survey {
             trips,
             time,
             between: [station; 2],
-            at: self.places[&station],
+            at: self.places.get(&station).copied().unwrap_or_default(),
         };
         conflicts.extend(self.stands(span.clone()).into_iter().filter_map(|stand| {
             Some(at_station(
@@ -67,15 +55,16 @@ impl Survey {
                 stand.station,
             ))
         }));
-        for (line, schedule) in self.schedules() {
-            let turns =
-                starts[&line].iter().zip(starts[&line].iter().skip(schedule.line.trains.into()));
-            conflicts.extend(turns.filter(|(out, next)| **next < **out + schedule.round()).map(
-                |(&out, &next)| {
-                    let trips = [next, out].map(|start| TripId { line, start });
-                    at_station(ConflictKind::TurnRound, trips, next, schedule.line.stops[0].station)
-                },
-            ));
+        for (head, schedule) in self.schedules().filter(|(_, it)| it.line.pattern_of.is_none()) {
+            let duties = Duties::of(
+                self.family(head),
+                (span.clone(), &self.clock),
+                schedule.line.trains.into(),
+            );
+            conflicts.extend(duties.lacking.into_iter().map(|trips| {
+                let first_stop = self.schedules[&trips[0].line].line.stops[0].station;
+                at_station(ConflictKind::TurnRound, trips, trips[0].start, first_stop)
+            }));
         }
         conflicts.retain(|conflict| span.contains(&conflict.time));
         conflicts.sort_unstable_by_key(|conflict| (conflict.time, conflict.trips));
@@ -85,7 +74,8 @@ impl Survey {
     /// Where in the corridor its first train then is, if it is in the corridor at all.
     pub fn metres_of(&self, conflict: &Conflict) -> Option<f64> {
         let (trip, [from, to]) = (conflict.trips[0], self.corridor.between(conflict.between)?);
-        let Schedule { departures, passage, .. } = self.schedule(trip.line)?;
+        let Schedule { service: Service { offsets: departures, .. }, passage, .. } =
+            self.schedule(trip.line)?;
         let call = departures
             .partition_point(|&time| trip.start + time <= conflict.time)
             .clamp(1, passage.timings.len())
@@ -106,10 +96,11 @@ impl Survey {
         let schedules = lines.map(|id| &self.schedules[&id]);
         let mut pairs: Vec<(ClockTime, ClockTime)> = Vec::new();
         for &first in starts[0] {
-            let from = starts[1].partition_point(|&second| second < first - schedules[1].round());
+            let from =
+                starts[1].partition_point(|&second| second < first - schedules[1].round_time());
             let near = starts[1][from..]
                 .iter()
-                .take_while(|&&second| second < first + schedules[0].round());
+                .take_while(|&&second| second < first + schedules[0].round_time());
             pairs.extend(
                 near.filter(|&&second| lines[0] != lines[1] || second != first)
                     .map(|second| (second - first, first)),
@@ -117,6 +108,8 @@ impl Survey {
         }
         pairs.sort_unstable();
         let gaps: Vec<_> = pairs.chunk_by(|a, b| a.0 == b.0).collect();
+        let [first, second] = lines.map(|line| self.train_of(TripId { line, start: 0 }));
+        let is_one_train = first == second;
         let mut earliest: BTreeMap<_, (ClockTime, &Rivalry, usize, usize)> = BTreeMap::new();
         for rivalry in rivalries {
             let [a, b] = [0, 1].map(|side| schedules[side].span(&rivalry.uses[side]));
@@ -126,6 +119,9 @@ impl Survey {
             for index in (first..gaps.len()).take_while(|&index| gaps[index][0].0 < a.end - b.start)
             {
                 let gap = gaps[index][0].0;
+                if gap == 0 && is_one_train && rivalry.uses.iter().any(|it| it.stand.is_some()) {
+                    continue;
+                }
                 let (time, later) =
                     (a.start.max(b.start + gap), usize::from(b.start + gap > a.start));
                 // A line's trips meet each other in either order.
@@ -166,75 +162,6 @@ impl Survey {
                 }
             }));
         }
-    }
-
-    /// Each train takes the first of its platforms that is free, as it would in the game.
-    pub fn stands(&self, span: Range<ClockTime>) -> Vec<Stand> {
-        let mut wanted: Vec<(Stand, SmallVec<u8, 8>)> = Vec::new();
-        for (line, schedule) in self.schedules() {
-            let (starts, calls) = (schedule.starts(&span), schedule.line.call_count());
-            let mut spans = vec![None::<Range<ClockTime>>; calls + 1];
-            for held in &schedule.passage.occupations {
-                let (Some(call), new) = (held.stand, schedule.span(held)) else { continue };
-                let span = spans[call].get_or_insert(new.clone());
-                *span = span.start.min(new.start)..span.end.max(new.end);
-            }
-            // A train that is to leave again soon stays at its platform, and is that trip's train.
-            let mut turning: BTreeMap<ClockTime, ClockTime> = BTreeMap::new();
-            for (index, &start) in starts.iter().enumerate() {
-                let (back, trip) = (start + schedule.round(), TripId { line, start });
-                let soon = starts[index..]
-                    .iter()
-                    .take_while(|&&next| next <= back + self.clock.on_face(LAYOVER_SECONDS));
-                let overdue = starts
-                    .get(index + usize::from(schedule.line.trains.max(1)))
-                    .filter(|&&next| next < back);
-                let next = overdue
-                    .into_iter()
-                    .chain(soon.filter(|&&next| next >= back))
-                    .copied()
-                    .find(|next| !turning.contains_key(next));
-                for (call, span) in spans.iter().enumerate() {
-                    let Some(mut span) =
-                        span.as_ref().map(|span| start + span.start..start + span.end)
-                    else {
-                        continue;
-                    };
-                    if let Some(next) = next.filter(|_| call == calls) {
-                        turning.insert(next, span.start);
-                        continue;
-                    } else if call == 0 {
-                        span.start =
-                            turning.get(&start).map_or(span.start, |&back| back.min(span.start));
-                    }
-                    let platforms: SmallVec<_, 8> =
-                        schedule.route.legs[call % calls].iter().map(|leg| leg.platform).collect();
-                    let station = schedule.line.call(call).station;
-                    wanted.push((
-                        Stand { trip, station, platform: platforms[0], span, taken_by: None },
-                        platforms,
-                    ));
-                }
-            }
-        }
-        wanted.sort_by_cached_key(|(stand, _)| (stand.station, stand.span.start));
-        for station in wanted.chunk_by_mut(|a, b| a.0.station == b.0.station) {
-            let mut holders = [None::<(TripId, ClockTime)>; 256];
-            for (stand, platforms) in station {
-                let holder = |platform: u8| {
-                    holders[usize::from(platform)]
-                        .filter(|held| held.1 > stand.span.start && held.0 != stand.trip)
-                };
-                let platform = platforms
-                    .iter()
-                    .copied()
-                    .find(|&platform| holder(platform).is_none())
-                    .unwrap_or(stand.platform);
-                (stand.taken_by, stand.platform) = (holder(platform).map(|held| held.0), platform);
-                holders[usize::from(platform)] = Some((stand.trip, stand.span.end));
-            }
-        }
-        wanted.into_iter().map(|(stand, _)| stand).collect()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ensen_world::{StationId, TILE_METRES};
+use ensen_world::StationId;
 
 use super::Schedule;
 use ensen_sim::{ClockTime, Game, Line, Stop};
@@ -32,10 +32,10 @@ impl Stroke {
 }
 
 impl Corridor {
-    pub(super) fn of(game: &Game, Schedule { line, route, .. }: &Schedule) -> Self {
-        let outward = line.stops.len() - usize::from(!line.is_circular);
+    pub(super) fn of(game: &Game, schedule: &Schedule) -> Self {
+        let (line, route, outward) = (&schedule.line, &schedule.route, schedule.line.legs_out());
         let legs = (1..=outward).map(|call| &route.legs[call % route.legs.len()][0]);
-        let mut metres = route.legs[0][0].berth_ways as f64 * TILE_METRES / 2.0;
+        let mut metres = route.berths(0)[0].berth_metres() / 2.0;
         let mut platforms = vec![(line.stops[0].station, -metres..metres)];
         // No leg runs back along the platform that a train turns at.
         let is_narrow = |station| game.world().network().platforms(station).len() == 1;
@@ -89,7 +89,7 @@ impl Corridor {
             strokes.extend(metres.map(|metres| Stroke { times: [from.1, to.1], metres, call }));
         };
         for (call, timings) in schedule.passage.timings.iter().enumerate() {
-            let left = (schedule.line.call(call).station, schedule.departures[call]);
+            let left = (schedule.line.call(call).station, schedule.offsets[call]);
             if call > 0 {
                 add(call, (left.0, schedule.arrival(call)), left);
             }
@@ -105,7 +105,7 @@ impl Corridor {
     /// The line with a stop here that it lacked, or without one that it had. Its ends stay.
     pub fn with_stop_toggled(&self, schedule: &Schedule, station: StationId) -> Option<Line> {
         let mut line = schedule.line.clone();
-        let last = line.stops.len() - usize::from(!line.is_circular);
+        let last = line.legs_out();
         if let Some(index) = line.stops[..last].iter().rposition(|stop| stop.station == station) {
             line.stops.remove(index);
             return (index > 0).then_some(line);

@@ -5,6 +5,8 @@ use ensen_world::{StationId, TILE_METRES};
 
 pub const FIRST_TRAIN: TimeOfDay = TimeOfDay(5 * 60 + 30);
 pub const LAST_TRAIN: TimeOfDay = TimeOfDay(23 * 60 + 30);
+/// In hours. When commuters go out, and when they come home.
+const PEAKS: [[u16; 2]; 2] = [[6, 10], [16, 20]];
 const USUAL_CARS: usize = 6;
 
 /// Of the first stock on offer, and as long as every station has room for.
@@ -21,15 +23,11 @@ pub fn formation(game: &Game, stops: &[StationId]) -> Formation {
 
 /// The game's next line, with one train.
 pub fn line(game: &Game, name: String, stops: &[StationId], is_circular: bool) -> Line {
+    let (formation, stops) =
+        (formation(game, stops), stops.iter().map(|&station| Stop::at(station)));
     Line {
-        name,
-        colour: Line::colour_for(game.next_line()),
-        stops: stops.iter().map(|&station| Stop::at(station)).collect(),
         is_circular,
-        formation: formation(game, stops),
-        trains: 1,
-        timetable: None,
-        surcharge: 0,
+        ..Line::new(name, Line::colour_for(game.next_line()), stops.collect(), formation)
     }
 }
 
@@ -41,6 +39,31 @@ pub fn even_minutes(line: &Line, round: ClockTime) -> u16 {
 /// A round number of minutes that its trains can keep. A line that cannot run has no `round`.
 pub fn interval(line: &Line, round: Option<ClockTime>) -> u16 {
     round.map_or(20, |round| even_minutes(line, round)).next_multiple_of(5)
+}
+
+/// Those departures of a period that run all day, and those that run only in the weekday peaks:
+/// one in `factor` is of the first kind, beginning with the one numbered `phase`. The peaks are
+/// `margin` minutes longer at each end.
+pub(crate) fn thinned(period: Period, [factor, phase]: [u16; 2], margin: i64) -> Timetable {
+    let part = |step: u16| {
+        let first = TimeOfDay(period.first.0 + step % factor * period.every).min(TimeOfDay::LATEST);
+        Period { first, every: factor * period.every, ..period }
+    };
+    let rest =
+        Timetable { periods: (phase + 1..phase + factor).map(part).collect(), singles: Vec::new() };
+    let mut timetable = rest.within(&peak_hours(), margin);
+    timetable.periods.insert(0, part(phase));
+    timetable
+}
+
+pub(crate) fn peak_hours() -> Timetable {
+    let period = |[from, until]: [u16; 2]| Period {
+        days: Days::Weekdays,
+        first: TimeOfDay(60 * from),
+        last: TimeOfDay(60 * until),
+        every: 1,
+    };
+    Timetable { periods: PEAKS.map(period).into(), singles: Vec::new() }
 }
 
 /// All day and every day.

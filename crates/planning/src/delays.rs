@@ -5,11 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use ensen_world::StationId;
 
 use super::{Cause, Journal, Setback};
-use ensen_sim::{ClockTime, LineId, VehicleId};
+use ensen_sim::{ClockTime, LineId, PUNCTUAL, VehicleId};
 
-/// A train that leaves within this of its time is punctual.
-const PUNCTUAL: ClockTime = 60;
-/// And within this, what held it up before no longer matters.
+/// Once a train leaves within this of its time, what held it up before no longer matters.
 const RECOVERED: ClockTime = 10;
 /// How far back the setbacks of a train with no timetable count.
 const RECENT: ClockTime = 1800;
@@ -23,12 +21,14 @@ pub struct Punctuality {
 }
 
 impl Journal {
-    /// By timetabled line.
+    /// By timetabled line or pattern.
     pub fn punctuality(&self) -> BTreeMap<LineId, Punctuality> {
         let mut lines: BTreeMap<LineId, Punctuality> = BTreeMap::new();
         for log in self.logs.values() {
-            for delay in log.visits.iter().filter_map(|visit| visit.delay) {
-                let line = lines.entry(log.line).or_default();
+            for (id, delay) in
+                log.visits.iter().filter_map(|visit| Some((visit.line, visit.delay?)))
+            {
+                let line = lines.entry(id).or_default();
                 line.departures += 1;
                 line.late += u32::from(delay > PUNCTUAL);
                 line.worst = line.worst.max(delay);

@@ -1,11 +1,9 @@
 //! A timetable for an evenly spaced line, fitted to its trains and to what it earns.
 
-use ensen_sim::{AccountId, ClockTime, Days, Game, LineId, Period, TimeOfDay, Timetable};
+use ensen_sim::{AccountId, ClockTime, Days, Game, LineId, Period, Timetable};
 
-use crate::defaults::{FIRST_TRAIN, LAST_TRAIN, even_minutes};
+use crate::defaults::{FIRST_TRAIN, LAST_TRAIN, even_minutes, thinned};
 
-/// In hours. When commuters go out, and when they come home.
-const PEAKS: [[u16; 2]; 2] = [[6, 10], [16, 20]];
 /// Running half as often loses about a fifth of the fares and saves half the costs.
 const TAKINGS_FOR_A_FULL_SERVICE: f64 = 2.5;
 /// In seconds of train time. With trains further apart than this, too many would stay at home.
@@ -27,20 +25,6 @@ pub fn timetable_for_demand(game: &Game, id: LineId) -> Option<Timetable> {
     let is_thinned = income < TAKINGS_FOR_A_FULL_SERVICE * costs
         && ClockTime::from(2 * every) * 60 <= clock.on_face(LONGEST_QUIET_GAP);
 
-    let all_day = |every| Period { days: Days::Daily, first: FIRST_TRAIN, last: LAST_TRAIN, every };
-    let mut periods = vec![all_day(if is_thinned { 2 * every } else { every })];
-    if is_thinned {
-        periods.extend(PEAKS.map(|[from, until]| {
-            // Halfway between the trains that run all day.
-            let first =
-                FIRST_TRAIN.0 + every + (60 * from - FIRST_TRAIN.0) / (2 * every) * 2 * every;
-            Period {
-                days: Days::Weekdays,
-                first: TimeOfDay(first),
-                last: TimeOfDay(60 * until),
-                every: 2 * every,
-            }
-        }));
-    }
-    Some(Timetable { periods, singles: Vec::new() })
+    let all_day = Period { days: Days::Daily, first: FIRST_TRAIN, last: LAST_TRAIN, every };
+    Some(thinned(all_day, [1 + u16::from(is_thinned), 0], 0))
 }

@@ -10,6 +10,8 @@ use ensen_sim::{ClockTime, DAY, Event, Game, LineId, TICKS_PER_SECOND, Vehicle, 
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Visit {
+    /// Or the pattern.
+    pub line: LineId,
     pub station: StationId,
     pub call: usize,
     /// 0 if it came onto the track there.
@@ -109,7 +111,7 @@ impl Journal {
         let Some(schedule) = survey.schedule(line) else { return Vec::new() };
         let mut strokes = Vec::new();
         let planned = survey.corridor.strokes(schedule);
-        for (train, visits) in self.visits_on(line) {
+        for (train, visits) in self.visits_on(schedule.line.pattern_of.unwrap_or(line)) {
             let first =
                 visits.partition_point(|visit| visit.arrived < span.start).saturating_sub(1);
             for (index, visit) in visits
@@ -118,7 +120,11 @@ impl Journal {
                 .skip(first)
                 .take_while(|(_, visit)| visit.arrived < span.end)
             {
-                let (call, Some(left)) = (visit.call, visit.departed) else { continue };
+                let (call, Some(left)) =
+                    (visit.call, visit.departed.filter(|_| visit.line == line))
+                else {
+                    continue;
+                };
                 let stop = survey.corridor.between([visit.station; 2]);
                 strokes.extend(
                     stop.map(|metres| {
@@ -141,7 +147,7 @@ impl Journal {
                 }
                 // Times are noted at stops only, so the stations that it passed are spaced as planned.
                 let stretch = |time: ClockTime| {
-                    left + (time - schedule.departures[call]) * (next.arrived - left)
+                    left + (time - schedule.offsets[call]) * (next.arrived - left)
                         / schedule.passage.running(call).max(1)
                 };
                 let legs = planned.iter().filter(|stroke| stroke.call == call && !stroke.is_stop());
@@ -162,16 +168,17 @@ impl Journal {
     }
 
     fn note_event(&mut self, game: &Game, event: &Event) {
-        let (Event::Arrived { vehicle, station, .. } | Event::Departed { vehicle, station, .. }) =
-            *event
+        let (Event::Arrived { vehicle, station, call, .. }
+        | Event::Departed { vehicle, station, call }) = *event
         else {
             return;
         };
         let (now, train) = (game.clock().now(), &game.fleet()[vehicle]);
-        let (log, Some(run)) = (self.log(train), &train.place) else { return };
+        let (log, line) = (self.log(train), train.duty.pattern);
         let mut visit = Visit {
+            line,
             station,
-            call: run.call(),
+            call,
             platform: 0,
             arrived: now,
             departed: None,
@@ -180,12 +187,13 @@ impl Journal {
         };
         if let Event::Arrived { platform, .. } = *event {
             visit.platform = platform;
-        } else if let Event::Departed { call, .. } = *event {
+        } else {
             let (delay, trip) =
                 (game.rail().delay_leaving(vehicle, call), train.duty.timetabled_start());
             let arrival =
                 log.visits.pop_back_if(|last| last.departed.is_none() && last.station == station);
-            visit = Visit { call, departed: Some(now), delay, trip, ..arrival.unwrap_or(visit) };
+            visit =
+                Visit { line, call, departed: Some(now), delay, trip, ..arrival.unwrap_or(visit) };
         }
         log.visits.push_back(visit);
         while log.visits.pop_front_if(|visit| visit.arrived < now - DAY).is_some() {}
@@ -194,8 +202,8 @@ impl Journal {
     fn note_wait(&mut self, game: &Game, train: &Vehicle) {
         let (clock, run) = (game.clock(), train.place.as_ref());
         let (now, halt) = (clock.now(), run.and_then(|run| run.standing_at()));
-        let Some(service) = game.rail().service(train.duty.line) else { return };
-        let call = run.map_or(train.returns_at.unwrap_or(0), |run| run.call());
+        let Some(service) = game.rail().service(train.duty.pattern) else { return };
+        let call = game.rail().progress(train);
         let is_crushed = || {
             let boarded = halt.filter(|halt| halt.crush > 0).and_then(|halt| halt.arrived);
             boarded.is_some_and(|at| now > at + service.line.boarding(call, &clock))

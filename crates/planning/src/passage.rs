@@ -5,8 +5,9 @@ use ensen_world::track::{PieceId, Way};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use ensen_sim::track::{Run, TrackUsage};
-use ensen_sim::{ClockTime, Game, LineId, READY_SECONDS, TICK_SECONDS};
+use ensen_sim::dynamics::Traction;
+use ensen_sim::track::{Leg, Run, TrackUsage};
+use ensen_sim::{Claim, ClockTime, Game, LineId, READY_SECONDS, Service, TICK_SECONDS};
 
 /// Track is free this many seconds of train time before the next train asks for it.
 const MARGIN_SECONDS: f64 = 2.0;
@@ -25,6 +26,8 @@ pub(super) struct Occupation {
     pub way: Way,
     pub from: Moment,
     pub until: Moment,
+    /// The call that its leg leads to, or 0 for the platform that it starts from.
+    pub leads_to: usize,
     /// The call whose platform this is part of.
     pub stand: Option<usize>,
 }
@@ -36,72 +39,162 @@ pub(super) struct Passage {
     pub occupations: Vec<Occupation>,
 }
 
-impl Passage {
-    pub fn of(game: &Game, line: LineId) -> Option<Self> {
-        let (service, clock) = (game.rail().service(line)?, game.clock());
-        let (route, calls) = (service.route.as_ref().ok()?, service.line.call_count());
-        let (rail, traction) =
-            (game.rail(), service.line.formation.traction(game.world().catalogue()));
-        let mut run = Run::in_berth(route.legs[0][0].clone(), traction, rail.usage(), clock.now());
-        let station_of =
-            |way: Way| Some(game.world().network().get(way.piece())?.platform?.station);
-        let end = Moment { call: calls, after: 0 };
-        let hold = |way: Way, from: Moment| Occupation { way, from, until: end, stand: None };
-        let ready = Moment { call: 0, after: -clock.on_face(READY_SECONDS) };
-        let berth = run.cursor.leg.berth().iter();
-        let mut held: Vec<_> =
-            berth.map(|&way| Occupation { stand: Some(0), ..hold(way, ready) }).collect();
-        let mut passage = Self::default();
-        for call in 0..calls {
-            let left = run.halts.pop_front()?.station;
-            let at = |seconds: f64| Moment { call, after: clock.on_face(seconds) };
-            let mut platforms: Vec<(StationId, [ClockTime; 2])> = Vec::new();
-            for tick in 0..=LONGEST_LEG_TICKS {
-                let seconds = f64::from(tick) * TICK_SECONDS;
-                if run.halts.is_empty()
-                    && ((tick == 0 && run.cursor.is_at_berth()) || run.wants_track())
-                {
-                    let parts = rail.choices(line, &run).first()?.parts();
-                    for (leg, part) in parts {
-                        let added = run.take(leg, part, rail.usage());
-                        held.extend(
-                            run.cursor.leg.ways[added].iter().map(|&way| hold(way, at(seconds))),
-                        );
-                    }
+/// A train on its way, and the track that it has not given back yet.
+struct Drive<'a> {
+    game: &'a Game,
+    line: LineId,
+    service: &'a Service,
+    run: Run,
+    held: Vec<Occupation>,
+    passage: Passage,
+}
+
+/// With any portion that it has as it leaves a call, or with its host.
+fn traction(game: &Game, line: LineId, call: usize) -> Option<Traction> {
+    let (rail, catalogue) = (game.rail(), game.world().catalogue());
+    let service = rail.service(line)?;
+    let portions = rail.portions_of(line).filter_map(|it| rail.service(it));
+    let portions = portions.filter(|it| it.coupled().is_some_and(|it| it.own_call(call).is_some()));
+    let host = service
+        .coupled()
+        .and_then(|it| it.host_call(call))
+        .and_then(|_| rail.service(service.line.coupled_to?));
+    let own = service.line.formation.traction(catalogue);
+    let both =
+        portions.chain(host).map(|it| own.coupled_with(&it.line.formation.traction(catalogue)));
+    Some(both.max_by(|a, b| a.length.total_cmp(&b.length)).unwrap_or(own))
+}
+
+impl Drive<'_> {
+    fn station_of(&self, way: Way) -> Option<StationId> {
+        Some(self.game.world().network().get(way.piece())?.platform?.station)
+    }
+
+    fn hold(&self, way: Way, from: Moment, leads_to: usize) -> Occupation {
+        let until = Moment { call: self.service.line.call_count(), after: 0 };
+        Occupation { way, from, until, leads_to, stand: None }
+    }
+
+    /// Comes onto its platform from off the track.
+    fn enter(&mut self, call: usize) {
+        let ready = Moment { call, after: -self.game.clock().on_face(READY_SECONDS) };
+        let berth = self
+            .run
+            .ways()
+            .map(|way| Occupation { stand: Some(call), ..self.hold(way, ready, call) });
+        self.held = berth.collect();
+    }
+
+    fn reserve(&mut self, now: Moment, berth: &impl Fn(usize) -> Option<Way>) -> Option<()> {
+        let (rail, calls) = (self.game.rail(), self.service.line.call_count());
+        let leads_to = |leg: &Leg| if leg.call == 0 { calls } else { leg.call };
+        let choices = rail.choices(self.line, &self.run);
+        let is_wanted = |claim: &&Claim| {
+            claim.legs().all(|leg| berth(leads_to(leg)).is_none_or(|it| it == leg.last()))
+        };
+        let parts = choices.iter().find(is_wanted).or(choices.first())?.parts();
+        drop(choices);
+        for (leg, part) in parts {
+            let added = self.run.take(leg.clone(), part, rail.usage());
+            let added: Vec<_> =
+                leg.ways[added].iter().map(|&way| self.hold(way, now, leads_to(&leg))).collect();
+            self.held.extend(added);
+        }
+        Some(())
+    }
+
+    /// From a call to the next.
+    fn leg(&mut self, call: usize, berth: &impl Fn(usize) -> Option<Way>) -> Option<()> {
+        let (clock, traction) = (self.game.clock(), traction(self.game, self.line, call)?);
+        let longer = traction.length - self.run.motion.traction.length;
+        if longer != 0.0 {
+            let front = (self.run.motion.position + longer / 2.0).min(self.run.motion.end());
+            self.run.re_form(traction, front);
+        }
+        let left = self.run.halts.pop_front()?.station;
+        let at = |seconds: f64| Moment { call, after: clock.on_face(seconds) };
+        let mut platforms: Vec<(StationId, [ClockTime; 2])> = Vec::new();
+        for tick in 0..=LONGEST_LEG_TICKS {
+            let (seconds, run) = (f64::from(tick) * TICK_SECONDS, &self.run);
+            if run.halts.is_empty()
+                && ((tick == 0 && run.cursor.is_at_berth()) || run.wants_track())
+            {
+                self.reserve(at(seconds), berth)?;
+            }
+            let (Self { run, held, passage, .. }, until) =
+                (&mut *self, at(seconds + MARGIN_SECONDS));
+            run.roll(false, |way| {
+                let index = held.iter().position(|held| held.way.piece() == way.piece());
+                passage
+                    .occupations
+                    .extend(index.map(|index| Occupation { until, ..held.remove(index) }));
+            });
+            let (position, sections) = (self.run.motion.position, self.run.motion.sections());
+            let front = sections.get(sections.partition_point(|section| section.end < position));
+            match (front.and_then(|section| self.station_of(section.tag)), platforms.last_mut()) {
+                (Some(station), Some((last, times))) if *last == station => {
+                    times[1] = at(seconds).after
                 }
-                run.roll(false, |way| {
-                    let index = held.iter().position(|held| held.way.piece() == way.piece());
-                    let until = at(seconds + MARGIN_SECONDS);
-                    passage
-                        .occupations
-                        .extend(index.map(|index| Occupation { until, ..held.remove(index) }));
-                });
-                let (position, sections) = (run.motion.position, run.motion.sections());
-                let front =
-                    sections.get(sections.partition_point(|section| section.end < position));
-                match (front.and_then(|section| station_of(section.tag)), platforms.last_mut()) {
-                    (Some(station), Some((last, times))) if *last == station => {
-                        times[1] = at(seconds).after
-                    }
-                    (Some(station), _) => platforms.push((station, [at(seconds).after; 2])),
-                    (None, _) => {}
-                }
-                let Some(halt) = run.halts.front().filter(|halt| position >= halt.at) else {
-                    continue;
-                };
-                let berth =
-                    held.iter_mut().filter(|held| station_of(held.way) == Some(halt.station));
-                berth.for_each(|held| held.stand = Some(call + 1));
+                (Some(station), _) => platforms.push((station, [at(seconds).after; 2])),
+                (None, _) => {}
+            }
+            if let Some(&halt) = self.run.halts.front().filter(|halt| position >= halt.at) {
                 platforms.retain(|(station, _)| ![left, halt.station].contains(station));
                 let passes =
                     platforms.iter().map(|&(station, [first, last])| (station, (first + last) / 2));
-                passage.timings.push(passes.chain([(halt.station, at(seconds).after)]).collect());
-                break;
+                self.passage
+                    .timings
+                    .push(passes.chain([(halt.station, at(seconds).after)]).collect());
+                self.arrive(call + 1, halt.station, until);
+                return Some(());
             }
-            passage.timings.get(call)?;
         }
-        passage.occupations.extend(held);
-        Some(passage)
+        None
+    }
+
+    fn arrive(&mut self, call: usize, station: StationId, now: Moment) {
+        let mut held = std::mem::take(&mut self.held);
+        held.iter_mut()
+            .filter(|it| self.station_of(it.way) == Some(station))
+            .for_each(|it| it.stand = Some(call));
+        self.held = held;
+        if self.service.seconds_away(call) > 0.0 {
+            self.passage
+                .occupations
+                .extend(self.held.drain(..).map(|it| Occupation { until: now, ..it }));
+            if call < self.service.line.call_count() {
+                self.enter(call);
+            }
+        }
+    }
+}
+
+impl Passage {
+    pub fn of(game: &Game, line: LineId) -> Option<Self> {
+        Self::through(game, line, |_| None)
+    }
+
+    /// `berth` gives the last way of the one to take at a call, if that is not the usual one. A
+    /// portion holds no track of its own while it is coupled.
+    pub fn through(
+        game: &Game,
+        line: LineId,
+        berth: impl Fn(usize) -> Option<Way>,
+    ) -> Option<Self> {
+        let service = game.rail().service(line)?;
+        let (starts, calls) = (service.route.as_ref().ok()?.berths(0), service.line.call_count());
+        let start = starts.iter().find(|leg| berth(0) == Some(leg.last())).unwrap_or(&starts[0]);
+        let run = Run::in_berth(start.clone(), traction(game, line, 0)?, game.rail().usage(), 0);
+        let mut drive =
+            Drive { game, line, service, run, held: Vec::new(), passage: Self::default() };
+        drive.enter(0);
+        (0..calls).try_for_each(|call| drive.leg(call, &berth))?;
+        let is_coupled = |moment: Moment| {
+            service.coupled().is_some_and(|it| it.host_call(moment.call.min(calls - 1)).is_some())
+        };
+        drive.passage.occupations.extend(drive.held);
+        drive.passage.occupations.retain(|held| !is_coupled(held.from) || !is_coupled(held.until));
+        Some(drive.passage)
     }
 
     /// From leaving a call to reaching the next.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Journal, Punctuality};
-use ensen_sim::{Census, ClockTime, DAY, Event, Game, LineId};
+use ensen_sim::{Census, ClockTime, DAY, Event, Game, Line, LineId};
 
 const TICKS_BETWEEN_REPORTS: u64 = 1024;
 
@@ -40,7 +40,7 @@ impl Forecast {
             for event in game.events() {
                 let Event::Departed { vehicle, .. } = *event else { continue };
                 let train = &game.fleet()[vehicle];
-                let peak = &mut lines.entry(train.duty.line).or_default().peak_load;
+                let peak = &mut lines.entry(train.duty.pattern).or_default().peak_load;
                 *peak = peak.max(
                     train.load() as f32
                         / train.formation.capacity(game.world().catalogue()).max(1) as f32,
@@ -54,8 +54,7 @@ impl Forecast {
         let punctuality = journal.punctuality();
         for (id, forecast) in &mut lines {
             forecast.punctuality = punctuality.get(id).copied();
-            forecast.journey =
-                game.line(*id).and_then(|line| journal.mean_journey(*id, line.stops.len() - 1));
+            forecast.journey = game.line(*id).and_then(|line| journal.mean_journey(*id, line));
         }
         let after = game.passengers().census();
         let census = Census {
@@ -75,15 +74,17 @@ impl Forecast {
 }
 
 impl Journal {
-    fn mean_journey(&self, line: LineId, last_call: usize) -> Option<ClockTime> {
+    fn mean_journey(&self, id: LineId, line: &Line) -> Option<ClockTime> {
+        let last_call = (line.stops.len() - 1) % line.call_count();
         let (mut total, mut count) = (0, 0);
-        for (_, visits) in self.visits_on(line) {
+        for (_, visits) in self.visits_on(line.pattern_of.unwrap_or(id)) {
             let mut set_out = None;
             for visit in visits {
-                if visit.call == 0 {
-                    set_out = visit.departed;
-                } else if let Some(set_out) = set_out.take_if(|_| visit.call == last_call) {
+                if let Some(set_out) = set_out.take_if(|_| visit.call == last_call) {
                     (total, count) = (total + visit.arrived - set_out, count + 1);
+                }
+                if visit.call == 0 {
+                    set_out = visit.departed.filter(|_| visit.line == id);
                 }
             }
         }

@@ -1,31 +1,16 @@
-//! Where a wished timetable does not fit, and what could be built so that it does.
-
-use std::collections::BTreeMap;
+//! What could be built so that a wished timetable fits.
 
 use ensen_world::track::{PlatformStyle, Way};
-use ensen_world::{Builder, CompanyId, Order, Platforms, StationId, StationTemplate, TilePos};
+use ensen_world::{Builder, CompanyId, Order, Platforms, StationId, StationTemplate};
 
-use super::passage::Occupation;
-use super::{Answer, Schedule, Wish};
-use ensen_sim::{Actor, Command, Game, Line, LineId, PRICES, Stop};
+use super::solver::Outcome;
+use super::{Bottleneck, Solution, Wish};
+use ensen_sim::{Actor, Command, Game, PRICES, Stop};
 
 /// No more works than this are proposed at once.
 const MOST_WORKS: usize = 4;
 /// Where along the bottleneck a new station is tried.
 const SITES: [f64; 5] = [0.5, 0.4, 0.6, 0.3, 0.7];
-
-/// The track that is held for the greatest share of the time.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Bottleneck {
-    /// At a platform, the same twice.
-    pub between: [StationId; 2],
-    pub at: TilePos,
-    /// 1 is all the time.
-    pub load: f64,
-    /// A line that runs there, and its calls before and after.
-    line: LineId,
-    calls: [usize; 2],
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Work {
@@ -38,45 +23,11 @@ pub enum Work {
 pub struct Remedy {
     pub works: Vec<(Work, StationTemplate)>,
     pub price: i64,
-    /// As the solver has them once the works are built.
-    pub lines: Vec<(LineId, Line)>,
+    /// Once the works are built.
+    pub solution: Solution,
 }
 
 impl Bottleneck {
-    pub(super) fn of(wish: &Wish, game: &Game, schedules: &[(LineId, Schedule)]) -> Self {
-        let uses = || {
-            schedules.iter().flat_map(|(id, schedule)| {
-                schedule.passage.occupations.iter().map(move |held| (*id, schedule, held))
-            })
-        };
-        let mut loads = BTreeMap::new();
-        for (id, schedule, held) in uses() {
-            let span = schedule.span(held);
-            *loads.entry(held.way.piece()).or_insert(0.0) +=
-                (span.end - span.start.max(0)) as f64 / wish.seconds(id) as f64;
-        }
-        let heaviest =
-            uses().max_by(|a, b| loads[&a.2.way.piece()].total_cmp(&loads[&b.2.way.piece()]));
-        let (line, schedule, held) = heaviest.expect("every line holds some track");
-        // All that the train takes at once is one stretch, though it frees it bit by bit.
-        let taken = schedule.passage.occupations.iter().filter(|other| other.from == held.from);
-        let is_opposed = |other: &&Occupation| game.rail().usage().is_used(other.way.reversed());
-        let is_single_track = 2 * taken.clone().filter(is_opposed).count() > taken.clone().count();
-        let last = taken.filter_map(|other| other.stand).max().unwrap_or(0).max(held.from.call + 1);
-        let calls = [held.from.call, last];
-        Self {
-            between: held
-                .stand
-                .filter(|_| !is_single_track)
-                .map_or(calls, |call| [call; 2])
-                .map(|call| schedule.line.call(call).station),
-            at: game.world().network()[held.way.piece()].start.tile(),
-            load: loads[&held.way.piece()],
-            line,
-            calls,
-        }
-    }
-
     /// The likeliest first.
     fn candidates(&self, game: &Game) -> Vec<(Work, StationTemplate)> {
         let (Some(line), Some(Ok(route))) = (game.line(self.line), game.rail().route(self.line))
@@ -156,16 +107,17 @@ impl Remedy {
         for id in game.fleet().ids().collect::<Vec<_>>() {
             game.apply(Actor::Editor, &Command::Withdraw(id)).ok();
         }
-        let mut remedy = Self { works: Vec::new(), price: 0, lines: Vec::new() };
+        let mut remedy = Self { works: Vec::new(), price: 0, solution: Solution::default() };
         for _ in 0..MOST_WORKS {
             let mut best: Option<(Game, Bottleneck, Self)> = None;
             for (work, template) in bottleneck.candidates(&game) {
                 let Some((built, price)) = build(&game, wish, work, &template) else { continue };
                 let works = [&remedy.works[..], &[(work, template)]].concat();
-                let tried = Self { works, price: remedy.price + price, lines: Vec::new() };
-                match wish.attempt(&built) {
-                    Answer::Solved(lines) => return Some(Self { lines, ..tried }),
-                    Answer::Impossible { bottleneck: next, .. } => {
+                let tried =
+                    Self { works, price: remedy.price + price, solution: Solution::default() };
+                match wish.search(&built) {
+                    Outcome::Solved(solution) => return Some(Self { solution, ..tried }),
+                    Outcome::Impossible(_, next) => {
                         let has_moved = next.between != bottleneck.between
                             || next.load < bottleneck.load - 0.01;
                         if has_moved
@@ -174,7 +126,7 @@ impl Remedy {
                             best = Some((built, next, tried));
                         }
                     }
-                    Answer::Undecided | Answer::CannotRun(_) => {}
+                    Outcome::Undecided | Outcome::CannotRun(_) => {}
                 }
             }
             (game, bottleneck, remedy) = best?;
@@ -185,7 +137,7 @@ impl Remedy {
     pub fn commands(&self) -> impl Iterator<Item = Command> {
         let works =
             self.works.iter().map(|(_, template)| Command::Build(Order::Station(template.clone())));
-        works.chain(self.lines.iter().map(|(id, line)| Command::SetLine(*id, Some(line.clone()))))
+        works.chain(self.solution.commands())
     }
 }
 
@@ -205,7 +157,7 @@ fn build(game: &Game, wish: &Wish, work: Work, template: &StationTemplate) -> Op
         let is_across = |pair: &[Stop]| pair.iter().all(|stop| ends.contains(&stop.station));
         if let Some(index) = line.stops.windows(2).position(is_across) {
             line.stops.insert(index + 1, Stop::at(station));
-            crate::solver::try_line(&mut built, id, line);
+            built.apply(Actor::Editor, &Command::SetLine(id, Some(line))).ok();
         }
     }
     Some((built, price))

@@ -1,59 +1,50 @@
 //! The lines that share a corridor, and where their trains could get in each other's way.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+use std::ops::{Deref, Range};
+use std::sync::Arc;
 
-use ensen_world::TilePos;
+use ensen_world::{Catalogue, TilePos};
 
 use super::Corridor;
 use super::passage::{Moment, Occupation, Passage, for_each_rivalry};
-use ensen_sim::{Clock, ClockTime, Game, Line, LineId, Route};
+use ensen_sim::{Clock, ClockTime, Game, Line, LineId, Route, Service, TripId};
 
 /// A line's times, counted from the start of a trip.
 #[derive(Clone, Debug)]
 pub struct Schedule {
-    pub line: Line,
-    /// By call, with one more for being ready again.
-    pub departures: Vec<ClockTime>,
+    pub service: Service,
     pub(super) route: Route,
     pub(super) passage: Passage,
 }
 
+impl Deref for Schedule {
+    type Target = Service;
+
+    fn deref(&self) -> &Service {
+        &self.service
+    }
+}
+
 impl Schedule {
     pub fn of(game: &Game, id: LineId) -> Option<Self> {
-        let (line, route) =
-            (game.rail().service(id)?.line.clone(), game.rail().route(id)?.ok()?.clone());
-        let mut schedule =
-            Self { line, route, passage: Passage::of(game, id)?, departures: Vec::new() };
-        schedule.work_out(&game.clock());
-        Some(schedule)
-    }
-
-    fn work_out(&mut self, clock: &Clock) {
-        self.departures = self.line.departure_offsets(&self.route.running_seconds, clock);
+        let service = game.rail().service(id)?.clone();
+        Some(Self { route: service.route.clone().ok()?, service, passage: Passage::of(game, id)? })
     }
 
     /// At any call but the first, if nothing is in the way.
     pub fn arrival(&self, call: usize) -> ClockTime {
-        self.departures[call - 1] + self.passage.running(call - 1)
-    }
-
-    pub fn round(&self) -> ClockTime {
-        self.departures[self.line.call_count()]
+        self.offsets[call - 1] + self.passage.running(call - 1)
     }
 
     /// Of the trips that are under way at some time in a span.
     pub fn starts(&self, span: &Range<ClockTime>) -> Vec<ClockTime> {
-        let all = self
-            .line
-            .timetable
-            .iter()
-            .flat_map(|timetable| timetable.after(span.start - self.round()));
+        let all = self.line.starts_after(span.start - self.round_time());
         all.take_while(|&start| start < span.end).collect()
     }
 
     pub(super) fn time(&self, moment: Moment) -> ClockTime {
-        self.departures[moment.call] + moment.after
+        self.offsets[moment.call] + moment.after
     }
 }
 
@@ -68,17 +59,24 @@ pub(super) struct Rivalry {
 pub struct Survey {
     pub corridor: Corridor,
     pub(super) clock: Clock,
+    catalogue: Arc<Catalogue>,
     pub(super) schedules: BTreeMap<LineId, Schedule>,
     pub(super) rivalries: BTreeMap<[LineId; 2], Vec<Rivalry>>,
     /// Of each station, by its id.
     pub(super) places: BTreeMap<ensen_world::StationId, TilePos>,
 }
 
-/// A line, and those that share track with it.
+/// A line, and those that share track or trains with it.
 pub(super) fn neighbours(game: &Game, id: LineId) -> BTreeSet<LineId> {
     let (rail, usage) = (game.rail(), game.rail().usage());
-    let ways = rail.route(id).into_iter().flatten().flat_map(Route::ways);
-    ways.flat_map(|way| usage.needs(way)).flat_map(|piece| usage.lines_on(piece)).copied().collect()
+    let own = rail.family(id).flat_map(|it| rail.portions_of(it).chain([it]));
+    let ways = own.flat_map(|it| rail.route(it).into_iter().flatten().flat_map(Route::ways));
+    let sharing: BTreeSet<LineId> = ways
+        .flat_map(|way| usage.needs(way))
+        .flat_map(|piece| usage.lines_on(piece))
+        .copied()
+        .collect();
+    sharing.into_iter().flat_map(|it| rail.family(it)).collect()
 }
 
 impl Survey {
@@ -126,7 +124,14 @@ impl Survey {
         merged
             .into_iter()
             .for_each(|((lines, ..), rivalry)| rivalries.entry(lines).or_default().push(rivalry));
-        Some(Self { corridor, clock: game.clock(), schedules, rivalries, places })
+        Some(Self {
+            corridor,
+            clock: game.clock(),
+            catalogue: game.world().catalogue().clone(),
+            schedules,
+            rivalries,
+            places,
+        })
     }
 
     pub fn schedules(&self) -> impl Iterator<Item = (LineId, &Schedule)> + Clone {
@@ -139,10 +144,32 @@ impl Survey {
 
     /// Takes on a line's timetable and the lengths of its stops, which must be the same stops.
     pub fn retime(&mut self, id: LineId, line: Line) {
-        let is_same = |schedule: &&mut Schedule| schedule.line.call_count() == line.call_count();
-        if let Some(schedule) = self.schedules.get_mut(&id).filter(is_same) {
-            schedule.line = line;
-            schedule.work_out(&self.clock);
+        if self.schedule(id).is_none_or(|it| it.line.call_count() != line.call_count()) {
+            return;
         }
+        let portions = self.schedules().filter(|(_, it)| it.line.coupled_to == Some(id));
+        let portions: Vec<_> = portions.map(|(id, it)| (id, it.line.clone())).collect();
+        for (id, line) in [(id, line)].into_iter().chain(portions) {
+            let Some(mut schedule) = self.schedules.remove(&id) else { continue };
+            let host = line.coupled_to.and_then(|host| Some(&self.schedule(host)?.service));
+            schedule.service.retime(line, host, &self.catalogue);
+            self.schedules.insert(id, schedule);
+        }
+    }
+
+    /// A line and its patterns, given the line.
+    pub fn family(&self, head: LineId) -> impl Iterator<Item = (LineId, &Service)> + Clone {
+        let own =
+            self.schedules().filter(move |(id, it)| it.line.pattern_of.unwrap_or(*id) == head);
+        own.map(|(id, it)| (id, &it.service))
+    }
+
+    /// The trip that a trip is coupled to, or else itself.
+    pub(super) fn train_of(&self, trip: TripId) -> TripId {
+        let host = self
+            .schedule(trip.line)
+            .filter(|it| it.coupled().is_some())
+            .and_then(|it| it.line.coupled_to);
+        TripId { line: host.unwrap_or(trip.line), ..trip }
     }
 }

@@ -44,7 +44,9 @@ fn previews(preset: Preset, is_double: bool) {
             [from, to].map(|at| Anchor { at, level: world.ground_level(at).unwrap_or(0) });
         let mut is_refused = false;
         let milliseconds = time(|| {
-            let order = world.find_track(from, to, is_double).map(Order::Track);
+            let order = world
+                .find_track(from, to, ensen_world::TrackWish::usual(is_double))
+                .map(Order::Track);
             is_refused = !order
                 .is_ok_and(|order| game.prepare(Actor::PLAYER, &Command::Build(order)).is_ok());
         });

@@ -25,8 +25,11 @@ fn railway(stations: i32, is_double: bool, intervals: [u16; 3]) -> Game {
     let (end, anchor) =
         (place(stations - 1) + 3, |x: i32| Anchor { at: TilePos::new(x, 20), level: 1 });
     for from in (6..end).step_by(100) {
-        let pieces =
-            game.world().find_track(anchor(from), anchor((from + 100).min(end)), is_double);
+        let pieces = game.world().find_track(
+            anchor(from),
+            anchor((from + 100).min(end)),
+            ensen_world::TrackWish::usual(is_double),
+        );
         game.apply(Actor::PLAYER, &Command::Build(Order::Track(pieces.unwrap()))).unwrap();
     }
     for number in 0..stations {
@@ -62,15 +65,11 @@ fn railway(stations: i32, is_double: bool, intervals: [u16; 3]) -> Game {
             last: LAST,
             every,
         };
+        let stops = stops.map(|(_, &station)| Stop::at(station)).collect();
         let line = Line {
-            surcharge: 0,
-            name: format!("Every {step}"),
-            colour: [0; 3],
-            stops: stops.map(|(_, &station)| Stop::at(station)).collect(),
-            is_circular: false,
-            formation: Formation { stock: 0, cars: 4 },
             trains: 20,
             timetable: Some(Timetable { periods: vec![period], singles: Vec::new() }),
+            ..Line::new(format!("Every {step}"), [0; 3], stops, Formation { stock: 0, cars: 4 })
         };
         game.apply(Actor::PLAYER, &Command::SetLine(game.next_line(), Some(line))).unwrap();
     }
@@ -103,13 +102,17 @@ fn dragging(is_double: bool) {
 
 fn solving(is_double: bool, intervals: [u16; 3]) {
     let game = railway(20, is_double, intervals);
-    let wish =
-        Wish { intervals: (0..).map(LineId).zip(intervals).collect(), first: FIRST, last: LAST };
+    let wish = Wish {
+        intervals: (0..).map(LineId).zip(intervals).collect(),
+        first: FIRST,
+        last: LAST,
+        off_peak: 1,
+    };
     let (_, milliseconds) = timed(|| wish.attempt(&game));
     let (answer, with_remedy) = timed(|| wish.solve(&game));
     let answer = match answer {
-        Answer::Solved(lines) => {
-            format!("{} trains", lines.iter().map(|(_, line)| line.trains).sum::<u16>())
+        Answer::Solved(solution) => {
+            format!("{} trains", solution.lines.iter().map(|(_, line)| line.trains).sum::<u16>())
         }
         Answer::Impossible { remedy, .. } => {
             format!("impossible, works {:?}", remedy.map(|remedy| remedy.works.len()))

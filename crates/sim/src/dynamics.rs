@@ -52,6 +52,25 @@ impl Traction {
         (force - against) / (self.mass * self.rotating_mass_factor)
     }
 
+    /// Of both together, each pulling as it can.
+    pub fn coupled_with(&self, other: &Self) -> Self {
+        let effort = match (&self.effort, &other.effort) {
+            (Effort::Rated { force, power }, Effort::Rated { force: more, power: further }) => {
+                Effort::Rated { force: force + more, power: power + further }
+            }
+            (own, _) => own.clone(),
+        };
+        Self {
+            length: self.length + other.length,
+            mass: self.mass + other.mass,
+            top_speed: self.top_speed.min(other.top_speed),
+            braking: self.braking.min(other.braking),
+            resistance: std::array::from_fn(|term| self.resistance[term] + other.resistance[term]),
+            effort,
+            ..*self
+        }
+    }
+
     pub fn braking_distance(&self, speed: f64) -> f64 {
         speed * speed / (2.0 * self.braking)
     }
@@ -170,7 +189,7 @@ impl<T> Motion<T> {
         let mut pairs = self.sections.iter().zip(self.sections.iter().skip(1));
         self.front < self.sections.len()
             && figures.into_iter().all(|figure| (1e-3..1e10).contains(&figure))
-            && (1.0..1000.0).contains(&length)
+            && (1.0..2000.0).contains(&length)
             && (0.05..10.0).contains(&braking)
             && [top_speed, self.speed, self.limit].iter().all(|speed| (0.0..200.0).contains(speed))
             && self.sections.iter().all(is_section)
@@ -248,6 +267,12 @@ impl<T> Motion<T> {
     /// It must not be going faster than that.
     pub fn set_top_speed(&mut self, speed: f64) {
         self.traction.top_speed = speed;
+        self.truncate(self.sections.len());
+    }
+
+    /// Makes it another train on the same sections, with its front at `position`.
+    pub(crate) fn re_form(&mut self, traction: Traction, position: f64) {
+        (self.traction, self.position) = (traction, position);
         self.truncate(self.sections.len());
     }
 

@@ -12,6 +12,7 @@ pub enum Event {
         vehicle: VehicleId,
         station: StationId,
         platform: u8,
+        call: usize,
     },
     Departed {
         vehicle: VehicleId,
@@ -22,6 +23,17 @@ pub enum Event {
     LeftTrack {
         vehicle: VehicleId,
         station: Option<StationId>,
+    },
+    /// Everyone is put off, since it goes on to other work.
+    Emptied {
+        vehicle: VehicleId,
+        station: StationId,
+    },
+    /// To or from a yard, a depot or a city beyond the map.
+    RanOutside {
+        vehicle: VehicleId,
+        seconds: f64,
+        metres: f64,
     },
     Paid(Payment),
     /// A negative sum was repaid.

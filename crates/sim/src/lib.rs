@@ -14,6 +14,7 @@ mod events;
 mod ids;
 mod ledger;
 mod news;
+mod places;
 mod rules;
 
 mod commands;
@@ -37,15 +38,17 @@ pub use demand::{
 pub use economy::{Account, Books, Company, Economy, Figures, PRICES, Sample, Trade};
 pub use events::{Event, Payment, Story};
 pub use fleet::{
-    Aboard, Cargo, Duty, Fleet, Load, MAX_RIDES, PATIENCE_SECONDS, Plan, PlannedRide, Vehicle, Wait,
+    Aboard, Cargo, Duty, Fleet, Load, MAX_RIDES, PATIENCE_SECONDS, Plan, PlannedRide, Tie, Vehicle,
+    Wait, YardMove,
 };
 pub use game::{Game, Hashes, Outcome, Standing};
 pub use ids::{FacilityId, LineId, VehicleId};
 pub use ledger::{AccountId, LedgerCategory};
 pub use news::News;
+pub use places::{Gateway, SpeedLimit};
 pub use rail::{
-    Claim, Departure, Jam, JamKind, LAYOVER_SECONDS, READY_SECONDS, RailView, Service, Tally,
-    TrainStatus,
+    Claim, Coupling, CouplingFault, Departure, Jam, JamKind, LAYOVER_SECONDS, PUNCTUAL,
+    READY_SECONDS, RailView, Service, Tally, TrainStatus, Yard, transfer_time,
 };
 pub use rules::{Goal, Mishaps, RulesError, ScenarioRules, Side, StartCamera, Words};
 pub use service::{

@@ -1,6 +1,7 @@
 //! What a scenario asks of the player, and what it starts them with.
 
-use ensen_world::{TilePos, World};
+use crate::places::{Gateway, SpeedLimit};
+use ensen_world::{TilePos, TileRect, World};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -75,6 +76,10 @@ pub struct ScenarioRules {
     pub keep: Side,
     #[serde(default)]
     pub mishaps: Mishaps,
+    #[serde(default)]
+    pub gateways: Vec<Gateway>,
+    #[serde(default)]
+    pub speed_limits: Vec<SpeedLimit>,
 }
 
 impl Default for ScenarioRules {
@@ -96,6 +101,8 @@ impl Default for ScenarioRules {
             is_tutorial: false,
             keep: Side::Left,
             mishaps: Mishaps::Never,
+            gateways: Vec::new(),
+            speed_limits: Vec::new(),
         }
     }
 }
@@ -153,6 +160,21 @@ pub enum RulesError {
     Camera,
     #[error("a time is at most 47:59")]
     Start,
+    #[error(
+        "a gateway is within {} tiles of the map's edge, and its city has 1 to {} people and is 1 to {} km away",
+        Gateway::REACH,
+        Gateway::MAX_PEOPLE,
+        Gateway::MAX_KM
+    )]
+    Gateway(usize),
+    #[error("a speed limit is on the map, and is {} to {} km/h", SpeedLimit::KMH.start(), SpeedLimit::KMH.end())]
+    SpeedLimit(usize),
+    #[error(
+        "there are at most {} gateways and {} speed limits",
+        Gateway::MAX_COUNT,
+        SpeedLimit::MAX_COUNT
+    )]
+    TooManyPlaces,
 }
 
 impl ScenarioRules {
@@ -172,6 +194,28 @@ impl ScenarioRules {
         checks.into_iter().filter_map(|(holds, fault)| (!holds).then_some(fault))
     }
 
+    /// Those of its gateways and speed limits.
+    pub fn faults_of_places(&self, map: TileRect) -> impl Iterator<Item = RulesError> {
+        let gateways = self.gateways.iter().map(move |it| it.is_sound() && it.is_at_edge_of(map));
+        let limits = self.speed_limits.iter().map(move |it| {
+            SpeedLimit::KMH.contains(&it.kmh) && map.contains(it.from) && map.contains(it.to)
+        });
+        let is_few = self.gateways.len() <= Gateway::MAX_COUNT
+            && self.speed_limits.len() <= SpeedLimit::MAX_COUNT;
+        let checks = gateways
+            .zip((0..).map(RulesError::Gateway))
+            .chain(limits.zip((0..).map(RulesError::SpeedLimit)));
+        checks
+            .chain([(is_few, RulesError::TooManyPlaces)])
+            .filter_map(|(holds, fault)| (!holds).then_some(fault))
+    }
+
+    /// Whether trains would take the same ways, as fast.
+    pub(crate) fn has_same_track_rules(&self, other: &Self) -> bool {
+        (self.keep, &self.gateways, &self.speed_limits)
+            == (other.keep, &other.gateways, &other.speed_limits)
+    }
+
     /// The first, counting what it asks of a map.
     pub(crate) fn fault_on(&self, world: &World) -> Option<RulesError> {
         let is_stock = |&stock: &u8| usize::from(stock) < world.catalogue().stock.len();
@@ -182,6 +226,7 @@ impl ScenarioRules {
         ];
         self.faults()
             .chain(checks.into_iter().filter_map(|(holds, fault)| (!holds).then_some(fault)))
+            .chain(self.faults_of_places(world.area()))
             .next()
     }
 

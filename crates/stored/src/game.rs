@@ -67,6 +67,23 @@ pub struct Rules {
     pub is_tutorial: bool,
     pub keep: Side,
     pub mishaps: Mishaps,
+    pub gateways: Vec<Gateway>,
+    pub speed_limits: Vec<SpeedLimit>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Gateway {
+    pub name: String,
+    pub at: Tile,
+    pub people: u32,
+    pub km: u8,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SpeedLimit {
+    pub from: Tile,
+    pub to: Tile,
+    pub kmh: u16,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -91,6 +91,7 @@ pub enum PlatformStyle {
     Open,
     Canopy,
     Shed,
+    Siding,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -17,17 +17,29 @@ pub struct Line {
     pub timetable: Option<Timetable>,
     /// In per cent.
     pub surcharge: u16,
+    pub is_one_way: bool,
+    pub pattern_of: Option<u32>,
+    pub coupled_to: Option<u32>,
+    /// A station with sidings.
+    pub yard: Option<u32>,
+    pub cancelled: Vec<Time>,
+    pub extras: Vec<Time>,
     /// Missing if it has not run as it now is.
     pub record: Option<LineRecord>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Stop {
     pub station: u32,
     pub dwell: Option<u16>,
     pub dwell_back: Option<u16>,
     pub platforms: Vec<u8>,
+    pub platforms_back: Vec<u8>,
     pub hold: Option<Hold>,
+    /// Seconds after the start of a trip.
+    pub leaves: Option<u32>,
+    pub leaves_back: Option<u32>,
+    pub is_wait_only: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -94,6 +106,8 @@ pub struct Vehicle {
     pub formation: Formation,
     pub bought: Time,
     pub line: u32,
+    /// The line or the pattern that it runs.
+    pub pattern: u32,
     /// When its trip leaves the line's first stop, by the timetable.
     pub trip: Option<Time>,
     /// Missing while it is off the track.
@@ -105,6 +119,26 @@ pub struct Vehicle {
     pub blocked_since_tick: Option<u64>,
     /// The call at which it stepped off the track.
     pub returns_at: Option<usize>,
+    /// The station at which it last left its line, and from when it is free there.
+    pub rest: Option<(u32, Time)>,
+    pub yard: Option<YardMove>,
+    pub portion: Option<Portion>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum YardMove {
+    Going,
+    Standing,
+    Leaving,
+}
+
+/// A vehicle that is coupled to another, whose place is that of both.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Portion {
+    pub vehicle: u32,
+    /// Both as they are while the other is not turned.
+    pub is_ahead: bool,
+    pub is_turned: bool,
 }
 
 /// Metres count from the start of its `track`.
@@ -149,6 +183,8 @@ pub enum Wait {
     Track { vehicles: Vec<u32> },
     Overtaking { vehicle: u32 },
     Connection { vehicle: u32 },
+    Joining { vehicle: u32 },
+    Beyond(Time),
     NoRoute,
     Held,
     Repair(Time),

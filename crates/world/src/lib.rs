@@ -24,6 +24,7 @@ mod world;
 pub use blueprint::Blueprint;
 pub use builder::{
     Anchor, Brush, Builder, Dab, Obstacle, Order, Paste, Platforms, Refusal, StationTemplate,
+    TrackWish,
 };
 pub use catalogue::{Catalogue, Stock, StructureId, StructureKind, TreeKind, Zone};
 pub use chunk::{CHUNK, CHUNK_TILES, Chunk};

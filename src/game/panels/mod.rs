@@ -1,20 +1,24 @@
 //! The side panel, which shows whatever is selected. Panels read the game and ask for changes.
 
+mod ahead;
 mod company;
 mod history;
 mod journey;
 mod line;
+mod lines;
+mod patterns;
 mod place;
 mod plot;
 mod scenario;
 mod station;
+mod stops;
 mod timetable;
 mod train;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align2, Ui};
-use ensen_sim::{AccountId, Actor, Command, Figures, Game, LineId};
+use ensen_sim::{AccountId, Actor, Command, CommandError, Figures, Game, LineId};
 
 use crate::game::input::Gui;
 use crate::game::maps::overlay::Overlays;
@@ -31,7 +35,7 @@ const WIDTH: f32 = 330.0;
 const TAKEN: f32 = 200.0;
 
 pub fn plugin(app: &mut App) {
-    app.per_session::<line::RouteAhead>().add_systems(
+    app.per_session::<ahead::Ahead>().add_systems(
         EguiPrimaryContextPass,
         show.run_if(is_in_front).in_set(Interface::ShowPanels),
     );
@@ -45,7 +49,9 @@ struct PanelContext<'a> {
     view: &'a mut View,
     selection: &'a mut Selection,
     overlays: &'a mut Overlays,
+    /// They are one step to undo.
     commands: Vec<Command>,
+    refusal: Option<CommandError>,
 }
 
 impl PanelContext<'_> {
@@ -128,7 +134,7 @@ fn show(
     mut selection: ResMut<Selection>,
     mut overlays: ResMut<Overlays>,
     mut requests: MessageWriter<Request>,
-    mut ahead: ResMut<line::RouteAhead>,
+    mut ahead: ResMut<ahead::Ahead>,
 ) {
     let (game, selected) = (&session.game, *selection);
     let is_there = match selected {
@@ -154,14 +160,21 @@ fn show(
         selection: &mut selection,
         overlays: &mut overlays,
         commands: Vec::new(),
+        refusal: None,
     };
     card(&gui, "panel", Align2::LEFT_TOP, theme::BELOW_BAR, 10, |ui| {
         ui.set_width(WIDTH);
         let height = (gui.content_rect().height() - TAKEN).max(100.0);
         ui.set_max_height(height);
-        egui::ScrollArea::vertical().max_height(height).auto_shrink([false, true]).show(ui, |ui| {
-            requests.write_batch(contents(ui, &mut panel, &session, &mut ahead));
-        });
+        // Each line keeps its own place in the panel, so that another opens at its top.
+        let line = if let Selection::Line(id) = selected { Some(id) } else { None };
+        egui::ScrollArea::vertical()
+            .id_salt(line)
+            .max_height(height)
+            .auto_shrink([false, true])
+            .show(ui, |ui| {
+                requests.write_batch(contents(ui, &mut panel, &session, &mut ahead));
+            });
     });
 }
 
@@ -169,21 +182,26 @@ fn contents(
     ui: &mut Ui,
     panel: &mut PanelContext,
     session: &Session,
-    ahead: &mut line::RouteAhead,
+    ahead: &mut ahead::Ahead,
 ) -> Vec<Request> {
     match *panel.selection {
-        Selection::Lines => line::list(ui, panel),
+        Selection::Lines => lines::show(ui, panel),
         Selection::Company => company::show(ui, panel),
         Selection::Scenario => scenario::show(ui, panel),
         Selection::History => return history::show(ui, panel, &session.history),
-        Selection::Line(id) => line::show(ui, panel, id, ahead.of(session, id)),
+        Selection::Line(id) => line::show(ui, panel, id, &ahead.of(session, id)),
         Selection::Station(id) => station::show(ui, panel, id),
         Selection::Train(id) => train::show(ui, panel, &session.journal, id),
         Selection::Journey(ends, rider) => journey::show(ui, panel, ends, rider),
         Selection::Place(picked) => place::show(ui, panel, picked),
         Selection::Nothing | Selection::Diagram(_) => {}
     }
-    panel.commands.drain(..).map(Request::from).collect()
+    let commands = Some(std::mem::take(&mut panel.commands)).filter(|it| !it.is_empty());
+    commands
+        .map(Request::from)
+        .into_iter()
+        .chain(panel.refusal.take().map(Request::Refused))
+        .collect()
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use bevy_egui::egui::{LayerId, Ui};
 use ensen_view::{Owner, Picked};
 use ensen_world::track::Bed;
+use ensen_world::track::Way;
 use ensen_world::{TileRect, World};
 
 use super::PanelContext;
@@ -49,7 +50,9 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, picked: Picked) {
         return super::plot::show(ui, panel, structure.map_or(at, |_| World::middle_of(area)));
     };
     ghost.ribbon(piece, theme::ACCENT.gamma_multiply(0.6));
-    let limit = piece.radius_m().map_or(0, |_| (piece.speed_limit() * 3.6).round() as i32);
+    let limit = piece.radius_m().map_or(0, |_| {
+        (game.rail().usage().stretch(Way::new(id, false)).limit * 3.6).round() as i32
+    });
     ui.label(texts.fill(
         "place-track-figures",
         [("limit", limit.into()), ("gradient", (piece.gradient().abs().round() as i32).into())],

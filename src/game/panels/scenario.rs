@@ -1,7 +1,7 @@
 //! The editor's form for what a scenario asks and gives.
 
 use bevy_egui::egui::{self, ComboBox, Ui};
-use ensen_sim::{Command, Goal, Mishaps, ScenarioRules, Side, StartCamera};
+use ensen_sim::{Command, Gateway, Goal, Mishaps, ScenarioRules, Side, SpeedLimit, StartCamera};
 use ensen_world::{TilePos, World};
 
 use super::{PanelContext, section};
@@ -17,6 +17,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
 
     section(ui, texts.say("brief-start"), |ui| start(ui, panel, &mut rules));
     section(ui, texts.say("goals-title"), |ui| goals(ui, texts, game.world(), &mut rules));
+    section(ui, texts.say("brief-places"), |ui| places(ui, panel, &mut rules));
     section(ui, texts.say("brief-stock"), |ui| {
         let stock = &game.world().catalogue().stock;
         let mut offered: Vec<bool> =
@@ -101,6 +102,41 @@ fn start(ui: &mut Ui, panel: &mut PanelContext, rules: &mut ScenarioRules) {
             }
         });
     });
+}
+
+fn places(ui: &mut Ui, panel: &mut PanelContext, rules: &mut ScenarioRules) {
+    let (texts, world) = (panel.texts, panel.game.world());
+    let mut row = |ui: &mut Ui, key: &str, at: TilePos, figures: &mut dyn FnMut(&mut Ui)| {
+        let row = ui.push_id((key, at), |ui| {
+            ui.horizontal_wrapped(|ui| {
+                if ui.link(texts.say(key)).clicked() {
+                    panel.view.go_to_tile(at, world);
+                }
+                figures(ui);
+                !text_button(ui, "×", false).on_hover_text(texts.say("timetable-remove")).clicked()
+            })
+        });
+        row.inner.inner
+    };
+    rules.gateways.retain_mut(|it| {
+        row(ui, "option-gateway", it.at, &mut |ui| {
+            it.name = entry(ui, "name", &it.name, 200.0)
+                .filter(|name| !name.trim().is_empty())
+                .unwrap_or(it.name.clone());
+            ui.end_row();
+            number(ui, &mut it.people, Gateway::MAX_PEOPLE.into());
+            ui.weak(texts.say("brief-people"));
+            stepper(ui, &mut it.km, 1..=Gateway::MAX_KM, 1);
+            ui.weak("km");
+        })
+    });
+    rules.speed_limits.retain_mut(|it| {
+        row(ui, "option-speed-limit", it.from, &mut |ui| {
+            stepper(ui, &mut it.kmh, SpeedLimit::KMH, 5);
+            ui.weak("km/h");
+        })
+    });
+    ui.weak(texts.say("brief-places-hint"));
 }
 
 fn goals(ui: &mut Ui, texts: &Texts, world: &World, rules: &mut ScenarioRules) {

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, RichText, Ui};
 use ensen_planning::Overlay;
-use ensen_sim::{AccountId, Command, Rider, StationLife, TimeOfDay};
+use ensen_sim::{AccountId, Command, Gateway, Rider, StationLife, TimeOfDay};
 use ensen_world::{Order, StationId};
 
 use super::{PanelContext, section};
@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, id: StationId) {
     let longest = platforms.iter().map(Vec::len).max().unwrap_or(0);
     ui.horizontal(|ui| {
         ui.weak(texts.fill(
-            "station-platforms",
+            if world.is_yard(id) { "station-sidings" } else { "station-platforms" },
             [("count", platforms.len().into()), ("tiles", longest.into())],
         ));
         if ui.button(texts.say("panel-go-there")).clicked() {
@@ -38,6 +38,18 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, id: StationId) {
         );
     }
 
+    if world.is_yard(id) {
+        ui.weak(texts.say("station-yard"));
+        for train in
+            game.fleet().iter().filter(|it| it.halt().is_some_and(|halt| halt.station == id))
+        {
+            panel.link(ui, &game.rail().train_name(train.id), Selection::Train(train.id));
+        }
+        return;
+    }
+    if let Some(gateway) = Gateway::of(&game.rules().gateways, id, world) {
+        ui.label(texts.gateway("station-gateway", gateway));
+    }
     if let Some(life) = game.passengers().life_at(id).filter(|_| !panel.is_editing()) {
         section(ui, texts.say("station-people"), |ui| people(ui, panel, id, &life));
     }

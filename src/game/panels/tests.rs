@@ -44,6 +44,7 @@ fn panel(selection: Selection, language: Language) -> Harness<'static, Desk> {
             selection,
             overlays: &mut overlays,
             commands: Vec::new(),
+            refusal: None,
         };
         for request in contents(ui, &mut panel, session, &mut ahead) {
             session.answer(&request, &Recorder::default()).unwrap();
@@ -145,4 +146,37 @@ fn one_click_gives_a_line_a_timetable_and_one_turns_mishaps_on() {
     let mut harness = panel(Selection::Lines, Language::English);
     click(&mut harness, "Seldom");
     assert_eq!(harness.state().session.game.rules().mishaps, ensen_sim::Mishaps::Seldom);
+}
+
+#[test]
+fn a_service_is_added_from_the_menu_and_one_undo_takes_all_of_it_back() {
+    let mut harness = panel(Selection::Line(MAIN), Language::English);
+    let before = harness.state().session.game.line(MAIN).cloned();
+    click(&mut harness, "Add a service");
+    click(&mut harness, "A way back");
+    let Desk { session, selection } = harness.state_mut();
+    assert!(*selection == Selection::Line(LineId(1)));
+    assert!(
+        session
+            .game
+            .lines()
+            .map(|(_, it)| (it.is_one_way, it.pattern_of))
+            .eq([(true, None), (true, Some(MAIN))])
+    );
+    session.answer(&Request::Undo, &Recorder::default()).unwrap();
+    assert_eq!((session.game.lines().count(), session.game.line(MAIN).cloned()), (1, before));
+}
+
+#[test]
+fn a_trip_is_added_and_cancelled_in_its_lines_panel() {
+    let mut harness = panel(Selection::Line(MAIN), Language::English);
+    click(&mut harness, "By the clock");
+    let next = |desk: &Desk| {
+        desk.session.game.line(MAIN).unwrap().next_start(desk.session.game.clock().now()).unwrap()
+    };
+    let usual = next(harness.state());
+    click(&mut harness, &ensen_sim::TimeOfDay::of(usual).to_string());
+    assert!(next(harness.state()) > usual);
+    click(&mut harness, "Extra");
+    assert!(next(harness.state()) < harness.state().session.game.clock().now() + 300);
 }

@@ -1,11 +1,15 @@
 //! A line's timetable, and how many trains it needs.
 
+use std::collections::BTreeSet;
+
 use bevy_egui::egui::{self, ComboBox, Ui};
 use ensen_planning::defaults;
-use ensen_sim::{ClockTime, Days, Line, Period, Single, TimeOfDay};
+use ensen_sim::{ClockTime, Command, Days, Line, LineId, Period, READY_SECONDS, Single, TimeOfDay};
 
+use super::PanelContext;
 use crate::game::widgets::{Texts, choice, entry, text_button, theme};
 
+const NEXT_TRIPS: usize = 4;
 const RUSH_HOUR: [TimeOfDay; 2] = [TimeOfDay(7 * 60), TimeOfDay(9 * 60)];
 
 /// `round` is the time that a train takes to be back and ready, if the line can run.
@@ -71,8 +75,12 @@ pub fn show(ui: &mut Ui, texts: &Texts, line: &mut Line, round: Option<ClockTime
             timetable.singles.push(Single { days: Days::Daily, at: TimeOfDay(12 * 60) });
         }
     });
+}
 
-    let Some(needed) = round.map(|round| timetable.trains_needed(round)) else { return };
+/// By the line and its patterns together.
+pub fn trains_needed(ui: &mut Ui, panel: &mut PanelContext, head: LineId, needed: usize) {
+    let (game, texts) = (panel.game, panel.texts);
+    let Some(line) = game.line(head) else { return };
     ui.horizontal(|ui| {
         let colour = if needed > line.trains.into() { theme::ACCENT } else { theme::FAINT };
         ui.colored_label(
@@ -85,7 +93,51 @@ pub fn show(ui: &mut Ui, texts: &Texts, line: &mut Line, round: Option<ClockTime
         if needed != usize::from(line.trains)
             && ui.button(texts.fill("timetable-match", [("needed", needed.into())])).clicked()
         {
-            line.trains = needed.min(Line::MAX_TRAINS.into()) as u16;
+            let trains = needed.min(Line::MAX_TRAINS.into()) as u16;
+            panel.commands.push(Command::SetLine(head, Some(Line { trains, ..line.clone() })));
+        }
+    });
+}
+
+/// The next trips, to cancel, and room for one more.
+pub fn for_one_day(ui: &mut Ui, panel: &PanelContext, line: &mut Line) {
+    let (texts, now) = (panel.texts, panel.game.clock().now());
+    if panel.is_editing() {
+        return;
+    }
+    let cancelled = line.cancelled.iter().copied().filter(|&start| start > now);
+    let starts: BTreeSet<ClockTime> =
+        line.starts_after(now).take(NEXT_TRIPS).chain(cancelled).collect();
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.label(texts.say("timetable-next"));
+        for start in starts.into_iter().take(NEXT_TRIPS) {
+            let (runs, time) =
+                (line.has_start(start), egui::RichText::new(TimeOfDay::of(start).to_string()));
+            let button =
+                ui.small_button(if runs { time } else { time.strikethrough().color(theme::LOSS) });
+            if button
+                .on_hover_text(texts.say(if runs {
+                    "timetable-cancel"
+                } else {
+                    "timetable-restore"
+                }))
+                .clicked()
+            {
+                line.toggle_trip(start, now);
+            }
+        }
+        if ui
+            .small_button(texts.say("timetable-extra"))
+            .on_hover_text(texts.say("tip-timetable-extra"))
+            .clicked()
+        {
+            let soon = now + panel.game.clock().on_face(READY_SECONDS);
+            let start = (soon / 60 + 1..)
+                .map(|minute| minute * 60)
+                .take(60)
+                .find(|&it| !line.has_start(it));
+            start.into_iter().for_each(|start| line.toggle_trip(start, now));
         }
     });
 }

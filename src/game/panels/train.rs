@@ -24,6 +24,18 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, journal: &Journal, id: Vehicl
             [("stock", stock.into()), ("cars", line.formation.cars.into())],
         ));
     });
+    if let Some(trip) = train.duty.timetabled_trip().filter(|it| it.id.line != train.duty.line) {
+        ui.horizontal(|ui| {
+            ui.weak(texts.say("train-runs-as"));
+            panel.line_link(ui, trip.id.line);
+        });
+    }
+    if let Some(other) = train.portion().or(train.carrier()) {
+        ui.horizontal(|ui| {
+            ui.weak(texts.say("line-coupled-to"));
+            panel.link(ui, &game.rail().train_name(other), Selection::Train(other));
+        });
+    }
     ui.label(texts.status(game, &status));
     let (load, capacity) = (train.load(), line.formation.capacity(game.world().catalogue()));
     ui.weak(texts.fill("train-load", [("load", load.into()), ("capacity", capacity.into())]));

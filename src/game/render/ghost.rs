@@ -28,6 +28,14 @@ impl Ghost<'_> {
     pub fn command(&self, command: &Command, planned: &Effect) {
         match (command, planned) {
             (Command::Build(order), _) => self.order(order, planned),
+            (_, Effect::Rules { old, new }) => {
+                let gateways = new.gateways.iter().skip(old.gateways.len()).map(|it| it.area());
+                for area in gateways
+                    .chain(new.speed_limits.iter().skip(old.speed_limits.len()).map(|it| it.area()))
+                {
+                    self.outline(area.intersection(self.world.area()), None, theme::ACCENT);
+                }
+            }
             (_, Effect::Deeds { tiles, .. }) => {
                 self.wash(tiles.iter().map(|&at| (at, theme::ACCENT.gamma_multiply(0.5))))
             }

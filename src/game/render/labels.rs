@@ -29,7 +29,10 @@ const MAX_NAMES: usize = 600;
 pub fn plugin(app: &mut App) {
     app.init_resource::<StationNames>().add_systems(
         EguiPrimaryContextPass,
-        (name_places, mark_trains).chain().run_if(is_in_front).in_set(Interface::DrawOnMap),
+        (mark_places, name_places, mark_trains)
+            .chain()
+            .run_if(is_in_front)
+            .in_set(Interface::DrawOnMap),
     );
 }
 
@@ -67,8 +70,11 @@ fn name_places(
             world.station_position(id).filter(|at| view.cut.is_none_or(|cut| at.z <= cut.into()));
         let at = at.map(|at| view.locate(at + DVec3::Z * NAME_HEIGHT));
         if let Some(at) = at.filter(|&at| window.expand(100.0).contains(at)) {
-            let fill =
-                if *selection == Selection::Station(id) { theme::SELECTED } else { theme::STATION };
+            let fill = match *selection == Selection::Station(id) {
+                true => theme::SELECTED,
+                false if world.is_yard(id) => theme::FIELD,
+                false => theme::STATION,
+            };
             let Some(plate) = tags.place(&painter, at, station.name.clone(), fill) else {
                 continue;
             };
@@ -88,6 +94,35 @@ fn name_places(
     for town in world.towns_in(area).filter(|_| has_town_names).take(MAX_NAMES) {
         let at = view.locate(town.at.centre().extend(world.surface_at(town.at.centre())));
         tags.heading(&painter, at - egui::vec2(0.0, 48.0), town.name.to_uppercase());
+    }
+}
+
+/// Gateways and speed limits.
+fn mark_places((gui, texts): (Res<Gui>, Res<Texts>), session: Res<Session>, view: Res<View>) {
+    let (painter, world, rules) =
+        (gui.layer_painter(LayerId::background()), session.game.world(), session.game.rules());
+    let (ghost, in_view) = (
+        Ghost { painter: &painter, view: &view, world },
+        view.camera.tiles_in_view(view.size, world),
+    );
+    let gateways = rules
+        .gateways
+        .iter()
+        .map(|it| (it.area(), it.at, texts.gateway("gateway-label", it), theme::GAIN));
+    let limits = rules
+        .speed_limits
+        .iter()
+        .map(|it| (it.area(), it.area().min, format!("{} km/h", it.kmh), theme::LOSS));
+    for (area, at, words, colour) in
+        gateways.chain(limits).filter(|it| it.0.intersection(in_view).size().min_element() > 0)
+    {
+        ghost.outline(area.intersection(world.area()), None, colour.gamma_multiply(0.6));
+        widgets::tag(
+            &painter,
+            view.locate(at.centre().extend(world.surface_at(at.centre()))),
+            words,
+            theme::CARD,
+        );
     }
 }
 

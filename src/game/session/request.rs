@@ -19,6 +19,8 @@ pub enum Request {
     Do(Box<Command>),
     /// As one step. If one is refused, so are all.
     All(Vec<Command>),
+    /// The commands for it could not be made.
+    Refused(CommandError),
     Undo,
     Redo,
     BeginDraft,
@@ -28,6 +30,12 @@ pub enum Request {
 impl From<Command> for Request {
     fn from(command: Command) -> Self {
         Self::Do(Box::new(command))
+    }
+}
+
+impl From<Vec<Command>> for Request {
+    fn from(commands: Vec<Command>) -> Self {
+        <[Command; 1]>::try_from(commands).map_or_else(Self::All, |[only]| only.into())
     }
 }
 
@@ -76,6 +84,7 @@ impl Session {
                     recorder.note(game, command);
                 }
             }
+            Request::Refused(error) => return Err(*error),
             Request::Undo if draft.as_ref().is_some_and(|draft| steps <= draft.settled_steps) => {
                 return Err(CommandError::Nothing);
             }

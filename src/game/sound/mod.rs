@@ -43,7 +43,9 @@ fn cue_for(answer: &Answered) -> Option<Cue> {
         Order::Station(_) | Order::Raise { .. } | Order::FoundTown(_) | Order::Paste(_) => {
             Cue::Building
         }
-        Order::Rename(..) | Order::NameTown(..) | Order::Sell(_) => return None,
+        Order::Rename(..) | Order::Sidings(..) | Order::NameTown(..) | Order::Sell(_) => {
+            return None;
+        }
     })
 }
 

@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, Align2, Ui};
 use ensen_world::track::PlatformStyle;
 
 use super::line::new_line;
+use super::toolbox::Marking;
 use super::{Settings, Tool, Toolbox, brush, palette};
 use crate::game::input::Gui;
 use crate::game::input::controls::Control;
@@ -95,8 +96,11 @@ pub fn options(
         Tool::Land => "hint-land",
         Tool::Build => "hint-build",
         Tool::Track => "hint-track",
+        Tool::Station if toolbox.settings.station.style == PlatformStyle::Siding => "hint-sidings",
         Tool::Station => "hint-station",
         Tool::Loop => "hint-loop",
+        Tool::Signal if toolbox.settings.marking == Marking::SpeedLimit => "hint-speed-limit",
+        Tool::Signal if toolbox.settings.marking == Marking::Gateway => "hint-gateway",
         Tool::Signal => "hint-signal",
         Tool::Demolish => "hint-demolish",
         Tool::Line => "hint-line",
@@ -127,7 +131,9 @@ pub fn options(
             _ => {}
         }
         let Toolbox { tool, settings, stops, .. } = &mut *toolbox;
-        if *tool != Tool::Line {
+        if *tool == Tool::Signal {
+            return drop(ui.horizontal(|ui| markings(ui, &texts, settings, session.is_editing())));
+        } else if *tool != Tool::Line {
             return build_options(ui, (&gui, &texts), *tool, settings);
         }
         let (game, command) =
@@ -170,22 +176,37 @@ fn either(ui: &mut Ui, texts: &Texts, value: &mut bool, keys: [&str; 2]) {
     choice(ui, value, [false, true].into_iter().zip(keys.map(|key| texts.say(key))));
 }
 
+fn markings(ui: &mut Ui, texts: &Texts, settings: &mut Settings, is_editing: bool) {
+    let options = [
+        (Marking::Signals, "option-signals"),
+        (Marking::OneWay, "option-one-way"),
+        (Marking::Gateway, "option-gateway"),
+        (Marking::SpeedLimit, "option-speed-limit"),
+    ];
+    let offered = options.into_iter().take(if is_editing { 4 } else { 2 });
+    choice(ui, &mut settings.marking, offered.map(|(marking, key)| (marking, texts.say(key))));
+    if settings.marking == Marking::SpeedLimit {
+        stepper(ui, &mut settings.limit_kmh, ensen_sim::SpeedLimit::KMH, 5);
+        ui.weak("km/h");
+    }
+}
+
 fn build_options(ui: &mut Ui, (gui, texts): (&Gui, &Texts), tool: Tool, settings: &mut Settings) {
     if tool == Tool::Demolish {
         return;
     }
     ui.horizontal(|ui| {
         match tool {
-            Tool::Signal => {
-                return either(
+            Tool::Track => {
+                either(
                     ui,
                     texts,
-                    &mut settings.sets_one_way,
-                    ["option-signals", "option-one-way"],
+                    &mut settings.track.is_double,
+                    ["option-single", "option-double"],
                 );
-            }
-            Tool::Track => {
-                either(ui, texts, &mut settings.is_double, ["option-single", "option-double"])
+                ui.separator();
+                ui.checkbox(&mut settings.track.is_steep, texts.say("option-steep"))
+                    .on_hover_text(texts.say("tip-steep"));
             }
             _ => {
                 ui.label(texts.say("option-length"));
@@ -217,6 +238,7 @@ fn build_options(ui: &mut Ui, (gui, texts): (&Gui, &Texts), tool: Tool, settings
                 (PlatformStyle::Open, "option-open"),
                 (PlatformStyle::Canopy, "option-canopy"),
                 (PlatformStyle::Shed, "option-shed"),
+                (PlatformStyle::Siding, "option-sidings"),
             ];
             choice(
                 ui,

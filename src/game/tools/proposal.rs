@@ -1,10 +1,11 @@
 //! What each tool would build for a click or a drag.
 
-use ensen_sim::{Command, Game};
+use ensen_sim::{Command, Game, Gateway, SpeedLimit};
 use ensen_world::track::SignalRule;
 use ensen_world::{Order, Refusal, TileRect};
 
 use super::spot::Spot;
+use super::toolbox::Marking;
 use super::{Tool, Toolbox};
 
 /// A drag has a first spot; a click or a hover has only the second.
@@ -18,7 +19,7 @@ pub fn propose(
     let dragged_from = from.filter(|from| from.anchor.at != to.anchor.at);
     let order = match tool {
         Tool::Track => {
-            world.find_track(dragged_from?.anchor, to.anchor, settings.is_double).map(Order::Track)
+            world.find_track(dragged_from?.anchor, to.anchor, settings.track).map(Order::Track)
         }
         Tool::Station | Tool::Loop => {
             let wish =
@@ -29,7 +30,23 @@ pub fn propose(
             }
             .map(Order::Station)
         }
-        Tool::Signal if settings.sets_one_way => {
+        Tool::Signal if settings.marking == Marking::SpeedLimit => {
+            let mut rules = Box::new(game.rules().clone());
+            let [from, to] = [from.unwrap_or(to), to].map(|spot| spot.anchor.at);
+            rules.speed_limits.push(SpeedLimit { from, to, kmh: settings.limit_kmh });
+            return Some(Ok(Command::SetRules(rules)));
+        }
+        Tool::Signal if settings.marking == Marking::Gateway => {
+            let mut rules = Box::new(game.rules().clone());
+            rules.gateways.push(Gateway {
+                name: world.name_for_town(),
+                at: to.anchor.at,
+                people: 20_000,
+                km: 4,
+            });
+            return Some(Ok(Command::SetRules(rules)));
+        }
+        Tool::Signal if settings.marking == Marking::OneWay => {
             let way = to.way?;
             Ok(Order::OneWay(way, !world.network().rules(way.reversed()).is_barred))
         }

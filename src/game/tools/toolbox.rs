@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use ensen_world::generate::GroundKind;
-use ensen_world::{Brush, Facing, Height, StationId, TileRect};
+use ensen_world::{Brush, Facing, Height, StationId, TileRect, TrackWish};
 
 use super::area::Holding;
 use super::item::Item;
@@ -24,13 +24,23 @@ pub enum Tool {
     Select,
 }
 
+/// What the signal tool sets. The last two are the editor's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Marking {
+    Signals,
+    OneWay,
+    SpeedLimit,
+    Gateway,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Settings {
     /// The working level, in steps above the land.
     pub(super) lift: Height,
-    pub(super) is_double: bool,
+    pub(super) track: TrackWish,
     pub(super) station: ensen_planning::StationWish,
-    pub(super) sets_one_way: bool,
+    pub(super) marking: Marking,
+    pub(super) limit_kmh: u16,
     pub(super) is_circular: bool,
     pub(super) brush: Brush,
     pub(super) brush_size: u8,
@@ -47,9 +57,10 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             lift: 0,
-            is_double: false,
+            track: TrackWish::default(),
             station: Default::default(),
-            sets_one_way: false,
+            marking: Marking::Signals,
+            limit_kmh: 40,
             is_circular: false,
             brush: Brush::Raise,
             brush_size: 4,

@@ -2,7 +2,7 @@
 
 use ensen_sim::{Command, Effect, Game};
 use ensen_world::generate::TownPlan;
-use ensen_world::track::SignalRule;
+use ensen_world::track::{PlatformStyle, SignalRule};
 use ensen_world::{Change, Order, StationTemplate, Uses};
 
 use crate::game::render::ghost::planned_catchment;
@@ -15,6 +15,11 @@ pub fn describe(texts: &Texts, game: &Game, command: &Command, planned: &Effect)
             if *is_purchase { "preview-buy" } else { "preview-sell" },
             [("tiles", tiles.len().into())],
         ),
+        (_, Effect::Rules { old, new }) => texts.say(if old.gateways == new.gateways {
+            "option-speed-limit"
+        } else {
+            "option-gateway"
+        }),
         _ => String::new(),
     };
     if planned.price() == 0 {
@@ -44,6 +49,12 @@ fn describe_order(texts: &Texts, game: &Game, order: &Order, planned: &Effect) -
             if let Some(station) = station.and_then(|station| game.world().station(station)) {
                 return texts
                     .fill("preview-extension", [("station", station.name.as_str().into())]);
+            }
+            if platforms.style == PlatformStyle::Siding {
+                return texts.fill(
+                    "preview-sidings",
+                    [("station", platforms.name.as_str().into()), ("cars", length.into())],
+                );
             }
             let mut near = Uses::default();
             planned_catchment(game.world(), planned)

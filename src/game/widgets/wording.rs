@@ -1,7 +1,8 @@
 //! What the simulation has to say, in the player's words.
 
 use ensen_sim::{
-    CommandError, Game, LineError, RouteError, TimeOfDay, TrainStatus, VehicleId, Wait,
+    CommandError, Game, Gateway, LineError, RouteError, RulesError, TimeOfDay, TrainStatus,
+    VehicleId, Wait,
 };
 use ensen_world::{Obstacle, Uses, Zone};
 
@@ -21,6 +22,17 @@ impl Texts {
         } else {
             self.say("train-sold")
         }
+    }
+
+    pub fn gateway(&self, key: &str, Gateway { name, people, km, .. }: &Gateway) -> String {
+        self.fill(
+            key,
+            [
+                ("city", name.as_str().into()),
+                ("people", grouped((*people).into()).into()),
+                ("km", km.into()),
+            ],
+        )
     }
 
     /// Such as "10 residents, 4 jobs".
@@ -75,6 +87,11 @@ impl Texts {
                 LineError::NotOffered => "refused-not-offered",
                 LineError::Time => "refused-time",
                 LineError::Surcharge => "refused-surcharge",
+                LineError::NeedsTimetable => "refused-needs-timetable",
+                LineError::HasPatterns
+                | LineError::Pattern
+                | LineError::Portion
+                | LineError::Shape => "refused-malformed",
                 LineError::Unknown => "refused-outdated",
             }),
             CommandError::Route(error) => self.route_error(game, error),
@@ -92,6 +109,9 @@ impl Texts {
                 self.fill("refused-too-dear", [("short", money(short).into())])
             }
             CommandError::NotYours => self.say("refused-not-yours"),
+            CommandError::Rules(RulesError::Gateway(_)) => self.say("refused-gateway"),
+            CommandError::Rules(RulesError::SpeedLimit(_)) => self.say("refused-off-map"),
+            CommandError::Rules(RulesError::TooManyPlaces) => self.say("refused-out-of-range"),
             CommandError::Rules(_) => self.say("refused-deadline"),
             CommandError::NoCredit => self.say("refused-no-credit"),
             CommandError::EditorOnly => self.say("refused-editor-only"),
@@ -113,6 +133,9 @@ impl Texts {
             RouteError::TooTight { from, to } => {
                 self.fill("too-tight-for-train", [("from", name(from)), ("to", name(to))])
             }
+            RouteError::NoCrossover { station } => {
+                self.fill("no-crossover", [("station", name(station))])
+            }
             RouteError::NoRoute { from, to } => {
                 self.fill("no-route", [("from", name(from)), ("to", name(to))])
             }
@@ -122,7 +145,15 @@ impl Texts {
     /// What a train is doing, or what it waits for.
     pub fn status(&self, game: &Game, status: &TrainStatus) -> String {
         let key = match &status.wait {
+            None if status.yard.is_some() => "train-empty",
             None => "train-running",
+            Some(Wait::Departure(_) | Wait::NoService | Wait::Boarding)
+                if status.yard.is_some() =>
+            {
+                "wait-in-yard"
+            }
+            Some(Wait::Joining(_)) => "wait-joining",
+            Some(Wait::Beyond(_)) => "wait-beyond",
             Some(Wait::Boarding) => "wait-boarding",
             Some(Wait::Departure(_)) if status.is_on_track => "wait-departure",
             Some(Wait::Departure(_)) => "wait-stabled",
@@ -142,7 +173,9 @@ impl Texts {
             .as_ref()
             .and_then(Wait::other_train)
             .map(|train| game.rail().train_name(train));
-        let time = if let Some(Wait::Departure(time) | Wait::Repair(time)) = status.wait {
+        let time = if let Some(Wait::Departure(time) | Wait::Repair(time) | Wait::Beyond(time)) =
+            status.wait
+        {
             time
         } else {
             0

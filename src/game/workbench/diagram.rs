@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bevy_egui::egui::{self, CursorIcon, Key, Rect, Response, Sense, Ui, pos2, vec2};
-use ensen_planning::Journal;
+use ensen_planning::{Journal, services};
 use ensen_sim::{Clock, ClockTime, Command, DAY, Game, Line, LineId, TripId};
 
 use super::Bench;
@@ -179,6 +179,15 @@ impl Diagram {
             Some(grip) if response.secondary_clicked() => {
                 bench.requests.extend(grip.toggle(bench).map(Into::into))
             }
+            None if response.secondary_clicked()
+                && let Some(at) = pointer =>
+            {
+                let time = chart.span.start
+                    + f64::from(at.x - chart.area.left()) * chart.seconds_per_point();
+                let trip =
+                    TripId { line: bench.line, start: (time / 60.0).round() as ClockTime * 60 };
+                bench.requests.extend(toggled_trip(bench, trip).map(Into::into));
+            }
             Some(Grip::Ran(train)) if response.clicked() => bench.view.following = Some(train),
             _ if response.clicked() => {
                 bench.view.following = held.and_then(|(trip, _)| game.rail().train_for(trip))
@@ -190,10 +199,21 @@ impl Diagram {
             return false;
         }
         let dragged = self.dragged(&game.clock()).filter(|_| !is_called_off);
-        bench.requests.extend(dragged.map(|(id, line)| Command::SetLine(id, Some(line)).into()));
+        bench.requests.extend(
+            dragged.map(|(id, line)| services::change_with_portions(game, id, line).into()),
+        );
         self.drag = None;
         true
     }
+}
+
+/// Cancels a trip that is still to come, or adds one, for that day only.
+fn toggled_trip(bench: &Bench, trip: TripId) -> Option<Command> {
+    let now = bench.game.clock().now();
+    let mut line =
+        bench.game.line(trip.line).filter(|_| trip.start > now && !bench.is_editing)?.clone();
+    line.toggle_trip(trip.start, now);
+    Some(Command::SetLine(trip.line, Some(line)))
 }
 
 impl Drag {
@@ -225,6 +245,7 @@ impl Grip {
             Self::Trip(trip) => ("diagram-trip", trip),
             Self::Stop(trip, _) => ("diagram-stop", trip),
             Self::Pass(trip, _) => ("diagram-pass", trip),
+            Self::Cancelled(trip) => ("diagram-cancelled", trip),
             Self::Ran(train) => {
                 return bench.texts.fill(
                     "diagram-ran",
@@ -235,12 +256,13 @@ impl Grip {
         bench.texts.fill(key, [("trip", bench.texts.trip(bench.game, trip).into())])
     }
 
-    /// Between calling at a station and running through it.
+    /// Between calling at a station and running through it, or between running and not.
     fn toggle(self, bench: &Bench) -> Option<Command> {
         let (trip, station) = match self {
             Self::Stop(trip, call) => (trip, bench.game.line(trip.line)?.call(call).station),
             Self::Pass(trip, station) => (trip, station),
-            _ => return None,
+            Self::Trip(trip) | Self::Cancelled(trip) => return toggled_trip(bench, trip),
+            Self::Ran(_) => return None,
         };
         let line =
             bench.survey.corridor.with_stop_toggled(bench.survey.schedule(trip.line)?, station)?;

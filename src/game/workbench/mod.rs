@@ -4,6 +4,7 @@ mod chart;
 mod conflicts;
 mod delays;
 mod diagram;
+mod duties;
 mod export;
 mod platforms;
 mod rehearsal;
@@ -48,14 +49,16 @@ pub enum Pane {
     #[default]
     Conflicts,
     Platforms,
+    Duties,
     Solver,
     Rehearsal,
     Delays,
 }
 
-const PANES: [(Pane, &str); 5] = [
+const PANES: [(Pane, &str); 6] = [
     (Pane::Conflicts, "pane-conflicts"),
     (Pane::Platforms, "pane-platforms"),
+    (Pane::Duties, "pane-duties"),
     (Pane::Solver, "pane-solver"),
     (Pane::Rehearsal, "pane-rehearsal"),
     (Pane::Delays, "pane-delays"),
@@ -80,6 +83,8 @@ pub struct Workbench {
 /// What the diagram and the panes work with.
 struct Bench<'a> {
     game: &'a Game,
+    /// Whose corridor it is.
+    line: LineId,
     is_editing: bool,
     journal: &'a Journal,
     texts: &'a Texts,
@@ -204,6 +209,7 @@ fn show(
         let conflicts = workbench.conflicts.of(&survey, game.clock().now(), dragged);
         let mut bench = Bench {
             game,
+            line,
             is_editing: session.is_editing(),
             journal: &session.journal,
             texts: &texts,
@@ -224,6 +230,7 @@ fn show(
                 Pane::Platforms => {
                     workbench.platforms.show(ui, &bench, workbench.diagram.span(game))
                 }
+                Pane::Duties => duties::show(ui, &bench),
                 Pane::Solver => workbench.solver.show(ui, &mut bench, session.changes),
                 Pane::Rehearsal => rehearsal.show(ui, &mut bench),
                 Pane::Delays => delays::show(ui, &mut bench),

@@ -19,6 +19,7 @@ pub(super) enum Grip {
     Stop(TripId, usize),
     /// A station that it runs through.
     Pass(TripId, StationId),
+    Cancelled(TripId),
     Ran(VehicleId),
 }
 
@@ -107,6 +108,23 @@ impl Sheet {
                 }
             }
             let strokes = corridor.strokes(schedule);
+            for (&start, stroke) in schedule
+                .line
+                .cancelled
+                .iter()
+                .flat_map(|start| strokes.iter().map(move |it| (start, it)))
+            {
+                let ends = self.ends(start, stroke);
+                if self.chart.area.intersects(Rect::from_points(&ends).expand(1.0)) {
+                    self.painter.extend(egui::Shape::dashed_line(
+                        &ends,
+                        egui::Stroke::new(1.0, colour.gamma_multiply(0.6)),
+                        3.0,
+                        4.0,
+                    ));
+                    offer(Grip::Cancelled(TripId { line, start }), ends, 0.0);
+                }
+            }
             for start in schedule.starts(&times) {
                 let trip = TripId { line, start };
                 for (index, stroke) in strokes.iter().enumerate() {

@@ -1,10 +1,10 @@
 //! Asking for a service, and taking up the answer.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::tasks::Task;
 use bevy_egui::egui::{LayerId, Ui};
-use ensen_planning::{Answer, Remedy, Wish, Work, defaults};
+use ensen_planning::{Answer, Remedy, Solution, Wish, Work, defaults};
 use ensen_sim::{Command, Line, LineId, TimeOfDay};
 
 use super::Bench;
@@ -17,6 +17,9 @@ pub struct Solver {
     /// Whether each line is wished for, and how often.
     rows: BTreeMap<LineId, (bool, u16)>,
     hours: [TimeOfDay; 2],
+    is_thinned: bool,
+    /// Of the three parts of an answer, those that have been asked for.
+    parts: u8,
     /// With the count of commands at the time. A job and an answer last only while both still hold.
     asked: Option<(Wish, u64)>,
     job: Option<Task<Answer>>,
@@ -28,6 +31,8 @@ impl Default for Solver {
         Self {
             rows: BTreeMap::new(),
             hours: [defaults::FIRST_TRAIN, defaults::LAST_TRAIN],
+            is_thinned: false,
+            parts: 0,
             asked: None,
             job: None,
             answer: None,
@@ -38,11 +43,19 @@ impl Default for Solver {
 impl Solver {
     pub(super) fn show(&mut self, ui: &mut Ui, bench: &mut Bench, changes: u64) {
         if let Some(answer) = tasks::finished(&mut self.job) {
-            // That it is impossible is told at once. Looking for a remedy takes longer.
-            let is_unmet = self.answer.is_none() && matches!(answer, Answer::Impossible { .. });
+            // That it is impossible is told at once. What would do instead takes longer to find.
+            self.parts += 1;
+            let (is_unmet, part) =
+                (self.parts <= 3 && matches!(answer, Answer::Impossible { .. }), self.parts);
             self.job = self.asked.clone().filter(|_| is_unmet).map(|(wish, _)| {
                 let (game, answer) = (bench.game.clone(), answer.clone());
-                tasks::spawn(move || wish.with_remedy(answer, &game))
+                tasks::spawn(move || {
+                    if part == 2 {
+                        wish.with_nearest(answer, &game)
+                    } else {
+                        wish.with_remedy(answer, &game)
+                    }
+                })
             });
             self.answer = Some(answer);
         }
@@ -67,7 +80,7 @@ impl Solver {
                 (Wish { first: self.hours[0], last: self.hours[1], ..wish }, bench.game);
             if row.inner {
                 let (wish, game) = (wish.clone(), game.clone());
-                (self.asked, self.answer) = (Some((wish.clone(), changes)), None);
+                (self.asked, self.answer, self.parts) = (Some((wish.clone(), changes)), None, 1);
                 self.job = Some(tasks::spawn(move || wish.attempt(&game)));
             }
             match &self.answer {
@@ -80,7 +93,9 @@ impl Solver {
 
     fn wish(&mut self, ui: &mut Ui, bench: &Bench) -> Wish {
         let mut intervals = BTreeMap::new();
-        for (id, schedule) in bench.survey.schedules() {
+        for (id, schedule) in
+            bench.survey.schedules().filter(|(_, it)| it.line.coupled_to.is_none())
+        {
             let line = &schedule.line;
             let timed = line
                 .timetable
@@ -89,7 +104,7 @@ impl Solver {
                 .map(|period| period.every);
 
             let usual = timed
-                .unwrap_or(defaults::interval(line, Some(schedule.round())))
+                .unwrap_or(defaults::interval(line, Some(schedule.round_time())))
                 .min(Wish::LONGEST_INTERVAL);
             let (is_wished, minutes) = self.rows.entry(id).or_insert((true, usual));
             ui.horizontal(|ui| {
@@ -101,17 +116,23 @@ impl Solver {
             });
             intervals.extend(is_wished.then_some((id, *minutes)));
         }
-        Wish { intervals, first: self.hours[0], last: self.hours[1] }
+        ui.checkbox(&mut self.is_thinned, bench.texts.say("solver-off-peak"));
+        Wish {
+            intervals,
+            first: self.hours[0],
+            last: self.hours[1],
+            off_peak: 1 + u16::from(self.is_thinned),
+        }
     }
 }
 
 /// What the trains come to, beyond those that the lines have.
-fn fleet_price(bench: &Bench, lines: &[(LineId, Line)]) -> i64 {
+fn fleet_price(bench: &Bench, Solution { lines, .. }: &Solution) -> i64 {
     let price = |line: &Line| line.fleet_price(bench.game.world().catalogue());
     lines.iter().map(|(id, line)| price(line) - bench.game.line(*id).map_or(0, price)).sum()
 }
 
-fn offer(ui: &mut Ui, bench: &mut Bench, key: &str, price: i64, commands: Vec<Command>) {
+fn offer(ui: &mut Ui, bench: &mut Bench, words: String, price: i64, commands: Vec<Command>) {
     let price = Some(price)
         .filter(|&price| price != 0 && !bench.is_editing)
         .map(|price| match price {
@@ -119,7 +140,7 @@ fn offer(ui: &mut Ui, bench: &mut Bench, key: &str, price: i64, commands: Vec<Co
             _ => money(price),
         })
         .map(|price| format!("  ·  {price}"));
-    let text = bench.texts.say(key) + &price.unwrap_or_default();
+    let text = words + &price.unwrap_or_default();
     if ui.horizontal(|ui| main_button(ui, text)).inner.clicked() {
         bench.requests.push(Request::All(commands));
     }
@@ -129,13 +150,32 @@ fn tell(ui: &mut Ui, bench: &mut Bench, (wish, answer): (&Wish, &Answer), is_sea
     let (game, texts) = (bench.game, bench.texts);
     let name = |station| game.world().station_name(station).into();
     match answer {
-        Answer::Solved(lines) => {
-            let trains: u32 = lines.iter().map(|(_, line)| u32::from(line.trains)).sum();
+        Answer::Solved(solution) => {
+            let now = |id: LineId| {
+                solution.lines.iter().find(|it| it.0 == id).map(|it| &it.1).or(game.line(id))
+            };
+            let owners = wish
+                .intervals
+                .keys()
+                .flat_map(|&id| game.rail().family(id).take(1).chain(game.rail().portions_of(id)));
+            let trains: u32 = BTreeSet::from_iter(owners)
+                .into_iter()
+                .filter_map(now)
+                .map(|line| u32::from(line.trains))
+                .sum();
             ui.colored_label(theme::GAIN, texts.fill("solver-solved", [("trains", trains.into())]));
-            let commands = lines.iter().map(|(id, line)| Command::SetLine(*id, Some(line.clone())));
-            offer(ui, bench, "solver-use", fleet_price(bench, lines), commands.collect());
+            if !solution.namings.is_empty() {
+                ui.weak(texts.fill("solver-loops", [("count", solution.namings.len().into())]));
+            }
+            offer(
+                ui,
+                bench,
+                texts.say("solver-use"),
+                fleet_price(bench, solution),
+                solution.commands().collect(),
+            );
         }
-        Answer::Impossible { bottleneck, remedy } => {
+        Answer::Impossible { bottleneck, nearest, remedy } => {
             let [from, to] = bottleneck.between;
             let key = if from == to { "solver-full-station" } else { "solver-full-track" };
             let load = ((bottleneck.load * 100.0).round() as i64).into();
@@ -145,13 +185,28 @@ fn tell(ui: &mut Ui, bench: &mut Bench, (wish, answer): (&Wish, &Answer), is_sea
             {
                 bench.view.go_to_tile(bottleneck.at, game.world());
             }
-            if !wish.is_in_step() {
+            if let Some((nearest, solution)) = nearest {
+                let minutes: Vec<String> = BTreeSet::from_iter(nearest.intervals.values())
+                    .iter()
+                    .map(|it| it.to_string())
+                    .collect();
+                let words = texts.fill("solver-nearest", [("minutes", minutes.join(" / ").into())]);
+                offer(
+                    ui,
+                    bench,
+                    words,
+                    fleet_price(bench, solution),
+                    solution.commands().collect(),
+                );
+            } else if !wish.is_in_step() {
                 ui.weak(texts.say("solver-out-of-step"));
             }
             match remedy {
                 Some(remedy) => propose(ui, bench, remedy),
                 None if is_searching => drop(ui.spinner()),
-                None if wish.is_in_step() => drop(ui.weak(texts.say("solver-no-remedy"))),
+                None if wish.is_in_step() && nearest.is_none() => {
+                    drop(ui.weak(texts.say("solver-no-remedy")))
+                }
                 None => {}
             }
         }
@@ -186,8 +241,8 @@ fn propose(ui: &mut Ui, bench: &mut Bench, remedy: &Remedy) {
     offer(
         ui,
         bench,
-        "solver-build",
-        remedy.price + fleet_price(bench, &remedy.lines),
+        texts.say("solver-build"),
+        remedy.price + fleet_price(bench, &remedy.solution),
         remedy.commands().collect(),
     );
 }

@@ -12,7 +12,7 @@ use ensen_world::{
 
 same_variants!(store_bed, restore_bed: Bed <=> Bed { Ground, Viaduct, Bridge, Tunnel });
 same_variants!(store_signal, restore_signal: SignalRule <=> Signal { Automatic, Always, Never });
-same_variants!(store_style, restore_style: PlatformStyle <=> PlatformStyle { Open, Canopy, Shed });
+same_variants!(store_style, restore_style: PlatformStyle <=> PlatformStyle { Open, Canopy, Shed, Siding });
 same_variants!(store_sides, restore_sides: Sides <=> Sides { Left, Right, Both });
 
 pub fn store(world: &World) -> stored::Map {

@@ -6,7 +6,8 @@ use std::fmt;
 use ensen_art::Colour;
 use ensen_mapgen::{LandStyle, Shaping, Waterworks};
 use ensen_sim::{
-    Goal, Line, Mishaps, ScenarioRules, Side, StartCamera, TimeOfDay, Timetable, Words,
+    Gateway, Goal, Line, Mishaps, ScenarioRules, Side, SpeedLimit, StartCamera, TimeOfDay,
+    Timetable, Words,
 };
 use ensen_stored::at_most;
 use ensen_world::generate::{Area, GroundKind};
@@ -68,6 +69,10 @@ pub struct Scenario {
     pub keep: Side,
     #[serde(default)]
     pub mishaps: Mishaps,
+    #[serde(default, deserialize_with = "at_most::<{ Gateway::MAX_COUNT }, _, _>")]
+    pub gateways: Vec<Gateway>,
+    #[serde(default, deserialize_with = "at_most::<{ SpeedLimit::MAX_COUNT }, _, _>")]
+    pub speed_limits: Vec<SpeedLimit>,
     #[serde(default)]
     pub woods: f32,
     #[serde(default)]
@@ -170,6 +175,9 @@ pub struct TrackSpec {
     pub one_way: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub closed: bool,
+    /// It may climb a step in one tile.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub steep: bool,
     /// By their corners.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub curves: BTreeMap<TilePos, (u8, u8)>,
@@ -323,8 +331,19 @@ pub struct LineSpec {
     pub stops: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub circular: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub one_way: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pattern_of: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub coupled_to: Option<String>,
+    /// A pattern has neither this nor the next three.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub stock: String,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub cars: u8,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub yard: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trains: Option<u16>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -347,6 +366,14 @@ pub struct StopSpec {
     pub dwell_back: Option<u16>,
     #[serde(skip_serializing_if = "is_default")]
     pub platforms: Vec<u8>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub platforms_back: Vec<u8>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub leaves: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub leaves_back: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub wait_only: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub overtaken_by: Option<String>,
     #[serde(skip_serializing_if = "is_default")]

@@ -53,6 +53,40 @@ impl<'a> Directory<'a> {
         }
     }
 
+    fn yard(&self, name: &str) -> Result<StationId, String> {
+        let station = self.station(name)?;
+        self.world
+            .is_yard(station)
+            .then_some(station)
+            .ok_or_else(|| format!("{name:?} is no yard; give it `style: Siding`"))
+    }
+
+    /// That of a pattern stands in for its line's, which it takes when it joins the game.
+    fn formation(&self, spec: &LineSpec) -> Result<Formation, Fault> {
+        let own = [
+            ("stock", !spec.stock.is_empty()),
+            ("cars", spec.cars > 0),
+            ("trains", spec.trains.is_some()),
+            ("yard", spec.yard.is_some()),
+        ];
+        match (&spec.pattern_of, own.into_iter().find(|it| it.1)) {
+            (Some(line), Some((field, _))) => Err((
+                place![field],
+                format!("a pattern is run by the trains of {line:?}; leave this out"),
+            )),
+            (Some(_), None) => Ok(Formation { stock: 0, cars: 1 }),
+            (None, _) if spec.stock.is_empty() => Err((
+                Vec::new(),
+                "a line needs `stock` and `cars`, unless it has `pattern_of`".to_owned(),
+            )),
+            (None, _) => {
+                let stock = find_stock(self.world.catalogue(), &spec.stock)
+                    .map_err(|cause| (place!["stock"], cause))?;
+                Ok(Formation { stock, cars: spec.cars })
+            }
+        }
+    }
+
     /// The places of its faults count from the line itself.
     pub fn resolve(&self, id: LineId, spec: &LineSpec) -> Result<Line, Vec<Fault>> {
         let visits = visits(&spec.stops);
@@ -76,22 +110,34 @@ impl<'a> Directory<'a> {
                     dwell: options.dwell.or(spec.dwell),
                     dwell_back: options.dwell_back,
                     platforms: options.platforms,
+                    platforms_back: options.platforms_back,
+                    leaves: [options.leaves, options.leaves_back],
+                    is_wait_only: options.wait_only,
                     hold,
                 }),
             }
         }
-        let stock = find_stock(self.world.catalogue(), &spec.stock)
-            .map_err(|cause| faults.push((place!["stock"], cause)));
-        let (Ok(stock), true) = (stock, faults.is_empty()) else { return Err(faults) };
+        let mut other = |field: &str, name: &Option<String>| {
+            self.line(name.as_ref()?).map_err(|cause| faults.push((place![field], cause))).ok()
+        };
+        let (pattern_of, coupled_to) =
+            (other("pattern_of", &spec.pattern_of), other("coupled_to", &spec.coupled_to));
+        let yard = spec.yard.as_ref().and_then(|name| {
+            self.yard(name).map_err(|cause| faults.push((place!["yard"], cause))).ok()
+        });
+        let formation = self.formation(spec).map_err(|fault| faults.push(fault));
+        let (Ok(formation), true) = (formation, faults.is_empty()) else { return Err(faults) };
+        let colour = spec.colour.map_or(Line::colour_for(id), |colour| colour.0);
         let line = Line {
-            name: spec.name.clone(),
-            colour: spec.colour.map_or(Line::colour_for(id), |colour| colour.0),
-            stops,
             is_circular: spec.circular,
-            formation: Formation { stock, cars: spec.cars },
-            trains: spec.trains.unwrap_or(1),
+            is_one_way: spec.one_way,
+            trains: spec.trains.unwrap_or(u16::from(pattern_of.is_none())),
             timetable: spec.timetable.clone(),
             surcharge: spec.surcharge,
+            pattern_of,
+            coupled_to,
+            yard,
+            ..Line::new(spec.name.clone(), colour, stops, formation)
         };
         line.check(self.world).map(|()| line).map_err(|error| vec![(Vec::new(), error.to_string())])
     }
@@ -103,6 +149,19 @@ fn visits(stops: &[String]) -> Vec<String> {
         format!("{name} #{}", stops[..=index].iter().filter(|other| *other == name).count())
     };
     stops.iter().take(Line::MAX_STOPS + 1).enumerate().map(visit).collect()
+}
+
+type Resolved = Vec<(usize, Result<Line, Vec<Fault>>)>;
+
+/// Once each line is sound by itself, gives patterns their lines' trains and checks how all belong together.
+fn with_relations(resolved: Resolved) -> Resolved {
+    let Ok(lines) = resolved.iter().map(|(_, line)| line.clone()).collect() else {
+        return resolved;
+    };
+    let checked = Line::related(lines)
+        .into_iter()
+        .map(|line| line.map_err(|error| vec![(Vec::new(), error.to_string())]));
+    resolved.into_iter().map(|it| it.0).zip(checked).collect()
 }
 
 impl Site<'_> {
@@ -140,14 +199,25 @@ impl Site<'_> {
             let lines = kept.iter().map(|&(id, (index, spec))| {
                 (index, directory.resolve(id, &spec.among(&directory, &names)))
             });
-            lines.collect::<Vec<_>>()
+            with_relations(lines.collect())
         };
         let mut lines = resolve(&is_kept);
-        if lines.iter().any(|(_, line)| line.is_err()) {
+        while lines.iter().any(|(_, line)| line.is_err()) {
             for (index, faults) in
                 lines.into_iter().filter_map(|(index, line)| Some((index, line.err()?)))
             {
-                let follows = |(path, _): &Fault| matches!(path[..], [_, Step::Item(stop)] if left_out.contains(&specs[index].stops[stop]));
+                let spec = &specs[index];
+                // What is only missing because of another fault is not told again.
+                let follows = |(path, _): &Fault| match path[..] {
+                    [_, Step::Item(stop)] => left_out.contains(&spec.stops[stop]),
+                    _ if *path == place!["yard"] => {
+                        spec.yard.as_ref().is_some_and(|it| left_out.contains(it))
+                    }
+                    _ => {
+                        *path == place!["pattern_of"]
+                            && spec.pattern_of.as_ref().is_some_and(|it| names.contains(it))
+                    }
+                };
                 errors.extend(
                     faults
                         .into_iter()
@@ -172,6 +242,7 @@ impl LineSpec {
         {
             other.take_if(|name| typed.contains(name) && directory.line(name).is_err());
         }
+        spec.coupled_to.take_if(|name| typed.contains(name) && directory.line(name).is_err());
         spec
     }
 
@@ -183,7 +254,7 @@ impl LineSpec {
         self.at = at
             .map(|(key, it)| (visits.get(&key).cloned().unwrap_or_else(|| renamed(&key)), it))
             .collect();
-        self.stops = stops;
+        (self.stops, self.yard) = (stops, self.yard.as_ref().map(renamed));
     }
 
     /// A game's lines, each as near to how it was `typed` as gives the same line.
@@ -206,10 +277,14 @@ impl LineSpec {
             for habit in habits {
                 let mut nearer = spec.clone();
                 habit(&mut nearer, old);
-                if directory
-                    .resolve(id, &nearer.among(&directory, left_out))
-                    .is_ok_and(|same| same == *line)
-                {
+                if directory.resolve(id, &nearer.among(&directory, left_out)).is_ok_and(|same| {
+                    let same = match line.pattern_of.and_then(|head| game.line(head)) {
+                        Some(head) => same.following(head),
+                        None => same,
+                    };
+                    Line { cancelled: line.cancelled.clone(), extras: line.extras.clone(), ..same }
+                        == *line
+                }) {
                     spec = nearer;
                 }
             }
@@ -227,15 +302,20 @@ impl LineSpec {
         let dwell = line.stops[0]
             .dwell
             .filter(|&first| line.stops.iter().all(|stop| stop.dwell == Some(first)));
-        let mut at = BTreeMap::new();
+        let name_of = |other: LineId| game.line(other).map(|line| line.name.clone());
+        let (mut at, own) = (BTreeMap::new(), Some(line).filter(|it| it.pattern_of.is_none()));
         for ((stop, name), visit) in line.stops.iter().zip(&stops).zip(visits(&stops)) {
             let mut options = StopSpec {
                 dwell: stop.dwell.filter(|_| dwell.is_none()),
                 dwell_back: stop.dwell_back,
                 platforms: stop.platforms.clone(),
+                platforms_back: stop.platforms_back.clone(),
+                leaves: stop.leaves[0],
+                leaves_back: stop.leaves[1],
+                wait_only: stop.is_wait_only,
                 ..StopSpec::default()
             };
-            let name_of = |other: LineId| game.line(other).map(|line| line.name.clone());
+
             match stop.hold {
                 Some(Hold::ToBeOvertakenBy(other)) => options.overtaken_by = name_of(other),
                 Some(Hold::ToConnectWith(other)) => options.connects_with = name_of(other),
@@ -251,9 +331,14 @@ impl LineSpec {
             colour: Some(Colour(line.colour)),
             stops,
             circular: line.is_circular,
-            stock: line.formation.stock(game.world().catalogue()).name.clone(),
-            cars: line.formation.cars,
-            trains: Some(line.trains),
+            one_way: line.is_one_way,
+            pattern_of: line.pattern_of.and_then(name_of),
+            coupled_to: line.coupled_to.and_then(name_of),
+            stock: own
+                .map_or_default(|it| it.formation.stock(game.world().catalogue()).name.clone()),
+            cars: own.map_or(0, |it| it.formation.cars),
+            yard: own.and_then(|it| Some(game.world().station(it.yard?)?.name.clone())),
+            trains: own.map(|it| it.trains),
             dwell,
             at,
             timetable: line.timetable.clone(),
@@ -278,6 +363,10 @@ pub(crate) fn describe(world: &World, error: RouteError) -> String {
             "this line's trains are so long that they would run into themselves between {:?} and {:?}",
             name(from),
             name(to)
+        ),
+        RouteError::NoCrossover { station } => format!(
+            "this line's trains cannot turn back at {:?}; it needs a crossover there",
+            name(station)
         ),
         RouteError::NoRoute { from, to } => {
             format!("no track leads from {:?} on to {:?}", name(from), name(to))

@@ -69,20 +69,31 @@ impl Scenario {
             is_tutorial: self.tutorial,
             keep: self.keep,
             mishaps: self.mishaps,
+            gateways: self.gateways.clone(),
+            speed_limits: self.speed_limits.clone(),
         };
-        faults.extend(rules.faults().map(|fault| {
-            let field = match fault {
-                RulesError::Day => "day",
-                RulesError::ClockRate => "clock_rate",
-                RulesError::Credit => "credit",
-                RulesError::Share => "goals",
-                RulesError::Deadline => "deadline",
-                RulesError::Stock => "stock",
-                RulesError::Camera => "camera",
-                RulesError::Start => "start",
-            };
-            (place![field], fault.to_string())
-        }));
+        faults.extend(rules.faults().chain(rules.faults_of_places(map).filter(|_| is_map)).map(
+            |fault| {
+                let field = match fault {
+                    RulesError::Day => "day",
+                    RulesError::ClockRate => "clock_rate",
+                    RulesError::Credit => "credit",
+                    RulesError::Share => "goals",
+                    RulesError::Deadline => "deadline",
+                    RulesError::Stock => "stock",
+                    RulesError::Camera => "camera",
+                    RulesError::Start => "start",
+                    RulesError::Gateway(index) => {
+                        return (place!["gateways", index], fault.to_string());
+                    }
+                    RulesError::SpeedLimit(index) => {
+                        return (place!["speed_limits", index], fault.to_string());
+                    }
+                    RulesError::TooManyPlaces => "gateways",
+                };
+                (place![field], fault.to_string())
+            },
+        ));
         if faults.is_empty() { Ok(rules) } else { Err(faults) }
     }
 }

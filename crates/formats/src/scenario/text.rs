@@ -57,6 +57,8 @@ impl Scenario {
             tutorial 0, false;
             keep 0, false;
             mishaps 0, false;
+            gateways 1, false;
+            speed_limits 1, false;
             woods 0, true;
             snow_line 0, false;
             terrain if matches!(self.terrain, Terrain::Rows(_)) { 2 } else { 0 }, true;

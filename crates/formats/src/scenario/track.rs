@@ -60,7 +60,7 @@ impl TrackSpec {
         let waypoint =
             |&Point(at, level): &Point| Waypoint { at, level, arms: self.curves.get(&at).copied() };
         let points: Vec<Waypoint> = self.through.iter().map(waypoint).collect();
-        let mut pieces = course(&points, self.first_level(world), radius)
+        let mut pieces = course(&points, self.first_level(world), (radius, self.steep))
             .map_err(|(index, error)| at_point(index, error))?;
 
         let curves = pieces.iter().filter(|(_, piece)| piece.radius_m().is_some());

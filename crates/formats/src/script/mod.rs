@@ -2,6 +2,7 @@
 
 mod v1;
 
+use ensen_world::TrackWish;
 use std::path::Path;
 
 use ensen_planning::{StationWish, defaults};
@@ -38,6 +39,8 @@ enum Move {
         to: Point,
         #[serde(default)]
         double: bool,
+        #[serde(default)]
+        steep: bool,
     },
     Station {
         name: String,
@@ -190,8 +193,9 @@ impl Move {
             || Directory::new(world, game.lines().map(|(id, line)| (id, line.name.as_str())));
         Ok(Some(match *self {
             Self::Until(..) | Self::Command { .. } | Self::Do { .. } => return Ok(None),
-            Self::Track { from, to, double } => {
-                let pieces = world.find_track(anchor(world, from)?, anchor(world, to)?, double);
+            Self::Track { from, to, double, steep } => {
+                let wish = TrackWish { is_double: double, is_steep: steep };
+                let pieces = world.find_track(anchor(world, from)?, anchor(world, to)?, wish);
                 Command::Build(Order::Track(pieces.map_err(|refusal| refusal.to_string())?))
             }
             Self::Station { ref name, from, to, tracks, terminus } => {

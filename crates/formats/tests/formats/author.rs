@@ -100,16 +100,19 @@ impl Author {
             Some(Stop { dwell: self.0.random::<bool>().then_some(90), hold, ..Stop::at(station) })
         };
         let stops = (0..4).take(2 + usize::from(id.0) % 3).filter_map(&mut stop).collect();
-        let line = Line {
-            name: self.name(),
-            colour: self.0.random(),
-            stops,
-            is_circular: false,
-            formation: Formation { stock: 1, cars: 1 },
-            trains: 1,
-            timetable: None,
-            surcharge: 0,
-        };
+        let mut line =
+            Line::new(self.name(), self.0.random(), stops, Formation { stock: 1, cars: 1 });
+        // Half are of the kinds that only a timetable allows.
+        if id.0 % 2 == 1 || id.0 == 0 {
+            let (kind, other) = (self.0.random_range(0..4), Some(LineId(0)).filter(|&it| it != id));
+            (line.timetable, line.is_one_way) = (Some(Default::default()), kind == 0);
+            (line.pattern_of, line.coupled_to) =
+                (other.filter(|_| kind == 1), other.filter(|_| kind == 2));
+            if let Some(stop) = line.stops.last_mut().filter(|_| kind == 3) {
+                (stop.leaves, stop.is_wait_only, stop.platforms_back) =
+                    ([Some(900), Some(1800)], true, vec![1]);
+            }
+        }
         Command::SetLine(id, self.0.random_ratio(3, 4).then_some(line))
     }
 
@@ -140,7 +143,7 @@ impl Author {
                     .find_track(
                         anchor(world, at),
                         anchor(world, self.near(at, 20)),
-                        self.0.random(),
+                        ensen_world::TrackWish::usual(self.0.random()),
                     )
                     .ok()?,
             ),

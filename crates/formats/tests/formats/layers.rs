@@ -37,8 +37,11 @@ pub fn build(game: &mut Game, order: Order) {
 }
 
 pub fn lay(game: &mut Game, from: (i32, i32), to: (i32, i32)) {
-    let pieces =
-        game.world().find_track(anchor(game.world(), from), anchor(game.world(), to), false);
+    let pieces = game.world().find_track(
+        anchor(game.world(), from),
+        anchor(game.world(), to),
+        ensen_world::TrackWish::usual(false),
+    );
     build(game, Order::Track(pieces.unwrap()));
 }
 
@@ -158,7 +161,10 @@ fn taking_part_of_a_thing_away_changes_only_its_entry() {
 fn track_that_climbs_and_bends_takes_one_entry() {
     let saved = edited("(version: 2, size: (96, 64))", |game| {
         let ends = [((4, 10), 1), ((80, 50), 6)].map(|(at, level)| Anchor { at: at.into(), level });
-        let pieces = game.world().find_track(ends[0], ends[1], false).unwrap();
+        let pieces = game
+            .world()
+            .find_track(ends[0], ends[1], ensen_world::TrackWish::usual(false))
+            .unwrap();
         build(game, Order::Track(pieces));
     });
     assert_eq!((saved.matches("through").count(), saved.lines().count()), (1, 5), "{saved}");

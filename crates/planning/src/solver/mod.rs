@@ -1,38 +1,64 @@
 //! Finds a repeating timetable with no conflict for lines at wished intervals.
+//!
+//! It tries the likeliest platforms first, then lets the search choose them, and then does both
+//! again with a wait at every loop. What it finds is checked as any timetable is.
 
+mod bottleneck;
+mod conflicts;
 mod formula;
+mod meetings;
+mod pattern;
 mod platforms;
+mod problem;
+
 mod search;
+mod timetable;
+mod waits;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::ops::Range;
 
-use self::formula::{Formula, Pattern};
+use ensen_sim::{ClockTime, Command, DAY, Game, Line, LineId, TimeOfDay};
+
+pub use self::bottleneck::Bottleneck;
+use self::problem::Problem;
 use self::search::Failure;
-use super::{Bottleneck, Remedy, Schedule};
-use ensen_sim::{
-    Actor, ClockTime, Command, DAY, Days, Game, Line, LineId, Period, TimeOfDay, Timetable,
-};
+use crate::Remedy;
+use crate::services::Trial;
 
 /// Times are on the finest of these grids that cuts the longest interval into few enough steps.
 const GRIDS: [ClockTime; 4] = [15, 20, 30, 60];
 const USUAL_STEPS: ClockTime = 60;
-/// Track that would be held for this share of the time needs no search to rule out.
-const OVERLOADED: f64 = 1.05;
+/// So many sets of platforms are tried, and so many longer intervals.
+const PLATFORM_TRIES: usize = 4;
+const INTERVAL_TRIES: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Wish {
     /// The minutes between each line's trains. Other lines with a timetable are kept clear of.
+    /// A portion goes with its host.
     pub intervals: BTreeMap<LineId, u16>,
     pub first: TimeOfDay,
     pub last: TimeOfDay,
+    /// Outside the weekday peaks, one in so many of the trains runs.
+    pub off_peak: u16,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Solution {
+    /// They name the loops at which trains are to wait, and cost nothing.
+    pub namings: Vec<Command>,
+    /// With their timetables, stops, platforms and numbers of trains.
+    pub lines: Vec<(LineId, Line)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
-    /// With their timetables, stops, platforms and numbers of trains.
-    Solved(Vec<(LineId, Line)>),
+    Solved(Solution),
     Impossible {
         bottleneck: Bottleneck,
+        /// With the least longer intervals that fit.
+        nearest: Option<(Wish, Solution)>,
         remedy: Option<Remedy>,
     },
     /// The search was given up.
@@ -40,114 +66,159 @@ pub enum Answer {
     CannotRun(LineId),
 }
 
+pub(crate) enum Outcome {
+    Solved(Solution),
+    /// With the last problem that was tried, and its busiest place.
+    Impossible(Box<Problem>, Bottleneck),
+    Undecided,
+    CannotRun(LineId),
+}
+
+impl Solution {
+    pub fn commands(&self) -> impl Iterator<Item = Command> {
+        let lines = self.lines.iter().map(|(id, line)| Command::SetLine(*id, Some(line.clone())));
+        self.namings.iter().cloned().chain(lines)
+    }
+}
+
 impl Wish {
     pub const LONGEST_INTERVAL: u16 = 120;
 
     /// The seconds of which all its times are multiples.
     pub fn grid(&self) -> ClockTime {
-        let longest = ClockTime::from(self.intervals.values().copied().max().unwrap_or(0)) * 60;
+        let longest = ClockTime::from(self.longest()) * 60;
         GRIDS.into_iter().find(|grid| longest / grid <= USUAL_STEPS).unwrap_or(60)
     }
 
-    pub(super) fn seconds(&self, id: LineId) -> ClockTime {
+    fn longest(&self) -> u16 {
+        self.intervals.values().copied().max().unwrap_or(0)
+    }
+
+    fn seconds(&self, id: LineId) -> ClockTime {
         ClockTime::from(self.intervals[&id].clamp(1, Self::LONGEST_INTERVAL)) * 60
     }
 
-    /// Where it is impossible, this looks for works that would make it possible.
-    pub fn solve(&self, game: &Game) -> Answer {
-        self.with_remedy(self.attempt(game), game)
-    }
-
-    /// The second half of [`Wish::solve`], for the answer of an attempt.
-    pub fn with_remedy(&self, answer: Answer, game: &Game) -> Answer {
-        match answer {
-            Answer::Impossible { bottleneck, .. } => {
-                Answer::Impossible { remedy: Remedy::find(self, game, &bottleneck), bottleneck }
-            }
-            answer => answer,
-        }
+    fn hours(&self) -> Range<ClockTime> {
+        self.first.seconds()..self.last.seconds() + if self.last < self.first { DAY } else { 0 }
     }
 
     /// Whether its intervals repeat within the longest. Others meet at every offset, and seldom fit.
     pub fn is_in_step(&self) -> bool {
-        let longest = self.intervals.values().copied().max().unwrap_or(0);
-        self.intervals.values().all(|&minutes| longest.is_multiple_of(minutes))
+        self.intervals.values().all(|&minutes| self.longest().is_multiple_of(minutes))
     }
 
-    /// On the track as it is.
+    /// Where it is impossible, this looks for what would do instead.
+    pub fn solve(&self, game: &Game) -> Answer {
+        self.with_remedy(self.with_nearest(self.attempt(game), game), game)
+    }
+
+    /// The first part of [`Wish::solve`]: on the track as it is.
     pub fn attempt(&self, game: &Game) -> Answer {
-        if self.intervals.is_empty() {
-            return Answer::Solved(Vec::new());
-        }
-        let mut trial = game.clone();
-
-        platforms::assign(&mut trial, self);
-        let mut schedules = Vec::new();
-        for &id in self.intervals.keys() {
-            let Some(schedule) = Schedule::of(&trial, id) else { return Answer::CannotRun(id) };
-            schedules.push((id, schedule));
-        }
-        let bottleneck = Bottleneck::of(self, &trial, &schedules);
-        if bottleneck.load > OVERLOADED {
-            return Answer::Impossible { bottleneck, remedy: None };
-        }
-        let patterns: Vec<_> = schedules
-            .iter()
-            .map(|(id, schedule)| Pattern::new(schedule, self.seconds(*id), self.grid()))
-            .collect();
-        let mut formula = Formula::new(&patterns, self.grid(), &trial);
-        let others: BTreeSet<_> =
-            self.intervals.keys().flat_map(|&id| crate::survey::neighbours(&trial, id)).collect();
-        let others = others.into_iter().filter(|id| !self.intervals.contains_key(id));
-        let others: Vec<_> = others.filter_map(|id| Schedule::of(&trial, id)).collect();
-        formula.forbid_conflicts(&others, self.hours(), &trial);
-        match formula.solve() {
-            Ok(times) => {
-                let lines = schedules.iter().zip(times);
-                Answer::Solved(
-                    lines
-                        .map(|((id, schedule), times)| {
-                            (*id, self.timed(&trial, *id, schedule, &times))
-                        })
-                        .collect(),
-                )
+        match self.search(game) {
+            Outcome::Solved(solution) => Answer::Solved(solution),
+            Outcome::Impossible(problem, _) => {
+                Answer::Impossible { bottleneck: problem.blame(), nearest: None, remedy: None }
             }
-            Err(Failure::Undecided) => Answer::Undecided,
-            Err(Failure::Impossible) => Answer::Impossible { bottleneck, remedy: None },
+            Outcome::Undecided => Answer::Undecided,
+            Outcome::CannotRun(id) => Answer::CannotRun(id),
         }
     }
 
-    fn hours(&self) -> std::ops::Range<ClockTime> {
-        self.first.seconds()..self.last.seconds() + if self.last < self.first { DAY } else { 0 }
-    }
-
-    /// `times` are of leaving each call, on one trip.
-    fn timed(&self, game: &Game, id: LineId, schedule: &Schedule, times: &[ClockTime]) -> Line {
-        let (mut line, clock, every) = (schedule.line.clone(), game.clock(), self.seconds(id));
-        for call in 1..times.len() {
-            let extra = times[call]
-                - times[call - 1]
-                - (schedule.departures[call] - schedule.departures[call - 1]);
-            line.set_dwell(call, schedule.line.dwell(call, &clock) + extra, &clock);
+    /// The second part. The intervals keep their proportions as nearly as whole multiples of the shortest can.
+    pub fn with_nearest(&self, mut answer: Answer, game: &Game) -> Answer {
+        if let Answer::Impossible { bottleneck, nearest, .. } = &mut answer {
+            let shortest = self.intervals.values().copied().min().unwrap_or(1).max(1);
+            let least = ((f64::from(shortest) * bottleneck.load / problem::OVERLOADED) as u16)
+                .max(shortest);
+            let bases = std::iter::successors(Some(least), |base| Some(base + 1 + base / 20));
+            let wishes = bases.map(|base| {
+                let intervals = self
+                    .intervals
+                    .iter()
+                    .map(|(&id, &minutes)| (id, (minutes + shortest / 2) / shortest * base));
+                Self { intervals: intervals.collect(), ..self.clone() }
+            });
+            let wishes = wishes
+                .take_while(|it| it.longest() <= Self::LONGEST_INTERVAL)
+                .filter(|it| it != self);
+            *nearest = wishes.take(INTERVAL_TRIES).find_map(|wish| match wish.search(game) {
+                Outcome::Solved(solution) => Some((wish, solution)),
+                _ => None,
+            });
         }
-        let hours = self.hours();
-        let first = hours.start + (times[0] - hours.start).rem_euclid(every);
-        // The night's gap is at least one interval, so that the pattern never overlaps itself.
-        let last = hours.end.clamp(first, first + DAY - every);
-        let [first, last] =
-            [first, last].map(|time| TimeOfDay((time / 60) as u16).min(TimeOfDay::LATEST));
-        let period = Period { days: Days::Daily, first, last, every: (every / 60) as u16 };
-        let timetable = Timetable { periods: vec![period], singles: Vec::new() };
-        line.trains = timetable
-            .trains_needed(line.round_time(&schedule.route.running_seconds, &clock))
-            .min(Line::MAX_TRAINS.into()) as u16;
-        Line { timetable: Some(timetable), ..line }
+        answer
     }
-}
 
-/// On a copy, where a refusal only means that the line stays as it was.
-pub(super) fn try_line(game: &mut Game, id: LineId, line: Line) {
-    if game.apply(Actor::Editor, &Command::SetLine(id, Some(line))).is_ok() {
-        game.adapt();
+    /// The third part: works that would make it possible.
+    pub fn with_remedy(&self, mut answer: Answer, game: &Game) -> Answer {
+        if let Answer::Impossible { bottleneck, remedy, .. } = &mut answer {
+            *remedy = Remedy::find(self, game, bottleneck);
+        }
+        answer
+    }
+
+    pub(crate) fn search(&self, game: &Game) -> Outcome {
+        let mut wish = self.clone();
+        wish.intervals.retain(|&id, _| game.line(id).is_none_or(|line| line.coupled_to.is_none()));
+        if wish.intervals.is_empty() {
+            return Outcome::Solved(Solution::default());
+        }
+        let mut trial = Trial::of(game);
+        wish.clear_stops(&mut trial);
+        let outcome = wish.on_any_platforms(game, &trial);
+        if matches!(outcome, Outcome::Impossible(..)) {
+            let mut tries =
+                wish.with_longer_turns(&trial).map(|trial| wish.on_any_platforms(game, &trial));
+            if let Some(solved) = tries.find(|it| matches!(it, Outcome::Solved(_))) {
+                return solved;
+            }
+        }
+        if matches!(outcome, Outcome::Solved(_) | Outcome::CannotRun(_))
+            || !wish.add_waits(&mut trial)
+        {
+            return outcome;
+        }
+        match wish.on_any_platforms(game, &trial) {
+            Outcome::CannotRun(_) => outcome,
+            with_waits => with_waits,
+        }
+    }
+
+    /// `open` is the game with the wished lines free to take any platform.
+    fn on_any_platforms(&self, game: &Game, open: &Trial) -> Outcome {
+        let mut guessed = open.clone();
+        self.guess_platforms(&mut guessed);
+        let first = match Problem::new(self, guessed) {
+            Ok(problem) => problem,
+            Err(id) => return Outcome::CannotRun(id),
+        };
+        let mut failure = match first.solve(game) {
+            Ok(solution) => return Outcome::Solved(solution),
+            Err(failure) => failure,
+        };
+        if let Some(choosing) =
+            Problem::new(self, open.clone()).ok().and_then(Problem::with_choices)
+        {
+            let mut formula = choosing.formula(&Default::default());
+            for _ in 0..PLATFORM_TRIES {
+                if let Err(why) = formula.relax() {
+                    failure = if why == Failure::Undecided { why } else { failure };
+                    break;
+                }
+                let pinned = choosing.pinned(&formula.take_platforms());
+                if let Some(solution) =
+                    Problem::new(self, pinned).ok().and_then(|it| it.solve(game).ok())
+                {
+                    return Outcome::Solved(solution);
+                }
+            }
+        }
+        match failure {
+            Failure::Undecided => Outcome::Undecided,
+            Failure::Impossible => {
+                let busiest = first.places().swap_remove(0);
+                Outcome::Impossible(first.into(), busiest)
+            }
+        }
     }
 }

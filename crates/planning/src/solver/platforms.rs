@@ -2,39 +2,79 @@
 
 use std::collections::BTreeMap;
 
+use ensen_sim::{Game, LineId, Stop};
 use ensen_world::track::PieceId;
 
 use super::Wish;
-use ensen_sim::{Game, LineId, Stop};
+use super::pattern::is_rigid;
+use crate::services::Trial;
 
-/// Lines with fewer stops choose first, and the slower ones keep out of their way where they can.
-pub(super) fn assign(game: &mut Game, wish: &Wish) {
-    game.adapt();
-    let mut order: Vec<LineId> = wish.intervals.keys().copied().collect();
-    order.sort_by_key(|&id| game.line(id).map(|line| line.stops.len()));
-    for &id in &order {
-        let Some(mut line) = game.line(id).cloned() else { continue };
-        line.stops.iter_mut().for_each(|stop| *stop = Stop::at(stop.station));
-        super::try_line(game, id, line);
+impl Wish {
+    /// Those whose waits and platforms the solver sets, the lines with fewest stops first.
+    pub(super) fn free_lines(&self, game: &Game) -> Vec<LineId> {
+        let mut lines: Vec<LineId> =
+            self.intervals.keys().copied().filter(|&id| !is_rigid(game, id)).collect();
+        lines.sort_by_key(|&id| {
+            game.line(id).map(|line| line.stops.iter().filter(|it| !it.is_wait_only).count())
+        });
+        lines
     }
-    let mut traffic = BTreeMap::new();
-    let others = game.lines().filter(|(id, _)| !order.contains(id));
-    others.for_each(|(id, _)| count(game, id, &mut traffic));
-    for id in order {
-        let (Some(mut line), Some(Ok(route))) = (game.line(id).cloned(), game.rail().route(id))
-        else {
-            continue;
+
+    /// Of each stop's settings, only the train that it waits for and its shut doors stay.
+    pub(super) fn clear_stops(&self, trial: &mut Trial) {
+        let cleared = |stop: &mut Stop| {
+            let (hold, is_wait_only) = (stop.hold, stop.is_wait_only);
+            *stop = Stop {
+                hold,
+                is_wait_only,
+                dwell: is_wait_only.then_some(0),
+                ..Stop::at(stop.station)
+            };
         };
-        for (call, legs) in route.legs.iter().enumerate() {
-            let quietest = legs.iter().min_by_key(|leg| traffic.get(&leg.last().piece()));
-            let stop = line.stop_of(call);
-            let platforms = &mut line.stops[stop].platforms;
-            platforms
-                .extend(quietest.map(|leg| leg.platform).filter(|new| !platforms.contains(new)));
+        for id in self.free_lines(&trial.game) {
+            trial.change(id, |line| line.stops.iter_mut().for_each(cleared)).ok();
         }
-        super::try_line(game, id, line);
-        count(game, id, &mut traffic);
+        for portion in self
+            .intervals
+            .keys()
+            .flat_map(|&id| trial.game.rail().portions_of(id))
+            .collect::<Vec<_>>()
+        {
+            trial.fit_portion(portion).ok();
+        }
     }
+
+    /// A first guess: each line in turn keeps out of the way of those before it, where it can.
+    pub(super) fn guess_platforms(&self, trial: &mut Trial) {
+        let (order, mut traffic) = (self.free_lines(&trial.game), BTreeMap::new());
+        let others = trial.game.lines().filter(|(id, _)| !order.contains(id));
+        others.for_each(|(id, _)| count(&trial.game, id, &mut traffic));
+        for id in order {
+            pin(trial, id, |_, platforms| {
+                platforms.iter().min_by_key(|it| traffic.get(&it.1)).map(|it| it.0)
+            });
+            count(&trial.game, id, &mut traffic);
+        }
+    }
+}
+
+/// `choose` is given each call, and its platforms with a piece of each. By default it takes the usual one.
+pub(super) fn pin(
+    trial: &mut Trial,
+    id: LineId,
+    choose: impl Fn(usize, &[(u8, PieceId)]) -> Option<u8>,
+) {
+    let Some(Ok(route)) = trial.game.rail().route(id).map(|route| route.cloned()) else { return };
+    let outcome = trial.change(id, |line| {
+        for call in 0..line.call_count() + usize::from(line.is_one_way) {
+            let legs = if call == line.call_count() { &route.legs[0] } else { route.berths(call) };
+            let platforms: Vec<_> =
+                legs.iter().map(|leg| (leg.platform, leg.last().piece())).collect();
+            line.set_platforms(call, vec![choose(call, &platforms).unwrap_or(platforms[0].0)]);
+        }
+    });
+    // Two platforms that it can each take may have no way between them. It then keeps its choice of all.
+    outcome.ok();
 }
 
 /// A train that runs through counts double, as it cannot take another platform.

@@ -2,14 +2,17 @@
 
 use batsat::{Callbacks, Lit, SolverInterface, lbool};
 
-use super::formula::{Doing, Formula, Part, Pattern};
+use super::formula::{Doing, Formula, Part};
+use super::pattern::Pattern;
 use ensen_sim::ClockTime;
 
 /// Dead ends that the search may meet in deciding, and then in each try at shorter waits.
 const EFFORT_TO_DECIDE: u32 = 60_000;
+const EFFORT_TO_EVEN_OUT: u32 = 1500;
 const EFFORT_TO_IMPROVE: u32 = 400;
 const EFFORT_TO_SHORTEN: u32 = 100;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Failure {
     Impossible,
     Undecided,
@@ -62,6 +65,46 @@ impl Formula<'_> {
         }
     }
 
+    /// Makes a variable true for good, if that leaves a timetable.
+    pub fn prefer(&mut self, wanted: Lit) {
+        if self.search(&[wanted], EFFORT_TO_DECIDE / 10).is_ok() {
+            self.clause([wanted]);
+        }
+    }
+
+    /// No later timetable starts all its lines when this one does.
+    pub fn rule_out(&mut self, times: &[Vec<ClockTime>]) {
+        let mut clause = Vec::new();
+        for (pattern, times) in times.iter().enumerate() {
+            let leaves = self.own(pattern, 0, Doing::Leaving);
+            clause.push(!leaves[(times[0] / self.grid) as usize % leaves.len()]);
+        }
+        self.clause(clause);
+    }
+
+    /// Whether there is any timetable, however long its waits.
+    pub fn decide(&mut self) -> Result<(), Failure> {
+        self.search(&[], EFFORT_TO_DECIDE / 10).map(drop)
+    }
+
+    /// Of the timetable last found: each pattern and call that has a choice, with its platform.
+    /// That very set of choices is not found again.
+    pub fn take_platforms(&mut self) -> Vec<(usize, usize, u8)> {
+        let made = self
+            .choices
+            .iter()
+            .filter(|(_, chosen)| self.solver.value_lit(**chosen) == lbool::TRUE);
+        let mut made: Vec<_> =
+            made.map(|(&(pattern, choice), &chosen)| (pattern, choice, chosen)).collect();
+        made.dedup_by_key(|(pattern, choice, _)| (*pattern, choice.0));
+        self.clause(made.iter().map(|it| !it.2));
+        made.into_iter()
+            .map(|(pattern, (call, berth), _)| {
+                (pattern, call, self.patterns[pattern].platforms[&call][&berth])
+            })
+            .collect()
+    }
+
     /// Each pattern's times of leaving its calls, with waits kept short so that few trains are needed.
     pub fn solve(&mut self) -> Result<Vec<Vec<ClockTime>>, Failure> {
         let mut times = self.relax()?;
@@ -69,6 +112,26 @@ impl Formula<'_> {
             (1..legs.len()).map(move |call| (pattern, call))
         };
         let calls: Vec<_> = self.patterns.iter().enumerate().flat_map(calls).collect();
+        // The longest wait on the way is cut first, even if others must grow for that.
+        let on_the_way: Vec<_> =
+            calls.iter().copied().filter(|&call| !self.is_turn(call)).collect();
+        let mut too_short = 0;
+        while let Some(longest) = on_the_way
+            .iter()
+            .map(|&call| self.wait(&times, call))
+            .max()
+            .filter(|&it| it > too_short + 1)
+        {
+            let limit = too_short.midpoint(longest);
+            let assumed: Vec<_> = on_the_way
+                .iter()
+                .map(|&(pattern, call)| self.wait_limit(pattern, call, limit))
+                .collect();
+            match self.search(&assumed, EFFORT_TO_EVEN_OUT) {
+                Ok(shorter) => times = shorter,
+                Err(_) => too_short = limit,
+            }
+        }
         let mut open = calls.clone();
         // Then each wait is cut, the longest first, as far as it can be without lengthening another.
         while let Some(index) = (0..open.len())
@@ -110,7 +173,7 @@ impl Formula<'_> {
     }
 
     /// Starts with no waits on the way, and allows longer ones only at the calls that the solver blames.
-    fn relax(&mut self) -> Result<Vec<Vec<ClockTime>>, Failure> {
+    pub fn relax(&mut self) -> Result<Vec<Vec<ClockTime>>, Failure> {
         let mut limits = Vec::new();
         for (pattern, Pattern { legs, schedule, .. }) in self.patterns.iter().enumerate() {
             for call in (1..legs.len()).filter(|&call| !schedule.line.turns_back_at(call)) {
@@ -144,7 +207,7 @@ impl Formula<'_> {
         let Pattern { legs, steps, .. } = &self.patterns[pattern];
         let mut ready = 0;
         let leave = |(call, leg): (usize, &usize)| {
-            let leaves = &self.variables[&(Part { pattern, call, doing: Doing::Leaving }, *steps)];
+            let leaves = &self.variables[&(Part::leaving(pattern, call), *steps)];
             let step = (ready..ready + steps)
                 .find(|step| self.solver.value_lit(leaves[step % steps]) == lbool::TRUE);
             let step = step.expect("a clause makes it leave");

@@ -1,5 +1,7 @@
 //! Carries out an effect that has passed its checks.
 
+use std::collections::BTreeSet;
+
 use ensen_world::Edit;
 use ensen_world::track::{Piece, PieceId};
 
@@ -22,9 +24,9 @@ impl Game {
             Effect::Edit(edit) => self.change_map(edit),
             Effect::Line(change) => self.change_line(change),
             Effect::Rules { new, .. } => {
-                if (new.clock_rate, new.keep) != (state.clock.rate, state.rules.keep) {
+                if new.clock_rate != state.clock.rate || !new.has_same_track_rules(&state.rules) {
                     state.clock.set_rate(new.clock_rate);
-                    state.railway.usage.keep_to(new.keep);
+                    state.railway.derive_usage(&self.world, &state.fleet, new);
                     state.railway.disturbances.push(Disturbance::Rules);
                 }
                 state.rules.clone_from(new);
@@ -83,19 +85,26 @@ impl Game {
 
     /// Vehicles that are sold or re-formed leave the track at once.
     fn change_line(&mut self, LineChange { id, owner, new, .. }: &LineChange) {
-        let (roster, kept) =
-            (self.fleet().roster(*id).to_vec(), new.as_ref().map_or(0, |line| line.trains.into()));
-        let mut orphans = Vec::new();
-        for (number, vehicle) in roster.into_iter().enumerate() {
-            let formation = new.as_ref().map(|line| line.formation).filter(|_| number < kept);
-            if formation == Some(self.fleet()[vehicle].formation) {
+        let (head, mut relations) = (self.state.lines.head(*id), self.state.lines.relations(*id));
+        let (mut orphans, kept) = (Vec::new(), new.as_ref().map_or(0, |line| line.trains.into()));
+        for (number, vehicle) in self.fleet().roster(head).to_vec().into_iter().enumerate() {
+            let (train, now) = (&self.fleet()[vehicle], self.clock().now());
+            let formation = if head == *id {
+                new.as_ref().map(|line| line.formation).filter(|_| number < kept)
+            } else {
+                Some(train.formation)
+            };
+            let has_pattern = head == *id
+                || train.duty.pattern != *id
+                || new.as_ref().is_some_and(|it| it.pattern_of == Some(head));
+            if formation == Some(train.formation) && has_pattern {
                 continue;
             }
-            orphans.extend(self.fleet()[vehicle].duty.timetabled_start());
+            orphans.extend(train.duty.timetabled_trip().map(|trip| trip.id));
             self.dispatcher().stable(vehicle);
             self.pass_on_events();
             if let Some(formation) = formation {
-                self.state.fleet[vehicle].re_form(formation, self.state.clock.now());
+                self.state.fleet[vehicle].re_form(formation, now);
             }
         }
         let state = &mut self.state;
@@ -103,6 +112,10 @@ impl Game {
         state.lines.set(*id, *owner, new.clone());
         state.fill_roster(*id);
         state.next_ids.line = state.next_ids.line.max(id.0 + 1);
-        state.railway.disturbances.push(Disturbance::Line(*id, orphans));
+        relations.extend(state.lines.relations(*id).into_iter().chain([*id]));
+        for line in BTreeSet::from_iter(relations) {
+            let own = orphans.iter().filter(|trip| trip.line == line).map(|trip| trip.start);
+            state.railway.disturbances.push(Disturbance::Line(line, own.collect()));
+        }
     }
 }

@@ -6,7 +6,7 @@ use ensen_world::{Change, Edit, Obstacle, TilePos};
 
 use super::{Actor, CommandError, Effect};
 use crate::dynamics::HAIR_M;
-use crate::fleet::{Fleet, Vehicle};
+use crate::fleet::{Fleet, Tie, Vehicle};
 use crate::game::Game;
 use crate::ids::{LineId, VehicleId};
 use crate::service::{Line, LineError};
@@ -29,6 +29,7 @@ impl Game {
                     line.check(&self.world)?;
                     self.check_line(change.id, line)?;
                 }
+                self.state.lines.check(change.id, change.owner, change.new.as_ref())?;
             }
             Effect::Rules { old, new } => {
                 (old != new).ok_or(Nothing)?;
@@ -53,8 +54,12 @@ impl Game {
             &Effect::Hold(id, _) => _ = self.own_vehicle(actor, id)?,
             &Effect::Withdraw(id) => self.own_vehicle(actor, id)?.place.is_some().ok_or(Nothing)?,
             &Effect::Reverse(id) => {
-                let place = self.own_vehicle(actor, id)?.place.as_ref();
-                place
+                let vehicle = self.own_vehicle(actor, id)?;
+                let is_sharing = matches!(vehicle.tie, Some(Tie::Hosts(_) | Tie::Visits(_)));
+                vehicle
+                    .place
+                    .as_ref()
+                    .filter(|_| !is_sharing)
                     .is_some_and(|run| run.motion.speed == 0.0)
                     .ok_or(CommandError::NotStanding)?;
             }
@@ -120,12 +125,14 @@ impl Game {
 
     /// Whether a train is on a piece, or could not stop short of it.
     fn is_committed_to(&self, train: VehicleId, piece: PieceId) -> bool {
-        self.fleet().run(train).is_some_and(|run| {
-            let reach = run.motion.stopping_point() - HAIR_M;
-            run.motion
-                .sections()
-                .iter()
-                .any(|section| section.tag.piece() == piece && section.start() < reach)
-        })
+        let has_guest = matches!(self.fleet()[train].tie, Some(Tie::Hosts(_)));
+        has_guest
+            || self.fleet().run(train).is_some_and(|run| {
+                let reach = run.motion.stopping_point() - HAIR_M;
+                run.motion
+                    .sections()
+                    .iter()
+                    .any(|section| section.tag.piece() == piece && section.start() < reach)
+            })
     }
 }

@@ -17,6 +17,8 @@ const MAX_SIDE: i32 = 64;
 impl Game {
     pub fn prepare(&self, actor: Actor, command: &Command) -> Result<Effect, CommandError> {
         let company = self.economy().company(actor.company()).ok_or(CommandError::NotYours)?;
+        // An order to a portion is one to its whole train.
+        let driver = |id| self.fleet().driver(id).map_or(id, |it| it.id);
         let effect = match command {
             Command::Build(order) => {
                 let mut builder = match actor {
@@ -31,9 +33,9 @@ impl Game {
                 })
             }
             Command::SetLine(id, new) => self.prepare_line(actor, *id, new)?,
-            &Command::Hold(id, is_held) => Effect::Hold(id, is_held),
-            &Command::Reverse(id) => Effect::Reverse(id),
-            &Command::Withdraw(id) => Effect::Withdraw(id),
+            &Command::Hold(id, is_held) => Effect::Hold(driver(id), is_held),
+            &Command::Reverse(id) => Effect::Reverse(driver(id)),
+            &Command::Withdraw(id) => Effect::Withdraw(driver(id)),
             Command::SetRules(_) if actor != Actor::Editor => return Err(CommandError::EditorOnly),
             Command::SetRules(new) => {
                 Effect::Rules { old: Box::new(self.rules().clone()), new: new.clone() }
@@ -65,20 +67,30 @@ impl Game {
     ) -> Result<Effect, CommandError> {
         let (old, owner) = (self.line(id), self.line_owner(id).unwrap_or(actor.company()));
         actor.may_change(owner).ok_or(CommandError::NotYours)?;
+        let new = &new.clone().map(|line| match line.pattern_of.and_then(|head| self.line(head)) {
+            Some(head) => line.following(head),
+            None => line,
+        });
         if let Some(line) = new {
             (old.is_some() || id == self.next_line()).ok_or(LineError::Unknown)?;
             line.check(&self.world)?;
-            let is_new_stock = old.is_none_or(|old| old.formation.stock != line.formation.stock);
+            let is_new_stock = line.pattern_of.is_none()
+                && old.is_none_or(|old| old.formation.stock != line.formation.stock);
             if is_new_stock && actor != Actor::Editor && !self.rules().offers(line.formation.stock)
             {
                 return Err(LineError::NotOffered.into());
             }
             self.check_line(id, line)?;
-            // A line that is broken already may be changed in any way, to mend it.
-            if let Err(error) = Route::check(line, &self.world, self.rail().usage())
-                && old.is_none_or(|old| Route::check(old, &self.world, self.rail().usage()).is_ok())
+            self.state.lines.check(id, owner, Some(line))?;
+            self.check_route(old, line)?;
+            for pattern in self
+                .state
+                .lines
+                .patterns_of(id)
+                .filter_map(|it| self.line(it))
+                .filter(|it| it.formation != line.formation)
             {
-                return Err(CommandError::Route(error));
+                self.check_route(Some(pattern), &pattern.clone().following(line))?;
             }
         }
         let fleet =
@@ -91,6 +103,17 @@ impl Game {
             new: new.clone(),
             price,
         })))
+    }
+
+    /// A line that is broken already may be changed in any way, to mend it.
+    fn check_route(&self, old: Option<&Line>, new: &Line) -> Result<(), CommandError> {
+        let check = |line| Route::check(line, &self.world, self.rail().usage());
+        match check(new) {
+            Err(error) if old.is_none_or(|old| check(old).is_ok()) => {
+                Err(CommandError::Route(error))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn prepare_deeds(&self, company: &Company, area: TileRect, is_purchase: bool) -> Effect {

@@ -101,11 +101,15 @@ impl LineChange {
         };
         let [stations, stations_before] =
             [now, before].map(|line| line.stops.iter().map(|stop| stop.station));
-        if now.timetable != before.timetable {
+        if (&now.timetable, &now.cancelled, &now.extras)
+            != (&before.timetable, &before.cancelled, &before.extras)
+        {
             Action::Timetable
-        } else if !stations.eq(stations_before) || now.is_circular != before.is_circular {
+        } else if !stations.eq(stations_before) || now.call_count() != before.call_count() {
             Action::Stops
-        } else if (now.formation, now.trains) != (before.formation, before.trains) {
+        } else if (now.formation, now.trains, now.yard, now.coupled_to)
+            != (before.formation, before.trains, before.yard, before.coupled_to)
+        {
             Action::Trains
         } else if now.stops != before.stops {
             Action::Timetable
@@ -119,7 +123,7 @@ fn action_of(order: &Order) -> Action {
     match order {
         Order::Track(_) => Action::Track,
         Order::Station(template) if template.platforms.is_some() => Action::Station,
-        Order::Station(_) => Action::Loop,
+        Order::Station(_) | Order::Sidings(..) => Action::Loop,
         Order::Rename(..) | Order::NameTown(..) => Action::Renaming,
         Order::Lift(_) | Order::Demolish { .. } => Action::Demolition,
         Order::Signal(..) | Order::OneWay(..) => Action::Signal,

@@ -3,7 +3,7 @@
 //! An undo is another change: it refunds, and new trains replace sold ones. But if nothing at all has
 //! happened in between, it leaves no trace.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use ensen_world::{TilePos, WorldIds};
@@ -33,7 +33,7 @@ struct Trace {
     world_ids: WorldIds,
     disturbances: usize,
     stranded: usize,
-    roster: Option<(LineId, Vec<Vehicle>)>,
+    rosters: Vec<(LineId, Vec<Vehicle>)>,
     businesses: Option<(BTreeMap<TilePos, FacilityId>, Meters)>,
 }
 
@@ -112,11 +112,9 @@ impl Game {
             world_ids: self.world.next_ids(),
             disturbances: state.railway.disturbances.len(),
             stranded: state.transport.stranded.len(),
-            roster: match effect {
-                Effect::Line(change) => {
-                    Some((change.id, state.fleet.on_line(change.id).cloned().collect()))
-                }
-                _ => None,
+            rosters: match effect {
+                Effect::Line(change) => self.rosters_touched_by(change.id),
+                _ => Vec::new(),
             },
             businesses: effect
                 .touches_a_business()
@@ -126,21 +124,25 @@ impl Game {
         Some(Undo { trace: Some(trace.into()), ..Undo::of(actor, effect.inverse()?) })
     }
 
+    /// That of the trains that run a line, and those of the trains that are tied to them.
+    fn rosters_touched_by(&self, id: LineId) -> Vec<(LineId, Vec<Vehicle>)> {
+        let (fleet, head) = (self.fleet(), self.state.lines.head(id));
+        let tied = fleet.on_line(head).filter_map(|it| Some(fleet[it.tie?.other()].duty.line));
+        let lines: BTreeSet<LineId> = tied.chain([head, id]).collect();
+        lines.into_iter().map(|line| (line, fleet.on_line(line).cloned().collect())).collect()
+    }
+
     fn erase(&mut self, trace: Trace) {
         let state = &mut self.state;
         (self.stamp, state.next_ids) = (trace.stamps[0], trace.next_ids);
         self.world.set_next_ids(trace.world_ids);
         state.railway.disturbances.truncate(trace.disturbances);
         state.transport.stranded.truncate(trace.stranded);
-        if let Some((line, vehicles)) = trace.roster {
-            for vehicle in state.fleet.cut_roster(line, 0) {
-                state.railway.release_for(&vehicle);
-            }
-            for vehicle in vehicles {
-                state.railway.reserve_for(&vehicle);
-                state.fleet.add(vehicle);
-            }
+        for (line, _) in &trace.rosters {
+            state.fleet.cut_roster(*line, 0).iter().for_each(|it| state.railway.release_for(it));
         }
+        state.railway.reserve_for_all(trace.rosters.iter().flat_map(|roster| &roster.1));
+        trace.rosters.into_iter().flat_map(|roster| roster.1).for_each(|it| state.fleet.add(it));
         if let Some(businesses) = trace.businesses {
             (state.economy.businesses, state.economy.meters) = businesses;
         }

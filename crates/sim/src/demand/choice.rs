@@ -19,6 +19,9 @@ use crate::service::Days;
 const FARE: [f32; 2] = [6.0, 0.2];
 /// By road, in seconds: to get going, and for each tile.
 const ROAD: [f32; 2] = [155.0, 4.6];
+/// Beyond the map a tile costs less, and the road is a motorway.
+const FARE_BEYOND: f32 = 0.08;
+const ROAD_BEYOND: f32 = 1.1;
 /// A place this many tiles away draws half as many.
 const FAR: f32 = 160.0;
 /// Far more than any town sends to one place in a cycle.
@@ -27,11 +30,17 @@ const MAX_CROWD: u32 = 50_000;
 const PARTIES: u32 = 6;
 
 pub(crate) fn tiles_between(from: &StationDemand, to: &StationDemand) -> f32 {
-    (to.at - from.at).as_vec2().length()
+    by_the_tile([from, to], [1.0; 2])
 }
 
 fn seconds_by_road(from: &StationDemand, to: &StationDemand) -> f32 {
-    ROAD[0] + ROAD[1] * tiles_between(from, to)
+    ROAD[0] + by_the_tile([from, to], [ROAD[1], ROAD_BEYOND])
+}
+
+/// At one rate on the map, and another beyond it.
+fn by_the_tile([from, to]: [&StationDemand; 2], rates: [f32; 2]) -> f32 {
+    rates[0] * (to.at - from.at).as_vec2().length()
+        + rates[1] * (from.tiles_beyond() + to.tiles_beyond())
 }
 
 /// Of those who make a trip, the share that takes the train.
@@ -67,7 +76,7 @@ impl Connection<'_> {
 impl Demand {
     /// For one person's whole journey, at `fares` per cent of the usual.
     fn fare(&self, [from, to]: [&StationDemand; 2], journey: &Journey, fares: f32) -> f32 {
-        let usual = |from, to| FARE[0] + FARE[1] * tiles_between(from, to);
+        let usual = |from, to| FARE[0] + by_the_tile([from, to], [FARE[1], FARE_BEYOND]);
         let dearer = journey.rides.iter().filter(|ride| ride.surcharge > 0);
         let surcharges = dearer.filter_map(|ride| {
             Some(

@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::audit::{is_amount, is_count};
 use crate::clock::{ClockTime, TICKS_PER_SECOND};
+use crate::fleet::{Vehicle, Wait};
 use crate::ids::LineId;
+use crate::places::Gateway;
 use crate::rail::{RailView, Service};
 
 pub(super) const SECOND: i32 = TICKS_PER_SECOND as i32;
@@ -30,6 +32,9 @@ pub(super) struct Call {
     pub arrives: i32,
     pub leaves: i32,
     pub takes_people_on: bool,
+    pub lets_people_off: bool,
+    /// From the city beyond a gateway to the map, or back.
+    pub beyond: i32,
     /// Of trains as they leave.
     pub fullness: f32,
     /// Evenly spaced trains that go the same way from here: for how many stops, and how many a tick.
@@ -69,14 +74,17 @@ fn ticks(seconds: f32) -> i32 {
 /// `None` if no train is to be expected.
 fn times_of(id: LineId, service: &Service, rail: RailView) -> Option<Times> {
     let (clock, timetable) = (rail.clock, &service.line.timetable);
-    let running = rail.fleet.on_line(id);
-    let running = running.filter(|it| !it.is_held && (it.place.is_some() || timetable.is_some()));
+    let running = rail.fleet.on_line(rail.lines.head(id));
+    let is_out = |it: &Vehicle| it.place.is_some() || matches!(it.wait, Some(Wait::Beyond(_)));
+    let running = running.filter(|it| !it.is_held && (is_out(it) || timetable.is_some()));
     let running = Some(running.count()).filter(|&count| count > 0)?;
     let closest = ticks(service.timings.as_flattened().iter().sum::<f32>() / running as f32).max(1);
-    let Some(timetable) = timetable else { return Some(Times::Every(closest)) };
+    if timetable.is_none() {
+        return Some(Times::Every(closest));
+    }
 
     let from_now = |time: ClockTime| ticks((time - clock.now()) as f32 / f32::from(clock.rate));
-    let starts = timetable.after(clock.now() - service.round_time() - 1).map(from_now);
+    let starts = service.line.starts_after(clock.now() - service.round_time() - 1).map(from_now);
     let starts: Vec<i32> =
         starts.take_while(|&start| start < OUTLOOK).take(MAX_DEPARTURES).collect();
     let late = ticks(CAUTION * service.lateness);
@@ -100,7 +108,22 @@ impl Guide {
             let goes_round = line.is_circular && line.timetable.is_none();
             let last = if goes_round { 2 * count - 2 } else { count };
             let moments = moments(service, &times, last, rail);
-            let turn = if line.is_circular { last } else { count / 2 };
+            let turn = if line.is_out_and_back() { count / 2 } else { last };
+            let beyond = |call| {
+                service
+                    .route
+                    .as_ref()
+                    .ok()?
+                    .excursion_from(line.call(call).station)
+                    .filter(|_| line.turns_back_at(call))
+            };
+            // Only a train that goes to a gateway's city serves it.
+            let is_open = |call| {
+                let stop = line.call(call);
+                !stop.is_wait_only
+                    && (beyond(call).is_some()
+                        || Gateway::of(&rail.usage().gateways, stop.station, rail.world).is_none())
+            };
             for part in [0..=turn, turn..=last].into_iter().filter(|part| part.start() < part.end())
             {
                 let first = calls.len() as u32;
@@ -109,7 +132,9 @@ impl Guide {
                     pattern: patterns.len() as u32,
                     arrives: moments[call][0],
                     leaves: moments[call][1],
-                    takes_people_on: call < count.min(*part.end()),
+                    takes_people_on: call < count.min(*part.end()) && is_open(call),
+                    lets_people_off: is_open(call),
+                    beyond: beyond(call).map_or(0, |it| ticks(it.seconds as f32)),
                     fullness: service.fullness.get(call % count).copied().unwrap_or(0.0),
                     fellows: Vec::new(),
                 }));
@@ -160,7 +185,7 @@ impl Guide {
         };
         let is_call = |call: &Call| {
             (call.pattern as usize) < self.patterns.len()
-                && [call.arrives, call.leaves].iter().all(is_time)
+                && [call.arrives, call.leaves, call.beyond].iter().all(is_time)
                 && call.fellows.iter().map(|it| it.1).chain([call.fullness]).all(is_amount)
         };
         is_count(self.made_at)
@@ -175,9 +200,7 @@ fn moments(service: &Service, times: &Times, last: usize, rail: RailView) -> Vec
     if let Times::Published(..) = times {
         let in_ticks = |time: ClockTime| ticks(time as f32 / f32::from(rail.clock.rate));
         let offsets = service.offsets.iter().enumerate();
-        return offsets
-            .map(|(call, &at)| [at - service.line.dwell(call, rail.clock), at].map(in_ticks))
-            .collect();
+        return offsets.map(|(call, &at)| [service.arrival(call), at].map(in_ticks)).collect();
     }
     let later = (1..=last).scan(0.0, |seconds, call| {
         let [ride, stand] = service.timings[call % service.timings.len()];

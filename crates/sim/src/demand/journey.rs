@@ -123,7 +123,9 @@ impl Step {
             from: on.station,
             until: guide.call(self.off).station,
             leaves,
-            seconds: seconds(guide.call(self.off).arrives - on.leaves),
+            seconds: seconds(
+                on.beyond + guide.call(self.off).arrives - on.leaves + guide.call(self.off).beyond,
+            ),
             gap: gap.min(LONGEST_WAIT_SECONDS.into()),
             fullness: (self.on..self.off).map(|call| guide.call(call).fullness).fold(0.0, f32::max),
             surcharge: pattern.surcharge,

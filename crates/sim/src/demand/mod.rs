@@ -107,7 +107,7 @@ impl Demand {
         self.fares_lately += (f64::from(fares) - self.fares_lately) / USUAL_DAY_TICKS as f64;
         let step = self.since_change;
         if step == 0 {
-            self.find_stations(rail.world);
+            self.find_stations(rail.world, &rail.usage().gateways);
         }
         if step == 0 || rail.clock.tick.is_multiple_of(CYCLE_TICKS) {
             self.read_services(rail);
@@ -125,7 +125,7 @@ impl Demand {
         if self.stations.is_empty() {
             return;
         }
-        self.find_stations(rail.world);
+        self.find_stations(rail.world, &rail.usage().gateways);
         self.read_services(rail);
         for stage in 0..STAGES {
             for id in 0..self.stations.len() as u32 {
@@ -158,9 +158,12 @@ impl Demand {
 
     fn read_services(&mut self, rail: RailView) {
         self.stations.iter_mut().flatten().for_each(|it| it.is_served = false);
-        let running =
-            rail.railway.services().filter(|(_, it)| it.line.trains > 0 && it.route.is_ok());
-        for stop in running.flat_map(|(_, service)| &service.line.stops) {
+        let running = rail.railway.services().filter(|(id, it)| {
+            !rail.fleet.roster(rail.lines.head(*id)).is_empty() && it.route.is_ok()
+        });
+        for stop in
+            running.flat_map(|(_, service)| &service.line.stops).filter(|stop| !stop.is_wait_only)
+        {
             self.at_mut(stop.station).into_iter().for_each(|it| it.is_served = true);
         }
         self.guide = Guide::of(rail);

@@ -149,12 +149,14 @@ impl Search<'_> {
         let (guide, off) = (&self.demand.guide, call + 1);
         if off < guide.pattern_of(call).calls.end {
             let (step, next) = (Step { off, ..label.step }, guide.call(off));
-            self.reach(Label {
-                place: Place::Alighted(next.station),
-                time: step.arrives(guide),
-                step,
-                ..label
-            });
+            if next.lets_people_off {
+                self.reach(Label {
+                    place: Place::Alighted(next.station),
+                    time: step.arrives(guide),
+                    step,
+                    ..label
+                });
+            }
             let time = label.time + next.leaves - guide.call(call).leaves;
             self.reach(Label { place: Place::Aboard(off), time, ..label });
         }

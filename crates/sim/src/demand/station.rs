@@ -1,13 +1,17 @@
 //! A station as people see it.
 
-use ensen_world::{StationId, TilePos, Use, Uses, World};
+use ensen_world::{StationId, TILE_METRES, TilePos, Use, Uses, World};
 use serde::{Deserialize, Serialize};
 
 use super::{CYCLE_SHARE, Catchment, Demand, closeness};
 use crate::audit::{is_amount, is_count};
+use crate::places::Gateway;
 
 /// People change between stations that are no further apart on foot than this many seconds.
 const LONGEST_CHANGE: u8 = 60;
+
+/// The mean walk to the station, in a city beyond the map.
+const CITY_WALK: u8 = 60;
 
 /// What has happened at a station since its last visit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,6 +32,8 @@ impl Turnover {
 pub struct StationDemand {
     pub at: TilePos,
     pub platforms: Vec<TilePos>,
+    /// The people of the city beyond a gateway, and its kilometres. Only they use such a station.
+    pub city: Option<(u32, u8)>,
     pub catchment: Catchment,
     /// Of the land as it was surveyed.
     pub surveyed: u64,
@@ -74,6 +80,11 @@ impl StationDemand {
             && is_count(uses.homes | uses.jobs | uses.shops | uses.school | uses.sights)
     }
 
+    #[inline]
+    pub(super) fn tiles_beyond(&self) -> f32 {
+        self.city.map_or(0.0, |(_, km)| f32::from(km) * (1000.0 / TILE_METRES as f32))
+    }
+
     /// What draws people from elsewhere. Some visit other people's homes.
     #[inline]
     pub fn attraction(&self, purpose: Use) -> f32 {
@@ -97,6 +108,10 @@ pub(super) fn nearest<'a>(
     walks.min_by_key(|&(id, station, walk)| (!station.is_served, walk, id))
 }
 
+fn city_of(homes: u64) -> Uses {
+    Uses { homes, jobs: homes / 2, shops: homes / 8, school: homes / 10, sights: homes / 20 }
+}
+
 fn platform_tiles(world: &World, id: StationId) -> Vec<TilePos> {
     let network = world.network();
     network.at_station(id).iter().map(|&id| network[id].start.tile()).collect()
@@ -118,12 +133,12 @@ impl Demand {
     }
 
     /// Catches up with stations that were built, changed or closed.
-    pub(super) fn find_stations(&mut self, world: &World) {
+    pub(super) fn find_stations(&mut self, world: &World, gateways: &[Gateway]) {
         let count = world.stations().last().map_or(0, |(id, _)| id.0 as usize + 1);
         let mut stations = std::mem::take(&mut self.stations);
         stations.resize(count.max(stations.len()), None);
         for (id, slot) in (0..).map(StationId).zip(&mut stations) {
-            let Some(middle) = world.station_position(id) else {
+            let Some(middle) = world.station_position(id).filter(|_| !world.is_yard(id)) else {
                 *slot = None;
                 continue;
             };
@@ -134,6 +149,11 @@ impl Demand {
                 }),
                 platform_tiles(world, id),
             );
+            let city = Gateway::of(gateways, id, world).map(|it| (it.people, it.km));
+            if std::mem::replace(&mut station.city, city) != city {
+                (station.catchment, station.surveyed) = Default::default();
+                station.footpaths.clear();
+            }
             if station.platforms != platforms {
                 (station.at, station.platforms, station.surveyed) =
                     (TilePos::containing(middle.truncate()), platforms, 0);
@@ -165,15 +185,20 @@ impl Demand {
 
     /// Walks its catchment again, if the land has changed.
     pub(super) fn walk_catchment(&mut self, id: StationId, world: &World) {
-        let Some(station) = self.at_mut(id) else { return };
+        let Some(station) = self.at_mut(id).filter(|it| it.city.is_none()) else { return };
         let hash = world.hash_around(Catchment::reach(world, &station.platforms));
         if std::mem::replace(&mut station.surveyed, hash) != hash {
             station.catchment = Catchment::around(world, &station.platforms);
         }
         let Some(station) = self.at(id) else { return };
         let footpaths = station.neighbours.iter().filter_map(|&other| {
-            let walk =
-                self.at(other)?.platforms.iter().filter_map(|&at| station.catchment.walk(at)).min();
+            let walk = self
+                .at(other)
+                .filter(|it| it.city.is_none())?
+                .platforms
+                .iter()
+                .filter_map(|&at| station.catchment.walk(at))
+                .min();
             Some((other, walk.filter(|&walk| walk <= LONGEST_CHANGE)?))
         });
         let footpaths = footpaths.collect();
@@ -203,9 +228,10 @@ impl Demand {
     pub(super) fn count_people(&mut self, id: StationId, world: &World) {
         let Some(station) = self.at(id) else { return };
         let (mut uses, mut draw, mut walked) = (Uses::default(), [0.0; 5], 0.0);
-        for (_, own, walk) in
-            station.catchment.buildings(world).filter(|(at, ..)| self.own_walk(id, *at).is_some())
-        {
+        let buildings =
+            station.catchment.buildings(world).filter(|(at, ..)| self.own_walk(id, *at).is_some());
+        let city = station.city.map(|(people, _)| (station.at, city_of(people.into()), CITY_WALK));
+        for (_, own, walk) in buildings.chain(city) {
             uses += own;
             for which in Use::PURPOSES.into_iter().chain([Use::Homes]) {
                 draw[which as usize] += own[which] as f32 * closeness(walk);

@@ -30,7 +30,7 @@ impl Accountant<'_> {
 
     /// For its rails, and for its platform.
     pub fn track_rates(&self, id: PieceId, piece: &Piece) -> impl Iterator<Item = Rate> + use<> {
-        let platform = piece.platform.and_then(|platform| {
+        let platform = piece.platform.filter(|it| !it.is_siding()).and_then(|platform| {
             Some(Rate::of_platform(self.world.station(platform.station)?.owner, platform.station))
         });
         [Rate::of_track(piece, self.usage.tiles(id))].into_iter().chain(platform)

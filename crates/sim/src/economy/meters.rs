@@ -131,6 +131,12 @@ impl Meters {
         self.note_sum(vehicle.owner, Meter::Trains(vehicle.duty.line), cost);
     }
 
+    /// A vehicle has cost nothing to keep for so many ticks.
+    pub fn note_rest(&mut self, vehicle: &Vehicle, catalogue: &Catalogue, ticks: u64) {
+        let rate = Rate::of_vehicle(vehicle, catalogue);
+        self.note((rate.company, rate.meter), -rate.parts * i128::from(ticks));
+    }
+
     /// What falls due for the period that ends at `tick`, given everything's present rate.
     pub(super) fn read(
         &mut self,

@@ -10,7 +10,7 @@ use ensen_world::set_slot;
 use serde::{Deserialize, Serialize};
 
 pub use self::load::{Aboard, Cargo, Load, MAX_RIDES, PATIENCE_SECONDS, Plan, PlannedRide};
-pub use self::vehicle::{Duty, Vehicle, Wait};
+pub use self::vehicle::{Duty, Tie, Vehicle, Wait, YardMove};
 use crate::ids::{LineId, VehicleId};
 use crate::service::Line;
 use crate::track::Run;
@@ -51,6 +51,11 @@ impl Fleet {
     #[inline]
     pub fn run(&self, id: VehicleId) -> Option<&Run> {
         self.get(id)?.place.as_ref()
+    }
+
+    /// The vehicle that drives it: itself, unless it is carried.
+    pub fn driver(&self, id: VehicleId) -> Option<&Vehicle> {
+        self.get(self.get(id)?.carrier().unwrap_or(id))
     }
 
     /// In the order of their numbers.

@@ -1,6 +1,6 @@
 //! One vehicle: whose it is, where it is, what it is to do, and what it waits for.
 
-use ensen_world::CompanyId;
+use ensen_world::{CompanyId, StationId};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -17,8 +17,9 @@ pub struct Vehicle {
     pub formation: Formation,
     pub bought: ClockTime,
     pub duty: Duty,
-    /// `None` while it is off the track.
+    /// `None` while it is off the track, or carried by another.
     pub place: Option<Run>,
+    pub tie: Option<Tie>,
     pub aboard: Vec<Aboard>,
     pub wait: Option<Wait>,
     pub is_held: bool,
@@ -42,7 +43,44 @@ pub struct Duty {
     pub line: LineId,
     /// From 0, in the line's roster.
     pub number: u16,
+    /// The line or the pattern that it is running, or ran last.
+    pub pattern: LineId,
     pub trip: Option<Trip>,
+    /// Where it last left the line, and from when it is free there.
+    pub rest: Option<(StationId, ClockTime)>,
+    pub yard: Option<YardMove>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum YardMove {
+    Going,
+    Standing,
+    Leaving,
+}
+
+/// Between the two portions of one train.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tie {
+    /// Its place is that of both. The flags are as they are while it is not itself turned.
+    Carries {
+        other: VehicleId,
+        is_ahead: bool,
+        is_turned: bool,
+    },
+    CarriedBy(VehicleId),
+    /// It holds a platform that the other is leaving or drawing into.
+    Hosts(VehicleId),
+    Visits(VehicleId),
+}
+
+impl Tie {
+    pub fn other(self) -> VehicleId {
+        let (Self::Carries { other, .. }
+        | Self::CarriedBy(other)
+        | Self::Hosts(other)
+        | Self::Visits(other)) = self;
+        other
+    }
 }
 
 impl Duty {
@@ -73,6 +111,10 @@ pub enum Wait {
     Track(SmallVec<VehicleId, 2>),
     Overtaking(VehicleId),
     Connection(VehicleId),
+    /// For its other portion.
+    Joining(VehicleId),
+    /// It is off the map beyond a gateway, until then.
+    Beyond(ClockTime),
     /// No track leads to its next stop.
     NoRoute,
     /// By the player.
@@ -89,7 +131,9 @@ impl Wait {
     pub fn other_train(&self) -> Option<VehicleId> {
         match self {
             Self::Track(blockers) => blockers.first().copied(),
-            Self::Overtaking(train) | Self::Connection(train) => Some(*train),
+            Self::Overtaking(train) | Self::Connection(train) | Self::Joining(train) => {
+                Some(*train)
+            }
             _ => None,
         }
     }
@@ -108,7 +152,8 @@ impl Vehicle {
             owner,
             formation,
             bought,
-            duty: Duty { line, number: 0, trip: None },
+            duty: Duty { line, number: 0, pattern: line, trip: None, rest: None, yard: None },
+            tie: None,
             place: None,
             aboard: Vec::new(),
             wait: None,
@@ -127,7 +172,7 @@ impl Vehicle {
         let bought = if formation.stock == self.formation.stock { self.bought } else { now };
         let fresh = Self::new(self.id, self.owner, formation, self.duty.line, bought);
         *self = Self {
-            duty: Duty { trip: None, ..self.duty },
+            duty: Duty { number: self.duty.number, ..fresh.duty },
             is_held: self.is_held,
             repaired_at: self.repaired_at,
             ..fresh
@@ -142,6 +187,22 @@ impl Vehicle {
     #[inline]
     pub fn is_stopped(&self) -> bool {
         self.is_held || self.repaired_at.is_some()
+    }
+
+    /// The portion that it takes along.
+    #[inline]
+    pub fn portion(&self) -> Option<VehicleId> {
+        if let Some(Tie::Carries { other, .. }) = self.tie { Some(other) } else { None }
+    }
+
+    #[inline]
+    pub fn carrier(&self) -> Option<VehicleId> {
+        if let Some(Tie::CarriedBy(other)) = self.tie { Some(other) } else { None }
+    }
+
+    /// Off the track, or in a siding.
+    pub fn is_resting(&self) -> bool {
+        (self.place.is_none() && self.tie.is_none()) || self.duty.yard == Some(YardMove::Standing)
     }
 
     pub fn load(&self) -> u32 {

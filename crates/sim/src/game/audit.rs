@@ -43,6 +43,7 @@ impl State {
             .iter()
             .all(|(id, line)| is_owned(id) && line.check(world).is_ok())
             .ok_or("its lines")?;
+        lines.is_sound().ok_or("its lines")?;
 
         let trains: usize = lines.iter().map(|(_, line)| usize::from(line.trains)).sum();
         let is_fleet = trains <= Line::MAX_TRAINS_IN_ALL

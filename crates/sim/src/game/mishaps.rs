@@ -86,8 +86,8 @@ impl Game {
 
     /// A train that is too fast for the snow keeps its speed until it has had to slow down.
     fn drive_for_weather(&mut self, id: VehicleId, is_snowing: bool) {
+        let usual = self.rail().traction_of(&self.fleet()[id]).top_speed;
         let train = &mut self.state.fleet[id];
-        let usual = train.formation.stock(self.world.catalogue()).top_speed_kmh / 3.6;
         let top = if is_snowing { usual.min(SNOW_SPEED) } else { usual };
         if let Some(run) = &mut train.place
             && run.motion.traction.top_speed != top

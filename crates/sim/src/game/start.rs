@@ -1,5 +1,7 @@
 //! How a game begins.
 
+use std::collections::BTreeSet;
+
 use ensen_world::{CompanyId, World};
 
 use super::{Game, State};
@@ -75,7 +77,7 @@ impl Game {
     pub fn started(mut self) -> Self {
         self.run_earlier_trips();
         for id in self.fleet().ids().collect::<Vec<_>>() {
-            if self.fleet().run(id).is_none() {
+            if self.rail().run_of(id).is_none() {
                 self.dispatcher().enter_service(id);
             }
         }
@@ -87,15 +89,15 @@ impl Game {
     /// Drives the trips that left before the opening and are not over, with nobody on them and no costs.
     fn run_earlier_trips(&mut self) {
         let opening = self.clock();
-        let (mut trains, mut first) = (Vec::new(), opening.now());
-        for id in self.fleet().lines() {
+        let (mut trains, mut first) = (BTreeSet::new(), opening.now());
+        for id in self.lines().map(|(id, _)| id).collect::<Vec<_>>() {
             let Some(service) = self.rail().service(id) else { continue };
             let since =
                 opening.now() - service.round_time().min(opening.on_face(LONGEST_RUN_UP_SECONDS));
-            let start = service.line.timetable.as_ref().and_then(|it| it.next_after(since));
+            let start = service.line.next_start(since);
             if let Some(start) = start.filter(|&start| start < opening.now()) {
                 self.state.railway.service_mut(id).last_trip = since;
-                trains.extend(self.fleet().roster(id));
+                trains.extend(self.fleet().roster(self.state.lines.head(id)));
                 first = first.min(start - opening.on_face(READY_SECONDS));
             }
         }
@@ -119,6 +121,12 @@ impl Game {
         let ids: Vec<LineId> = self.lines().map(|(id, _)| id).collect();
         let line_id = |old: LineId| ids.binary_search(&old).ok().map(|index| LineId(index as u16));
         let mut lines: Vec<Line> = self.lines().map(|(_, line)| line.clone()).collect();
+        for line in &mut lines {
+            (line.pattern_of, line.coupled_to) =
+                (line.pattern_of.and_then(line_id), line.coupled_to.and_then(line_id));
+            line.yard = line.yard.and_then(|yard| *stations.get(yard.0 as usize)?);
+            (line.cancelled, line.extras) = Default::default();
+        }
         for stop in lines.iter_mut().flat_map(|line| &mut line.stops) {
             stop.station = stations[stop.station.0 as usize].unwrap_or(stop.station);
             stop.hold = stop.hold.and_then(|hold| match hold {
@@ -130,7 +138,7 @@ impl Game {
     }
 
     pub(crate) fn resume(world: World, mut state: State) -> Self {
-        state.railway.derive_usage(&world, &state.fleet, state.rules.keep);
+        state.railway.derive_usage(&world, &state.fleet, &state.rules);
         Self { world, state, events: Default::default(), stamp: None }
     }
 }

@@ -8,6 +8,7 @@ use super::{Game, State};
 use crate::clock::{DAY, TICKS_PER_SECOND};
 use crate::economy::Accountant;
 use crate::events::Event;
+use crate::fleet::YardMove;
 use crate::ids::VehicleId;
 use crate::ledger::AccountId;
 use crate::rail::RailView;
@@ -29,9 +30,10 @@ impl Game {
         if self.clock().tick.is_multiple_of(TICKS_BETWEEN_JAM_CHECKS) {
             self.dispatcher().clear_jams();
             self.bring_mishaps(TICKS_BETWEEN_JAM_CHECKS);
+            self.credit_yards(TICKS_BETWEEN_JAM_CHECKS);
             self.pass_on_events_and_loads();
         }
-        if !self.demand().is_idle(&self.world) {
+        if !self.demand().is_idle(&self.world) || !self.rules().gateways.is_empty() {
             self.visit_stations();
         }
         self.developer().finish_and_decline();
@@ -52,15 +54,30 @@ impl Game {
                 Event::Arrived { vehicle, station, .. } => self.conductor(vehicle).let_off(station),
                 Event::Departed { vehicle, station, call } => {
                     let train = &state.fleet[vehicle];
-                    if let Some(service) = state.railway.service(train.duty.line) {
+                    if let Some(service) = state.railway.service(train.duty.pattern) {
+                        let (seconds, metres) = service.work_on_from(call);
+                        // A portion needs no crew of its own.
+                        let seconds = if train.carrier().is_some() { 0.0 } else { seconds };
                         state.economy.meters.note_run(
                             train,
                             self.world.catalogue(),
-                            service.work_on_from(call),
+                            (seconds, metres),
                         );
                     }
                     self.conductor(vehicle).take_on(station, call);
                 }
+                Event::RanOutside { vehicle, seconds, metres } => {
+                    state.economy.meters.note_run(
+                        &state.fleet[vehicle],
+                        self.world.catalogue(),
+                        (seconds, metres),
+                    );
+                }
+                Event::Emptied { vehicle, station } => state.transport.turn_out(
+                    &mut state.fleet[vehicle],
+                    Some(station),
+                    state.clock.tick,
+                ),
                 Event::LeftTrack { vehicle, station } => {
                     state.transport.turn_out(&mut state.fleet[vehicle], station, state.clock.tick)
                 }
@@ -134,6 +151,18 @@ impl Game {
         }
     }
 
+    /// A train costs nothing to keep while it stands in its own yard.
+    fn credit_yards(&mut self, ticks: u64) {
+        let State { lines, fleet, economy, .. } = &mut self.state;
+        let trains = lines
+            .iter()
+            .filter(|(_, line)| line.yard.is_some())
+            .flat_map(|(id, _)| fleet.on_line(id));
+        for train in trains.filter(|it| it.duty.yard == Some(YardMove::Standing)) {
+            economy.meters.note_rest(train, self.world.catalogue(), ticks);
+        }
+    }
+
     fn settle_accounts(&mut self) {
         self.accountant().send_bills();
         self.pass_on_events();
@@ -175,8 +204,15 @@ impl Game {
 
     fn conductor(&mut self, id: VehicleId) -> Conductor<'_> {
         let State { clock, fleet, railway, demand, transport, .. } = &mut self.state;
+        let portion = fleet[id].portion().map(|other| &fleet[other]);
+        let portion = portion.and_then(|it| {
+            Some((
+                it.formation.capacity(self.world.catalogue()),
+                railway.service(it.duty.pattern)?.coupled()?.clone(),
+            ))
+        });
         let vehicle = &mut fleet[id];
-        let service = railway.service_mut(vehicle.duty.line);
+        let service = railway.service_mut(vehicle.duty.pattern);
 
         Conductor {
             clock,
@@ -184,6 +220,7 @@ impl Game {
             demand,
             service,
             vehicle,
+            portion,
             transport,
             events: &mut self.events,
         }

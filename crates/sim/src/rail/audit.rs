@@ -9,7 +9,7 @@ use ensen_world::track::{PieceId, Way};
 use super::{Disturbance, RailView, Service};
 use crate::audit::{is_amount, is_time};
 use crate::dynamics::{HAIR_M, Section};
-use crate::fleet::{Load, Vehicle};
+use crate::fleet::{Load, Tie, Vehicle};
 use crate::service::LineError;
 use crate::track::{Leg, Run};
 
@@ -58,6 +58,9 @@ impl Audit<'_> {
             line,
             route,
             offsets,
+            coupling: _,
+            has_partners: _,
+            yard,
             last_trip,
             last_departures,
             timings,
@@ -87,10 +90,27 @@ impl Audit<'_> {
                 offsets.len().wrapping_sub(1),
             ] == [calls; 5]
                 && route.legs.iter().enumerate().all(leads_to)
+                && route.starts.is_empty() != line.is_one_way
+                && (route.starts.is_empty() || leads_to((0, &route.starts)))
+                && route
+                    .excursions
+                    .iter()
+                    .all(|it| (0.0..1e6).contains(&it.seconds) && (0.0..1e9).contains(&it.metres))
                 && route.running_seconds.iter().all(|&seconds| (0.0..1e6).contains(&seconds))
                 && route.metres.iter().all(|&metres| (0.0..1e9).contains(&metres))
         });
+        let host = line.coupled_to.and_then(|host| self.rail.service(host));
+        let is_coupled = service.coupled().is_none_or(|it| {
+            let is_call = |&call: &usize| host.is_none_or(|host| call < host.line.call_count());
+            route.is_ok()
+                && it.host_calls.len() == calls
+                && it.host_calls.iter().flatten().all(is_call)
+                && is_time(it.too_late)
+        });
         is_route
+            && is_coupled
+            && (yard.sidings.is_empty() || leads_to((0, &yard.sidings)))
+            && yard.to.iter().chain(&yard.from).all(|seconds| (0.0..1e6).contains(seconds))
             && *rate > 0
             && last_departures.len() == calls
             && last_departures
@@ -115,21 +135,49 @@ impl Audit<'_> {
                 .trip
                 .iter()
                 .all(|trip| trip.offsets.iter().chain([&trip.id.start]).all(|&time| is_time(time)))
+            && self.rail.family(line).any(|it| it == vehicle.duty.pattern)
+            && vehicle.tie.is_none_or(|tie| self.tie(vehicle, tie))
+            && vehicle.duty.rest.is_none_or(|rest| is_time(rest.1))
+            && vehicle
+                .duty
+                .yard
+                .is_none_or(|_| vehicle.place.as_ref().is_some_and(|run| run.cursor.leg.call == 0))
             && vehicle.repaired_at.is_none_or(is_time)
             && vehicle.blocked_since.max(vehicle.delayed_since).max(vehicle.timed_from)
                 <= Some(tick)
             && Load::are_sound(vehicle.aboard.iter().map(|aboard| &aboard.load))
-            && vehicle
-                .place
-                .iter()
-                .all(|run| self.rail.service(line).is_some_and(|service| self.run(run, service)))
+            && vehicle.place.iter().all(|run| {
+                self.rail
+                    .service(vehicle.duty.pattern)
+                    .is_some_and(|service| self.run(run, service))
+            })
+    }
+
+    fn tie(&self, vehicle: &Vehicle, tie: Tie) -> bool {
+        let Some(other) = self.rail.fleet.get(tie.other()) else { return false };
+        let is_pair = matches!(
+            (tie, other.tie),
+            (Tie::Carries { .. }, Some(Tie::CarriedBy(_)))
+                | (Tie::CarriedBy(_), Some(Tie::Carries { .. }))
+                | (Tie::Hosts(_), Some(Tie::Visits(_)))
+                | (Tie::Visits(_), Some(Tie::Hosts(_)))
+        );
+        is_pair
+            && other.tie.map(Tie::other) == Some(vehicle.id)
+            && vehicle.place.is_some() == vehicle.carrier().is_none()
+            && self.rail.service(vehicle.duty.pattern).is_some()
     }
 
     fn run(&self, run: &Run, service: &Service) -> bool {
         let (motion, leg, calls) = (&run.motion, &run.cursor.leg, service.line.call_count());
         let is_ahead =
             |position: f64| (motion.position - 1.0..motion.end() + 1.0).contains(&position);
-        let is_planned = || service.route.iter().any(|route| route.legs[leg.call].contains(leg));
+        let is_planned = || {
+            service
+                .route
+                .iter()
+                .any(|route| route.legs[leg.call].contains(leg) || route.starts.contains(leg))
+        };
         let is_held = |section: &Section<Way>| {
             self.is_there(section.tag)
                 || (self.was_there(section.tag)

@@ -4,9 +4,9 @@ use ensen_world::StationId;
 
 use super::RailView;
 use crate::clock::ClockTime;
-use crate::fleet::{Vehicle, Wait};
+use crate::fleet::{Vehicle, Wait, YardMove};
 use crate::ids::{LineId, VehicleId};
-use crate::service::TripId;
+use crate::service::{Stop, TripId};
 use crate::track::Halt;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +21,7 @@ pub struct TrainStatus {
     /// Seconds of the clock face behind its timetable.
     pub delay: ClockTime,
     pub is_held: bool,
+    pub yard: Option<YardMove>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,12 +32,6 @@ pub struct Departure {
     pub line: LineId,
     pub destination: StationId,
     pub platform: u8,
-}
-
-/// The call that it stands at or is bound for, and whether that ends its round.
-fn next_call(vehicle: &Vehicle) -> (usize, bool) {
-    let call = vehicle.place.as_ref().map_or(0, |run| run.call());
-    (call, call == 0 && vehicle.place.is_some() && vehicle.halt().is_none())
 }
 
 impl<'a> RailView<'a> {
@@ -53,32 +48,41 @@ impl<'a> RailView<'a> {
     }
 
     pub fn status(&self, id: VehicleId) -> Option<TrainStatus> {
-        let vehicle = self.fleet.get(id)?;
-        let line = &self.service(vehicle.duty.line)?.line;
+        let (own, vehicle) = (self.fleet.get(id)?, self.fleet.driver(id)?);
+        let line = &self.service(vehicle.duty.pattern)?.line;
         let speed = vehicle.place.as_ref().map_or(0.0, |run| run.motion.speed);
         let wait = vehicle.stoppage().or_else(|| vehicle.wait.clone());
         let is_over =
             |wait: &Wait| wait.other_train().is_some_and(|other| self.fleet.get(other).is_none());
-        let (call, is_homeward) = next_call(vehicle);
-        let due = vehicle.duty.due(if is_homeward { line.call_count() } else { call });
+        let station = match (&vehicle.place, &wait) {
+            (Some(run), _) if vehicle.duty.yard.is_some() => run.cursor.leg.station,
+            (_, Some(Wait::Beyond(_))) => vehicle.duty.rest?.0,
+            _ => line.call(self.progress(vehicle)).station,
+        };
         Some(TrainStatus {
             is_on_track: vehicle.place.is_some(),
             speed_kmh: speed * 3.6,
-            station: line.call(call).station,
+            station,
             is_at_station: vehicle.halt().is_some(),
             wait: wait.filter(|wait| speed == 0.0 && !is_over(wait)),
-            delay: due
-                .zip(self.earliest_departure(vehicle))
-                .map_or(0, |(due, earliest)| (earliest - due).max(0)),
+            delay: self.delay(own),
             is_held: vehicle.is_held,
+            yard: vehicle.duty.yard,
         })
+    }
+
+    /// Behind its timetable.
+    pub(super) fn delay(&self, vehicle: &Vehicle) -> ClockTime {
+        let driver = self.fleet.driver(vehicle.id).unwrap_or(vehicle);
+        let times = driver.duty.due(self.progress(driver)).zip(self.earliest_departure(driver));
+        times.map_or(0, |(due, earliest)| (earliest - due).max(0))
     }
 
     /// The vehicle that has taken on a trip.
     pub fn train_for(&self, trip: TripId) -> Option<VehicleId> {
         let is_on_it =
             |vehicle: &&Vehicle| vehicle.duty.trip.as_ref().is_some_and(|own| own.id == trip);
-        Some(self.fleet.on_line(trip.line).find(is_on_it)?.id)
+        Some(self.trains_on(trip.line).find(is_on_it)?.id)
     }
 
     /// How late a train is that has just left a call, if it has a timetable.
@@ -88,7 +92,8 @@ impl<'a> RailView<'a> {
 
     /// When a train can leave its present or next call.
     fn earliest_departure(&self, vehicle: &Vehicle) -> Option<ClockTime> {
-        let (service, clock, usage) = (self.service(vehicle.duty.line)?, self.clock, self.usage());
+        let (service, clock, usage) =
+            (self.service(vehicle.duty.pattern)?, self.clock, self.usage());
         let Some(run) = &vehicle.place else { return Some(clock.now()) };
         let dwell = service.line.boarding(run.call(), clock);
         let (leg, motion) = (&run.cursor.leg, &run.motion);
@@ -111,20 +116,19 @@ impl<'a> RailView<'a> {
             else {
                 continue;
             };
-            for call in (0..line.call_count()).filter(|&call| line.call(call).station == station) {
+            let is_here = |stop: &Stop| stop.station == station && !stop.is_wait_only;
+            for call in (0..line.call_count()).filter(|&call| is_here(line.call(call))) {
                 let (destination, platform) = (line.destination(call), route.platform(call));
                 let entry =
                     |time, delay| Departure { time, delay, line: id, destination, platform };
-                for vehicle in self.fleet.on_line(id) {
-                    let Some(earliest) = self.earliest_departure(vehicle) else { continue };
-                    let (next, is_homeward) = next_call(vehicle);
-                    let expected = earliest + offsets[call] - offsets[next];
+                for vehicle in self.trains_on(id) {
+                    let next = self.progress(vehicle);
                     let departure = match (vehicle.duty.due(call), &line.timetable) {
-                        (Some(due), _) if next <= call && !is_homeward => {
-                            entry(due, (expected - due).max(0))
-                        }
+                        (Some(due), _) if next <= call => entry(due, self.delay(vehicle)),
                         (_, None) if vehicle.place.is_some() => {
-                            entry(expected + if next > call { service.round_time() } else { 0 }, 0)
+                            let Some(earliest) = self.earliest_departure(vehicle) else { continue };
+                            let round = if next > call { service.round_time() } else { 0 };
+                            entry(earliest + offsets[call] - offsets[next] + round, 0)
                         }
                         _ => continue,
                     };
@@ -138,10 +142,7 @@ impl<'a> RailView<'a> {
                         ..departure
                     });
                 }
-                let untaken = line
-                    .timetable
-                    .iter()
-                    .flat_map(|timetable| timetable.after(service.done_until(clock)));
+                let untaken = service.open_starts(clock);
                 board.extend(
                     untaken
                         .take(count)

@@ -30,8 +30,12 @@ type Claims<'a> = SmallVec<Claim<'a>, 2>;
 type Parts = SmallVec<(Arc<Leg>, Range<usize>), 2>;
 pub(super) type Blockers = SmallVec<VehicleId, 2>;
 
-impl Claim<'_> {
-    pub(super) fn ways(&self) -> impl DoubleEndedIterator<Item = Way> {
+impl<'a> Claim<'a> {
+    pub fn legs(&self) -> impl Iterator<Item = &Arc<Leg>> {
+        self.0.iter().map(|(leg, _)| *leg)
+    }
+
+    pub(super) fn ways(&self) -> impl DoubleEndedIterator<Item = Way> + Clone {
         self.0.iter().flat_map(|(leg, part)| leg.ways[part.clone()].iter().copied())
     }
 
@@ -49,7 +53,7 @@ impl Claim<'_> {
         parts
     }
 
-    pub(super) fn end(&self) -> (&Arc<Leg>, usize) {
+    pub fn end(&self) -> (&'a Arc<Leg>, usize) {
         let (leg, part) = &self.0[self.0.len() - 1];
         (leg, part.end)
     }
@@ -67,6 +71,7 @@ impl Dispatcher<'_> {
             let added = run.take(leg, part, usage);
             run.cursor.leg.ways[added].iter().for_each(|way| usage.reserve(way.piece(), id));
         }
+        self.place_stop(id);
         Ok(())
     }
 }
@@ -76,22 +81,23 @@ impl<'a> RailView<'a> {
     fn free_claim(&self, id: VehicleId) -> Result<Parts, Blockers> {
         let (vehicle, usage) = (&self.fleet[id], self.usage());
         let Some(run) = &vehicle.place else { return Ok(Parts::new()) };
-        let claims = self.choices(vehicle.duty.line, run);
+        let claims = self.choices(vehicle.duty.pattern, run);
         let mut blockers = Blockers::new();
         let free = claims.iter().find(|claim| {
             let needed = || claim.ways().flat_map(|way| usage.needs(way));
-            let holder =
-                needed().filter_map(|piece| usage.holder(piece)).find(|&holder| holder != id);
+            let (leg, taken) = claim.end();
+            let host = (taken == leg.ways.len()).then(|| self.host_at(vehicle, leg)).flatten();
+            let holder = needed()
+                .filter_map(|piece| usage.holder(piece))
+                .find(|&holder| holder != id && Some(holder) != host);
             // One that will stand in the way matters more than one that is only passing.
             let lasting = || {
                 needed().filter_map(|piece| self.will_stand_on(piece)).find(|&other| other != id)
             };
             let blocker = holder.map(|holder| lasting().unwrap_or(holder)).or_else(|| {
-                let is_contested = !claim.ways().all(|way| usage.is_refuge(way));
-                let check = || {
-                    self.would_jam(id, claim.end(), self.has_lost_patience(id))
-                        .or_else(|| self.first_in_turn(id, claim))
-                };
+                let is_contested = host.is_none() && !claim.ways().all(|way| usage.is_refuge(way));
+                let check =
+                    || self.jam_ahead(vehicle, claim).or_else(|| self.first_in_turn(id, claim));
                 is_contested.then(check)?
             });
             blockers.extend(blocker.filter(|blocker| !blockers.contains(blocker)));
@@ -107,7 +113,7 @@ impl<'a> RailView<'a> {
             self.claims((line, run.motion.traction.length), (&run.cursor.leg, run.cursor.taken));
         let is_preferred = |leg: &Leg| match self
             .service(line)
-            .and_then(|service| service.line.call(leg.call).hold)
+            .and_then(|service| service.line.arrival(leg.call).hold)
         {
             Some(Hold::ToBeOvertakenBy(other)) => {
                 !self.usage().lines_on(leg.last().piece()).contains(&other)
@@ -139,6 +145,7 @@ impl<'a> RailView<'a> {
         let same = &leg.ways[..taken.max(usize::from(leg.is_detour && leg.reverses))];
         let others = route.legs.get(leg.call).into_iter().flatten().filter(|other| {
             other.last() != leg.last()
+                && other.station == leg.station
                 && (other.from, other.reverses) == (leg.from, leg.reverses)
                 && other.ways.starts_with(same)
         });
@@ -163,6 +170,9 @@ impl<'a> RailView<'a> {
         length: f64,
         claims: &mut Claims<'a>,
     ) {
+        if length > leg.berth_metres() + HAIR_M {
+            return;
+        }
         let usage = self.usage();
         // Metres of refuge behind the point reached. A train that waits here has enough already.
         let mut room = if claim.0.is_empty() && from > 0 && usage.is_refuge(leg.ways[from - 1]) {
@@ -172,7 +182,9 @@ impl<'a> RailView<'a> {
         };
         let signal = (from..leg.ways.len() - leg.berth_ways).find(|&index| {
             let way = leg.ways[index];
-            room = if usage.is_refuge(way) { room + usage.stretch(way).length } else { 0.0 };
+            // No line knows of a detour, so another may come the other way over track that none uses.
+            let is_safe = usage.is_refuge(way) && (!leg.is_detour || usage.is_used(way));
+            room = if is_safe { room + usage.stretch(way).length } else { 0.0 };
             room >= length - HAIR_M && usage.has_signal(way, leg.ways[index + 1])
         });
         claim.0.push((leg, from..signal.map_or(leg.ways.len(), |index| index + 1)));
@@ -192,5 +204,6 @@ impl<'a> RailView<'a> {
         let is_refuge = leg.berth().iter().all(|&way| self.usage().is_refuge(way));
         (is_refuge && !self.usage().is_signal_removed(leg.last()))
             || route.after(leg).all(|next| next.reverses)
+            || route.junctions.contains(&leg.call)
     }
 }

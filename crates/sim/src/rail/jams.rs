@@ -50,7 +50,7 @@ impl Dispatcher<'_> {
                 involved.extend(new);
                 next += 1;
             }
-            match involved.into_iter().find(|&id| rail.is_at_end_of_line(id)) {
+            match involved.into_iter().find(|&id| rail.may_step_aside(id)) {
                 Some(id) => making_way.push(id),
                 None => jams.push(Jam { kind: JamKind::Deadlock, trains: ring }),
             }
@@ -134,11 +134,22 @@ impl<'a> RailView<'a> {
         (!is_explained).then(|| Jam { kind, trains: vec![train.id, blocker] })
     }
 
+    /// So may one that is running empty, or stands where its line splits or joins.
+    fn may_step_aside(&self, id: VehicleId) -> bool {
+        let vehicle = &self.fleet[id];
+        let route = self.route(vehicle.duty.pattern).and_then(Result::ok);
+        let is_at_junction = vehicle
+            .halt()
+            .zip(route)
+            .is_some_and(|(halt, route)| route.junctions.contains(&halt.call));
+        self.is_at_end_of_line(id) || vehicle.duty.yard.is_some() || is_at_junction
+    }
+
     pub(super) fn is_at_end_of_line(&self, id: VehicleId) -> bool {
         let vehicle = &self.fleet[id];
         vehicle
             .halt()
-            .zip(self.service(vehicle.duty.line))
+            .zip(self.service(vehicle.duty.pattern))
             .is_some_and(|(halt, service)| service.line.turns_back_at(halt.call))
     }
 }

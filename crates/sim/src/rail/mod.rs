@@ -4,34 +4,45 @@
 
 mod audit;
 mod board;
+mod coupling;
 mod deadlock_avoidance;
 mod dispatch;
+mod duties;
 mod entry;
 mod interlocking;
 mod jams;
+mod portions;
+mod rejoin;
 mod replan;
 mod service;
+mod times;
+
 mod visuals;
 mod waiting;
+mod yards;
 
 use ensen_stored::at_most;
 use ensen_world::World;
 use serde::{Deserialize, Serialize};
 
 pub use self::board::{Departure, TrainStatus};
-pub use self::dispatch::LAYOVER_SECONDS;
+pub use self::coupling::{Coupling, CouplingFault};
+pub use self::dispatch::PUNCTUAL;
+pub use self::duties::{LAYOVER_SECONDS, transfer_time};
 pub use self::entry::READY_SECONDS;
 pub use self::interlocking::Claim;
 pub use self::jams::{Jam, JamKind};
 pub(crate) use self::replan::Disturbance;
 pub use self::service::Service;
+pub(crate) use self::times::RECOVERY;
+pub use self::yards::Yard;
 use crate::clock::Clock;
 use crate::events::Events;
-use crate::fleet::{Fleet, Vehicle};
+use crate::fleet::{Fleet, Tie, Vehicle};
 use crate::ids::LineId;
-use crate::rules::Side;
+use crate::rules::ScenarioRules;
 use crate::service::{Line, Lines};
-use crate::track::{Route, RouteError, TrackUsage};
+use crate::track::{Leg, Route, RouteError, Router, TrackUsage};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Railway {
@@ -57,6 +68,9 @@ pub struct Tally {
     pub deadlocks: u64,
     /// Times that a train has left the track to make way for others.
     pub stepped_aside: u64,
+    /// Departures by a timetable, and those of them that were punctual.
+    pub timed: u64,
+    pub on_time: u64,
 }
 
 impl Railway {
@@ -76,15 +90,24 @@ impl Railway {
     }
 
     /// Works out who uses and holds which track, which a save leaves out.
-    pub fn derive_usage(&mut self, world: &World, fleet: &Fleet, side: Side) {
-        let mut usage = TrackUsage::of(world.network(), side);
+    pub fn derive_usage(&mut self, world: &World, fleet: &Fleet, rules: &ScenarioRules) {
+        let mut usage = TrackUsage::of(world.network(), rules);
         for (line, service) in self.services() {
             for leg in service.legs() {
                 usage.add_use(line, &leg.ways);
             }
         }
         self.usage = usage;
-        fleet.iter().for_each(|vehicle| self.reserve_for(vehicle));
+        self.reserve_for_all(fleet.iter());
+    }
+
+    /// A shared platform goes to its host.
+    pub fn reserve_for_all<'a>(&mut self, vehicles: impl Iterator<Item = &'a Vehicle> + Clone) {
+        for is_guest in [false, true] {
+            let some =
+                vehicles.clone().filter(|it| matches!(it.tie, Some(Tie::Visits(_))) == is_guest);
+            some.for_each(|vehicle| self.reserve_for(vehicle));
+        }
     }
 
     /// All the track that its place says it holds.
@@ -96,7 +119,7 @@ impl Railway {
 
     pub fn release_for(&mut self, vehicle: &Vehicle) {
         for way in vehicle.place.iter().flat_map(|run| run.ways()) {
-            self.usage.release(way.piece());
+            self.usage.release(way.piece(), vehicle.id);
         }
     }
 }
@@ -125,6 +148,29 @@ impl<'a> RailView<'a> {
     /// As of the last tick.
     pub fn route(&self, id: LineId) -> Option<Result<&'a Route, RouteError>> {
         Some(self.service(id)?.route.as_ref().map_err(|error| *error))
+    }
+
+    /// A line and its patterns, given any of them.
+    pub fn family(&self, id: LineId) -> impl Iterator<Item = LineId> + Clone + use<'a> {
+        self.lines.family(id)
+    }
+
+    pub fn portions_of(&self, id: LineId) -> impl Iterator<Item = LineId> + Clone + use<'a> {
+        self.lines.portions_of(id)
+    }
+
+    /// The trains that are running a line or a pattern, or ran it last.
+    pub fn trains_on(&self, id: LineId) -> impl Iterator<Item = &'a Vehicle> + Clone + use<'a> {
+        self.fleet.on_line(self.lines.head(id)).filter(move |it| it.duty.pattern == id)
+    }
+
+    /// How far a leg runs against the traffic on double track.
+    pub fn metres_on_wrong_side(&self, leg: &Leg) -> f64 {
+        let router = Router { network: self.world.network(), usage: self.usage(), turning: None };
+        let ways = leg.ways.iter().filter(|way| self.world.network().get(way.piece()).is_some());
+        ways.filter(|&&way| router.is_wrong_side(way))
+            .map(|&way| self.usage().stretch(way).length)
+            .sum()
     }
 
     pub fn tally(&self) -> Tally {

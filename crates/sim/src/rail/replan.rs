@@ -1,19 +1,17 @@
 //! How lines and trains adapt when the track or a line has changed. Only those near a change do.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
-use ensen_world::track::{Node, PieceId, Way};
-use ensen_world::{TILE_METRES, set_slot};
+use ensen_world::set_slot;
+use ensen_world::track::{Node, PieceId};
 use serde::{Deserialize, Serialize};
 
-use super::{Dispatcher, RailView, Service};
+use super::{Dispatcher, RailView, Railway, Service};
 use crate::clock::ClockTime;
 use crate::dynamics::HAIR_M;
-use crate::fleet::Vehicle;
-use crate::ids::{LineId, VehicleId};
-use crate::service::Line;
-use crate::track::{Cursor, Halt, Leg, Route, RouteError, Router, Run, TrackUsage};
+use crate::fleet::Tie;
+use crate::ids::LineId;
+use crate::track::{Leg, Route, RouteError, TrackUsage};
 
 /// New track is followed for this many pieces, to find the lines that it could serve.
 const IDLE_TRACK_SEARCHED: usize = 2000;
@@ -26,7 +24,7 @@ pub(crate) enum Disturbance {
     /// With the trips that were promised to vehicles now sold.
     Line(LineId, Vec<ClockTime>),
     Track(Box<Pieces>),
-    /// The clock's rate, or the side that trains keep to.
+    /// The clock's rate, or the scenario's rules for track.
     Rules,
 }
 
@@ -61,6 +59,7 @@ impl Dispatcher<'_> {
                 self.railway.disturbances.push(Disturbance::Line(id, Vec::new()));
             }
         }
+        let lines = self.view().with_partners(lines);
         // All give up their track first, or the old routes would push the new ones aside.
         for &line in &lines {
             if let Some(Some(service)) = self.railway.services.get(usize::from(line.0)) {
@@ -77,111 +76,36 @@ impl Dispatcher<'_> {
 
     /// Cuts short the reservation that runs over a changed piece. Gives the line that had it.
     fn clear_of(&mut self, piece: PieceId) -> Option<LineId> {
-        let vehicle = &mut self.fleet[self.railway.usage.holder(piece)?];
+        let id = self.railway.usage.holder(piece)?;
+        if let Some(Tie::Hosts(guest)) = self.fleet[id].tie {
+            self.withdraw(guest);
+        }
+        let vehicle = &mut self.fleet[id];
         let run = vehicle.place.as_mut()?;
         let is_ahead = |start: f64| start >= run.motion.stopping_point() - HAIR_M;
         let mut sections = run.motion.sections().iter();
         if let Some(index) = sections.position(|it| it.tag.piece() == piece && is_ahead(it.start()))
         {
-            run.give_up(index, &mut self.railway.usage);
+            run.give_up(index, |way| self.railway.usage.release(way.piece(), id));
         }
-        Some(vehicle.duty.line)
+        Some(vehicle.duty.pattern)
     }
 
     /// `orphans` are trips whose vehicles are gone. Those still to come fall to the others.
     fn replan(&mut self, id: LineId, orphans: impl Iterator<Item = ClockTime>) {
         let old = set_slot(&mut self.railway.services, id.0.into(), None);
         let Some(line) = self.lines.get(id) else { return };
-        let route = Route::make(id, line, self.world, &mut self.railway.usage);
-        let mut service = Service::new(line.clone(), route, self.clock);
+        let Railway { services, usage, .. } = self.railway;
+        let host = line.coupled_to.and_then(|host| services.get(usize::from(host.0))?.as_ref());
+        let mut service =
+            Service::plan((id, line), (self.lines, host), (self.world, self.clock), usage);
         if let Some(old) = old {
             service.take_over(old, orphans);
         }
         set_slot(&mut self.railway.services, id.0.into(), Some(service));
-        for vehicle in self.fleet.roster(id).to_vec() {
+        for vehicle in self.view().trains_on(id).map(|it| it.id).collect::<Vec<_>>() {
             self.rejoin_line(vehicle);
         }
-    }
-
-    /// Brings a vehicle into step with its line's new service. Its cursor goes on the new route where
-    /// that runs over its track; otherwise it is adrift.
-    pub fn rejoin_line(&mut self, id: VehicleId) {
-        let vehicle = &mut self.fleet[id];
-        let service = self.railway.service_mut(vehicle.duty.line);
-        let is_timetabled = service.line.timetable.is_some();
-        let kept = vehicle.duty.trip.take().filter(|trip| {
-            trip.is_timetabled == is_timetabled
-                && (!is_timetabled || trip.id.start <= service.last_trip)
-        });
-        vehicle.duty.trip = kept.map(|trip| service.trip(trip.id.line, trip.id.start));
-        (vehicle.asleep_until, vehicle.timed_from) = (0, None);
-        renumber_calls(vehicle, &service.line);
-
-        let Some(run) = &mut vehicle.place else { return };
-        let (last, is_at_berth) = (run.ways().next_back(), run.cursor.is_at_berth());
-        let mut legs = service.route.iter().flat_map(|route| &route.legs[run.cursor.leg.call]);
-        let cursor = legs.find_map(|leg| {
-            let taken = leg.ways.iter().position(|&way| Some(way) == last)? + 1;
-            let fits = if is_at_berth {
-                // It turns back along the platform that it holds, which may since have grown or shrunk.
-                let metres = leg.berth_ways as f64 * TILE_METRES;
-                let is_whole =
-                    |halt: &Halt| (run.motion.end() - halt.berth_from - metres).abs() < 1.0;
-                taken == leg.ways.len() && run.halts.back().is_none_or(is_whole)
-            } else {
-                taken <= leg.ways.len() - leg.berth_ways
-            };
-            // At a switchback it must stand on the very track that it is to leave by.
-            let is_in_step = || {
-                run.ways().rev().zip(leg.ways[..taken].iter().rev()).all(|(held, way)| held == *way)
-            };
-            (fits && (!leg.has_turns() || is_in_step())).then(|| Cursor { leg: leg.clone(), taken })
-        });
-        run.is_adrift = cursor.is_none();
-        if let Some(cursor) = cursor {
-            run.cursor = cursor;
-        }
-    }
-
-    /// Finds a leg of its own for a train that is adrift.
-    pub(super) fn find_the_line(&mut self, id: VehicleId) -> bool {
-        let vehicle = &self.fleet[id];
-        let (Some(run), Some(Ok(route))) = (&vehicle.place, self.view().route(vehicle.duty.line))
-        else {
-            return false;
-        };
-        let (detour, is_standing) = (self.view().detour(run, route), run.motion.speed == 0.0);
-        if let Some((leg, run)) = detour.zip(self.fleet[id].place.as_mut()) {
-            (run.cursor, run.is_adrift) = (Cursor { leg: Arc::new(leg), taken: 0 }, false);
-            return true;
-        }
-        // With no way back to its line, it starts afresh from a platform.
-        if is_standing {
-            self.stable(id);
-        }
-        false
-    }
-
-    /// Turns a standing train around, bound for the last call at the station that it came from.
-    pub fn turn_back(&mut self, id: VehicleId) {
-        let vehicle = &mut self.fleet[id];
-        let Some((run, service)) =
-            vehicle.place.as_mut().zip(self.railway.service(vehicle.duty.line))
-        else {
-            return;
-        };
-        let (line, before) = (&service.line, run.call() + service.line.call_count() - 1);
-        let call = if line.is_circular { before } else { 2 * line.call_count() - before }
-            % line.call_count();
-        let station = line.call(call).station;
-        let under =
-            run.motion.sections().partition_point(|it| it.start() < run.motion.position - HAIR_M);
-        run.halts.clear();
-        run.give_up(under, &mut self.railway.usage);
-        run.reverse();
-        run.cursor.leg = Arc::new(Leg { call, station, ..Leg::clone(&run.cursor.leg) });
-        (vehicle.duty.trip, vehicle.asleep_until) = (None, 0);
-        self.railway.jams.retain(|jam| !jam.trains.contains(&id));
     }
 }
 
@@ -203,14 +127,35 @@ impl RailView<'_> {
         lines
     }
 
-    /// The route that a line will have once the clock runs, if it may be another than it has.
-    pub fn route_ahead(&self, id: LineId) -> Option<Result<Route, RouteError>> {
-        let line = self.lines.get(id).filter(|_| self.stale_lines().contains(&id))?;
-        let mut usage = self.usage().clone();
-        if let Some(old) = self.service(id) {
+    /// With their hosts and portions, which are planned together. Hosts come first.
+    fn with_partners(&self, mut lines: BTreeSet<LineId>) -> Vec<LineId> {
+        let host = |id: LineId| self.lines.get(id)?.coupled_to;
+        lines.extend(
+            lines.clone().into_iter().filter_map(host).filter(|&it| self.lines.get(it).is_some()),
+        );
+        lines.extend(lines.clone().into_iter().flat_map(|id| self.portions_of(id)));
+        let mut lines = Vec::from_iter(lines);
+        lines.sort_by_key(|&id| host(id).is_some());
+        lines
+    }
+
+    /// The services that a line and all that it runs with will have once the clock runs, if they may
+    /// be others than they have.
+    pub fn services_ahead(&self, id: LineId) -> Option<BTreeMap<LineId, Service>> {
+        let (relations, stale) = (self.lines.relations(id), self.stale_lines());
+        let mut usage =
+            relations.iter().any(|it| stale.contains(it)).then(|| self.usage().clone())?;
+        for (id, old) in relations.iter().filter_map(|&id| Some((id, self.service(id)?))) {
             old.leave(id, &mut usage);
         }
-        Some(Route::make(id, line, self.world, &mut usage))
+        let mut services = BTreeMap::new();
+        for (id, line) in relations.into_iter().filter_map(|id| Some((id, self.lines.get(id)?))) {
+            let host = line.coupled_to.and_then(|host| services.get(&host));
+            let service =
+                Service::plan((id, line), (self.lines, host), (self.world, self.clock), &mut usage);
+            services.insert(id, service);
+        }
+        Some(services)
     }
 
     /// The lines that cannot run on the map as it is now, paused or not.
@@ -231,11 +176,11 @@ impl RailView<'_> {
             .fleet
             .iter()
             .filter(|it| it.place.as_ref().is_some_and(|run| is_cut(&run.cursor.leg)));
-        trains.map(|vehicle| vehicle.duty.line).collect()
+        trains.map(|vehicle| vehicle.duty.pattern).collect()
     }
 
-    /// Adds the lines on track that joins changed pieces, those with no route, and those with a
-    /// train on a detour.
+    /// Adds the lines on track that joins changed pieces, those with no route or with a yard, and
+    /// those with a train on a detour.
     fn lines_near(&self, pieces: &Pieces, lines: &mut BTreeSet<LineId>) {
         let (network, usage) = (self.world.network(), self.usage());
         let mut seen: BTreeSet<PieceId> = pieces.iter().map(|piece| piece.0).collect();
@@ -250,39 +195,12 @@ impl RailView<'_> {
             }
         }
         let exposed = self.railway.services().filter(|(id, service)| {
-            let mut runs = self.fleet.on_line(*id).filter_map(|vehicle| vehicle.place.as_ref());
-            service.route.is_err() || runs.any(|run| run.cursor.leg.is_detour)
+            let mut runs = self.trains_on(*id).filter_map(|vehicle| vehicle.place.as_ref());
+            service.route.is_err()
+                || service.line.yard.is_some()
+                || runs.any(|run| run.cursor.leg.is_detour)
         });
         lines.extend(exposed.map(|(id, _)| id));
-    }
-
-    /// To any berth of its next call. A standing train may turn back for that.
-    fn detour(&self, run: &Run, route: &Route) -> Option<Leg> {
-        let (network, ways): (_, Vec<Way>) = (self.world.network(), run.ways().collect());
-        let call = (run.cursor.leg.call + usize::from(run.cursor.is_at_berth())) % route.legs.len();
-        let may_reverse = run.motion.speed == 0.0
-            && ways.iter().all(|way| !network.rules(way.reversed()).is_barred);
-        let back = may_reverse.then(|| (ways[0].reversed(), 300));
-        let mut berths: Vec<&Arc<Leg>> = route.legs[call].iter().collect();
-        berths.sort_by_key(|leg| leg.last());
-        berths.dedup_by_key(|leg| leg.last());
-        let goals: Vec<Way> = berths.iter().map(|leg| leg.last()).collect();
-        let from = ways[ways.len() - 1];
-        let turning = route
-            .legs
-            .iter()
-            .flatten()
-            .any(|leg| leg.has_turns())
-            .then_some(run.motion.traction.length);
-        let paths = Router { network, usage: self.usage(), turning }.paths(from, back, &goals);
-        let path = paths.into_iter().find(|path| path.ways.ends_with(berths[path.goal].berth()))?;
-        Some(Leg {
-            from,
-            reverses: path.reverses,
-            ways: path.ways,
-            is_detour: true,
-            ..Leg::clone(berths[path.goal])
-        })
     }
 }
 
@@ -296,7 +214,7 @@ impl Service {
     fn take_over(&mut self, old: Self, orphans: impl Iterator<Item = ClockTime>) {
         let [stations, old_stations] =
             [&self.line, &old.line].map(|line| line.stops.iter().map(|stop| stop.station));
-        if self.line.is_circular == old.line.is_circular && stations.eq(old_stations) {
+        if self.line.call_count() == old.line.call_count() && stations.eq(old_stations) {
             // Its delays are remembered, or any small change would wipe its record clean.
             let expected = old.expected_timings();
             let delays = old.timings.as_flattened().iter().zip(expected.as_flattened());
@@ -309,28 +227,11 @@ impl Service {
         if self.line.timetable == old.line.timetable {
             let first = orphans.filter(|&start| start > self.last_trip).min();
             self.lateness = old.lateness;
+            // An extra trip may leave before one that a train has taken on already.
+            let first = first.or((self.line.extras != old.line.extras
+                || self.line.cancelled != old.line.cancelled)
+                .then(|| old.last_trip.min(self.last_trip) + 1));
             self.last_trip = first.map_or(old.last_trip, |start| start - 1);
-        }
-    }
-}
-
-/// Finds a train's stops again on a line whose calls may have changed.
-fn renumber_calls(vehicle: &mut Vehicle, line: &Line) {
-    let Some(run) = &mut vehicle.place else { return };
-    let renumber = |call: usize, station| {
-        let same = (0..line.call_count()).filter(|&other| line.call(other).station == station);
-        same.min_by_key(|other| other.abs_diff(call)).unwrap_or(call % line.call_count())
-    };
-    for halt in &mut run.halts {
-        halt.call = renumber(halt.call, halt.station);
-    }
-    let call = renumber(run.cursor.leg.call, run.cursor.leg.station);
-    if call != run.cursor.leg.call {
-        run.cursor.leg = Arc::new(Leg { call, ..Leg::clone(&run.cursor.leg) });
-    }
-    for aboard in &mut vehicle.aboard {
-        if line.stops.iter().all(|stop| stop.station != aboard.until) {
-            aboard.until = line.call(run.call()).station;
         }
     }
 }

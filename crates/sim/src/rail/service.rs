@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
+use ensen_world::World;
 use serde::{Deserialize, Serialize};
+
+use super::{Coupling, CouplingFault, Yard};
 
 use crate::clock::{Clock, ClockTime, TICK_SECONDS};
 use crate::fleet::Vehicle;
 use crate::ids::LineId;
-use crate::service::{Line, Trip, TripId};
-use crate::track::{Leg, Route, RouteError};
+use crate::service::{Line, Lines, Trip, TripId};
+use crate::track::{Leg, Partner, Route, RouteError, TrackUsage};
 
 /// How much of the gap to the latest train's time is taken on board.
 const LEARNING: f32 = 0.25;
@@ -18,8 +21,13 @@ pub struct Service {
     /// As of the last tick; the player's copy may have changed since.
     pub line: Line,
     pub route: Result<Route, RouteError>,
-    /// As [`Line::departure_offsets`] gives them. Empty without a route.
-    pub(crate) offsets: Arc<[ClockTime]>,
+    /// From the start of a trip to leaving each call, and to being ready again. Empty without a route.
+    pub offsets: Arc<[ClockTime]>,
+    /// Of a portion.
+    pub coupling: Option<Result<Coupling, CouplingFault>>,
+    /// Whether it is a portion, or has any.
+    pub(crate) has_partners: bool,
+    pub yard: Yard,
     /// The latest departure of the timetable that a train has taken on.
     pub(crate) last_trip: ClockTime,
     /// By call.
@@ -35,33 +43,48 @@ pub struct Service {
 }
 
 impl Service {
-    pub(super) fn new(line: Line, route: Result<Route, RouteError>, clock: &Clock) -> Self {
-        let offsets =
-            route.iter().flat_map(|route| line.departure_offsets(&route.running_seconds, clock));
+    /// Plans a line, and enters its legs in the usage. `host` is the service that it is coupled to.
+    pub(super) fn plan(
+        (id, line): (LineId, &Line),
+        (lines, host): (&Lines, Option<&Self>),
+        (world, clock): (&World, &Clock),
+        usage: &mut TrackUsage,
+    ) -> Self {
+        let portions = lines
+            .portions_of(id)
+            .filter_map(|it| Some(Partner { line: lines.get(it)?, route: None }));
+        let ahead = host.map(|it| Partner { line: &it.line, route: it.route.as_ref().ok() });
+        let partners: Vec<Partner> = portions.chain(ahead).collect();
+        let route = Route::make((id, line), &partners, world, usage);
         let mut service = Self {
-            offsets: offsets.collect(),
+            line: line.clone(),
+            yard: route.as_ref().map_or_default(|route| Yard::of(line, route, world, usage)),
+            route,
+            offsets: Arc::default(),
+            coupling: None,
+            has_partners: !partners.is_empty(),
             last_trip: clock.now() - 1,
             last_departures: vec![None; line.call_count()],
             timings: Vec::new(),
             fullness: vec![0.0; line.call_count()],
             lateness: 0.0,
             rate: clock.rate,
-            line,
-            route,
         };
+        service.work_out_times(host, world.catalogue());
         service.timings = service.expected_timings();
         service
     }
 
     pub(crate) fn legs(&self) -> impl Iterator<Item = &Arc<Leg>> {
-        self.route.iter().flat_map(|route| route.legs.iter().flatten())
+        self.route.iter().flat_map(Route::all_legs)
     }
 
     /// The train time that trains take from leaving a call to leaving the next, and the metres between.
     pub(crate) fn work_on_from(&self, call: usize) -> (f64, f64) {
         self.route.as_ref().map_or((0.0, 0.0), |route| {
             let next = (call + 1) % route.metres.len();
-            (self.timings[next].iter().sum::<f32>().into(), route.metres[next])
+            let [running, standing] = self.timings[next].map(f64::from);
+            (running + (standing - self.seconds_away(call + 1)).max(0.0), route.metres[next])
         })
     }
 
@@ -92,17 +115,19 @@ impl Service {
         (clock.now() - (3 * self.round_time()).max(3600)).max(self.last_trip)
     }
 
-    /// The departure that a vehicle has taken on, or else the next that none has.
-    pub(super) fn next_start(&self, vehicle: &Vehicle, clock: &Clock) -> Option<ClockTime> {
-        let timetable = self.line.timetable.as_ref().filter(|_| self.route.is_ok());
-        vehicle.duty.timetabled_start().or_else(|| timetable?.next_after(self.done_until(clock)))
+    /// The departures that no vehicle has taken on.
+    pub(super) fn open_starts(&self, clock: &Clock) -> impl Iterator<Item = ClockTime> {
+        self.line.starts_after(self.done_until(clock)).take_while(|_| self.route.is_ok())
     }
 
     /// With nothing in the way.
     pub(super) fn expected_timings(&self) -> Vec<[f32; 2]> {
-        let clock = Clock { tick: 0, start: 0, rate: self.rate };
+        let clock = self.clock();
         let running = self.route.iter().flat_map(|route| &route.running_seconds).enumerate();
-        let dwell = |call| self.line.dwell(call, &clock) as f32 / f32::from(clock.rate);
+        let dwell = |call| {
+            self.line.dwell(call, &clock) as f32 / f32::from(clock.rate)
+                + self.seconds_away(call) as f32
+        };
         running.map(|(call, &seconds)| [seconds as f32, dwell(call)]).collect()
     }
 

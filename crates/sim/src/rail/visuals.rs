@@ -5,7 +5,7 @@ use ensen_world::{CHUNK, Car, Gate, Signal, TILE_METRES, TilePos, TileRect};
 use glam::DVec3;
 
 use super::RailView;
-use crate::fleet::Vehicle;
+use crate::fleet::{Tie, Vehicle};
 use crate::ids::VehicleId;
 use crate::track::Run;
 
@@ -26,7 +26,9 @@ impl RailView<'_> {
                 .contains(TilePos::containing(self.point(run, run.motion.position).truncate()))
         };
         let near = self.fleet.iter().filter(|vehicle| vehicle.place.as_ref().is_some_and(is_near));
-        near.flat_map(|vehicle| self.formation(vehicle, share)).collect()
+        let parts = near
+            .flat_map(|it| [it].into_iter().chain(it.portion().map(|other| &self.fleet[other])));
+        parts.flat_map(|vehicle| self.formation(vehicle, share)).collect()
     }
 
     pub fn cars_of(&self, id: VehicleId, share: f64) -> Vec<Car> {
@@ -34,29 +36,50 @@ impl RailView<'_> {
     }
 
     fn formation(&self, vehicle: &Vehicle, share: f64) -> impl Iterator<Item = Car> {
-        (0..vehicle.formation.cars)
-            .filter_map(move |index| Some(self.car(vehicle, vehicle.place.as_ref()?, index, share)))
+        (0..vehicle.formation.cars).filter_map(move |index| {
+            Some(self.car(vehicle, self.run_of(vehicle.id)?, index, share))
+        })
     }
 
     /// A train's leading car, heading the way that it goes.
     pub fn front_car(&self, id: VehicleId, share: f64) -> Option<Car> {
-        let run = self.fleet.run(id)?;
+        let run = self.run_of(id)?;
         let car = self.car(&self.fleet[id], run, 0, share);
         let ahead =
             self.point(run, run.motion.position) - self.point(run, run.motion.position - 5.0);
         Some(Car { heading: car.heading * car.heading.dot(ahead.truncate()).signum(), ..car })
     }
 
+    /// Its own, or that of the train that carries it.
+    pub fn run_of(&self, id: VehicleId) -> Option<&Run> {
+        self.fleet.driver(id)?.place.as_ref()
+    }
+
+    /// How far behind the front of its train a vehicle begins, and whether it is turned.
+    fn seat(&self, vehicle: &Vehicle, run: &Run) -> (f64, bool) {
+        let Some(Tie::Carries { other, is_ahead, is_turned }) =
+            self.fleet.driver(vehicle.id).and_then(|it| it.tie)
+        else {
+            return (0.0, run.is_turned);
+        };
+        let is_portion = other == vehicle.id;
+        let behind =
+            run.motion.traction.length - vehicle.formation.length_m(self.world.catalogue());
+        let is_first = is_portion == (is_ahead != run.is_turned);
+        (if is_first { 0.0 } else { behind }, run.is_turned != (is_portion && is_turned))
+    }
+
     fn car(&self, vehicle: &Vehicle, run: &Run, index: u8, share: f64) -> Car {
         let (stock, last) =
             (vehicle.formation.stock(self.world.catalogue()), vehicle.formation.cars - 1);
-        let front = run.previous + (run.motion.position - run.previous) * share;
+        let (behind, is_turned) = self.seat(vehicle, run);
+        let front = run.previous + (run.motion.position - run.previous) * share - behind;
         let middle = front - (f64::from(index) + 0.5) * stock.car_length_m;
         let [ahead, behind] =
             [BOGIE, -BOGIE].map(|side| self.point(run, middle + side * stock.car_length_m));
-        let in_formation = if run.is_turned { last - index } else { index };
+        let in_formation = if is_turned { last - index } else { index };
         let is_tail_cab = in_formation == last && last > 0 && !stock.hauled;
-        let along = if run.is_turned != is_tail_cab { behind - ahead } else { ahead - behind };
+        let along = if is_turned != is_tail_cab { behind - ahead } else { ahead - behind };
         let along = along / along.truncate().length();
         Car {
             train: vehicle.id.0,

@@ -2,11 +2,11 @@
 
 use ensen_world::track::Way;
 
-use super::RailView;
+use super::{RECOVERY, RailView};
 use crate::clock::ClockTime;
 use crate::fleet::{Vehicle, Wait};
 use crate::ids::{LineId, VehicleId};
-use crate::service::{Hold, RECOVERY, Stop};
+use crate::service::{Hold, Stop};
 use crate::track::{Halt, Route, Run};
 
 /// The longest wait for another line's train.
@@ -18,7 +18,7 @@ impl RailView<'_> {
     /// Why a train is to stay at a stop, and until when at least.
     pub(super) fn reason_to_stay(&self, id: VehicleId, halt: &Halt) -> Option<(Wait, ClockTime)> {
         let (clock, vehicle) = (self.clock, &self.fleet[id]);
-        let service = self.service(vehicle.duty.line)?;
+        let service = self.service(vehicle.duty.pattern)?;
         let (now, line, mut roster) =
             (clock.now(), &service.line, self.fleet.on_line(vehicle.duty.line));
         let boarded = halt.arrived? + line.boarding(halt.call, clock) + ClockTime::from(halt.crush);
@@ -50,27 +50,30 @@ impl RailView<'_> {
             due
         } else if matches!(due, Some((Wait::Spacing, _))) && roster.any(came_first) {
             Some((Wait::Spacing, now))
+        } else if now >= ready + clock.on_face(PATIENCE_SECONDS) {
+            None
+        } else if let Some((other, _)) = self.partner_at(vehicle, halt.call) {
+            vehicle.place.as_ref()?.holds_only_a_berth().then_some((Wait::Joining(other.id), now))
         } else {
-            let hold = line
-                .call(halt.call)
-                .hold
-                .filter(|_| now < ready + clock.on_face(PATIENCE_SECONDS))?;
+            let hold = line.call(halt.call).hold?;
             // The train that it would wait for may well be behind the one that waits for it.
             let run = vehicle.place.as_ref().filter(|_| !self.is_awaited(id, 0))?;
-            Some((self.other_train_awaited(run, route, hold, halt)?, now))
+            Some((
+                self.other_train_awaited((run, vehicle.duty.due(halt.call)), route, hold, halt)?,
+                now,
+            ))
         }
     }
 
     fn other_train_awaited(
         &self,
-        run: &Run,
+        (run, due): (&Run, Option<ClockTime>),
         route: &Route,
         hold: Hold,
         halt: &Halt,
     ) -> Option<Wait> {
         let (Hold::ToBeOvertakenBy(line) | Hold::ToConnectWith(line)) = hold;
-        let others =
-            self.fleet.on_line(line).filter_map(|other| Some((other, other.place.as_ref()?)));
+        let others = self.trains_on(line).filter_map(|other| Some((other, other.place.as_ref()?)));
         let mut others = others.filter(|(_, run)| !run.is_adrift);
         let is_near = |other: &Run, way: Way| {
             self.metres_to(line, other, way).is_some_and(|metres| metres < NEAR_M)
@@ -98,8 +101,28 @@ impl RailView<'_> {
                             && is_near(other, other.cursor.leg.last())
                     }
                 };
+                // Once it has made its connection, it waits only for a train that was to be here first.
+                let has_connected = self.service(line).is_some_and(|it| {
+                    let mut left = it
+                        .last_departures
+                        .iter()
+                        .enumerate()
+                        .filter(|(call, _)| it.line.call(*call).station == halt.station);
+                    left.any(|(_, at)| {
+                        at.is_some_and(|at| clock.now() < at + clock.on_face(PATIENCE_SECONDS))
+                    })
+                });
+                let is_promised = |other: &Vehicle| {
+                    let arrival = other
+                        .duty
+                        .timetabled_start()
+                        .zip(self.service(line).filter(|it| it.route.is_ok()));
+                    let arrival = arrival
+                        .map(|(start, service)| start + service.arrival(self.progress(other)));
+                    !has_connected || arrival.zip(due).is_none_or(|(arrival, due)| arrival <= due)
+                };
                 let coming = others.find(|(other, run)| {
-                    is_due(run) && !matches!(other.wait, Some(Wait::Track(_)))
+                    is_due(run) && is_promised(other) && !matches!(other.wait, Some(Wait::Track(_)))
                 });
                 coming.map(|(other, _)| Wait::Connection(other.id))
             }

@@ -1,11 +1,11 @@
 //! A line as the player sets it up: its stops, its trains and its timetable.
 
-use ensen_world::{Catalogue, StationId, Stock, World};
+use ensen_world::{Catalogue, StationId, World};
 use serde::{Deserialize, Serialize};
 
-use super::Timetable;
-use crate::clock::TimeOfDay;
-use crate::dynamics::{Effort, Traction};
+use super::{Formation, Stop, Timetable};
+use crate::audit::is_time;
+use crate::clock::{ClockTime, TimeOfDay};
 use crate::ids::LineId;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,78 +22,23 @@ pub struct Line {
     /// In per cent of the usual fare for the ride, on top of the fare for the journey.
     #[serde(default)]
     pub surcharge: u16,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stop {
-    pub station: StationId,
-    /// Seconds on the clock face. By default, [`Stop::DWELL_SECONDS`] of train time.
-    pub dwell: Option<u16>,
-    /// On the way back, if that differs.
-    pub dwell_back: Option<u16>,
-    /// The platforms that it may use, numbered from 1. None listed means any.
-    pub platforms: Vec<u8>,
-    pub hold: Option<Hold>,
-}
-
-impl Stop {
-    pub const DWELL_SECONDS: f64 = 10.0;
-
-    pub fn at(station: StationId) -> Self {
-        Self { station, dwell: None, dwell_back: None, platforms: Vec::new(), hold: None }
-    }
-}
-
-/// A reason to wait for a train of another line, if one is near.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Hold {
-    ToBeOvertakenBy(LineId),
-    ToConnectWith(LineId),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Formation {
-    /// In the catalogue.
-    pub stock: u8,
-    pub cars: u8,
-}
-
-impl Formation {
-    pub const MAX_CARS: u8 = 16;
-
-    pub fn stock(self, catalogue: &Catalogue) -> &Stock {
-        &catalogue.stock[usize::from(self.stock)]
-    }
-
-    pub fn price(self, catalogue: &Catalogue) -> i64 {
-        self.stock(catalogue).car_price * i64::from(self.cars)
-    }
-
-    pub fn capacity(self, catalogue: &Catalogue) -> u32 {
-        self.stock(catalogue).car_capacity * u32::from(self.cars)
-    }
-
-    pub fn length_m(self, catalogue: &Catalogue) -> f64 {
-        self.stock(catalogue).car_length_m * f64::from(self.cars)
-    }
-
-    pub fn traction(self, catalogue: &Catalogue) -> Traction {
-        let (stock, cars) = (self.stock(catalogue), f64::from(self.cars));
-        let (mass, length) = (stock.car_mass_t * 1000.0 * cars, self.length_m(catalogue));
-        let powered = if stock.hauled { 1.0 } else { cars };
-        Traction {
-            length,
-            mass,
-            rotating_mass_factor: 1.08,
-            top_speed: stock.top_speed_kmh / 3.6,
-            braking: stock.braking_ms2,
-            resistance: [0.015 * mass, 0.0003 * mass, 2.5 + 0.025 * length],
-            effort: Effort::Rated {
-                force: stock.effort_kn * 1000.0 * powered,
-                power: stock.power_kw * 1000.0 * powered,
-            },
-        }
-    }
+    /// Each trip ends at the last stop.
+    #[serde(default)]
+    pub is_one_way: bool,
+    /// The line whose trains run it. A pattern has none of its own, and that line's formation and yard.
+    #[serde(default)]
+    pub pattern_of: Option<LineId>,
+    /// Its trains run as portions of that line's, for as long as they go the same way.
+    #[serde(default)]
+    pub coupled_to: Option<LineId>,
+    /// Where its trains rest. Without one, they leave the map.
+    #[serde(default)]
+    pub yard: Option<StationId>,
+    /// Departures that are taken out of the timetable, and added to it, for one day only.
+    #[serde(default)]
+    pub cancelled: Vec<ClockTime>,
+    #[serde(default)]
+    pub extras: Vec<ClockTime>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -122,6 +67,20 @@ pub enum LineError {
     Time,
     #[error("a surcharge is at most {}%", Line::MAX_SURCHARGE)]
     Surcharge,
+    #[error("a pattern, a portion, a one-way line and a line with patterns each need a timetable")]
+    NeedsTimetable,
+    #[error("a line is circular or one-way, not both")]
+    Shape,
+    #[error(
+        "a pattern belongs to a line of the same company, which is neither a pattern nor a portion"
+    )]
+    Pattern,
+    #[error("the line still has patterns")]
+    HasPatterns,
+    #[error(
+        "a portion has trains of its own and no yard, and is coupled to a line that is no portion"
+    )]
+    Portion,
     #[error("there is no such line")]
     Unknown,
 }
@@ -133,6 +92,26 @@ impl Line {
     pub const MAX_SURCHARGE: u16 = 200;
     pub const MAX_LINES: usize = 30_000;
     pub const MAX_TRAINS_IN_ALL: usize = 200_000;
+
+    /// With one train, evenly spaced, out and back.
+    pub fn new(name: String, colour: [u8; 3], stops: Vec<Stop>, formation: Formation) -> Self {
+        Self {
+            name,
+            colour,
+            stops,
+            is_circular: false,
+            formation,
+            trains: 1,
+            timetable: None,
+            surcharge: 0,
+            is_one_way: false,
+            pattern_of: None,
+            coupled_to: None,
+            yard: None,
+            cancelled: Vec::new(),
+            extras: Vec::new(),
+        }
+    }
 
     /// From a palette whose colours stay apart for colour-blind eyes.
     pub fn colour_for(id: LineId) -> [u8; 3] {
@@ -180,32 +159,6 @@ impl Line {
         self.stops.insert(best.unwrap_or(0), Stop::at(station));
     }
 
-    /// Stops made on one round.
-    pub fn call_count(&self) -> usize {
-        if self.is_circular { self.stops.len() } else { 2 * self.stops.len() - 2 }
-    }
-
-    /// The stop of a call. Calls count on for ever, round after round.
-    pub fn call(&self, call: usize) -> &Stop {
-        &self.stops[self.stop_of(call)]
-    }
-
-    pub fn stop_of(&self, call: usize) -> usize {
-        let call = call % self.call_count();
-        if call < self.stops.len() { call } else { self.call_count() - call }
-    }
-
-    /// Whether a call is at either end of a line that runs out and back.
-    pub fn turns_back_at(&self, call: usize) -> bool {
-        !self.is_circular && call.is_multiple_of(self.stops.len() - 1)
-    }
-
-    /// Where a train that leaves `call` is bound.
-    pub fn destination(&self, call: usize) -> StationId {
-        let is_outward = !self.is_circular && call + 1 < self.stops.len();
-        self.stops[if is_outward { self.stops.len() - 1 } else { 0 }].station
-    }
-
     pub fn check(&self, world: &World) -> Result<(), LineError> {
         let is_repeated = |call| self.call(call).station == self.call(call + 1).station;
         let mut periods = self.timetable.iter().flat_map(|timetable| &timetable.periods);
@@ -215,7 +168,15 @@ impl Line {
                 .map(|it| it.first.max(it.last))
                 .chain(it.singles.iter().map(|it| it.at))
         });
+        let pinned = self.stops.iter().flat_map(|stop| stop.leaves).flatten();
+        let mut dated = self.cancelled.iter().chain(&self.extras);
+        let needs_timetable = self.is_one_way || self.pattern_of.or(self.coupled_to).is_some();
         Err(match () {
+            () if pinned.max() > Some(Stop::LATEST_SECONDS) => LineError::Time,
+            () if dated.clone().count() > Self::MAX_DEPARTURES => LineError::Departures,
+            () if !dated.all(|&time| is_time(time)) => LineError::Time,
+            () if self.is_one_way && self.is_circular => LineError::Shape,
+            () if needs_timetable && self.timetable.is_none() => LineError::NeedsTimetable,
             () if times.max() > Some(TimeOfDay::LATEST) => LineError::Time,
             () if !(2..=Self::MAX_STOPS).contains(&self.stops.len()) => LineError::Stops,
             () if (0..self.call_count()).any(is_repeated) => LineError::RepeatedStop,

@@ -1,6 +1,6 @@
 //! What dragging in a diagram does to a line.
 
-use super::{Line, Period, Single, Timetable};
+use super::{Days, Line, Period, Single, Stop, Timetable};
 use crate::clock::{Clock, ClockTime, DAY, TimeOfDay};
 
 const DAY_MINUTES: i64 = DAY / 60;
@@ -23,6 +23,18 @@ impl Period {
         Self { first: time_of(first + days_early), last: time_of(last + days_early), ..self }
     }
 
+    fn within(self, window: Self, minutes: i64) -> Option<Self> {
+        let days = match (self.days, window.days) {
+            (days, Days::Daily) | (Days::Daily, days) => days,
+            (days, other) => (days == other).then_some(days)?,
+        };
+        let ([first, last], [from, until], every) =
+            (self.minutes(), window.minutes(), i64::from(self.every.max(1)));
+        let first = first + ((from - minutes - first).max(0) + every - 1) / every * every;
+        let last = last.min(until + minutes);
+        (first <= last).then(|| Self { days, ..self }.spanning([first, last]))
+    }
+
     /// The minute of its own day at which it has a departure at `time`.
     fn minute_of(&self, time: ClockTime) -> Option<i64> {
         let ([first, last], today) = (self.minutes(), time.div_euclid(DAY));
@@ -42,6 +54,14 @@ impl Timetable {
         self.singles
             .iter_mut()
             .for_each(|single| single.at = time_of(i64::from(single.at.0) + minutes));
+    }
+
+    /// Those of its departures that fall in the days and hours of another's, or within `minutes` of them.
+    pub fn within(&self, other: &Self, minutes: i64) -> Self {
+        let parts = self.all_periods().flat_map(|own| {
+            other.all_periods().filter_map(move |window| own.within(window, minutes))
+        });
+        Self { periods: parts.collect(), singles: Vec::new() }
     }
 
     /// Moves the departure at `time` alone. A period that has it is split around it.
@@ -68,13 +88,41 @@ impl Line {
     /// Of one call, leaving the stop's other direction as it is.
     pub fn set_dwell(&mut self, call: usize, seconds: ClockTime, clock: &Clock) {
         let (seconds, count) = (Some(seconds.clamp(0, LONGEST_STOP) as u16), self.call_count());
-        if call >= self.stops.len() {
+        if self.is_on_way_back(call) {
             self.stops[count - call].dwell_back = seconds;
             return;
         }
-        if !self.is_circular && !self.turns_back_at(call) {
+        if self.is_out_and_back() && !self.turns_back_at(call) {
             self.stops[call].dwell_back = Some(self.dwell(count - call, clock) as u16);
         }
         self.stops[call].dwell = seconds;
+    }
+
+    /// Of one call, likewise. `None` lets it leave as soon as it is ready.
+    pub fn set_departure(&mut self, call: usize, since_start: Option<ClockTime>) {
+        let (stop, way) = (self.stop_of(call), usize::from(self.is_on_way_back(call)));
+        self.stops[stop].leaves[way] =
+            since_start.map(|it| it.clamp(0, Stop::LATEST_SECONDS.into()) as u32);
+    }
+
+    /// Of one call, likewise.
+    pub fn set_platforms(&mut self, call: usize, platforms: Vec<u8>) {
+        let (stop, is_back) = (self.stop_of(call), self.is_on_way_back(call));
+        let stop = &mut self.stops[stop];
+        *if is_back { &mut stop.platforms_back } else { &mut stop.platforms } = platforms;
+    }
+
+    /// Takes one trip out of one day, or puts it back.
+    pub fn toggle_trip(&mut self, start: ClockTime, now: ClockTime) {
+        let (runs, Some(timetable)) = (self.has_start(start), &self.timetable) else { return };
+        let is_usual = timetable.next_after(start - 1) == Some(start);
+        for dated in [&mut self.cancelled, &mut self.extras] {
+            dated.retain(|&time| time != start && time > now - 2 * DAY);
+        }
+        match (runs, is_usual) {
+            (true, true) => self.cancelled.push(start),
+            (false, false) => self.extras.push(start),
+            _ => {}
+        }
     }
 }

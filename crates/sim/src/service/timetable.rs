@@ -1,5 +1,6 @@
 //! When a line's trains leave its first stop.
 
+use super::Line;
 use serde::{Deserialize, Serialize};
 
 use crate::clock::{ClockTime, DAY, TimeOfDay};
@@ -50,9 +51,14 @@ pub struct Timetable {
 }
 
 impl Timetable {
-    pub fn next_after(&self, time: ClockTime) -> Option<ClockTime> {
+    /// With one for each single departure.
+    pub(super) fn all_periods(&self) -> impl Iterator<Item = Period> {
         let singles =
             self.singles.iter().map(|s| Period { days: s.days, first: s.at, last: s.at, every: 1 });
+        self.periods.iter().copied().chain(singles)
+    }
+
+    pub fn next_after(&self, time: ClockTime) -> Option<ClockTime> {
         let today = time.div_euclid(DAY);
         let next_in = |period: Period| {
             let (first, every) =
@@ -65,19 +71,26 @@ impl Timetable {
             });
             each_day.min()
         };
-        self.periods.iter().copied().chain(singles).filter_map(next_in).min()
+        self.all_periods().filter_map(next_in).min()
     }
 
     pub fn after(&self, time: ClockTime) -> impl Iterator<Item = ClockTime> + Clone {
         std::iter::successors(self.next_after(time), |&last| self.next_after(last))
     }
+}
 
-    /// The most trains that are ever out at once, if each is back and ready after `round`.
-    pub fn trains_needed(&self, round: ClockTime) -> usize {
-        let week: Vec<_> = self.after(-1).take_while(|&at| at < 7 * DAY + round).collect();
-        let out_together = |(first, at): (usize, &ClockTime)| {
-            week[first..].partition_point(|&later| later < at + round)
-        };
-        week.iter().enumerate().map(out_together).max().unwrap_or(0)
+impl Line {
+    /// By its timetable, with the changes for one day.
+    pub fn next_start(&self, time: ClockTime) -> Option<ClockTime> {
+        let usual = self.timetable.as_ref()?.after(time).find(|it| !self.cancelled.contains(it));
+        self.extras.iter().copied().filter(|&extra| extra > time).chain(usual).min()
+    }
+
+    pub fn starts_after(&self, time: ClockTime) -> impl Iterator<Item = ClockTime> + Clone {
+        std::iter::successors(self.next_start(time), |&last| self.next_start(last))
+    }
+
+    pub fn has_start(&self, time: ClockTime) -> bool {
+        self.next_start(time - 1) == Some(time)
     }
 }

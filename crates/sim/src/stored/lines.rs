@@ -29,6 +29,10 @@ pub fn store_line(game: &Game, id: LineId, line: &Line) -> stored::Line {
         dwell: stop.dwell,
         dwell_back: stop.dwell_back,
         platforms: stop.platforms.clone(),
+        platforms_back: stop.platforms_back.clone(),
+        leaves: stop.leaves[0],
+        leaves_back: stop.leaves[1],
+        is_wait_only: stop.is_wait_only,
         hold: stop.hold.map(|hold| match hold {
             Hold::ToBeOvertakenBy(line) => stored::Hold::ToBeOvertakenBy { line: line.0.into() },
             Hold::ToConnectWith(line) => stored::Hold::ToConnectWith { line: line.0.into() },
@@ -56,6 +60,12 @@ pub fn store_line(game: &Game, id: LineId, line: &Line) -> stored::Line {
             singles: timetable.singles.iter().map(single).collect(),
         }),
         surcharge: line.surcharge,
+        is_one_way: line.is_one_way,
+        pattern_of: line.pattern_of.map(|it| it.0.into()),
+        coupled_to: line.coupled_to.map(|it| it.0.into()),
+        yard: line.yard.map(|it| it.0),
+        cancelled: line.cancelled.clone(),
+        extras: line.extras.clone(),
         record: game.rail().service(id).filter(|it| it.line.timetable == line.timetable).map(
             |it| stored::LineRecord {
                 last_trip: it.last_trip,
@@ -75,6 +85,9 @@ fn restore_line(saved: &stored::Line, catalogue: &Catalogue) -> Option<Line> {
         dwell: stop.dwell,
         dwell_back: stop.dwell_back,
         platforms: stop.platforms.clone(),
+        platforms_back: stop.platforms_back.clone(),
+        leaves: [stop.leaves, stop.leaves_back],
+        is_wait_only: stop.is_wait_only,
         hold: stop.hold.as_ref().map(|hold| match *hold {
             stored::Hold::ToBeOvertakenBy { line } => Hold::ToBeOvertakenBy(LineId(line as u16)),
             stored::Hold::ToConnectWith { line } => Hold::ToConnectWith(LineId(line as u16)),
@@ -102,6 +115,12 @@ fn restore_line(saved: &stored::Line, catalogue: &Catalogue) -> Option<Line> {
         formation: restore_formation(&saved.formation, catalogue)?,
         trains: saved.trains,
         surcharge: saved.surcharge,
+        is_one_way: saved.is_one_way,
+        pattern_of: saved.pattern_of.map(|it| LineId(it as u16)),
+        coupled_to: saved.coupled_to.map(|it| LineId(it as u16)),
+        yard: saved.yard.map(StationId),
+        cancelled: saved.cancelled.clone(),
+        extras: saved.extras.clone(),
         timetable,
     })
 }

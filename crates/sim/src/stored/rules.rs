@@ -7,6 +7,7 @@ use crate::clock::TimeOfDay;
 use crate::events::Story;
 use crate::game::Outcome;
 use crate::news::News;
+use crate::places::{Gateway, SpeedLimit};
 use crate::rules::{Goal, Mishaps, ScenarioRules, Side, StartCamera, Words};
 
 same_variants!(store_side, restore_side: Side <=> Side { Left, Right });
@@ -42,6 +43,21 @@ pub fn store(rules: &ScenarioRules, catalogue: &Catalogue) -> stored::Rules {
         is_tutorial: rules.is_tutorial,
         keep: store_side(rules.keep),
         mishaps: store_mishaps(rules.mishaps),
+        gateways: rules
+            .gateways
+            .iter()
+            .map(|it| stored::Gateway {
+                name: it.name.clone(),
+                at: it.at.into(),
+                people: it.people,
+                km: it.km,
+            })
+            .collect(),
+        speed_limits: rules
+            .speed_limits
+            .iter()
+            .map(|it| stored::SpeedLimit { from: it.from.into(), to: it.to.into(), kmh: it.kmh })
+            .collect(),
     }
 }
 
@@ -68,6 +84,16 @@ pub fn restore(saved: stored::Rules, catalogue: &Catalogue) -> Option<ScenarioRu
         is_tutorial: saved.is_tutorial,
         keep: restore_side(saved.keep),
         mishaps: restore_mishaps(saved.mishaps),
+        gateways: saved
+            .gateways
+            .into_iter()
+            .map(|it| Gateway { name: it.name, at: it.at.into(), people: it.people, km: it.km })
+            .collect(),
+        speed_limits: saved
+            .speed_limits
+            .into_iter()
+            .map(|it| SpeedLimit { from: it.from.into(), to: it.to.into(), kmh: it.kmh })
+            .collect(),
     })
 }
 

@@ -1,6 +1,7 @@
 //! Vehicles, to and from a save. A train goes back to where it was, as far as its track is still
 //! there and it still fits; otherwise it starts again from a platform.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use ensen_stored::{self as stored, same_variants};
@@ -11,8 +12,8 @@ use super::Fault;
 use super::lines::{Records, restore_formation, store_formation};
 use super::people::{restore_load, store_load};
 use crate::audit::is_time;
-use crate::dynamics::Motion;
-use crate::fleet::{Aboard, Fleet, Load, Vehicle, Wait};
+use crate::dynamics::{Motion, Traction};
+use crate::fleet::{Aboard, Fleet, Load, Tie, Vehicle, Wait, YardMove};
 use crate::game::{Game, State};
 use crate::ids::{LineId, VehicleId};
 use crate::rail::{Jam, JamKind};
@@ -20,6 +21,8 @@ use crate::service::Line;
 use crate::track::{Cursor, Halt, Leg, Run};
 
 same_variants!(store_jam, restore_jam: JamKind <=> JamKind { Deadlock, ShutOut, NoRoom });
+
+same_variants!(store_yard, restore_yard: YardMove <=> YardMove { Going, Standing, Leaving });
 
 pub fn store_vehicles(game: &Game) -> (Vec<stored::Vehicle>, Vec<stored::Jam>) {
     let ids = |trains: &[VehicleId]| trains.iter().map(|id| id.0).collect();
@@ -34,6 +37,7 @@ pub fn store_vehicles(game: &Game) -> (Vec<stored::Vehicle>, Vec<stored::Jam>) {
         formation: store_formation(it.formation, game.world.catalogue()),
         bought: it.bought,
         line: it.duty.line.0.into(),
+        pattern: it.duty.pattern.0.into(),
         trip: it.duty.timetabled_start(),
         place: it.place.as_ref().map(store_place),
         aboard: it.aboard.iter().map(aboard).collect(),
@@ -46,6 +50,8 @@ pub fn store_vehicles(game: &Game) -> (Vec<stored::Vehicle>, Vec<stored::Jam>) {
             Wait::Track(ref others) => stored::Wait::Track { vehicles: ids(others) },
             Wait::Overtaking(other) => stored::Wait::Overtaking { vehicle: other.0 },
             Wait::Connection(other) => stored::Wait::Connection { vehicle: other.0 },
+            Wait::Joining(other) => stored::Wait::Joining { vehicle: other.0 },
+            Wait::Beyond(time) => stored::Wait::Beyond(time),
             Wait::NoRoute => stored::Wait::NoRoute,
             Wait::Held => stored::Wait::Held,
             Wait::Repair(time) => stored::Wait::Repair(time),
@@ -54,6 +60,14 @@ pub fn store_vehicles(game: &Game) -> (Vec<stored::Vehicle>, Vec<stored::Jam>) {
         }),
         blocked_since_tick: it.blocked_since,
         returns_at: it.returns_at,
+        rest: it.duty.rest.map(|(station, time)| (station.0, time)),
+        yard: it.duty.yard.map(store_yard),
+        portion: match it.tie {
+            Some(Tie::Carries { other, is_ahead, is_turned }) => {
+                Some(stored::Portion { vehicle: other.0, is_ahead, is_turned })
+            }
+            _ => None,
+        },
     };
     let jam = |jam: &Jam| stored::Jam { kind: store_jam(jam.kind), vehicles: ids(&jam.trains) };
     (game.fleet().iter().map(vehicle).collect(), game.rail().jams().map(jam).collect())
@@ -135,7 +149,7 @@ pub fn restore_fleet(
 pub fn restore_running(
     game: &mut Game,
     records: Records,
-    vehicles: Vec<stored::Vehicle>,
+    mut vehicles: Vec<stored::Vehicle>,
     jams: Vec<stored::Jam>,
 ) {
     for (&id, record) in &records {
@@ -161,12 +175,36 @@ pub fn restore_running(
                 (record.last_departures.clone(), record.timings.clone());
         }
     }
+    // Those with a place come first, so that a portion knows whether it is carried.
+    vehicles.sort_by_key(|saved| saved.place.is_none());
+    let off_track: BTreeSet<u32> =
+        vehicles.iter().filter(|it| it.place.is_none()).map(|it| it.id).collect();
     for saved in vehicles {
-        let id = VehicleId(saved.id);
-        let run = saved.place.as_ref().and_then(|place| restore_place(game, id, place));
-        let is_as_saved = run.is_some() == saved.place.is_some();
+        let (id, line) = (VehicleId(saved.id), LineId(saved.pattern as u16));
+        let has_pattern = game.rail().family(LineId(saved.line as u16)).any(|it| it == line);
+        let portion = saved.portion.filter(|it| {
+            off_track.contains(&it.vehicle) && game.fleet()[VehicleId(it.vehicle)].tie.is_none()
+        });
+        let tie = portion.map(|it| Tie::Carries {
+            other: VehicleId(it.vehicle),
+            is_ahead: it.is_ahead,
+            is_turned: it.is_turned,
+        });
+        let traction = game.rail().traction_of(&Vehicle { tie, ..game.fleet()[id].clone() });
+        let run = saved
+            .place
+            .as_ref()
+            .filter(|_| has_pattern)
+            .and_then(|place| restore_place(game, traction, place));
+        let is_as_saved = has_pattern && run.is_some() == saved.place.is_some();
         let State { fleet, railway, transport, clock, .. } = &mut game.state;
-        let (vehicle, line) = (&mut fleet[id], LineId(saved.line as u16));
+        if let Some(tie) = tie.filter(|_| run.is_some()) {
+            (fleet[id].tie, fleet[tie.other()].tie) = (Some(tie), Some(Tie::CarriedBy(id)));
+        }
+        let vehicle = &mut fleet[id];
+        vehicle.duty.pattern = if has_pattern { line } else { vehicle.duty.line };
+        vehicle.duty.rest = saved.rest.map(|(station, time)| (StationId(station), time));
+        vehicle.duty.yard = saved.yard.filter(|_| run.is_some()).map(restore_yard);
         let start = saved.trip.filter(|_| is_as_saved && records.contains_key(&line));
         vehicle.duty.trip = start.map(|start| railway.service_mut(line).trip(line, start));
         (vehicle.place, vehicle.is_held, vehicle.returns_at) =
@@ -174,7 +212,7 @@ pub fn restore_running(
         vehicle.blocked_since = saved.blocked_since_tick.filter(|_| is_as_saved);
         vehicle.delayed_since = vehicle.blocked_since;
         (vehicle.wait, vehicle.repaired_at) = (saved.wait.map(restore_wait), saved.repaired_at);
-        if vehicle.place.is_none() {
+        if vehicle.place.is_none() && vehicle.tie.is_none() {
             transport.turn_out(vehicle, None, clock.tick);
         }
         railway.reserve_for(vehicle);
@@ -197,6 +235,8 @@ fn restore_wait(wait: stored::Wait) -> Wait {
         }
         stored::Wait::Overtaking { vehicle } => Wait::Overtaking(VehicleId(vehicle)),
         stored::Wait::Connection { vehicle } => Wait::Connection(VehicleId(vehicle)),
+        stored::Wait::Joining { vehicle } => Wait::Joining(VehicleId(vehicle)),
+        stored::Wait::Beyond(time) => Wait::Beyond(time),
         stored::Wait::NoRoute => Wait::NoRoute,
         stored::Wait::Held => Wait::Held,
         stored::Wait::Repair(time) => Wait::Repair(time),
@@ -206,9 +246,8 @@ fn restore_wait(wait: stored::Wait) -> Wait {
 }
 
 /// Its figures are the catalogue's, whatever they were when it was saved.
-fn restore_place(game: &Game, id: VehicleId, place: &stored::Place) -> Option<Run> {
-    let (formation, network) = (game.fleet()[id].formation, game.world.network());
-    let mut motion = Motion::new(formation.traction(game.world.catalogue()), place.front_m);
+fn restore_place(game: &Game, traction: Traction, place: &stored::Place) -> Option<Run> {
+    let (network, mut motion) = (game.world.network(), Motion::new(traction, place.front_m));
     let mut last: Option<Way> = None;
     for &(piece, is_backward) in &place.track {
         let (piece, way) = (PieceId(piece), Way::new(PieceId(piece), is_backward));
@@ -237,16 +276,7 @@ fn restore_place(game: &Game, id: VehicleId, place: &stored::Place) -> Option<Ru
     };
     // It only says where the train is bound, until the line's own legs take its place.
     let bound_for = lost.first().map_or(place.bound_for, |halt| halt.call);
-    let leg = Leg {
-        call: bound_for.number,
-        station: StationId(bound_for.station),
-        from: last,
-        reverses: false,
-        ways: vec![last],
-        berth_ways: 1,
-        platform: 0,
-        is_detour: false,
-    };
+    let leg = Leg::standing(bound_for.number, StationId(bound_for.station), 0, vec![last]);
 
     Some(Run {
         previous: motion.position,

@@ -31,8 +31,10 @@ const BUILDING_SECONDS: [u64; 5] = [150, 150, 300, 600, 1200];
 
 impl Developer<'_> {
     pub fn grow_around(&mut self, id: StationId) {
-        let Some(demand) =
-            self.demand.at(id).filter(|demand| demand.is_served && demand.access >= 1.0)
+        let Some(demand) = self
+            .demand
+            .at(id)
+            .filter(|demand| demand.is_served && demand.city.is_none() && demand.access >= 1.0)
         else {
             return;
         };

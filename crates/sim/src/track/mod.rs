@@ -3,10 +3,13 @@
 
 mod path;
 mod route;
+mod route_planner;
 mod run;
 mod usage;
 
 pub(crate) use self::path::Router;
-pub use self::route::{Leg, Route, RouteError};
+pub use self::route::{Excursion, Leg, Route, RouteError};
+pub use self::route_planner::tiles_for;
+pub(crate) use self::route_planner::{Partner, leg_seconds};
 pub use self::run::{Cursor, Halt, Run};
 pub use self::usage::TrackUsage;

@@ -9,7 +9,7 @@ use pathfinding::directed::dijkstra::dijkstra_reach;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
 
-use super::TrackUsage;
+use super::{Leg, TrackUsage};
 use crate::dynamics::HAIR_M;
 use crate::rules::Side;
 
@@ -17,6 +17,8 @@ use crate::rules::Side;
 pub(crate) type Cost = u64;
 
 const OPPOSED: f64 = 8.0;
+/// A train that turns back stands at the platform of the way that it came, so that others can pass it.
+const OPPOSED_PLATFORM: f64 = 20.0;
 const WRONG_SIDE: f64 = 1.7;
 const CURVE_M: f64 = 6.0;
 const LONGEST_RUN: usize = 256;
@@ -133,6 +135,47 @@ impl Router<'_> {
         paths
     }
 
+    /// A train's own leg from the track that it holds to the nearest of some berths. It runs through
+    /// no siding that another train may come to rest in.
+    pub fn detour<'a>(
+        &self,
+        held: &[Way],
+        is_standing: bool,
+        berths: impl Iterator<Item = &'a Arc<Leg>>,
+    ) -> Option<Leg> {
+        let may_reverse =
+            is_standing && held.iter().all(|way| !self.network.rules(way.reversed()).is_barred);
+        let (from, back) = (held[held.len() - 1], may_reverse.then(|| (held[0].reversed(), 300)));
+        let mut berths: Vec<&Arc<Leg>> = berths.collect();
+        berths.sort_by_key(|leg| leg.last());
+        berths.dedup_by_key(|leg| leg.last());
+        let goals: Vec<Way> = berths.iter().map(|leg| leg.last()).collect();
+        let is_idle_siding = |way: &Way| {
+            self.network[way.piece()].platform.is_some_and(|it| it.is_siding())
+                && self.usage.lines_on(way.piece()).is_empty()
+        };
+        let is_clear = |path: &Path| {
+            let approach = path.ways.strip_suffix(berths[path.goal].berth());
+            approach.is_some_and(|ways| !ways.iter().any(is_idle_siding))
+        };
+        let path = (!goals.is_empty())
+            .then(|| self.paths(from, back, &goals))?
+            .into_iter()
+            .find(is_clear)?;
+        Some(Leg {
+            from,
+            reverses: path.reverses,
+            ways: path.ways,
+            is_detour: true,
+            ..Leg::clone(berths[path.goal])
+        })
+    }
+
+    /// Whether it is the track that the other direction should have, of two side by side.
+    pub fn is_wrong_side(&self, way: Way) -> bool {
+        self.link(way).is_wrong_side
+    }
+
     /// A step for each switch on a run beyond which the train has room to reverse.
     fn turns_along(&self, first: Way, mut cost: Cost, goals: &[Way]) -> Vec<Step> {
         let mut steps = Vec::new();
@@ -202,7 +245,13 @@ impl Router<'_> {
     fn cost(&self, way: Way) -> Cost {
         let stretch = self.usage.stretch(way);
         let factor = match () {
-            () if self.usage.is_used(way.reversed()) => OPPOSED,
+            () if self.usage.is_used(way.reversed()) => {
+                if self.usage.is_platform(way) {
+                    OPPOSED_PLATFORM
+                } else {
+                    OPPOSED
+                }
+            }
             () if self.link(way).is_wrong_side => WRONG_SIDE,
             () => 1.0,
         };

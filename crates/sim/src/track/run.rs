@@ -183,9 +183,40 @@ impl Run {
         self.is_turned = !self.is_turned;
     }
 
+    /// Whether it stands at a platform, and holds nothing beyond.
+    pub fn holds_only_a_berth(&self) -> bool {
+        self.halts.len() == 1 && self.standing_at().is_some() && self.cursor.is_at_berth()
+    }
+
+    /// Gives it another length, with its front at `position`.
+    pub fn re_form(&mut self, traction: Traction, position: f64) {
+        self.previous += position - self.motion.position;
+        self.motion.re_form(traction, position);
+        if let Some(halt) = self.halts.front_mut().filter(|halt| halt.arrived.is_some()) {
+            halt.at = position;
+        }
+    }
+
+    /// Makes one of these legs its own, if it holds only that leg's berth. It may turn around for that.
+    pub(crate) fn take_berth(&mut self, legs: &[Arc<Leg>], may_turn: bool) -> bool {
+        let ends_here = |leg: &&Arc<Leg>| self.ways().eq(leg.berth().iter().copied());
+        let ends_behind = |leg: &&Arc<Leg>| {
+            may_turn && self.ways().rev().map(Way::reversed).eq(leg.berth().iter().copied())
+        };
+        let found = legs.iter().find(ends_here).or_else(|| legs.iter().find(ends_behind));
+        let Some(leg) = found.filter(|_| self.holds_only_a_berth()) else { return false };
+        if !ends_here(&leg) {
+            self.reverse();
+        }
+        let (at, berth_from) = (self.motion.position, self.motion.end() - leg.berth_metres());
+        self.halts[0] = Halt { call: leg.call, at, berth_from, ..self.halts[0] };
+        (self.cursor, self.is_adrift) = (Cursor { leg: leg.clone(), taken: leg.ways.len() }, false);
+        true
+    }
+
     /// Gives up all but the first `count` sections, and the stops in them.
-    pub(crate) fn give_up(&mut self, count: usize, usage: &mut TrackUsage) {
-        self.motion.truncate(count).into_iter().for_each(|way| usage.release(way.piece()));
+    pub(crate) fn give_up(&mut self, count: usize, release: impl FnMut(Way)) {
+        self.motion.truncate(count).into_iter().for_each(release);
         let (call, end) = (
             self.halts.iter().find(|halt| halt.at > self.motion.end()).copied(),
             self.motion.end(),

@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 use super::path::Links;
 use crate::dynamics::Stretch;
 use crate::ids::{LineId, VehicleId};
-use crate::rules::Side;
+use crate::places::{Gateway, SpeedLimit};
+use crate::rules::{ScenarioRules, Side};
 
 /// Tiles between automatic signals on plain line.
 const BLOCK_TILES: i32 = 6;
@@ -33,6 +34,8 @@ pub struct TrackUsage {
     lines: Vec<SmallVec<LineId, 4>>,
     pub(super) links: Links,
     side: Side,
+    speed_limits: Vec<SpeedLimit>,
+    pub(crate) gateways: Vec<Gateway>,
 }
 
 fn direction(way: Way) -> usize {
@@ -49,18 +52,15 @@ fn ends_block(piece: &Piece) -> bool {
 }
 
 impl TrackUsage {
-    pub(crate) fn of(network: &Network, side: Side) -> Self {
-        let mut usage = Self { side, ..Self::default() };
+    pub(crate) fn of(network: &Network, rules: &ScenarioRules) -> Self {
+        let (speed_limits, gateways) = (rules.speed_limits.clone(), rules.gateways.clone());
+        let mut usage = Self { side: rules.keep, speed_limits, gateways, ..Self::default() };
         network.pieces().for_each(|(id, _)| usage.read(network, id));
         usage
     }
 
     pub(super) fn side(&self) -> Side {
         self.side
-    }
-
-    pub(crate) fn keep_to(&mut self, side: Side) {
-        (self.side, self.links) = (side, Links::default());
     }
 
     /// Catches up with a piece that was laid, changed or lifted.
@@ -73,14 +73,23 @@ impl TrackUsage {
         }
     }
 
+    /// In metres a second.
+    fn local_limit(&self, piece: &Piece) -> f64 {
+        let ends = [piece.start.tile(), piece.end().reversed().tile()];
+        let limits =
+            self.speed_limits.iter().filter(|it| ends.iter().any(|&at| it.area().contains(at)));
+        limits.map(|it| f64::from(it.kmh) / 3.6).fold(f64::INFINITY, f64::min)
+    }
+
     fn read(&mut self, network: &Network, id: PieceId) {
+        let local_limit = network.get(id).map_or(f64::INFINITY, |piece| self.local_limit(piece));
         let track = self.slot(id);
         let Track { holder, legs, .. } = *track;
         *track =
             network.get(id).map_or(Track { holder, legs, ..Track::default() }, |piece| Track {
                 stretch: Stretch {
                     length: piece.length_m(),
-                    limit: piece.speed_limit(),
+                    limit: piece.speed_limit().min(local_limit),
                     gradient: piece.gradient(),
                 },
                 holder,
@@ -193,19 +202,22 @@ impl TrackUsage {
 
     /// A way's piece, and those that foul it: all that must be free for a train to take it.
     #[inline]
-    pub fn needs(&self, way: Way) -> impl Iterator<Item = PieceId> {
+    pub fn needs(&self, way: Way) -> impl Iterator<Item = PieceId> + Clone {
         std::iter::once(way.piece()).chain(self.track(way.piece()).fouls.iter().copied())
     }
 
+    /// A piece that another holds stays that one's. Only portions that share a platform ask for one.
     #[inline]
     pub(crate) fn reserve(&mut self, id: PieceId, train: VehicleId) {
         let holder = self.slot(id).holder.get_or_insert((train, 0));
-        holder.1 = holder.1.saturating_add(1);
+        holder.1 = holder.1.saturating_add((holder.0 == train).into());
     }
 
     #[inline]
-    pub(crate) fn release(&mut self, id: PieceId) {
+    pub(crate) fn release(&mut self, id: PieceId, train: VehicleId) {
         let holder = &mut self.tracks[id.0 as usize].holder;
-        *holder = holder.filter(|held| held.1 > 1).map(|(train, times)| (train, times - 1));
+        if let Some((own, times)) = holder.filter(|held| held.0 == train) {
+            *holder = (times > 1).then(|| (own, times - 1));
+        }
     }
 }

@@ -9,7 +9,7 @@ use crate::events::{Event, Events, Payment, Story};
 use crate::fleet::{Aboard, Load, Vehicle};
 use crate::ids::LineId;
 use crate::ledger::{AccountId, LedgerCategory};
-use crate::rail::Service;
+use crate::rail::{Coupling, Service};
 
 /// People through one car's doors in a second.
 const DOOR_FLOW: f64 = 5.0;
@@ -27,6 +27,8 @@ pub(crate) struct Conductor<'a> {
     pub demand: &'a Demand,
     pub service: &'a mut Service,
     pub vehicle: &'a mut Vehicle,
+    /// The places in the portion that it carries, and how far they go together.
+    pub portion: Option<(u32, Coupling)>,
     pub transport: &'a mut Transport,
     pub events: &'a mut Events,
 }
@@ -74,6 +76,13 @@ impl Conductor<'_> {
         ridden / (ridden + left).max(1.0)
     }
 
+    /// A train that only calls at a gateway does not go to its city.
+    fn serves(&self, call: usize) -> bool {
+        let stop = self.service.line.call(call);
+        let is_gateway = self.demand.at(stop.station).is_some_and(|it| it.city.is_some());
+        !stop.is_wait_only && (!is_gateway || self.service.line.turns_back_at(call))
+    }
+
     fn room(&self) -> u32 {
         self.vehicle.formation.capacity(self.world.catalogue()).saturating_sub(self.vehicle.load())
     }
@@ -92,10 +101,11 @@ impl Conductor<'_> {
     /// As it leaves, it takes those who came first.
     pub fn take_on(&mut self, here: StationId, call: usize) {
         let Some(queue) = self.transport.queue(here) else { return };
-        if !queue.waiting.is_empty() {
+        if !queue.waiting.is_empty() && self.serves(call) {
             self.board(here, call);
         }
-        let capacity = self.vehicle.formation.capacity(self.world.catalogue()).max(1);
+        let more = self.portion.as_ref().map_or(0, |portion| portion.0);
+        let capacity = (self.vehicle.formation.capacity(self.world.catalogue()) + more).max(1);
         if let Some(fullness) = self.service.fullness.get_mut(call) {
             *fullness += LEARNING * (self.vehicle.load() as f32 / capacity as f32 - *fullness);
         }
@@ -103,10 +113,19 @@ impl Conductor<'_> {
 
     fn board(&mut self, here: StationId, call: usize) {
         let (ahead, mut room) = (self.calls_ahead(call), self.room());
-        let train =
-            Offer { line: self.vehicle.duty.line, surcharge: self.service.line.surcharge, ahead };
+        let train = Offer {
+            line: self.vehicle.duty.pattern,
+            surcharge: self.service.line.surcharge,
+            ahead,
+        };
         let queue = self.transport.queue_mut(here);
-        let mut left_behind = 0;
+        // Those whom its portion can take are not left behind yet.
+        let line = &self.service.line;
+        let coupled = self.portion.iter().flat_map(|(_, it)| {
+            (call..line.call_count()).take_while(|&leg| it.own_call(leg).is_some())
+        });
+        let (shared, mut left_behind): (Vec<_>, _) =
+            (coupled.map(|leg| line.call(leg + 1).station).collect(), 0);
         for load in queue.waiting.iter_mut().filter(|load| load.since <= self.clock.tick) {
             let Some(until) = train.exit_for(load, self.clock.tick) else { continue };
             let count = load.count.min(room);
@@ -115,7 +134,7 @@ impl Conductor<'_> {
             }
             room -= count;
             queue.turnover.boarded += count;
-            left_behind += load.count;
+            left_behind += if shared.contains(&until) { 0 } else { load.count };
         }
         queue.waiting.retain(|load| load.count > 0);
         queue.turnover.left_behind += left_behind;
@@ -125,14 +144,18 @@ impl Conductor<'_> {
     /// The stations that it calls at before it turns back, with the seconds to each.
     fn calls_ahead(&self, call: usize) -> Vec<(StationId, f32)> {
         let Service { line, timings, .. } = &*self.service;
-        let calls = (call + 1..call + line.call_count())
-            .take_while(|&next| next == call + 1 || !line.turns_back_at(next - 1));
+        let last = if line.is_one_way { line.call_count() } else { call + line.call_count() - 1 };
+        let calls =
+            (call + 1..=last).take_while(|&next| next == call + 1 || !line.turns_back_at(next - 1));
         let rides = calls.scan(0.0, |seconds, next| {
             let [ride, stand] = *timings.get(next % line.call_count())?;
             *seconds += ride + stand;
-            Some((line.call(next).station, *seconds - stand))
+            Some((next, *seconds - stand))
         });
-        rides.collect()
+        rides
+            .filter(|it| self.serves(it.0))
+            .map(|(next, seconds)| (line.call(next).station, seconds))
+            .collect()
     }
 }
 

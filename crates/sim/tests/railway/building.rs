@@ -68,7 +68,7 @@ fn a_long_drag_on_open_land_has_wide_curves_few_of_them_and_square_ends() {
             continue;
         }
         let [from, to] = [TilePos::new(80, 32), to].map(|at| Anchor { at, level: 1 });
-        let pieces = world.find_track(from, to, false).unwrap();
+        let pieces = world.find_track(from, to, ensen_world::TrackWish::usual(false)).unwrap();
         let radii: Vec<f64> = pieces.iter().filter_map(Piece::radius_m).collect();
         assert!(
             radii.len() <= 2 && radii.iter().all(|&radius| radius > 160.0),
@@ -170,7 +170,10 @@ fn a_working_level_gives_a_viaduct_or_a_subway_all_the_way() {
         let mut game = single_track(1);
         let [from, to] = [(60, 5), (75, 50)].map(|at| Anchor { at: at.into(), level });
         let laid = pieces(&game).len();
-        game.build(Order::Track(game.world().find_track(from, to, false).unwrap())).unwrap();
+        game.build(Order::Track(
+            game.world().find_track(from, to, ensen_world::TrackWish::usual(false)).unwrap(),
+        ))
+        .unwrap();
         assert!(
             pieces(&game)[laid..]
                 .iter()

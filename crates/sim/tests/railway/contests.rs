@@ -170,18 +170,18 @@ fn open_meeting(game: &mut Game, stops: &[&str], offset: i64) {
             .for_each(|stop| stop.dwell = (stop.station == junction).then_some(dwell))
     })
     .unwrap();
-    let (mut line, clock): (Line, _) = (game.line(id).unwrap().clone(), game.clock());
-    let running = game.adapted().rail().route(id).unwrap().unwrap().running_seconds.clone();
+    let mut service = game.adapted().rail().service(id).unwrap().clone();
+    let mut line: Line = service.line.clone();
     let calls: Vec<usize> =
         (1..=line.call_count()).filter(|&call| line.call(call).station == junction).collect();
     if let ([out, back], [.., "Far"]) = (&calls[..], stops) {
         // It turns at its far end so as to be back just half an hour, or an hour, later.
-        let away = line.time_to(*back, &running, &clock) - line.time_to(*out, &running, &clock);
+        let away = service.offsets[*back] - service.offsets[*out];
         let far: &mut Stop = line.stops.last_mut().unwrap();
         far.dwell = Some((60 + (-away).rem_euclid(1800)) as u16);
     }
-    let first =
-        300 + (offset - line.time_to(calls[calls.len() - 1], &running, &clock) / 60).rem_euclid(30);
+    service.retime(line.clone(), None, game.world().catalogue());
+    let first = 300 + (offset - service.offsets[calls[calls.len() - 1]] / 60).rem_euclid(30);
     line.timetable = timetable([every(30, &format!("05:{:02}", first - 300), "23:00")]);
     game.apply(Actor::PLAYER, &Command::SetLine(id, Some(line))).unwrap();
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ensen_sim::{Census, Game, VehicleId, Wait};
+use ensen_sim::{Census, Game, Tie, VehicleId, Wait};
 use ensen_world::{Car, TILE_METRES};
 use glam::DVec2;
 
@@ -47,7 +47,9 @@ pub fn check_reservations(game: &Game) {
         .ids()
         .flat_map(|train| game.rail().reservation(train).map(move |way| (way.piece(), train)))
         .collect();
-    assert_eq!(held, in_paths);
+    // A portion that shares a platform runs over track that the other holds.
+    let is_guest = |&(piece, train): &(_, VehicleId)| matches!(game.fleet()[train].tie, Some(Tie::Visits(host)) if held.contains(&(piece, host)));
+    assert_eq!(held, in_paths.into_iter().filter(|it| !is_guest(it)).collect());
 }
 
 /// A command may cut a train's track, until the next tick.
@@ -68,6 +70,28 @@ pub fn check_all_accounted_for(game: &Game) {
         "at tick {}",
         game.clock().tick
     );
+}
+
+/// Each vehicle that is on the track, or coupled to one that is, shows all its cars and no more.
+pub fn check_no_car_is_lost(game: &Game) {
+    let cars = game.rail().cars(game.world().area(), 1.0);
+    for train in game.fleet().iter() {
+        let is_out = game.rail().status(train.id).is_some_and(|it| it.is_on_track);
+        let shown = cars.iter().filter(|car| car.train == train.id.0).count();
+        assert_eq!(
+            shown,
+            usize::from(train.formation.cars) * usize::from(is_out),
+            "{:?}",
+            train.id
+        );
+        assert!(
+            is_out || train.aboard.is_empty(),
+            "{:?} has people aboard off the track",
+            train.id
+        );
+    }
+    let bought: usize = game.lines().map(|(_, line)| usize::from(line.trains)).sum();
+    assert_eq!(game.fleet().ids().count(), bought);
 }
 
 /// Only within a year of the start, since older days are forgotten.
@@ -100,6 +124,7 @@ pub fn is_reported(game: &Game, train: VehicleId) -> bool {
         match game.rail().status(train).and_then(|status| status.wait) {
             _ if game.rail().jams().any(|jam| jam.trains.contains(&train)) => return true,
             Some(Wait::NoRoute | Wait::Held | Wait::Repair(_)) => return true,
+            Some(Wait::Joining(other)) => frontier.extend(seen.insert(other).then_some(other)),
             Some(Wait::Track(blockers)) => {
                 frontier.extend(blockers.into_iter().filter(|&other| seen.insert(other)))
             }

@@ -63,8 +63,7 @@ fn random_network(random: &mut Random) -> Game {
 fn all_rides(game: &Game) -> Vec<[(StationId, i64); 2]> {
     let (clock, mut rides) = (game.clock(), Vec::new());
     for (id, line) in game.lines() {
-        let offsets = line
-            .departure_offsets(&game.rail().route(id).unwrap().unwrap().running_seconds, &clock);
+        let offsets = &game.rail().service(id).unwrap().offsets;
         let turn = line.stops.len() - 1;
         for start in line
             .timetable

@@ -71,3 +71,32 @@ pub fn save_and_load(game: &Game) -> Game {
     ensen_formats::write_save(&path, &opened, Default::default()).unwrap();
     ensen_formats::open(&path, &CATALOGUE).unwrap().game
 }
+
+/// ```text
+///  A ══ B ══ Junction ══╦══ Far
+///                       ╚══ Branch
+/// ```
+/// All double, with platforms of six tiles and a town of some density beside each station.
+pub fn junction(density: f32, fields: &str) -> Game {
+    let places =
+        [("A", 6, 20), ("B", 40, 20), ("Junction", 74, 20), ("Far", 146, 20), ("Branch", 146, 51)];
+    let town = |(name, x, y): (&str, i32, i32)| {
+        let area = format!("Box(({}, {}), ({}, {}))", x - 4, y + 3, x + 8, y + 10);
+        format!(
+            "(name: {name:?}, at: ({}, {}), radius: 8, density: {density}, area: {area}),",
+            x + 2,
+            y + 5
+        )
+    };
+    let towns = if density > 0.0 { places.map(town).concat() } else { String::new() };
+    let mut game = map(&format!(
+        r#"start: "05:00", towns: [{towns}], {fields}
+        tracks: [(through: [(6, 20), (151, 20)]), (through: [(6, 21), (151, 21)]),
+            (through: [(92, 20), (97, 20), (128, 51), (151, 51)]), (through: [(91, 21), (96, 21), (127, 52), (151, 52)]),
+            (through: [(81, 21), (83, 21), (84, 20), (87, 20)])]"#
+    ));
+    for (name, x, y) in places {
+        game.template(Some(name), (x, y), 6, 2).unwrap();
+    }
+    game
+}

@@ -34,7 +34,7 @@ pub fn random_command(game: &Game, random: &mut Random) -> Option<Command> {
                     .find_track(
                         Anchor { at: laid.start.tile(), level: laid.start.level },
                         to,
-                        random.random_bool(0.2),
+                        ensen_world::TrackWish::usual(random.random_bool(0.2)),
                     )
                     .ok()?,
             ))

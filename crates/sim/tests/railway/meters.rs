@@ -68,7 +68,9 @@ fn track_is_kept_up_for_as_long_as_it_lies() {
     let lay = |game: &Game| {
         let [from, to] =
             [(4, 50), (150, 50)].map(|at| ensen_world::Anchor { at: at.into(), level: 1 });
-        Command::Build(Order::Track(game.world().find_track(from, to, true).unwrap()))
+        Command::Build(Order::Track(
+            game.world().find_track(from, to, ensen_world::TrackWish::usual(true)).unwrap(),
+        ))
     };
     check_follows_time(lay, LedgerCategory::Upkeep);
 }

@@ -15,7 +15,7 @@ pub struct Log(pub Vec<(ClockTime, LineId, Event)>);
 impl Log {
     pub fn arrivals(&self, of: VehicleId) -> Vec<(ClockTime, StationId, u8)> {
         let arrivals = self.0.iter().filter_map(|&(time, _, ref event)| match *event {
-            Event::Arrived { vehicle: train, station, platform } if train == of => {
+            Event::Arrived { vehicle: train, station, platform, .. } if train == of => {
                 Some((time, station, platform))
             }
             _ => None,
@@ -49,7 +49,8 @@ pub trait Player {
 
     fn lay(&mut self, from: (i32, i32), to: (i32, i32), is_double: bool) -> Outcome {
         let (from, to) = (self.anchor(from), self.anchor(to));
-        let pieces = self.game().world().find_track(from, to, is_double)?;
+        let pieces =
+            self.game().world().find_track(from, to, ensen_world::TrackWish::usual(is_double))?;
         self.build(Order::Track(pieces))
     }
 
@@ -94,16 +95,8 @@ pub trait Player {
     ) -> Outcome {
         let stops = stops.iter().map(|name| Stop::at(self.id(name))).collect();
         let formation = Formation { stock: 0, cars: 4 };
-        let mut line = Line {
-            name: format!("Test {}", self.game().next_line().0),
-            colour: [0; 3],
-            stops,
-            is_circular: false,
-            formation,
-            trains,
-            timetable: None,
-            surcharge: 0,
-        };
+        let name = format!("Test {}", self.game().next_line().0);
+        let mut line = Line { trains, ..Line::new(name, [0; 3], stops, formation) };
         change(&mut line);
         let id = self.game().next_line();
         self.game().apply(Actor::PLAYER, &Command::SetLine(id, Some(line)))
@@ -122,7 +115,7 @@ pub trait Player {
                 if let Event::Arrived { vehicle, .. } | Event::Departed { vehicle, .. } = *event {
                     log.0.push((
                         game.clock().now(),
-                        game.fleet()[vehicle].duty.line,
+                        game.fleet()[vehicle].duty.pattern,
                         event.clone(),
                     ));
                 }

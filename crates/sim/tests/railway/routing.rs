@@ -82,11 +82,11 @@ fn a_line_that_is_changed_while_paused_shows_the_plan_that_it_will_get() {
     let mut game = corridor(0.1);
     game.open_line(&["A", "B"], 1);
     game.tick();
-    assert_eq!(game.rail().route_ahead(LineId(0)), None);
+    assert_eq!(game.rail().services_ahead(LineId(0)), None);
     let mut line = game.line(LineId(0)).unwrap().clone();
     line.add_stop(game.id("D"), game.world());
     game.apply(Actor::PLAYER, &Command::SetLine(LineId(0), Some(line))).unwrap();
-    let ahead = game.rail().route_ahead(LineId(0)).unwrap().unwrap();
+    let ahead = game.rail().services_ahead(LineId(0)).unwrap()[&LineId(0)].route.clone().unwrap();
     assert_ne!(game.rail().route(LineId(0)), Some(Ok(&ahead)));
     game.tick();
     assert_eq!(game.rail().route(LineId(0)), Some(Ok(&ahead)));

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ensen_formats::{Preset, Recipe};
+use ensen_planning::Survey;
 use ensen_sim::{DAY, Event, Game, TICKS_PER_SECOND, VehicleId};
 use ensen_world::track::{Bed, PlatformStyle};
 
@@ -59,6 +60,24 @@ fn the_showcase_has_all_that_it_should_show() {
 }
 
 #[test]
+fn the_showcase_keeps_a_timetable_with_no_conflict_a_through_train_and_a_split() {
+    let mut game = showcase();
+    for (id, line) in game.lines().filter(|(_, it)| it.timetable.is_some()) {
+        assert_eq!(Survey::along(&game, id).unwrap().conflicts(0..7 * DAY), [], "{}", line.name);
+    }
+    let [kitayama, shirahama, aomi] = ["Kitayama", "Shirahama", "Aomi"].map(|it| game.id(it));
+    let log = crate::services::keeps_its_timetables(&mut game, 24);
+    let calls_at = |id, station| log.arrivals(id).iter().any(|it| it.1 == station);
+    assert!(game.fleet().ids().any(|id| calls_at(id, kitayama) && calls_at(id, shirahama)));
+    game.run_until(|game| {
+        game.fleet().iter().any(|it| {
+            it.carrier().is_some()
+                && it.aboard.iter().any(|it| (it.from, it.until) == (shirahama, aomi))
+        })
+    });
+}
+
+#[test]
 fn the_showcase_runs_thirty_days_with_overtaking_and_meets_and_no_deadlock() {
     let mut game = showcase();
     let line = |name: &str| game.lines().find(|(_, line)| line.name == name).unwrap().0;
@@ -69,7 +88,7 @@ fn the_showcase_runs_thirty_days_with_overtaking_and_meets_and_no_deadlock() {
     let loop_position = game.world().station_position(overtaking_place).unwrap();
     while game.clock().now() < 30 * DAY + game.clock().start {
         game.tick();
-        let line_of = |id: VehicleId| game.fleet()[id].duty.line;
+        let line_of = |id: VehicleId| game.fleet()[id].duty.pattern;
         for event in game.events() {
             match *event {
                 Event::Arrived { vehicle: train, station, .. } => {

@@ -263,3 +263,28 @@ fn lines_get_fair_turns_at_a_crowded_terminus() {
     let (least, most) = (departures.iter().min().unwrap(), departures.iter().max().unwrap());
     assert!(*least > 10 && 2 * most < 3 * least, "{departures:?}");
 }
+
+/// The last two stations have one platform each, and three other lines are always after them.
+#[test]
+fn a_line_gets_its_turn_to_start_on_a_crowded_single_track() {
+    let mut game = crate::layouts::map(r#"start: "05:00""#);
+    game.lay((10, 20), (142, 20), false).unwrap();
+    for (name, x, tracks) in [("A", 10, 2), ("B", 43, 2), ("C", 89, 1), ("D", 139, 1)] {
+        game.station(name, (x, 20), tracks).unwrap();
+    }
+    game.open_line(&["A", "B", "C", "D"], 2);
+    let lines: [(&[&str], _, _); 3] =
+        [(&["B", "C"], 20, "05:06"), (&["A", "C", "D"], 30, "05:32"), (&["C", "D"], 20, "05:03")];
+    for (stops, minutes, first) in lines {
+        let timetable =
+            crate::journeys::timetable([crate::journeys::every(minutes, first, "28:00")]);
+        game.line_with(stops, 1, |line| line.timetable = timetable).unwrap();
+    }
+    let (station, log) = (game.id("C"), game.run(14_400));
+    let departures = [0, 1, 2, 3].map(|line| log.departures(line, station).len());
+    assert!(
+        departures.iter().all(|&count| count >= 4),
+        "{departures:?}{}",
+        crate::inspector::describe(&game)
+    );
+}

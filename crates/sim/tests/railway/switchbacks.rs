@@ -47,7 +47,7 @@ fn a_train_climbs_a_zigzag_on_time_and_says_why_it_stands() {
     assert_eq!(reopened.run(1700).arrivals(train(0)).len(), log.arrivals(train(0)).len());
     let service = game.rail().service(LineId(0)).unwrap();
     let running = &service.route.as_ref().unwrap().running_seconds;
-    let due = 9 * 3600 + 600 + service.line.time_to(1, running, &game.clock());
+    let due = 9 * 3600 + 600 + service.offsets[1];
     assert!((due..due + 10).contains(&log.departures(0, top)[0]));
     let (arrived, taken) = (log.arrivals(train(0))[0].0, game.clock().on_face(running[1]));
     assert!((arrived - 9 * 3600 - 600 - taken).abs() < 20, "{arrived} {taken}");

@@ -61,11 +61,10 @@ fn the_trains_that_a_timetable_is_said_to_need_keep_it_and_fewer_do_not() {
         game.line_with(&["A", "B"], 0, |line| line.timetable = every(12, "00:00")).unwrap();
         game.tick();
         let mut line = game.line(LineId(0)).unwrap().clone();
-        let round = line.round_time(
-            &game.rail().route(LineId(0)).unwrap().unwrap().running_seconds,
-            &game.clock(),
-        );
-        line.trains = (line.timetable.as_ref().unwrap().trains_needed(round) as i32 + spare) as u16;
+        let service = game.rail().service(LineId(0)).unwrap();
+        let needed =
+            ensen_planning::Duties::needed([(LineId(0), service)].into_iter(), &game.clock());
+        line.trains = (needed as i32 + spare) as u16;
         game.apply(Actor::PLAYER, &Command::SetLine(LineId(0), Some(line))).unwrap();
         let departures = game.run(3000).departures(0, game.id("A"));
         departures
@@ -87,10 +86,7 @@ fn a_twenty_minute_cycle_never_drifts_after_a_hold_and_a_save() {
     game.station("B", (45, 20), 1).unwrap();
     game.line_with(&["A", "B"], 1, |line| line.timetable = every(20, "00:10")).unwrap();
     game.tick();
-    let round = game
-        .line(LineId(0))
-        .unwrap()
-        .round_time(&game.rail().route(LineId(0)).unwrap().unwrap().running_seconds, &game.clock());
+    let round = game.rail().service(LineId(0)).unwrap().round_time();
     assert!((13 * MINUTE..=15 * MINUTE).contains(&round), "{round}");
 
     let (start, mut departures) = (game.id("A"), Vec::new());

@@ -5,7 +5,7 @@ use ensen_sim::{
 };
 use std::collections::BTreeMap;
 
-use ensen_planning::{Answer, Cause, ConflictKind, Forecast, Journal, Survey, Wish};
+use ensen_planning::{Answer, Cause, ConflictKind, Forecast, Journal, Solution, Survey, Wish};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -20,17 +20,18 @@ fn every(minutes: u16) -> Option<Timetable> {
     Some(Timetable { periods: vec![period], singles: Vec::new() })
 }
 
-fn wish(intervals: &[u16]) -> Wish {
+pub fn wish(intervals: &[u16]) -> Wish {
     Wish {
         intervals: (0..).map(LineId).zip(intervals.iter().copied()).collect(),
         first: FIRST,
         last: TimeOfDay(23 * 60),
+        off_peak: 1,
     }
 }
 
 /// Stations at these places along one row, with so many tracks each. Line `n` calls at each
 /// station that `calls[n]` divides the number of, and at the last.
-fn railway(rate: u16, is_double: bool, stations: &[(i32, u8)], calls: &[usize]) -> Game {
+pub fn railway(rate: u16, is_double: bool, stations: &[(i32, u8)], calls: &[usize]) -> Game {
     let end = stations[stations.len() - 1].0 + 3;
     let text = format!(
         "(version: 1, size: ({}, 32), money: 1000000000, start: \"05:00\", clock_rate: {rate})",
@@ -54,18 +55,16 @@ fn railway(rate: u16, is_double: bool, stations: &[(i32, u8)], calls: &[usize]) 
     game
 }
 
-fn adopt(game: &mut Game, lines: Vec<(LineId, Line)>) {
-    lines.into_iter().for_each(|(id, line)| {
-        drop(game.apply(Actor::PLAYER, &Command::SetLine(id, Some(line))).unwrap())
-    });
+pub fn adopt(game: &mut Game, solution: Solution) {
+    solution.commands().for_each(|command| drop(game.apply(Actor::PLAYER, &command).unwrap()));
 }
 
-fn kinds(game: &Game) -> Vec<ConflictKind> {
+pub fn kinds(game: &Game) -> Vec<ConflictKind> {
     let conflicts = Survey::along(game, LineId(0)).unwrap().conflicts(0..DAY);
     conflicts.iter().map(|conflict| conflict.kind).collect()
 }
 
-fn worst_delay(game: &Game) -> ClockTime {
+pub fn worst_delay(game: &Game) -> ClockTime {
     let lines = Forecast::of(game.clone(), |_| true).unwrap().lines;
     let punctuality: Vec<_> = lines.values().map(|line| line.punctuality.unwrap()).collect();
     assert!(punctuality.iter().all(|line| line.departures >= 16), "{punctuality:?}");
@@ -149,7 +148,7 @@ fn exists(game: &Game, minutes: u16) -> bool {
     (0..steps.pow(3)).any(|choice| {
         let mut line = Line { timetable: every(minutes), trains: 50, ..plain.line.clone() };
         for call in 1..=3 {
-            let to_grid = (plain.departures[call - 1] - plain.departures[call]).rem_euclid(grid);
+            let to_grid = (plain.offsets[call - 1] - plain.offsets[call]).rem_euclid(grid);
             let wait = choice / steps.pow(call as u32 - 1) % steps * grid;
             line.set_dwell(
                 call,
@@ -176,7 +175,7 @@ fn impossible_agrees_with_trying_everything_and_the_remedy_works() {
                 "{middle}, {tracks}, every {minutes}: {answer:?}"
             );
             outcomes[usize::from(is_solved)] += 1;
-            if let (Answer::Impossible { remedy, bottleneck }, 3..) = (answer, minutes) {
+            if let (Answer::Impossible { remedy, bottleneck, .. }, 3..) = (answer, minutes) {
                 let remedy = remedy
                     .unwrap_or_else(|| panic!("{middle}, {tracks}, {minutes}: {bottleneck:?}"));
                 let money = game.money();
@@ -306,7 +305,7 @@ fn moving_one_departure_leaves_the_others() {
 fn moving_one_trip_makes_conflicts_only_near_it() {
     let mut game = railway(6, false, &[(6, 1), (24, 2), (46, 1)], &[1]);
     let Answer::Solved(mut lines) = wish(&[12]).attempt(&game) else { panic!("unsolved") };
-    lines[0].1.timetable.iter_mut().for_each(|timetable| timetable.shift_one(12 * 3600, 7));
+    lines.lines[0].1.timetable.iter_mut().for_each(|timetable| timetable.shift_one(12 * 3600, 7));
     adopt(&mut game, lines);
     let conflicts = Survey::along(&game, LineId(0)).unwrap().conflicts(0..DAY);
     assert!(
@@ -327,7 +326,7 @@ fn a_stop_is_toggled_off_and_on_again_but_an_end_stays() {
     };
     let express = toggled(&game, middle).unwrap();
     assert_eq!(express.stops, [0, 2].map(|stop| before.stops[stop].clone()));
-    adopt(&mut game, vec![(LineId(0), express)]);
+    game.apply(Actor::PLAYER, &Command::SetLine(LineId(0), Some(express))).unwrap();
     assert_eq!([toggled(&game, middle), toggled(&game, end)], [Some(before), None]);
 }
 
@@ -336,12 +335,12 @@ fn a_timetable_that_is_left_alone_is_kept_clear_of() {
     for is_double in [false, true] {
         let mut game = railway(1, is_double, &[(6, 2), (40, 2), (76, 2), (110, 2)], &[1, 2]);
         let Answer::Solved(mut lines) = wish(&[10, 10]).attempt(&game) else { panic!("unsolved") };
-        lines.truncate(1);
-        lines[0].1.timetable.iter_mut().for_each(|timetable| timetable.shift(3));
+        lines.lines.truncate(1);
+        lines.lines[0].1.timetable.iter_mut().for_each(|timetable| timetable.shift(3));
         adopt(&mut game, lines);
         let second = Wish { intervals: [(LineId(1), 20)].into(), ..wish(&[]) };
         let Answer::Solved(lines) = second.attempt(&game) else { panic!("unsolved") };
-        assert_eq!(lines.len(), 1);
+        assert_eq!(lines.lines.len(), 1);
         adopt(&mut game, lines);
         assert_eq!(kinds(&game), []);
         assert!(worst_delay(&game) <= 60);

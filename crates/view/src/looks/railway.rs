@@ -49,6 +49,7 @@ pub struct RailwayModels {
     canopy: ModelId,
     platform_deck: ModelId,
     shed: ModelId,
+    siding_walk: ModelId,
     pub(crate) pier: ModelId,
     pub(crate) portal: ModelId,
     pub(crate) buffer_stop: ModelId,
@@ -82,6 +83,7 @@ impl RailwayModels {
             canopy: find("platform_canopy")?,
             platform_deck: find("platform_deck")?,
             shed: find("train_shed")?,
+            siding_walk: find("siding_walk")?,
             pier: find("pier")?,
             portal: find("portal")?,
             buffer_stop: find("buffer_stop")?,
@@ -119,9 +121,16 @@ impl TrackLook {
         lay(art.plain(models.rails), STEP);
         if let Some((style, sides)) = self.platform {
             // A roof would stand out of the ground above a tunnel.
-            let style = if self.bed == Bed::Tunnel { PlatformStyle::Open } else { style };
-            let is_canopy = style == PlatformStyle::Canopy;
-            let mut left = art.plain(if is_canopy { models.canopy } else { models.open_platform });
+            let style = if self.bed == Bed::Tunnel && style != PlatformStyle::Siding {
+                PlatformStyle::Open
+            } else {
+                style
+            };
+            let mut left = art.plain(match style {
+                PlatformStyle::Canopy => models.canopy,
+                PlatformStyle::Siding => models.siding_walk,
+                PlatformStyle::Open | PlatformStyle::Shed => models.open_platform,
+            });
             if self.bed == Bed::Viaduct {
                 left.add(&art.plain(models.platform_deck), Affine3A::IDENTITY);
             }

@@ -80,21 +80,12 @@ pub fn random_game(seed: u64) -> Game {
             Anchor { at: east.tile(), level: east.level },
         ];
         game.world()
-            .find_track(anchors[0], anchors[1], false)
+            .find_track(anchors[0], anchors[1], ensen_world::TrackWish::usual(false))
             .map(|pieces| game.apply(Actor::PLAYER, &Command::Build(Order::Track(pieces))))
             .ok();
         let formation = Formation { stock: line * 2, cars: 3 };
         let stops = vec![Stop::at(from), Stop::at(to)];
-        let line = Line {
-            surcharge: 0,
-            name: line.to_string(),
-            colour: [200, 60, 20],
-            stops,
-            is_circular: false,
-            formation,
-            trains: 1,
-            timetable: None,
-        };
+        let line = Line::new(line.to_string(), [200, 60, 20], stops, formation);
         game.apply(Actor::PLAYER, &Command::SetLine(game.next_line(), Some(line))).ok();
     }
     let mut world = game.world().clone();

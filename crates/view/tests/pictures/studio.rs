@@ -50,7 +50,8 @@ pub fn plain(side: i32) -> World {
 /// Straight and level, on whatever bed the land calls for.
 pub fn lay_track(world: &mut World, ends: [TilePos; 2], level: Height) {
     let pieces =
-        course(&ends.map(|at| Waypoint { at, level: None, arms: None }), level, 0.0).unwrap();
+        course(&ends.map(|at| Waypoint { at, level: None, arms: None }), level, (0.0, false))
+            .unwrap();
     world
         .build(|builder| pieces.into_iter().try_for_each(|(_, piece)| builder.lay(piece).map(drop)))
         .unwrap();

@@ -37,6 +37,7 @@ impl Order {
                 on_map(at.at).and(sound(blueprint.is_sound(world), at.at))
             }
             Self::Rename(..)
+            | Self::Sidings(..)
             | Self::Lift(_)
             | Self::Demolish { .. }
             | Self::Signal(..)

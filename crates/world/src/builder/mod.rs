@@ -14,7 +14,7 @@ mod station;
 use std::collections::BTreeMap;
 
 pub use brush::{Brush, Dab};
-pub use finder::Anchor;
+pub use finder::{Anchor, TrackWish};
 pub use order::Order;
 pub use paste::Paste;
 use rustc_hash::FxHashMap;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Builder, Dab, Obstacle, Paste, Refusal, StationTemplate};
 use crate::generate::TownPlan;
-use crate::track::{Bed, Piece, PieceId, Rules, SignalRule, Way};
+use crate::track::{Bed, Node, Piece, PieceId, PlatformStyle, Rules, Sides, SignalRule, Way};
 use crate::{Cover, Ground, Station, StationId, Structure, Tile, TilePos, TileRect, Town, TownId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,6 +12,8 @@ pub enum Order {
     Track(Vec<Piece>),
     /// Or a passing loop.
     Station(StationTemplate),
+    /// Makes plain track into the sidings of one new station, where trains can be timed to wait.
+    Sidings(Vec<PieceId>, String),
     Rename(StationId, String),
     /// Takes a piece's platform if it has one, and else the piece.
     Lift(PieceId),
@@ -54,6 +56,7 @@ impl Builder<'_> {
                 .iter()
                 .try_for_each(|piece| self.lay(Piece { platform: None, ..*piece }).map(drop))?,
             Order::Station(template) => self.build_station(template)?,
+            Order::Sidings(pieces, name) => self.name_sidings(pieces, name)?,
             Order::Rename(id, name) => self.rename(*id, name)?,
             Order::Lift(id) => match self.piece(*id) {
                 Some(piece) if piece.platform.is_some() => {
@@ -92,6 +95,26 @@ impl Builder<'_> {
             Order::Paste(paste) => self.paste(paste)?,
         }
         self.check_owners()
+    }
+
+    fn name_sidings(&mut self, pieces: &[PieceId], name: &str) -> Result<(), Refusal> {
+        let starts: Vec<Node> =
+            pieces.iter().filter_map(|&id| Some(self.piece(id)?.start)).collect();
+        let Some(first) = starts.first() else { return Ok(()) };
+        let station = self.found_station(self.free_station_name(name, first.tile())?);
+        starts.iter().try_for_each(|start| {
+            let at = start.tile();
+            let is_bare = self.pieces_on(at).all(|(_, it)| {
+                it.platform.is_none_or(|it| it.station == station) || it.start.level != start.level
+            });
+            is_bare.ok_or(Obstacle::AtPlatform.at(at))?;
+            self.add_platform(
+                station,
+                (at, start.heading, Some(start.level)),
+                PlatformStyle::Siding,
+                Sides::Left,
+            )
+        })
     }
 
     fn rename(&mut self, id: StationId, name: &str) -> Result<(), Refusal> {

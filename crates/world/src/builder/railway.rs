@@ -168,10 +168,17 @@ impl Builder<'_> {
         }
         let sides = if piece.start.heading == heading { sides } else { sides.mirrored() };
         let bed = if piece.bed == Bed::Bridge { Bed::Viaduct } else { piece.bed };
-        if piece.platform.is_none() {
-            self.price += self.prices.platform + self.prices.of_track(bed);
+        let platform = Platform { station, style, sides };
+        match piece.platform {
+            Some(old) if old.is_siding() != platform.is_siding() => {
+                return Err(Obstacle::AtPlatform.at(at));
+            }
+            None if !platform.is_siding() => {
+                self.price += self.prices.platform + self.prices.of_track(bed)
+            }
+            _ => {}
         }
-        let platform = Some(Platform { station, style, sides });
+        let platform = Some(platform);
         self.pieces.insert(id, Some(Piece { platform, bed, ..piece }));
         Ok(())
     }

@@ -158,12 +158,12 @@ impl Builder<'_> {
         template: &StationTemplate,
         platforms: &Platforms,
     ) -> Result<(), Refusal> {
-        let station = match self.station_beside(template) {
-            Some(station) => station,
-            None => {
-                self.found_station(self.free_station_name(&platforms.name, template.start.tile())?)
-            }
-        };
+        let station =
+            match self.station_beside(template, platforms.style == PlatformStyle::Siding) {
+                Some(station) => station,
+                None => self
+                    .found_station(self.free_station_name(&platforms.name, template.start.tile())?),
+            };
         for track in 0..template.tracks {
             let sides = match (track % 2 == 0, platforms.is_island) {
                 _ if template.tracks == 1
@@ -183,10 +183,12 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn station_beside(&self, template: &StationTemplate) -> Option<StationId> {
+    /// Sidings and platforms never make one station.
+    fn station_beside(&self, template: &StationTemplate, is_siding: bool) -> Option<StationId> {
         let mut pieces = template.area().grown(1).tiles().flat_map(|at| self.pieces_on(at));
         pieces.find_map(|(_, piece)| {
-            Some(piece.platform.filter(|_| piece.owner == self.owner())?.station)
+            let platform = piece.platform.filter(|it| it.is_siding() == is_siding)?;
+            (piece.owner == self.owner()).then_some(platform.station)
         })
     }
 

@@ -26,7 +26,7 @@ pub enum CourseError {
     TooSharp,
     #[error(
         "there is too little track before this point to change level by {0}; \
-         each step takes {TILES_PER_STEP} tiles"
+         each step takes {TILES_PER_STEP} tiles, or 1 with `steep: true`"
     )]
     TooSteep(Height),
     #[error("there is no room before this point for the curves that are asked for")]
@@ -46,7 +46,7 @@ struct Stretch {
 pub fn course(
     points: &[Waypoint],
     first_level: Height,
-    radius: f64,
+    (radius, is_steep): (f64, bool),
 ) -> Result<Vec<(usize, Piece)>, (usize, CourseError)> {
     let leg = |index: usize| {
         let from = points[index - 1].at;
@@ -72,7 +72,7 @@ pub fn course(
         }
         if let Some(wanted) = point.level {
             let span = stretches.split_off(settled);
-            let ramps = grade(&span, wanted - level);
+            let ramps = grade(&span, wanted - level, is_steep);
             stretches.extend(ramps.ok_or((index, CourseError::TooSteep(wanted - level)))?);
             (level, settled) = (wanted, stretches.len() + 1);
         }
@@ -125,22 +125,26 @@ fn corners(legs: &[(Direction, i32)], radius: f64) -> Result<Vec<Shape>, (usize,
 }
 
 /// Spreads `rise` over a span, as gently as it allows. Curves climb only if they must.
-fn grade(span: &[Stretch], rise: Height) -> Option<Vec<Stretch>> {
+fn grade(span: &[Stretch], rise: Height, is_steep: bool) -> Option<Vec<Stretch>> {
     let on_straights = (TILES_PER_STEP..=GENTLEST_RAMP_TILES).rev().map(|tiles| (tiles, false));
-    on_straights.chain([(TILES_PER_STEP, true)]).find_map(|(tiles, on_curves)| {
-        let (mut graded, mut rest, mut left) = (Vec::new(), span, rise);
-        while let Some(next) = rest.first() {
-            let straight = rest.iter().take(tiles.into()).take_while(|s| s.shape == Shape::UNIT);
-            let (before, after) = reach(next.shape);
-            let (shape, taken, climbs) = if left != 0 && straight.count() == usize::from(tiles) {
-                (Shape::Straight { tiles }, usize::from(tiles), true)
-            } else {
-                (next.shape, 1, on_curves && before + after >= TILES_PER_STEP.into())
-            };
-            let step = if climbs { left.signum() } else { 0 };
-            graded.push(Stretch { shape, rise: step as i8, waypoint: next.waypoint });
-            (rest, left) = (&rest[taken..], left - step);
-        }
-        (left == 0).then_some(graded)
-    })
+    on_straights.chain([(TILES_PER_STEP, true)]).chain(is_steep.then_some((1, true))).find_map(
+        |(tiles, on_curves)| {
+            let (mut graded, mut rest, mut left) = (Vec::new(), span, rise);
+            while let Some(next) = rest.first() {
+                let straight =
+                    rest.iter().take(tiles.into()).take_while(|s| s.shape == Shape::UNIT);
+                let (before, after) = reach(next.shape);
+                let (shape, taken, climbs) = if left != 0 && straight.count() == usize::from(tiles)
+                {
+                    (Shape::Straight { tiles }, usize::from(tiles), true)
+                } else {
+                    (next.shape, 1, on_curves && before + after >= TILES_PER_STEP.into())
+                };
+                let step = if climbs { left.signum() } else { 0 };
+                graded.push(Stretch { shape, rise: step as i8, waypoint: next.waypoint });
+                (rest, left) = (&rest[taken..], left - step);
+            }
+            (left == 0).then_some(graded)
+        },
+    )
 }

@@ -15,5 +15,5 @@ use crate::Height;
 
 /// Steps from one track to another that passes over it, or to the ground above a tunnel.
 pub const HEADROOM: Height = 3;
-/// The fewest tiles in which track climbs one step: 40 per mille.
+/// The fewest tiles in which usual track climbs one step: 40 per mille. Steep track takes one.
 pub const TILES_PER_STEP: u8 = 2;

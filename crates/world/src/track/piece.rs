@@ -90,6 +90,8 @@ pub enum PlatformStyle {
     Canopy,
     /// Under a glass roof that spans the track.
     Shed,
+    /// No platform, but a named place where trains may stand. It is free, and nobody boards there.
+    Siding,
 }
 
 /// Looking along the piece.
@@ -116,6 +118,12 @@ pub struct Platform {
     pub station: StationId,
     pub style: PlatformStyle,
     pub sides: Sides,
+}
+
+impl Platform {
+    pub fn is_siding(self) -> bool {
+        self.style == PlatformStyle::Siding
+    }
 }
 
 /// Whether a signal stands at the end of a way.

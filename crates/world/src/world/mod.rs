@@ -270,6 +270,13 @@ impl World {
         self.stations.get(id.0 as usize)?.as_ref()
     }
 
+    /// Whether a station has sidings and no platform.
+    pub fn is_yard(&self, id: StationId) -> bool {
+        let pieces = self.network.at_station(id);
+        let is_siding = |&piece| self.network[piece].platform.is_some_and(|it| it.is_siding());
+        !pieces.is_empty() && pieces.iter().all(is_siding)
+    }
+
     /// Empty if there is no such station.
     pub fn station_name(&self, id: StationId) -> &str {
         self.station(id).map_or("", |station| &station.name)

@@ -196,6 +196,8 @@ fn rules(brief: old::Brief, kinds: &new::Kinds) -> Option<new::Rules> {
         is_tutorial: brief.is_tutorial,
         keep: new::Side::Left,
         mishaps: new::Mishaps::Never,
+        gateways: Vec::new(),
+        speed_limits: Vec::new(),
     })
 }
 

@@ -60,6 +60,12 @@ pub fn lines(
             trains: line.trains,
             timetable: line.timetable.map(timetable),
             surcharge: 0,
+            is_one_way: false,
+            pattern_of: None,
+            coupled_to: None,
+            yard: None,
+            cancelled: Vec::new(),
+            extras: Vec::new(),
             record: records.remove(&id),
         })
     };
@@ -71,7 +77,7 @@ fn stop(old::Stop { station, dwell, dwell_back, platforms, hold }: old::Stop) ->
         old::Hold::ToBeOvertakenBy(line) => new::Hold::ToBeOvertakenBy { line: line.into() },
         old::Hold::ToConnectWith(line) => new::Hold::ToConnectWith { line: line.into() },
     });
-    new::Stop { station, dwell, dwell_back, platforms, hold }
+    new::Stop { station, dwell, dwell_back, platforms, hold, ..Default::default() }
 }
 
 fn timetable(old::Timetable { periods, singles }: old::Timetable) -> new::Timetable {
@@ -99,6 +105,7 @@ fn vehicle(
         owner: PLAYER,
         formation,
         line: id.0.into(),
+        pattern: id.0.into(),
         trip: train.slot,
         place: train.run.map(place),
         aboard: train.riders.into_iter().map(aboard).collect(),
@@ -119,6 +126,9 @@ fn vehicle(
         }),
         blocked_since_tick: train.blocked_since,
         returns_at: train.returns_at,
+        rest: None,
+        yard: None,
+        portion: None,
     }
 }
 

@@ -91,6 +91,8 @@ impl Typed {
             deadline: rules.deadline,
             keep: rules.keep,
             mishaps: rules.mishaps,
+            gateways: rules.gateways.clone(),
+            speed_limits: rules.speed_limits.clone(),
             tracks,
             stations,
             signals,

@@ -27,6 +27,19 @@ pub struct Anchor {
     pub level: Height,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TrackWish {
+    pub is_double: bool,
+    /// It may climb a step in one tile: 80 per mille.
+    pub is_steep: bool,
+}
+
+impl TrackWish {
+    pub fn usual(is_double: bool) -> Self {
+        Self { is_double, is_steep: false }
+    }
+}
+
 /// The nodes by which new track may leave an anchor.
 struct Ends {
     nodes: SmallVec<Node, 8>,
@@ -71,7 +84,7 @@ impl World {
         &self,
         from: Anchor,
         to: Anchor,
-        is_double: bool,
+        TrackWish { is_double, is_steep }: TrackWish,
     ) -> Result<Vec<Piece>, Refusal> {
         let (starts, goals) = (self.ends(from)?, self.ends(to)?);
         match (to.at - from.at).abs().max_element() {
@@ -93,17 +106,18 @@ impl World {
                 let is_repeat =
                     apron == 0 && std::mem::replace(&mut tried, course.clone()) == course;
                 let wish = profile::Wish::between(&course, &starts, &goals);
-                let graded =
-                    (!is_repeat).then(|| profile::grade(&Builder::on(self), &course, wish))?;
-                let laid = graded
-                    .and_then(|first| if is_double { self.doubled(first) } else { Ok(first) });
+                let graded = (!is_repeat)
+                    .then(|| profile::grade(&Builder::on(self), &course, wish, is_steep))?;
+                let laid = graded.and_then(|first| {
+                    if is_double { self.doubled(first, is_steep) } else { Ok(first) }
+                });
                 laid.map_err(|why| refusal = why).ok()
             });
         found.ok_or(refusal)
     }
 
     /// With a second track: on the side where it meets track that is there, or else on the right.
-    fn doubled(&self, first: Vec<Piece>) -> Result<Vec<Piece>, Refusal> {
+    fn doubled(&self, first: Vec<Piece>, is_steep: bool) -> Result<Vec<Piece>, Refusal> {
         let mut builder = Builder::on(self);
         first.iter().try_for_each(|piece| builder.lay(*piece).map(drop))?;
         let outwards =
@@ -118,9 +132,9 @@ impl World {
         let mut sides: Vec<Vec<Piece>> =
             [-2, 2].into_iter().filter_map(|side| beside(&first, side)).collect();
         sides.sort_by_key(|course| std::cmp::Reverse(joins(course)));
-        let mut graded = sides
-            .iter()
-            .map(|course| profile::grade(&builder, course, profile::Wish::beside(&first)));
+        let mut graded = sides.iter().map(|course| {
+            profile::grade(&builder, course, profile::Wish::beside(&first), is_steep)
+        });
         let preferred = graded.next().unwrap_or(Err(Obstacle::NoWay.at(first[0].start.tile())));
         let second = preferred.or_else(|why| graded.next().and_then(Result::ok).ok_or(why))?;
         Ok([first, second].concat())

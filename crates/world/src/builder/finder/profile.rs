@@ -6,6 +6,7 @@ use crate::track::{Bed, HEADROOM, Piece, Shape, TILES_PER_STEP};
 use crate::{Height, TilePos};
 
 const RAMP: i64 = 2_200;
+const STEEP_RAMP: i64 = 3_000;
 /// For each tile, times the square of the steps that the land must be cut or filled.
 const EARTHWORKS: i64 = 260;
 /// For each tile and step away from the level that was asked for.
@@ -66,11 +67,13 @@ pub(super) fn grade(
     builder: &Builder,
     course: &[Piece],
     wish: Wish,
+    is_steep: bool,
 ) -> Result<Vec<Piece>, Refusal> {
     let count = course.len();
     let (first, last) = (wish.level(0, count), wish.level(count, count));
     // Where the ends are too far apart in height, the straight line between them is out of reach.
-    let reach = |index: usize| (index / usize::from(TILES_PER_STEP)) as Height + 1;
+    let reach =
+        |index: usize| (index / if is_steep { 1 } else { TILES_PER_STEP.into() }) as Height + 1;
     let middle =
         |index: usize| wish.level(index, count).clamp(first - reach(index), first + reach(index));
     let slot = |index: usize, level: Height| {
@@ -100,12 +103,13 @@ pub(super) fn grade(
             }
             _ => (flat.centreline().length() >= TILES_PER_STEP.into()).then_some((flat.shape, 1)),
         };
-        let ramp = ramp.filter(|(_, taken)| {
+        let steep = (is_steep && flat.shape == Shape::UNIT).then_some((Shape::UNIT, 1));
+        let ramps = ramp.into_iter().chain(steep).filter(|(_, taken)| {
             index >= wish.aprons[0] && index + taken + wish.aprons[1] <= count
         });
         let mut nearest_refusal = i64::MAX;
         for ((shape, taken), rises) in
-            [((flat.shape, 1), &[0][..])].into_iter().chain(ramp.map(|ramp| (ramp, &[-1, 1][..])))
+            [((flat.shape, 1), &[0][..])].into_iter().chain(ramps.map(|ramp| (ramp, &[-1, 1][..])))
         {
             let (footprint, tiles) = {
                 let piece = Piece { shape, ..*flat };
@@ -121,8 +125,9 @@ pub(super) fn grade(
                     Ok(price) => {
                         let per_tile =
                             if wish.follows_land { price } else { price / 8 + astray * ASTRAY };
+                        let ramp = if shape == Shape::UNIT { STEEP_RAMP } else { RAMP };
                         let cost =
-                            cost + (per_tile as f64 * tiles) as i64 + RAMP * i64::from(rise.abs());
+                            cost + (per_tile as f64 * tiles) as i64 + ramp * i64::from(rise.abs());
                         let known = &mut best[index + taken][slot];
                         if known.is_none_or(|(known, ..)| cost < known) {
                             *known = Some((cost, index, piece));
