@@ -7,7 +7,7 @@ use ensen_art::texel::Daylight;
 use ensen_art::{Season, Zoom};
 use ensen_content::Content;
 use ensen_formats::{Opened, SavedCamera};
-use ensen_sim::{DAY, Game, TICK_SECONDS};
+use ensen_sim::{DAY, Game, Motors, TICK_SECONDS};
 use ensen_view::looks::Art;
 use ensen_view::{Camera, Rotation, Scene};
 use ensen_world::{Car, Crowd, Gate, Motor, Signal};
@@ -50,12 +50,20 @@ pub struct Traffic {
     crowds: Vec<Crowd>,
     gates: Vec<Gate>,
     motors: Vec<Motor>,
+    drivers: Motors,
     seconds: f64,
 }
 
 impl Traffic {
     /// `share` is how far the picture is from the tick before to the latest one.
     pub fn in_view(game: &Game, camera: &Camera, size: IVec2, share: f64) -> Self {
+        let mut traffic = Self::default();
+        traffic.follow(game, camera, size, share);
+        traffic
+    }
+
+    /// The same for the next picture of one game, with the same cars on its roads.
+    pub fn follow(&mut self, game: &Game, camera: &Camera, size: IVec2, share: f64) {
         let area = camera.tiles_in_view(size, game.world());
         // At the smallest zoom a signal or a person is less than a pixel.
         let (signals, crowds, gates) = if camera.zoom > Zoom::ALL[0] {
@@ -65,15 +73,12 @@ impl Traffic {
         };
         let seconds = game.clock().seconds() + share * TICK_SECONDS;
         // And up to the next, a motor is a speck.
-        let motors = if camera.zoom > Zoom::ALL[1] {
-            let chunks = camera.chunks_in_view(size, game.world());
-            chunks
-                .flat_map(|chunk| game.world().motors(chunk.intersection(area), seconds))
-                .collect()
-        } else {
-            Vec::new()
-        };
-        Self { cars: game.rail().cars(area, share), signals, crowds, gates, motors, seconds }
+        let chunks =
+            (camera.zoom > Zoom::ALL[1]).then(|| camera.chunks_in_view(size, game.world()));
+        let mut drivers = std::mem::take(&mut self.drivers);
+        game.move_motors(&mut drivers, chunks.into_iter().flatten());
+        let (cars, motors) = (game.rail().cars(area, share), drivers.within(area, share).collect());
+        *self = Self { cars, signals, crowds, gates, motors, drivers, seconds };
     }
 
     pub fn scene<'a>(&'a self, game: &'a Game) -> Scene<'a> {

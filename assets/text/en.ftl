@@ -115,6 +115,17 @@ hint-loop = Click straight track to add a loop where trains can pass.
 hint-signal = Click track, nearer the end that trains are heading for.
 hint-demolish = Click one thing, or drag over an area. With the land cut, an area takes its tunnels.
 hint-line = Click the stations in order. Click the last again to take it back.
+hint-road = Drag from one place to another. The road finds its way, by bridge or tunnel where it must.
+option-crossing = At track
+tip-crossing = A level crossing is cheap, but holds up traffic while it is shut. Drag along a road to replace its crossing.
+option-on-level = Level crossing
+option-over = Bridge
+option-under = Underpass
+preview-road = { $road }, { $metres } m{ $crossings ->
+    [0] {""}
+    [one] {"  "}·  a level crossing
+   *[other] {"  "}·  { $crossings } level crossings
+}
 option-single = Single
 option-double = Double
 option-length = Length
@@ -162,6 +173,8 @@ refused-off-map = That is off the map
 refused-building = A building is in the way. Drag Demolish over the site to clear it
 refused-road = A road is in the way. Only plain track can cross one, squarely, and a tunnel must be 3 steps under it
 refused-track = Track is in the way
+refused-span = A road's bridge, tunnel or ramp is in the way
+refused-no-road = No road can be found between these places
 refused-water = Water is in the way
 refused-needs-water = This needs open water
 refused-headroom = Tracks must meet on the level, or pass 3 steps apart
@@ -205,6 +218,18 @@ panel-go-there = Go there
 place-land = Land
 place-water = Water
 place-road = Road
+road-lane = Lane
+road-street = Street
+road-avenue = Avenue
+place-road-bridge = Road bridge
+place-road-tunnel = Road tunnel
+place-road-ramp = Ramp
+road-cars = Cars a day
+road-load = Full in the rush hour
+road-shut = Crossing shut
+road-wait = Wait in the rush hour
+road-often-shut = This crossing is shut so often that it angers the town. Drag the Road tool along here with Bridge or Underpass, or raise the track.
+plot-angry = Level crossings anger this town. It grows { $percent }% more slowly.
 place-track = Track
 place-viaduct = Viaduct
 place-bridge = Bridge
@@ -520,6 +545,7 @@ step-on = { $action }: { $names }
 ## Land, palette and areas
 
 tool-land = Land
+tool-road = Road
 tool-build = Build
 tool-select = Select
 tool-company = Company
@@ -631,6 +657,7 @@ journey-ride-to = to { $station }
 journey-in-all = Door to door
 journey-share = { $percent }% of them go by train.
 journey-by-road = By road it takes
+journey-in-queues = of which in queues
 journey-feels-like = By train it feels like
 rider-commuter = Work
 rider-shopper = Shops
@@ -691,6 +718,8 @@ scale-value = Fields | Towers
 scale-population = Few | { $people } residents a tile
 scale-unserved = Few | Many people whom the railway does not carry
 scale-crowding = Room for all | Packed, or left behind
+scale-traffic = Empty | Full in the rush hour
+map-traffic = Roads
 scale-time = At { $station } | { $minutes } min or more. Click any station.
 
 ## Money
@@ -779,6 +808,7 @@ news-solvent = You are out of the red.
 news-stepped-aside = A train had to leave the track at { $station } to let others through. Add a platform or a loop, or run fewer trains.
 news-failure = { $train } has broken down. The repair will take { $minutes } min.
 news-snow = Snow is coming. Trains will run slowly all day tomorrow.
+news-shut-crossing = { $town } is angry about a level crossing that is often shut, and grows more slowly.
 news-festival = { $station } holds a festival tomorrow. Crowds will come from 16:00, and go home from 20:00.
 news-goal = Goal met: { $goal }.
 news-days-left = { $days ->

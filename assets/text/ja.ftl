@@ -116,6 +116,16 @@ hint-loop = 直線の線路をクリックして、行き違いのできる待�
 hint-signal = 線路の、列車が向かう側の端寄りをクリックします。
 hint-demolish = 対象をクリックするか、範囲をドラッグします。断面表示中は、範囲内のトンネルを撤去します。
 hint-line = 駅を停車順にクリックします。最後の駅をもう一度クリックすると取り消せます。
+hint-road = 始点から終点までドラッグします。経路は自動で決まり、必要な所は橋やトンネルになります。
+option-crossing = 線路との交差
+tip-crossing = 踏切は安価ですが、閉じている間は車を止めます。既存の道路に沿ってドラッグすると、踏切を立体交差に置き換えます。
+option-on-level = 踏切
+option-over = 跨線橋
+option-under = アンダーパス
+preview-road = { $road } { $metres } m{ $crossings ->
+    [0] {""}
+   *[other] {"  "}·  踏切{ $crossings }か所
+}
 option-single = 単線
 option-double = 複線
 option-length = 長さ
@@ -163,6 +173,8 @@ refused-off-map = マップの外です
 refused-building = 建物があります。「撤去」でドラッグして更地にしてください
 refused-road = 道路があります。道路を横切れるのは直角に交わる通常の線路だけで、トンネルは道路より3段以上深くする必要があります
 refused-track = 線路があります
+refused-span = 道路の橋、トンネル、または取り付け部があります
+refused-no-road = この2地点を結ぶ道路の経路が見つかりません
 refused-water = 水面があります
 refused-needs-water = 開けた水面が必要です
 refused-headroom = 線路の交差は、同じ高さにするか3段以上離してください
@@ -206,6 +218,18 @@ panel-go-there = 現地へ
 place-land = 土地
 place-water = 水面
 place-road = 道路
+road-lane = 小道
+road-street = 街路
+road-avenue = 大通り
+place-road-bridge = 道路橋
+place-road-tunnel = 道路トンネル
+place-road-ramp = 取り付け道路
+road-cars = 1日の交通量
+road-load = ラッシュ時の混雑度
+road-shut = 踏切の遮断時間の割合
+road-wait = ラッシュ時の待ち時間
+road-often-shut = 遮断時間が長く、町の不満を招いています。「道路」で跨線橋かアンダーパスを選んでこの道に沿ってドラッグするか、線路を高架にしてください。
+plot-angry = 踏切への不満で、この町の発展は{ $percent }%遅くなっています。
 place-track = 線路
 place-viaduct = 高架
 place-bridge = 鉄橋
@@ -502,6 +526,7 @@ step-on = { $action }：{ $names }
 ## Land, palette and areas
 
 tool-land = 地形
+tool-road = 道路
 tool-build = 建設
 tool-select = 選択
 tool-company = 会社
@@ -607,6 +632,7 @@ journey-ride-to = { $station }まで
 journey-in-all = 所要時間
 journey-share = { $percent }%の人が鉄道を使います。
 journey-by-road = 車なら
+journey-in-queues = うち渋滞・踏切待ち
 journey-feels-like = 鉄道の体感時間
 rider-commuter = 通勤
 rider-shopper = 買い物
@@ -667,6 +693,8 @@ scale-value = 田畑 | 高層ビル
 scale-population = 少ない | 1マスに{ $people }人
 scale-unserved = 少ない | 鉄道で運べていない人が多い
 scale-crowding = 余裕あり | 満員・積み残し
+scale-traffic = 空いている | ラッシュ時に満杯
+map-traffic = 道路交通
 scale-time = { $station } | { $minutes }分以上。起点は駅のクリックで選べます。
 
 ## Money
@@ -755,6 +783,7 @@ news-solvent = 資金のマイナスが解消しました。
 news-stepped-aside = { $station }で、他の列車を通すために列車が線路から退避しました。ホームや行き違い設備を増やすか、列車を減らしてください。
 news-failure = { $train }が故障しました。修理に{ $minutes }分かかります。
 news-snow = 雪の予報です。明日は終日、徐行運転になります。
+news-shut-crossing = { $town }で「開かずの踏切」への不満が高まり、町の発展が鈍っています。
 news-festival = 明日、{ $station }でお祭りがあります。16:00から人が集まり、20:00から帰り始めます。
 news-goal = 目標達成：{ $goal }
 news-days-left = { $days ->

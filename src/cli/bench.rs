@@ -52,6 +52,7 @@ impl Bench {
         let (mut bands, mut pages) = (Bands::default(), Pages::default());
         let mut pixels = vec![0; size.element_product() as usize];
 
+        let mut traffic = Traffic::default();
         let mut draw = |index: u32, paints: bool, stages: &mut [f64; 4]| {
             let mut clock = ProcessTime::now();
             let mut lap = |stage: usize| {
@@ -63,7 +64,7 @@ impl Bench {
                 let screen = projection.to_screen(start.focus) + (PAN * index as i32).as_dvec2();
                 camera.focus = projection.from_screen(screen, start.focus.z);
             }
-            let traffic = Traffic::in_view(game, &camera, size, 1.0);
+            traffic.follow(game, &camera, size, 1.0);
             let (scene, viewport) = (traffic.scene(game), camera.viewport(size));
             match self.mode {
                 Mode::Pan => pages.begin(&mut frame, &scene, &atlas, (projection, viewport)),

@@ -4,9 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use ensen_content::Content;
+use ensen_files::Progress;
 use ensen_formats::scenario::Scenario;
 use ensen_formats::{Preset, Recipe};
 use ensen_import::{Heightmap, Import};
+use ensen_world::generate::TownPlan;
 use glam::IVec2;
 use serde_json::{Value, json};
 
@@ -63,6 +66,9 @@ pub struct New {
     /// For the loops preset [default: 1000]
     #[arg(long, value_name = "N")]
     trains: Option<u32>,
+    /// 1 has towns on a grid, with no roads between them [default: 1 for mountains, else 2]
+    #[arg(long, value_name = "N", conflicts_with = "heightmap", value_parser = clap::value_parser!(u32).range(1..=TownPlan::GENERATOR.into()))]
+    generator: Option<u32>,
 }
 
 impl New {
@@ -98,9 +104,11 @@ impl New {
                     rivers: share(self.rivers, usual.rivers),
                     towns: share(self.towns, unless_bare(usual.towns)),
                     trains: self.trains.unwrap_or(1000),
+                    generator: self.generator.unwrap_or(usual.generator),
                     ..usual
                 };
-                recipe.scenario().map_err(anyhow::Error::msg)?
+                let catalogue = Content::built_in()?.catalogue;
+                recipe.scenario(&catalogue, &Progress::default()).map_err(anyhow::Error::msg)?
             }
         };
         scenario.write(&self.output)?;

@@ -92,7 +92,13 @@ fn draw(game: &Game, atlas: &mut Atlas, zoom: Zoom, random: &mut Random) {
         game.passengers().crowds(area),
         game.rail().gates(area),
     );
-    let motors = world.motors(area, game.clock().seconds());
+    let (mut drivers, first) =
+        (ensen_sim::Motors::default(), area.in_squares_of(ensen_world::CHUNK));
+    game.move_motors(
+        &mut drivers,
+        first.tiles().map(|it| world.square_area(ensen_world::CHUNK_LEVEL, it)),
+    );
+    let motors: Vec<_> = drivers.within(area, 1.0).collect();
     let scene = Scene {
         cars: &cars,
         signals: &signals,

@@ -3,13 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use ensen_world::{Blueprint, Catalogue, Tile, World};
+use ensen_world::{Blueprint, Builder, Catalogue, Tile, World};
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::Edits;
-use ensen_files::ron_text::{Source, VERSION, options, place};
+use crate::scenario::{Edits, SpanSpec};
+use ensen_files::ron_text::{Source, options, place};
 use ensen_files::{FileError, disk, write_atomically};
+
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -19,6 +21,8 @@ struct BlueprintFile {
     #[serde(rename = "blueprint")]
     size: IVec2,
     edits: Edits,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    road_spans: Vec<SpanSpec>,
 }
 
 fn bare(catalogue: &Arc<Catalogue>, size: IVec2) -> World {
@@ -36,6 +40,7 @@ pub fn write_blueprint(
     let file = BlueprintFile {
         version: VERSION,
         size,
+        road_spans: world.spans().map(SpanSpec::exactly).collect(),
         edits: Edits::between(&bare(catalogue, size), &world),
     };
     let layout = ron::ser::PrettyConfig::new().depth_limit(3).new_line("\n");
@@ -50,8 +55,8 @@ pub fn write_blueprint(
 
 pub fn read_blueprint(path: &Path, catalogue: &Arc<Catalogue>) -> Result<Blueprint, FileError> {
     let source = Source::new(path.display(), disk::read(path, disk::MAX_MAP_MIB)?)?;
-    let BlueprintFile { size, edits, .. } =
-        source.parse_versioned("blueprint", |file: &BlueprintFile| file.version)?;
+    let BlueprintFile { size, edits, road_spans, .. } =
+        source.parse_up_to(VERSION, "blueprint", |file: &BlueprintFile| file.version)?;
     if size.min_element() < 1 || size.max_element() > Blueprint::MAX_SIDE {
         return Err(source.locate(vec![(
             place!["blueprint"],
@@ -59,10 +64,14 @@ pub fn read_blueprint(path: &Path, catalogue: &Arc<Catalogue>) -> Result<Bluepri
         )]));
     }
     let mut world = bare(catalogue, size);
-    let faults = edits.apply(&mut world);
-    if faults.is_empty() {
-        Ok(Blueprint::of(&world, world.area(), 0))
-    } else {
-        Err(source.locate(faults))
+    let (mut faults, mut spans) = (edits.apply(&mut world), Vec::new());
+    for (index, spec) in road_spans.iter().enumerate() {
+        match spec.span(&Builder::on(&world), false) {
+            Ok(span) => spans.push(span),
+            Err((_, cause)) => faults.push((place!["road_spans", index], cause)),
+        }
     }
+    let mut blueprint = Blueprint::of(&world, world.area(), 0);
+    blueprint.parts.spans = spans;
+    if faults.is_empty() { Ok(blueprint) } else { Err(source.locate(faults)) }
 }

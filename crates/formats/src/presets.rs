@@ -1,9 +1,12 @@
 //! The scenarios that `ensen new` writes.
 
+use std::sync::Arc;
+
+use ensen_files::Progress;
 use ensen_mapgen::{GENERATOR_VERSION, LandStyle, Landform};
-use ensen_world::TilePos;
 use ensen_world::generate::{Area, GroundKind};
 use ensen_world::track::{PlatformStyle, Sides};
+use ensen_world::{Catalogue, TilePos};
 use glam::IVec2;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -73,6 +76,7 @@ pub struct Recipe {
     pub towns: f32,
     /// For [`Preset::Loops`].
     pub trains: u32,
+    pub generator: u32,
 }
 
 impl Recipe {
@@ -85,10 +89,26 @@ impl Recipe {
             Preset::Mountains => [0.72, 0.0, 0.0],
             Preset::City => [0.0, 0.0, 1.0],
         };
-        Self { preset, size, seed, woods, rivers, towns, trains: 0 }
+        // Benchmarks are run on the others, so those stay as they are.
+        let is_country = preset.style().is_some() && preset != Preset::Mountains;
+        let generator = if is_country { GENERATOR_VERSION } else { 1 };
+        Self { preset, size, seed, woods, rivers, towns, trains: 0, generator }
     }
 
-    pub fn scenario(&self) -> Result<Scenario, String> {
+    pub fn scenario(
+        &self,
+        catalogue: &Arc<Catalogue>,
+        progress: &Progress,
+    ) -> Result<Scenario, String> {
+        let mut scenario = self.without_roads()?;
+        if scenario.generator() > 1 && scenario.towns.len() > 1 {
+            // Whatever stops this also stops the map from being made, which then says why.
+            scenario.join_towns(catalogue, progress);
+        }
+        Ok(scenario)
+    }
+
+    fn without_roads(&self) -> Result<Scenario, String> {
         let (title, style) = (format!("{:?}", self.preset), self.preset.style());
         let mut scenario = Scenario {
             title,
@@ -98,7 +118,7 @@ impl Recipe {
         };
         if let Some(style) = style {
             scenario.terrain =
-                Terrain::Generated { generator: GENERATOR_VERSION, style, rivers: self.rivers };
+                Terrain::Generated { generator: self.generator, style, rivers: self.rivers };
         }
         scenario.snow_line = (self.preset == Preset::Mountains).then_some(44);
         match self.preset {

@@ -10,4 +10,4 @@ pub use landform::{LandStyle, Landform, Shaping};
 pub use nature::{Nature, Waterworks};
 
 /// Goes up whenever a seed would give other land, so that files keep the land they were made on.
-pub const GENERATOR_VERSION: u32 = 1;
+pub const GENERATOR_VERSION: u32 = ensen_world::generate::TownPlan::GENERATOR;

@@ -1,12 +1,13 @@
 //! Maps of what the simulation knows about each place.
 
-use ensen_world::{StationId, TilePos, TileRect, World};
+use ensen_world::{CHUNK, CHUNK_LEVEL, StationId, TilePos, TileRect, World};
 use glam::IVec2;
 
 use ensen_sim::{Catchment, Game, closeness, local_value, rail_value};
 
 /// Tiles from its middle to the edge of the square over which people are spread.
 const SPREAD: i32 = 3;
+const MAX_ROAD_CHUNKS: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overlay {
@@ -16,6 +17,8 @@ pub enum Overlay {
     /// People and places, less the share of their trips that goes by train.
     Unserved,
     Crowding,
+    /// How full each road is in the rush hour.
+    RoadTraffic,
     TravelTime(StationId),
 }
 
@@ -160,6 +163,18 @@ impl Shading {
                     shading.change(station.catchment.area, |at, old| {
                         game.demand().own_walk(id, at).map(|_| crowding).or(old)
                     });
+                }
+            }
+            Overlay::RoadTraffic => {
+                let chunks = area.intersection(game.world().area()).in_squares_of(CHUNK);
+                // A wider view would take too long, and its roads are too fine to see.
+                for chunk in chunks.tiles().take(MAX_ROAD_CHUNKS) {
+                    let chunk = game.world().square_area(CHUNK_LEVEL, chunk);
+                    for (at, flow) in game.traffic().flows_in(game.world(), chunk) {
+                        shading.change(TileRect::of(at), |_, old| {
+                            Some(flow.load.min(1.0).max(old.unwrap_or(0.0)))
+                        });
+                    }
                 }
             }
             Overlay::TravelTime(from) => {

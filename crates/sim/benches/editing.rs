@@ -13,7 +13,12 @@ use glam::DVec2;
 fn open(preset: Preset, trains: u32) -> Game {
     let recipe = Recipe { trains, ..Recipe::new(preset, (1024, 1024).into(), 11) };
     let catalogue = Content::built_in().expect("the content loads").catalogue;
-    recipe.scenario().expect("it fits").open(&catalogue).expect("presets are valid").game
+    recipe
+        .scenario(&catalogue, &Default::default())
+        .expect("it fits")
+        .open(&catalogue)
+        .expect("presets are valid")
+        .game
 }
 
 fn report(what: &str, mut milliseconds: Vec<f64>) {
@@ -88,7 +93,9 @@ fn edits(trains: u32) {
 /// A populated 4096 x 4096 map, in the editor.
 fn largest_map() -> Game {
     let catalogue = Content::built_in().expect("the content loads").catalogue;
-    let scenario = Recipe::new(Preset::Hills, (4096, 4096).into(), 11).scenario().expect("it fits");
+    let scenario = Recipe::new(Preset::Hills, (4096, 4096).into(), 11)
+        .scenario(&catalogue, &Default::default())
+        .expect("it fits");
     scenario.open(&catalogue).expect("presets are valid").game
 }
 

@@ -86,6 +86,8 @@ pub enum Story {
     /// Tomorrow, like the next.
     Snow,
     Festival(StationId),
+    /// That town is angry about a level crossing.
+    ShutCrossing(String),
 }
 
 #[derive(Clone, Debug, Default)]

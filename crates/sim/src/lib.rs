@@ -23,6 +23,7 @@ mod economy;
 mod fleet;
 mod game;
 mod rail;
+mod road;
 mod service;
 mod stored;
 mod towns;
@@ -50,6 +51,7 @@ pub use rail::{
     Claim, Coupling, CouplingFault, Departure, Jam, JamKind, LAYOVER_SECONDS, PUNCTUAL,
     READY_SECONDS, RailView, Service, Tally, TrainStatus, Yard, transfer_time,
 };
+pub use road::{Crossing, Drive, Flow, Motors, RoadTraffic};
 pub use rules::{Goal, Mishaps, RulesError, ScenarioRules, Side, StartCamera, Words};
 pub use service::{
     Days, Formation, Hold, Line, LineError, Period, Single, Stop, Timetable, Trip, TripId,

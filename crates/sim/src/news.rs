@@ -32,6 +32,9 @@ impl Newspaper {
             }
             (Story::Failure(..), Story::Failure(..)) => now - old.time <= 1800,
             (Story::Decline(_), Story::Decline(_)) => now - old.time <= 2 * DAY,
+            (Story::ShutCrossing(here), Story::ShutCrossing(there)) => {
+                here == there && now - old.time <= 5 * DAY
+            }
             (Story::GoalMet(goal), Story::GoalMet(told)) => goal == told,
             _ => false,
         };

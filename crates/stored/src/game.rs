@@ -27,10 +27,21 @@ pub struct Game {
     pub fares_lately: f64,
     pub festival: Option<Festival>,
     pub sites: Vec<Site>,
+    #[serde(default)]
+    pub roads: Roads,
     pub news: Vec<News>,
     /// The states of two xoshiro256++ generators.
     pub demand_chance: [u64; 4],
     pub growth_chance: [u64; 4],
+}
+
+/// Traffic is worked out anew. This is what it remembers.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Roads {
+    /// Each with the share of the time that it has lately been shut.
+    pub crossings: Vec<(Tile, f32)>,
+    /// From 0 to 1, by the town's id.
+    pub anger: BTreeMap<u32, f32>,
 }
 
 /// Lower ones have been given, and are never given again.
@@ -277,4 +288,5 @@ pub enum Story {
     Failure { train: String, minutes: u16 },
     Snow,
     Festival { station: u32 },
+    ShutCrossing { town: String },
 }

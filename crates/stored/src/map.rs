@@ -11,6 +11,8 @@ pub struct Map {
     pub kinds: Kinds,
     pub buildings: Buildings,
     pub track: Pieces,
+    #[serde(default)]
+    pub road_spans: Vec<RoadSpan>,
     pub stations: Vec<Station>,
     pub towns: Vec<Town>,
     /// Lower ids have been given, and are never given again.
@@ -99,6 +101,24 @@ pub enum Sides {
     Left,
     Right,
     Both,
+}
+
+/// A road's bridge or tunnel.
+#[derive(Serialize, Deserialize)]
+pub struct RoadSpan {
+    pub from: Tile,
+    pub to: Tile,
+    pub kind: RoadKind,
+    pub ends: [i16; 2],
+    pub level: i16,
+    pub steep: bool,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum RoadKind {
+    Lane,
+    Street,
+    Avenue,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -19,6 +19,7 @@ mod projection;
 mod region;
 mod scene;
 mod silhouette;
+mod spans;
 mod sprites;
 mod survey;
 mod terrain;

@@ -17,7 +17,7 @@ pub struct Picked {
 impl Picked {
     pub fn tile(&self) -> TilePos {
         match self.owner {
-            Owner::Land(at) | Owner::Trees(at) => at,
+            Owner::Land(at) | Owner::Trees(at) | Owner::Road(at) => at,
             _ => TilePos::containing(self.point.truncate()),
         }
     }

@@ -188,6 +188,16 @@ impl Search<'_> {
                     things.track(id, piece, |placement| self.add(placement, false));
                 }
             }
+            let area = world.square_area(CHUNK_LEVEL, chunk);
+            for span in world.chunk(chunk).spans() {
+                for deck in span.decks().filter(|deck| area.contains(deck.at)) {
+                    let (low, high) =
+                        (lowest.min(deck.low().into()), i32::from(deck.high() + HEADROOM));
+                    if self.may_show(TileRect::of(deck.at).grown(1), low, high) {
+                        things.deck(span, deck, |placement| self.add(placement, false));
+                    }
+                }
+            }
         }
     }
 

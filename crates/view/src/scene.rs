@@ -1,6 +1,7 @@
 //! What there is to draw at one moment.
 
 use ensen_art::Rect;
+use ensen_world::road::DeckBed;
 use ensen_world::track::Bed;
 use ensen_world::{
     Car, Cover, Crowd, Extent, Gate, Height, Motor, Signal, Structure, Surface, Tile, TilePos,
@@ -67,6 +68,8 @@ impl<'a> Scene<'a> {
         let network = self.world.network();
         let pieces = network.on_tile(at).iter().map(|&id| &network[id]);
         let tunnels = pieces.filter(|piece| piece.bed == Bed::Tunnel).map(|piece| piece.levels().0);
+        let roads = self.world.decks_on(at).filter(|&(_, bed)| bed == DeckBed::Tunnel);
+        let tunnels = tunnels.chain(roads.map(|(deck, _)| deck.low()));
         let tunnel = tunnels.filter(|&level| level <= cut && cut < tile.top()).min();
         let level = tunnel.unwrap_or(cut);
         let tile = Tile { water: tile.water.min(level), ..tile };

@@ -236,8 +236,9 @@ fn third(number: u32) -> u32 {
 fn layout_of(at: TilePos, ground: Ground, cover: Cover) -> (bool, u32) {
     let modulo_3 = |number: u32| number.wrapping_sub(third(number) * 3);
     let has_trees = cover.as_trees().is_some();
-    let has_lamp = ground.is_road() & (modulo_3((at.x + at.y) as u32) == 0);
-    (has_trees | has_lamp, if has_trees { modulo_3(chance(at) >> 16) } else { 0 })
+    let is_avenue = ground.is_straight_avenue();
+    let has_lamp = (ground.is_square_street() | is_avenue) & (modulo_3((at.x + at.y) as u32) == 0);
+    (has_trees | has_lamp, if has_trees { modulo_3(chance(at) >> 16) } else { is_avenue.into() })
 }
 
 fn cover_look(
@@ -247,7 +248,7 @@ fn cover_look(
 ) -> CoverLook {
     let trees = cover.as_trees().map(|(species, count)| Growth::Trees { species, count, layout });
     CoverLook {
-        growth: trees.unwrap_or(Growth::Lamp),
+        growth: trees.unwrap_or(Growth::Lamp { is_central: layout == 1 }),
         slope,
         quarters,
         is_sheer: is_sheer && trees.is_some(),

@@ -1,10 +1,11 @@
 //! The sprites of structures, track and cars: which look each has, and where it stands.
 
+use ensen_world::road::DeckBed;
 use std::f64::consts::TAU;
 
 use ensen_art::{Colour, Dress};
 use ensen_world::track::{Bed, Node, Piece, PieceId, Shape};
-use ensen_world::{Car, Crowd, Gate, Motor, Signal, Structure, TilePos};
+use ensen_world::{Car, Crowd, Gate, Motor, Signal, Structure, Tile, TilePos};
 use glam::{DVec2, DVec3};
 
 use crate::looks::{Art, HEADINGS, Look, ModelLook, PITCHES_PER_STEP, Span, TrackLook};
@@ -12,7 +13,7 @@ use crate::{Projection, Scene, Sheer};
 
 /// In steps above the track's level.
 const RAIL_TOP: f64 = 0.2;
-const UNDER_DECK: f64 = -0.4;
+pub(crate) const UNDER_DECK: f64 = -0.4;
 /// From raised to lowered.
 const GATE_FRAMES: u8 = 6;
 /// Steps in one sprite of a pier.
@@ -28,6 +29,8 @@ pub enum Owner {
     /// By its north-west tile.
     Structure(TilePos),
     Track(PieceId),
+    /// One deck of a road's bridge or tunnel.
+    Road(TilePos),
     Car {
         train: u32,
         index: u8,
@@ -48,6 +51,9 @@ pub fn placements(scene: &Scene, art: &Art, projection: &Projection) -> Vec<Plac
     let mut all: Vec<_> = scene.world.structures().filter_map(|s| things.structure(s)).collect();
     for (id, piece) in scene.world.network().pieces() {
         things.track(id, piece, |placement| all.push(placement));
+    }
+    for span in scene.world.spans() {
+        span.decks().for_each(|deck| things.deck(&span, deck, |placement| all.push(placement)));
     }
     all.extend(scene.cars.iter().filter_map(|car| things.car(car)));
     all.extend(things.bystanders());
@@ -265,7 +271,7 @@ impl<'a> Things<'a> {
         let count = line.length().round();
         for pier in 0..count as u32 {
             let share = (f64::from(pier) + 0.5) / count;
-            let mut top = piece.position(share) + DVec3::Z * UNDER_DECK;
+            let top = piece.position(share) + DVec3::Z * UNDER_DECK;
             let at = TilePos::containing(top.truncate());
             let Some(tile) = world.tile(at) else { continue };
             let is_below = |id: &PieceId| {
@@ -276,25 +282,33 @@ impl<'a> Things<'a> {
             if is_skipped_span
                 || tile.ground.is_road()
                 || world.network().on_tile(at).iter().any(is_below)
+                || world
+                    .decks_on(at)
+                    .any(|(deck, bed)| bed != DeckBed::Tunnel && deck.high() < piece.levels().0)
             {
                 continue;
             }
             let heading = self.heading(line.at(share * line.length()).1) % (HEADINGS / 2);
-            let foot = f64::from(tile.base).max(f64::from(tile.water) - 0.5);
-            while top.z > foot {
-                let left = (top.z - foot).ceil();
-                let steps = left.min(PIER_STEPS.into());
-                let drop = (left - steps).min(PIER_STEPS.into());
-                place(Look::Pier { heading, steps: steps as u8, drop: drop as u8 }, top);
-                top.z -= steps;
-            }
+            column(top, tile, heading, place);
         }
     }
 
     /// The nearest of a model's headings to a direction in the world.
-    fn heading(&self, world: DVec2) -> u8 {
+    pub(crate) fn heading(&self, world: DVec2) -> u8 {
         let turns = self.projection.to_view(world).to_angle() / TAU;
         (turns * f64::from(HEADINGS)).round().rem_euclid(HEADINGS.into()) as u8
+    }
+}
+
+/// A pier from `top` down to the land or the water.
+pub(crate) fn column(mut top: DVec3, tile: Tile, heading: u8, place: &mut impl FnMut(Look, DVec3)) {
+    let foot = f64::from(tile.base).max(f64::from(tile.water) - 0.5);
+    while top.z > foot {
+        let left = (top.z - foot).ceil();
+        let steps = left.min(PIER_STEPS.into());
+        let drop = (left - steps).min(PIER_STEPS.into());
+        place(Look::Pier { heading, steps: steps as u8, drop: drop as u8 }, top);
+        top.z -= steps;
     }
 }
 

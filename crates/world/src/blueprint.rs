@@ -1,5 +1,6 @@
 //! A copy of part of a map, which can be turned, mirrored and built elsewhere.
 
+use crate::road::RoadSpan;
 use glam::{IVec2, Vec2Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -76,6 +77,15 @@ impl Blueprint {
         let shifted =
             |s: Structure| Structure { at: s.at + shift, level: s.level - datum, owner: None, ..s };
         parts.structures = structures.into_iter().map(shifted).collect();
+        let starting =
+            area.tiles().flat_map(|at| world.spans_on(at).filter(move |it| it.from == at));
+        parts.spans.extend(starting.filter(|span| area.contains(span.to)).map(|span| RoadSpan {
+            from: span.from + shift,
+            to: span.to + shift,
+            ends: span.ends.map(|end| end - datum),
+            level: span.level - datum,
+            ..span
+        }));
         Self { size: area.size(), tiles: tiles.collect(), parts }
     }
 
@@ -129,6 +139,9 @@ impl Blueprint {
                 TileRect::spanning(place(plot.min), place(plot.max + IVec2::NEG_ONE)).min;
             structure.facing =
                 Facing::ALL.into_iter().find(|f| f.direction() == front).unwrap_or_default();
+        }
+        for span in &mut new.parts.spans {
+            *span = RoadSpan { from: place(span.from), to: place(span.to), ..*span }.ordered();
         }
         for Piece { start, .. } in new.parts.pieces.iter_mut().flatten() {
             *start = Node::entering(place(start.tile()), heading(start.heading), start.level);

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::streets::Streets;
+use crate::road::{RoadGraph, RoadSpan};
 use crate::track::PieceId;
 use crate::{Structure, Tile, TilePos};
 
@@ -20,8 +20,10 @@ pub struct Chunk {
     pub(crate) structures: Vec<Structure>,
     /// Those whose first tile is here, in order.
     pub(crate) pieces: Vec<PieceId>,
+    /// Those that have a deck or an end here, in order.
+    pub(crate) spans: Vec<RoadSpan>,
     hash: OnceLock<u64>,
-    pub(crate) streets: OnceLock<Box<Streets>>,
+    pub(crate) road_graph: OnceLock<Box<RoadGraph>>,
 }
 
 impl Chunk {
@@ -32,14 +34,15 @@ impl Chunk {
             structures: Vec::new(),
             pieces: Vec::new(),
             hash: OnceLock::new(),
-            streets: OnceLock::new(),
+            spans: Vec::new(),
+            road_graph: OnceLock::new(),
         }
     }
 
     /// Drops all that was worked out from it.
     pub(crate) fn touch(&mut self) {
         self.hash.take();
-        self.streets.take();
+        self.road_graph.take();
     }
 
     #[inline]
@@ -59,11 +62,16 @@ impl Chunk {
         &self.pieces
     }
 
+    pub fn spans(&self) -> &[RoadSpan] {
+        &self.spans
+    }
+
     pub(crate) fn content_hash(&self) -> u64 {
         *self.hash.get_or_init(|| {
             let mut hasher = Xxh3Default::new();
             hasher.update(bytemuck::cast_slice(&self.tiles));
             self.structures.iter().for_each(|structure| structure.hash(&mut hasher));
+            self.spans.iter().for_each(|span| span.hash(&mut hasher));
             hasher.digest()
         })
     }

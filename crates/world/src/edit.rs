@@ -1,5 +1,6 @@
 //! Reversible changes to a world.
 
+use crate::road::{DeckBed, RoadSpan};
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,7 @@ pub enum Change {
     Piece(PieceId, Option<Piece>, Option<Piece>),
     Station(StationId, Option<Station>, Option<Station>),
     Town(Option<Town>, Option<Town>),
+    Span(Option<RoadSpan>, Option<RoadSpan>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,6 +34,18 @@ impl Edit {
         })
     }
 
+    /// The bridges and tunnels of roads that it takes away, and those that it brings.
+    pub fn spans(&self) -> impl Iterator<Item = (Option<RoadSpan>, Option<RoadSpan>)> {
+        self.changes.iter().filter_map(|change| match change {
+            Change::Span(old, new) => Some((*old, *new)),
+            _ => None,
+        })
+    }
+
+    fn changes_tile(&self, at: TilePos) -> bool {
+        self.changes.iter().any(|change| matches!(change, Change::Tile(own, ..) if *own == at))
+    }
+
     /// The edit that undoes this one, with a refund.
     pub fn inverse(&self) -> Self {
         let changes = self.changes.iter().rev().cloned().map(|change| match change {
@@ -40,6 +54,7 @@ impl Edit {
             Change::Piece(id, old, new) => Change::Piece(id, new, old),
             Change::Station(id, old, new) => Change::Station(id, new, old),
             Change::Town(old, new) => Change::Town(new, old),
+            Change::Span(old, new) => Change::Span(new, old),
         });
         Self { changes: changes.collect(), price: -self.price }
     }
@@ -94,6 +109,10 @@ impl World {
                 old.iter().chain(new).take(1).all(|town| self.town_at(town.at) == old.as_ref())
             }
             Change::Station(id, old, _) => self.station(*id) == old.as_ref(),
+            Change::Span(old, new) => {
+                old.is_none_or(|old| self.spans_on(old.from).any(|it| it == old))
+                    && new.is_none_or(|new| self.has_room_for_span(&new, edit))
+            }
         })
     }
 
@@ -102,14 +121,22 @@ impl World {
         let is_taken = |tile: Tile| {
             tile.cover == Cover::BUILT || (tile.ground.is_road() && !piece.admits_road(tile))
         };
-        let is_cleared = |at: TilePos| {
-            edit.changes.iter().any(|change| matches!(change, Change::Tile(own, ..) if *own == at))
-        };
+
         piece.bed == Bed::Tunnel
             || piece
                 .footprint()
                 .iter()
-                .all(|&at| !self.tile(at).is_some_and(is_taken) || is_cleared(at))
+                .all(|&at| !self.tile(at).is_some_and(is_taken) || edit.changes_tile(at))
+    }
+
+    fn has_room_for_span(&self, span: &RoadSpan, edit: &Edit) -> bool {
+        span.decks().all(|deck| {
+            let is_taken = |tile: Tile| {
+                (tile.cover == Cover::BUILT && deck.bed(tile) != DeckBed::Tunnel)
+                    || (tile.ground.is_road() && !deck.admits_road(tile))
+            };
+            !self.tile(deck.at).is_some_and(is_taken) || edit.changes_tile(deck.at)
+        })
     }
 
     /// Applies an edit that was planned on this very state.
@@ -122,6 +149,10 @@ impl World {
                     new.iter().for_each(|new| self.put_structure(*new));
                 }
                 Change::Piece(id, _, new) => self.set_piece(*id, *new),
+                Change::Span(old, new) => {
+                    old.iter().for_each(|old| self.set_span(*old, false));
+                    new.iter().for_each(|new| self.set_span(*new, true));
+                }
                 Change::Station(id, _, new) => {
                     set_slot(&mut self.stations, id.0 as usize, new.clone());
                     self.next_ids.station = self.next_ids.station.max(id.0 + 1);

@@ -12,7 +12,7 @@ pub mod generate;
 pub mod limits;
 mod names;
 mod relief;
-mod streets;
+pub mod road;
 mod structure;
 mod tile;
 pub mod track;
@@ -23,8 +23,8 @@ mod world;
 
 pub use blueprint::Blueprint;
 pub use builder::{
-    Anchor, Brush, Builder, Dab, Obstacle, Order, Paste, Platforms, Refusal, StationTemplate,
-    TrackWish,
+    Anchor, Brush, Builder, Dab, Obstacle, Order, Paste, Platforms, Refusal, RoadPlan, RoadWish,
+    Separation, StationTemplate, TrackWish,
 };
 pub use catalogue::{Catalogue, Stock, StructureId, StructureKind, TreeKind, Zone};
 pub use chunk::{CHUNK, CHUNK_TILES, Chunk};

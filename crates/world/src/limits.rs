@@ -5,6 +5,7 @@ use crate::{Catalogue, HEIGHTS, Tile, TileRect, WorldParts};
 
 pub const MAX_PIECES: usize = 2_000_000;
 pub const MAX_STATIONS: usize = 50_000;
+pub const MAX_SPANS: usize = 100_000;
 pub const MAX_TOWNS: usize = 50_000;
 
 impl Tile {
@@ -60,6 +61,10 @@ impl WorldParts {
             (self.pieces.iter().flatten().all(is_track), "its track"),
             (self.structures.iter().all(stands), "its buildings"),
             (are_towns, "its towns"),
+            (
+                self.spans.len() <= MAX_SPANS && self.spans.iter().all(|span| span.is_sound(map)),
+                "its roads",
+            ),
         ];
         checks.into_iter().find(|(holds, _)| !holds).map(|(_, what)| what)
     }

@@ -2,6 +2,7 @@
 //!
 //! Corners run anticlockwise from the south-west, so turning a tile is a rotation of bits.
 
+use crate::road::{Road, RoadKind};
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
@@ -86,8 +87,7 @@ impl Soil {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Surface {
     Natural([Soil; 4]),
-    /// A bit for each side that the road leaves by: east, north, west, south.
-    Road(u8),
+    Road(Road),
     Paving,
     Paddy,
     /// With one of four crops.
@@ -108,7 +108,7 @@ impl From<Surface> for Ground {
     fn from(surface: Surface) -> Self {
         Self(match surface {
             Surface::Natural(soils) => soils.iter().rev().fold(0, |bits, &s| bits << 3 | s as u16),
-            Surface::Road(links) => 0x1000 | u16::from(links & 15),
+            Surface::Road(road) => road.packed(),
             Surface::Paving => 0x2000,
             Surface::Paddy => 0x3000,
             Surface::Field(crop) => 0x4000 | u16::from(crop & 3),
@@ -124,7 +124,7 @@ impl Ground {
             0 => Surface::Natural(
                 [0, 3, 6, 9].map(|shift| Soil::ALL[usize::from(self.0 >> shift & 7)]),
             ),
-            1 => Surface::Road(self.0 as u8 & 15),
+            1 | 8.. => Surface::Road(Road::unpacked(self.0)),
             2 => Surface::Paving,
             3 => Surface::Paddy,
             4 => Surface::Field(self.0 as u8 & 3),
@@ -139,7 +139,21 @@ impl Ground {
 
     #[inline]
     pub fn is_road(self) -> bool {
+        self.is_square_street() | (self.0 >= 0x8000)
+    }
+
+    #[inline]
+    pub fn is_square_street(self) -> bool {
         self.0 >> 12 == 1
+    }
+
+    /// It has a strip down its middle.
+    #[inline]
+    pub fn is_straight_avenue(self) -> bool {
+        const fn along(links: u8) -> u16 {
+            Road { links, ..Road::new(RoadKind::Avenue, Soil::Grass) }.packed()
+        }
+        (self.0 == const { along(0x11) }) | (self.0 == const { along(0x44) })
     }
 
     /// A paddy or a field.
@@ -148,19 +162,13 @@ impl Ground {
         (3..=4).contains(&(self.0 >> 12))
     }
 
-    /// As in [`Surface::Road`], or none.
     #[inline]
-    pub fn road_links(self) -> u8 {
-        if self.is_road() { self.0 as u8 & 15 } else { 0 }
+    pub fn road(self) -> Option<Road> {
+        self.is_road().then(|| Road::unpacked(self.0))
     }
 
-    pub fn has_road_to(self, side: Direction) -> bool {
-        self.with_road(side) == self
-    }
-
-    /// With a road that also leaves by `side`.
-    pub fn with_road(self, side: Direction) -> Self {
-        Surface::Road(self.road_links() | 1 << (side.eighths() / 2)).into()
+    pub fn has_road_to(self, way: Direction) -> bool {
+        self.road().is_some_and(|road| road.leads(way))
     }
 
     /// Turned anticlockwise by quarters.
@@ -177,6 +185,9 @@ impl Ground {
         match self.0 >> 12 {
             0 => rotate(3),
             1 => rotate(1),
+            8.. => Self(
+                Road::unpacked(self.0).rearranged(|way| way.turned(2 * quarters as i8)).packed(),
+            ),
             _ => self,
         }
     }
@@ -267,7 +278,7 @@ impl Tile {
     pub fn mirrored(self) -> Self {
         let ground = match self.ground.surface() {
             Surface::Natural([a, b, c, d]) => Surface::Natural([b, a, d, c]),
-            Surface::Road(links) => Surface::Road(links & 10 | links >> 2 & 1 | links << 2 & 4),
+            Surface::Road(road) => Surface::Road(road.rearranged(Direction::mirrored)),
             other => other,
         };
         let [a, b, c, d] = self.corners();
@@ -278,6 +289,16 @@ impl Tile {
     pub fn lifted(self, steps: Height) -> Self {
         let water = if self.water == Self::DRY { Self::DRY } else { self.water + steps };
         Self { base: self.base + steps, water, ..self }
+    }
+
+    /// The heights of the two corners of one side, or twice that of a corner.
+    pub fn edge(self, way: Direction) -> [Height; 2] {
+        let [first, second] = Self::corners_towards(way);
+        [self.corners()[first], self.corners()[second]]
+    }
+
+    pub(crate) fn corners_towards(way: Direction) -> [usize; 2] {
+        [way.eighths() + 3, way.eighths() + 4].map(|eighths| usize::from(eighths / 2 % 4))
     }
 
     /// Whether it meets the tile on one `side` of it without a cliff.

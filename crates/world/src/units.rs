@@ -166,6 +166,8 @@ impl Direction {
     pub const NORTH: Self = Self(2);
     pub const WEST: Self = Self(4);
     pub const SOUTH: Self = Self(6);
+    pub const NORTH_EAST: Self = Self(1);
+    pub const SOUTH_EAST: Self = Self(7);
     pub const SIDES: [Self; 4] = [Self::EAST, Self::NORTH, Self::WEST, Self::SOUTH];
 
     pub fn all() -> impl Iterator<Item = Self> + Clone {
@@ -180,6 +182,12 @@ impl Direction {
 
     pub fn eighths(self) -> u8 {
         self.0
+    }
+
+    /// For a set of directions in one byte.
+    #[inline]
+    pub const fn bit(self) -> u8 {
+        1 << self.0
     }
 
     #[inline]

@@ -50,7 +50,7 @@ impl MapOrder {
                     ..heightmap.scenario(&Import { size, ..self.import })?
                 }
             }
-            None => self.recipe.scenario().map_err(anyhow::Error::msg)?,
+            None => self.recipe.scenario(catalogue, progress).map_err(anyhow::Error::msg)?,
         };
         Ok(scenario.draft(catalogue, progress)?)
     }

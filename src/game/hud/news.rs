@@ -63,6 +63,9 @@ impl Texts {
                 self.fill("news-failure", [("train", train.into()), ("minutes", minutes.into())])
             }
             Story::Snow => self.say("news-snow"),
+            Story::ShutCrossing(ref town) => {
+                self.fill("news-shut-crossing", [("town", town.into())])
+            }
             Story::Festival(id) => self.fill("news-festival", [station(id)]),
             Story::OutOfDebt => self.say("news-solvent"),
             Story::GoalMet(goal) => self.fill(
@@ -95,6 +98,7 @@ impl Texts {
                 | Story::SteppedAside(_)
                 | Story::Failure(..)
                 | Story::Snow
+                | Story::ShutCrossing(_)
                 | Story::Decline(_)
                 | Story::InDebt(_)
                 | Story::DaysLeft(_)

@@ -109,12 +109,13 @@ fn choose(
         (Some(Overlay::Unserved), "map-unserved"),
         (Some(Overlay::Crowding), "map-crowding"),
         (station.map(Overlay::TravelTime), "map-time"),
+        (Some(Overlay::RoadTraffic), "map-traffic"),
     ];
     if matches!(chosen, Overlay::TravelTime(_)) {
         overlays.chosen = choices[5].0;
     }
     card(&gui, "overlays", Align2::CENTER_TOP, theme::BELOW_BAR, 8, |ui| {
-        ui.set_width(540.0);
+        ui.set_width(620.0);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for (overlay, key) in choices.into_iter().filter(|(overlay, _)| overlay.is_some()) {
@@ -138,6 +139,7 @@ fn legend(ui: &mut Ui, texts: &Texts, game: &Game, overlay: Overlay) {
             texts.fill("scale-population", [("people", Overlay::DENSEST.into())])
         }
         Overlay::Unserved => texts.say("scale-unserved"),
+        Overlay::RoadTraffic => texts.say("scale-traffic"),
         Overlay::Crowding => texts.say("scale-crowding"),
         Overlay::TravelTime(from) => texts.fill(
             "scale-time",

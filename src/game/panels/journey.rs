@@ -24,7 +24,7 @@ const BURDENS: [[&str; 2]; 7] = [
 
 impl PanelContext<'_> {
     /// Train time, as minutes on the clock.
-    fn minutes(&self, seconds: f32) -> String {
+    pub(super) fn minutes(&self, seconds: f32) -> String {
         self.texts.minutes(self.game.clock().on_face(seconds.into()))
     }
 }
@@ -120,6 +120,9 @@ fn reasons(ui: &mut Ui, panel: &PanelContext, itinerary: &Itinerary, rider: Ride
             .color(theme::ACCENT),
     );
     figure(ui, texts.say("journey-by-road"), panel.minutes(itinerary.seconds_by_road));
+    if itinerary.seconds_in_queues >= 10.0 {
+        figure(ui, texts.say("journey-in-queues"), panel.minutes(itinerary.seconds_in_queues));
+    }
     figure(ui, texts.say("journey-feels-like"), panel.minutes(burdens.iter().sum()));
     let heaviest = burdens.into_iter().fold(1.0, f32::max);
     egui::Grid::new("burdens").num_columns(3).spacing([8.0, 0.0]).show(ui, |ui| {

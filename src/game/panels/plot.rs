@@ -1,7 +1,7 @@
 //! What a plot holds and is worth, and why it grows or does not.
 
 use bevy_egui::egui::Ui;
-use ensen_sim::{AccountId, Command, Hindrance, PlotReport, Prospect};
+use ensen_sim::{AccountId, Command, Hindrance, PlotReport, Prospect, RoadTraffic};
 use ensen_world::{Order, Structure, TilePos, TileRect};
 
 use super::{PanelContext, section};
@@ -48,6 +48,11 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, at: TilePos) {
     figure(ui, texts.say("map-value"), format!("{:.0} / 100", report.value));
     meter(ui, report.value / 100.0, ramp(report.value / 100.0));
     ui.colored_label(theme::ACCENT, prospect(panel, &report));
+    let anger = game.traffic().anger_at(world, at);
+    if anger >= RoadTraffic::ANGRY / 2.0 {
+        let percent = (anger * RoadTraffic::LOST_GROWTH * 100.0).round();
+        ui.colored_label(theme::LOSS, texts.fill("plot-angry", [("percent", percent.into())]));
+    }
     if let Some((station, walk)) = report.station {
         let minutes = (game.clock().on_face(walk.into()) + 59) / 60;
         let name = world.station_name(station);

@@ -3,9 +3,10 @@
 use bevy::math::{DVec2, DVec3, IVec2};
 use bevy_egui::egui::{Color32, Mesh, Painter, Pos2, Shape, Stroke};
 use ensen_sim::{Catchment, Command, Effect};
+use ensen_world::road::{RoadKind, RoadSpan};
 use ensen_world::track::{Bed, Piece, Way};
 use ensen_world::{
-    Anchor, CHUNK, Change, Height, Order, StationTemplate, Tile, TilePos, TileRect, World,
+    Anchor, CHUNK, Change, Height, Order, RoadPlan, StationTemplate, Tile, TilePos, TileRect, World,
 };
 
 use super::camera::View;
@@ -85,13 +86,17 @@ impl Ghost<'_> {
             Order::Paste(paste) => self.outline(paste.area(), None, theme::ACCENT),
             _ => {}
         }
-        if matches!(
-            order,
-            Order::Plant { .. } | Order::Road { .. } | Order::FoundTown(_) | Order::Paste(_)
-        ) {
+        if matches!(order, Order::Plant { .. } | Order::FoundTown(_) | Order::Paste(_)) {
             self.surfaces(planned);
         }
+        if let Effect::Edit(edit) = planned {
+            for (old, new) in edit.spans() {
+                old.iter().for_each(|old| self.span(old, Some(REMOVED)));
+                new.iter().for_each(|new| self.span(new, None));
+            }
+        }
         match order {
+            Order::Roadway(plan) => self.road(plan),
             Order::Signal(way, _) => self.arrow(*way, theme::ACCENT),
             Order::OneWay(way, _) => self
                 .world
@@ -112,6 +117,42 @@ impl Ghost<'_> {
         }
     }
 
+    fn road(&self, plan: &RoadPlan) {
+        for &(at, way) in &plan.links {
+            let points =
+                [0.0, 0.49, 0.51, 1.0].map(|share| at.centre() + way.step().as_dvec2() * share);
+            let points = points.map(|point| point.extend(self.world.surface_at(point)));
+            self.carriageway(&points, plan.kind, bed_colour(Bed::Ground));
+        }
+    }
+
+    /// In the colours of its beds, unless it is given one.
+    fn span(&self, span: &RoadSpan, colour: Option<Color32>) {
+        let half = span.heading().step().as_dvec2() / 2.0;
+        for deck in span.decks() {
+            let (middle, [near, far]) = (deck.at.centre(), deck.heights.map(f64::from));
+            let is_below = near + far < 2.0 * self.world.surface_at(middle);
+            let colour =
+                colour.unwrap_or(bed_colour(if is_below { Bed::Tunnel } else { Bed::Bridge }));
+            self.carriageway(
+                &[(middle - half).extend(near), (middle + half).extend(far)],
+                span.kind,
+                colour,
+            );
+            let heights = [near.midpoint(far), self.world.surface_at(middle)];
+            self.line(heights.map(|height| middle.extend(height)), 1.5, colour.gamma_multiply(0.7));
+        }
+    }
+
+    /// Along points that lie in one straight line, as seen from above.
+    fn carriageway(&self, points: &[DVec3], kind: RoadKind, colour: Color32) {
+        let across =
+            (points[1] - points[0]).truncate().normalize().perp() * f64::from(kind.half_width());
+        let side = |sign: f64| points.iter().map(move |&point| point + (across * sign).extend(0.0));
+        self.strip(side(-1.0).zip(side(1.0)), colour.gamma_multiply(0.7));
+        self.line(points.iter().copied(), 1.0, Color32::WHITE);
+    }
+
     /// Points along a piece, `offset` tiles to its right.
     fn rail(&self, piece: &Piece, offset: f64) -> impl Iterator<Item = DVec3> {
         let (line, parts) = (piece.centreline(), if piece.radius_m().is_some() { 8 } else { 1 });
@@ -129,9 +170,12 @@ impl Ghost<'_> {
     }
 
     fn band(&self, piece: &Piece, [left, right]: [f64; 2], colour: Color32) {
+        self.strip(self.rail(piece, left).zip(self.rail(piece, right)), colour);
+    }
+
+    fn strip(&self, edges: impl Iterator<Item = (DVec3, DVec3)>, colour: Color32) {
         let mut mesh = Mesh::default();
-        for (index, (left, right)) in (0..).zip(self.rail(piece, left).zip(self.rail(piece, right)))
-        {
+        for (index, (left, right)) in (0..).zip(edges) {
             [left, right]
                 .into_iter()
                 .for_each(|edge| mesh.colored_vertex(self.view.locate(edge), colour));
@@ -155,11 +199,7 @@ impl Ghost<'_> {
 
     fn track(&self, piece: &Piece) {
         let middle = piece.position(0.5);
-        let colour = match piece.bed {
-            Bed::Ground => Color32::from_rgb(70, 170, 255),
-            Bed::Viaduct | Bed::Bridge => Color32::from_rgb(255, 180, 70),
-            Bed::Tunnel => Color32::from_rgb(150, 110, 230),
-        };
+        let colour = bed_colour(piece.bed);
         if piece.bed != Bed::Ground {
             self.line(
                 [middle, middle.with_z(self.world.surface_at(middle.truncate()))],
@@ -247,6 +287,14 @@ impl Ghost<'_> {
         for arm in [DVec2::splat(0.4), DVec2::new(0.4, -0.4)] {
             self.line([arm, -arm].map(|end| (at.centre() + end).extend(height)), 2.5, REMOVED);
         }
+    }
+}
+
+fn bed_colour(bed: Bed) -> Color32 {
+    match bed {
+        Bed::Ground => Color32::from_rgb(70, 170, 255),
+        Bed::Viaduct | Bed::Bridge => Color32::from_rgb(255, 180, 70),
+        Bed::Tunnel => Color32::from_rgb(150, 110, 230),
     }
 }
 

@@ -39,7 +39,9 @@ fn cue_for(answer: &Answered) -> Option<Cue> {
     Some(match order {
         Order::Track(_) | Order::Signal(..) | Order::OneWay(..) => Cue::Track,
         Order::Lift(_) | Order::Demolish { .. } => Cue::Demolition,
-        Order::Brush(_) | Order::Plant { .. } | Order::Road { .. } => Cue::Earth,
+        Order::Brush(_) | Order::Plant { .. } | Order::Road { .. } | Order::Roadway(_) => {
+            Cue::Earth
+        }
         Order::Station(_) | Order::Raise { .. } | Order::FoundTown(_) | Order::Paste(_) => {
             Cue::Building
         }

@@ -2,7 +2,9 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Ui};
+use ensen_world::road::RoadKind;
 use ensen_world::track::PlatformStyle;
+use ensen_world::{RoadWish, Separation};
 
 use super::line::new_line;
 use super::toolbox::Marking;
@@ -15,7 +17,7 @@ use crate::game::widgets::{
     Icon, Texts, card, choice, money, name_button, stepper, text_button, theme, tool_button,
 };
 
-const TOOLS: [(Tool, Icon, &str, Control); 10] = [
+const TOOLS: [(Tool, Icon, &str, Control); 11] = [
     (Tool::Inspect, Icon::Inspect, "tool-inspect", Control::Inspect),
     (Tool::Track, Icon::Track, "tool-track", Control::Track),
     (Tool::Station, Icon::Station, "tool-station", Control::Station),
@@ -23,6 +25,7 @@ const TOOLS: [(Tool, Icon, &str, Control); 10] = [
     (Tool::Signal, Icon::Signal, "tool-signal", Control::Signal),
     (Tool::Demolish, Icon::Demolish, "tool-demolish", Control::Demolish),
     (Tool::Line, Icon::NewLine, "tool-line", Control::NewLine),
+    (Tool::Road, Icon::Road, "tool-road", Control::Road),
     (Tool::Land, Icon::Land, "tool-land", Control::Land),
     (Tool::Build, Icon::Build, "tool-build", Control::Build),
     (Tool::Select, Icon::Select, "tool-select", Control::Select),
@@ -96,6 +99,7 @@ pub fn options(
         Tool::Land => "hint-land",
         Tool::Build => "hint-build",
         Tool::Track => "hint-track",
+        Tool::Road => "hint-road",
         Tool::Station if toolbox.settings.station.style == PlatformStyle::Siding => "hint-sidings",
         Tool::Station => "hint-station",
         Tool::Loop => "hint-loop",
@@ -117,6 +121,7 @@ pub fn options(
             ui.colored_label(theme::ACCENT, texts.say("hint-underground"));
         }
         match toolbox.tool {
+            Tool::Road => return road_options(ui, &texts, &mut toolbox.settings.road),
             Tool::Land => {
                 return brush::options(
                     ui,
@@ -174,6 +179,20 @@ pub fn options(
 
 fn either(ui: &mut Ui, texts: &Texts, value: &mut bool, keys: [&str; 2]) {
     choice(ui, value, [false, true].into_iter().zip(keys.map(|key| texts.say(key))));
+}
+
+fn road_options(ui: &mut Ui, texts: &Texts, wish: &mut RoadWish) {
+    ui.horizontal(|ui| {
+        choice(ui, &mut wish.kind, RoadKind::ALL.map(|kind| (kind, texts.road(kind))));
+        ui.separator();
+        ui.label(texts.say("option-crossing")).on_hover_text(texts.say("tip-crossing"));
+        let separations = [
+            (Separation::Level, "option-on-level"),
+            (Separation::Over, "option-over"),
+            (Separation::Under, "option-under"),
+        ];
+        choice(ui, &mut wish.separation, separations.map(|(it, key)| (it, texts.say(key))));
+    });
 }
 
 fn markings(ui: &mut Ui, texts: &Texts, settings: &mut Settings, is_editing: bool) {

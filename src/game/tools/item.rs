@@ -14,7 +14,6 @@ use crate::game::widgets::{Texts, money};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Item {
-    Road,
     Town,
     BuyLand,
     SellLand,
@@ -30,7 +29,7 @@ impl Item {
         Command::Build(match self {
             Self::BuyLand => return Command::BuyLand(area),
             Self::SellLand => return Command::SellLand(area),
-            Self::Road => Order::Road { from, to },
+
             Self::Trees(species) => Order::Plant { species, area },
             Self::Structure(kind) => {
                 let first =
@@ -56,7 +55,6 @@ impl Item {
 
     pub fn name(self, texts: &Texts, catalogue: &Catalogue) -> String {
         match self {
-            Self::Road => texts.say("place-road"),
             Self::Town => texts.say("palette-town"),
             Self::BuyLand => texts.say("palette-buy"),
             Self::SellLand => texts.say("palette-sell"),
@@ -92,11 +90,8 @@ impl Item {
 
     pub fn all(session: &Session) -> Vec<Self> {
         let catalogue = session.game.world().catalogue();
-        let first: &[Self] = if session.is_editing() {
-            &[Self::Road, Self::Town]
-        } else {
-            &[Self::Road, Self::BuyLand, Self::SellLand]
-        };
+        let first: &[Self] =
+            if session.is_editing() { &[Self::Town] } else { &[Self::BuyLand, Self::SellLand] };
         let structures = catalogue
             .structure_kinds()
             .filter(|(_, kind)| session.is_editing() || kind.price.is_some());
@@ -129,8 +124,8 @@ pub fn pick_up(
     let tile = world.tile(picked.tile());
     let trees =
         tile.and_then(|tile| tile.cover.as_trees()).map(|(species, _)| Item::Trees(species));
-    let road = tile.filter(|tile| tile.ground.is_road()).map(|_| Item::Road);
-    let item = structure.map(|structure| Item::Structure(structure.kind)).or(trees).or(road);
+
+    let item = structure.map(|structure| Item::Structure(structure.kind)).or(trees);
     if let Some(item) = item.filter(|item| Item::all(&picker.session).contains(item)) {
         let facing = structure.map_or(toolbox.settings.facing, |structure| structure.facing);
         (toolbox.settings.item, toolbox.settings.facing, *has_picked) = (Some(item), facing, true);

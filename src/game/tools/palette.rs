@@ -1,4 +1,4 @@
-//! The build tool: a palette of buildings, trees and roads, with towns in the editor and land in play.
+//! The build tool: a palette of buildings and trees, with towns in the editor and land in play.
 
 use std::collections::BTreeMap;
 
@@ -52,7 +52,7 @@ fn picture(studio: &mut Studio, item: Item) -> Portrait {
     match item {
         Item::Structure(kind) => studio.structure(kind),
         Item::Trees(species) => studio.tree(species),
-        Item::Road => studio.crossroads(),
+
         Item::Town => studio.village(),
         Item::BuyLand | Item::SellLand => studio.field(u8::from(item == Item::SellLand)),
     }

@@ -21,6 +21,9 @@ pub fn propose(
         Tool::Track => {
             world.find_track(dragged_from?.anchor, to.anchor, settings.track).map(Order::Track)
         }
+        Tool::Road => world
+            .find_road(dragged_from?.anchor.at, to.anchor.at, settings.road)
+            .map(Order::Roadway),
         Tool::Station | Tool::Loop => {
             let wish =
                 ensen_planning::StationWish { is_loop: tool == Tool::Loop, ..settings.station };

@@ -49,11 +49,11 @@ impl Picker<'_> {
 
     /// Building looks through trees, trains and houses. Demolition takes what it sees.
     pub fn spot(&mut self, at: Pos2, tool: Tool, lift: Height) -> Option<Spot> {
-        let is_on_land = matches!(tool, Tool::Land | Tool::Build | Tool::Select);
+        let is_on_land = matches!(tool, Tool::Road | Tool::Land | Tool::Build | Tool::Select);
         let picked = self.pick(at, |owner| match owner {
             Owner::Land(_) => true,
             Owner::Track(_) => !is_on_land,
-            Owner::Structure(_) | Owner::Trees(_) => tool == Tool::Demolish,
+            Owner::Structure(_) | Owner::Trees(_) | Owner::Road(_) => tool == Tool::Demolish,
             Owner::Car { .. } => false,
         })?;
         let world = self.session.game.world();

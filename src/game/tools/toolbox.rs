@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use ensen_world::generate::GroundKind;
-use ensen_world::{Brush, Facing, Height, StationId, TileRect, TrackWish};
+use ensen_world::{Brush, Facing, Height, RoadWish, StationId, TileRect, TrackWish};
 
 use super::area::Holding;
 use super::item::Item;
@@ -19,6 +19,7 @@ pub enum Tool {
     Signal,
     Demolish,
     Line,
+    Road,
     Land,
     Build,
     Select,
@@ -39,6 +40,7 @@ pub(super) struct Settings {
     pub(super) lift: Height,
     pub(super) track: TrackWish,
     pub(super) station: ensen_planning::StationWish,
+    pub(super) road: RoadWish,
     pub(super) marking: Marking,
     pub(super) limit_kmh: u16,
     pub(super) is_circular: bool,
@@ -59,6 +61,7 @@ impl Default for Settings {
             lift: 0,
             track: TrackWish::default(),
             station: Default::default(),
+            road: RoadWish::default(),
             marking: Marking::Signals,
             limit_kmh: 40,
             is_circular: false,
@@ -97,7 +100,8 @@ pub struct Toolbox {
 impl Toolbox {
     pub fn take_up(&mut self, tool: Tool) {
         // A working level is shared by the railway's tools, and means something else to the others.
-        let is_railway = |tool| !matches!(tool, Tool::Land | Tool::Build | Tool::Select);
+        let is_railway =
+            |tool| !matches!(tool, Tool::Road | Tool::Land | Tool::Build | Tool::Select);
         let lift = if is_railway(tool) && is_railway(self.tool) { self.settings.lift } else { 0 };
         *self = Self { tool, settings: Settings { lift, ..self.settings }, ..default() };
     }

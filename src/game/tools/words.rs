@@ -2,8 +2,8 @@
 
 use ensen_sim::{Command, Effect, Game};
 use ensen_world::generate::TownPlan;
-use ensen_world::track::{PlatformStyle, SignalRule};
-use ensen_world::{Change, Order, StationTemplate, Uses};
+use ensen_world::track::{Bed, PlatformStyle, SignalRule};
+use ensen_world::{Change, Order, StationTemplate, TILE_METRES, Uses};
 
 use crate::game::render::ghost::planned_catchment;
 use crate::game::widgets::{Texts, grouped, money};
@@ -96,7 +96,21 @@ fn describe_order(texts: &Texts, game: &Game, order: &Order, planned: &Effect) -
         Order::Plant { species, .. } => {
             texts.name_of(&game.world().catalogue().trees[usize::from(*species)].name)
         }
-        Order::Road { .. } => texts.say("place-road"),
+        Order::Roadway(plan) => {
+            let crossings = plan.links.iter().filter(|&&(at, _)| {
+                let network = game.world().network();
+                network.on_tile(at).iter().any(|&id| network[id].bed == Bed::Ground)
+            });
+            let metres = (plan.length() * TILE_METRES).round() as i64;
+            texts.fill(
+                "preview-road",
+                [
+                    ("road", texts.road(plan.kind).into()),
+                    ("metres", metres.into()),
+                    ("crossings", crossings.count().into()),
+                ],
+            )
+        }
         Order::FoundTown(TownPlan { name, .. }) | Order::NameTown(_, Some(name)) => name.clone(),
         Order::Paste(paste) => {
             texts.say(if paste.moved_from.is_some() { "area-move" } else { "area-paste" })

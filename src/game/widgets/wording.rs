@@ -4,6 +4,7 @@ use ensen_sim::{
     CommandError, Game, Gateway, LineError, RouteError, RulesError, TimeOfDay, TrainStatus,
     VehicleId, Wait,
 };
+use ensen_world::road::RoadKind;
 use ensen_world::{Obstacle, Uses, Zone};
 
 use super::{Texts, grouped, money};
@@ -52,6 +53,10 @@ impl Texts {
             .join(", ")
     }
 
+    pub fn road(&self, kind: RoadKind) -> String {
+        self.say(["road-lane", "road-street", "road-avenue"][kind as usize])
+    }
+
     pub fn refusal(&self, game: &Game, error: CommandError) -> String {
         match error {
             CommandError::Refused(refusal) => self.say(match refusal.why {
@@ -59,6 +64,8 @@ impl Texts {
                 Obstacle::Building => "refused-building",
                 Obstacle::Road | Obstacle::NoCrossing => "refused-road",
                 Obstacle::Track => "refused-track",
+                Obstacle::Span => "refused-span",
+                Obstacle::NoRoad => "refused-no-road",
                 Obstacle::Water => "refused-water",
                 Obstacle::NeedsWater => "refused-needs-water",
                 Obstacle::NoHeadroom => "refused-headroom",

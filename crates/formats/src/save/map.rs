@@ -2,6 +2,7 @@
 
 use ensen_stored::{self as stored, same_variants};
 use ensen_world::limits::{MAX_PIECES, MAX_STATIONS, MAX_TOWNS};
+use ensen_world::road::{RoadKind, RoadSpan};
 use ensen_world::track::{
     Bed, Node, Piece, PieceId, Platform, PlatformStyle, Rules, Shape, Sides, SignalRule,
 };
@@ -14,6 +15,8 @@ same_variants!(store_bed, restore_bed: Bed <=> Bed { Ground, Viaduct, Bridge, Tu
 same_variants!(store_signal, restore_signal: SignalRule <=> Signal { Automatic, Always, Never });
 same_variants!(store_style, restore_style: PlatformStyle <=> PlatformStyle { Open, Canopy, Shed, Siding });
 same_variants!(store_sides, restore_sides: Sides <=> Sides { Left, Right, Both });
+
+same_variants!(store_road, restore_road: RoadKind <=> RoadKind { Lane, Street, Avenue });
 
 pub fn store(world: &World) -> stored::Map {
     let station = |(id, station): (StationId, &Station)| stored::Station {
@@ -28,6 +31,7 @@ pub fn store(world: &World) -> stored::Map {
         kinds: super::kinds::of(world.catalogue()),
         buildings: world.structures().map(store_building).collect(),
         track: world.network().pieces().map(store_piece).collect(),
+        road_spans: world.spans().map(store_span).collect(),
         stations: world.stations().map(station).collect(),
         towns: world.towns().iter().map(town).collect(),
         next_station: world.next_ids().station,
@@ -38,7 +42,8 @@ pub fn store(world: &World) -> stored::Map {
 /// Its structures are still numbered as they were saved.
 pub fn restore(map: &stored::Map) -> Result<WorldParts, &'static str> {
     let structures = map.buildings.rows().ok_or("its buildings")?.map(restore_building).collect();
-    let mut parts = WorldParts { structures, ..WorldParts::default() };
+    let spans = map.road_spans.iter().map(restore_span).collect();
+    let mut parts = WorldParts { structures, spans, ..WorldParts::default() };
     for piece in map.track.rows().ok_or("its track")? {
         let id = Some(piece.id as usize).filter(|&id| id < MAX_PIECES).ok_or("its track")?;
         set_slot(&mut parts.pieces, id, Some(restore_piece(piece)));
@@ -62,6 +67,30 @@ pub fn restore(map: &stored::Map) -> Result<WorldParts, &'static str> {
         .map(|town| Town { id: TownId(town.id), name: town.name.clone(), at: town.at.into() })
         .collect();
     Ok(parts)
+}
+
+fn store_span(RoadSpan { from, to, kind, ends, level, is_steep }: RoadSpan) -> stored::RoadSpan {
+    stored::RoadSpan {
+        from: from.into(),
+        to: to.into(),
+        kind: store_road(kind),
+        ends,
+        level,
+        steep: is_steep,
+    }
+}
+
+fn restore_span(
+    &stored::RoadSpan { from, to, kind, ends, level, steep }: &stored::RoadSpan,
+) -> RoadSpan {
+    RoadSpan {
+        from: from.into(),
+        to: to.into(),
+        kind: restore_road(kind),
+        ends,
+        level,
+        is_steep: steep,
+    }
 }
 
 fn store_building(

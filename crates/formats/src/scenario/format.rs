@@ -1,5 +1,6 @@
 //! A scenario as it is written. `docs/scenarios.md` describes each field.
 
+use ensen_world::road::RoadKind;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -11,7 +12,7 @@ use ensen_sim::{
 };
 use ensen_stored::at_most;
 use ensen_world::generate::{Area, GroundKind};
-use ensen_world::limits::{MAX_STATIONS, MAX_TOWNS};
+use ensen_world::limits::{MAX_SPANS, MAX_STATIONS, MAX_TOWNS};
 use ensen_world::track::{Bed, PlatformStyle, Sides};
 use ensen_world::{Facing, Height, TilePos};
 use serde::de::{Error, IgnoredAny, SeqAccess, Visitor};
@@ -92,6 +93,14 @@ pub struct Scenario {
     #[serde(default, deserialize_with = "at_most::<MAX_BUILT, _, _>")]
     pub roads: Vec<Vec<TilePos>>,
     #[serde(default, deserialize_with = "at_most::<MAX_BUILT, _, _>")]
+    pub lanes: Vec<Vec<TilePos>>,
+    #[serde(default, deserialize_with = "at_most::<MAX_BUILT, _, _>")]
+    pub avenues: Vec<Vec<TilePos>>,
+    #[serde(default, deserialize_with = "at_most::<{ MAX_SPANS / 2 }, _, _>")]
+    pub road_bridges: Vec<SpanSpec>,
+    #[serde(default, deserialize_with = "at_most::<{ MAX_SPANS / 2 }, _, _>")]
+    pub road_tunnels: Vec<SpanSpec>,
+    #[serde(default, deserialize_with = "at_most::<MAX_BUILT, _, _>")]
     pub structures: Vec<StructureSpec>,
     #[serde(default, deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
     pub planting: Vec<PlantingSpec>,
@@ -115,6 +124,11 @@ impl Scenario {
     pub fn new(size: (i32, i32)) -> Self {
         let least = format!("(version: {VERSION}, size: {size:?})");
         ron::from_str(&least).expect("all other fields have defaults")
+    }
+
+    /// Flat land and rows name none, and so mean the first.
+    pub(crate) fn generator(&self) -> u32 {
+        if let Terrain::Generated { generator, .. } = self.terrain { generator } else { 1 }
     }
 
     fn title() -> String {
@@ -278,6 +292,24 @@ pub struct SignalSpec {
     pub from: Option<(TilePos, Point)>,
 }
 
+/// A road's bridge or tunnel, between two tiles on the land.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SpanSpec {
+    pub from: TilePos,
+    pub to: TilePos,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kind: RoadKind,
+    /// Without one, it just clears all that is in its way.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<Height>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub steep: bool,
+    /// With the heights of its ends, nothing is in its way.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ends: Option<(Height, Height)>,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StructureSpec {
@@ -317,6 +349,9 @@ pub struct TownSpec {
     pub area: Option<Area>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
+    /// Without one, that of the terrain.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub generator: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cleared: Vec<TilePos>,
 }

@@ -85,12 +85,12 @@ impl Scenario {
                 place!["terrain", "height"],
                 format!("heights run from {} to {}", HEIGHTS.start(), HEIGHTS.end()),
             ),
-            Terrain::Generated { generator: GENERATOR_VERSION, rivers, .. }
+            Terrain::Generated { generator: 1..=GENERATOR_VERSION, rivers, .. }
                 if !(0.0..=1.0).contains(rivers) =>
             {
                 fault(place!["terrain", "rivers"], "this is a share, from 0 to 1".to_owned())
             }
-            Terrain::Generated { generator: GENERATOR_VERSION, style, rivers } => {
+            Terrain::Generated { generator: 1..=GENERATOR_VERSION, style, rivers } => {
                 let mut land = Landform::generate(size, *style, self.seed);
                 progress.reach(20)?;
                 land.cut_rivers(*rivers, self.seed);

@@ -38,11 +38,6 @@ impl Scenario {
             ("planting", planted.sum(), MAX_TILES),
             ("towns", settled.sum(), MAX_TILES),
             (
-                "roads",
-                self.roads.iter().map(|road| length(&mut road.iter().copied())).sum(),
-                MAX_TILES / 4,
-            ),
-            (
                 "tracks",
                 self.tracks
                     .iter()
@@ -51,7 +46,10 @@ impl Scenario {
                 MAX_PIECES as u64,
             ),
         ];
-        let over = sums.into_iter().filter(|(_, tiles, most)| tiles > most);
+        let roads = self.road_lists().map(|(list, _, roads)| {
+            (list, roads.iter().map(|road| length(&mut road.iter().copied())).sum(), MAX_TILES / 4)
+        });
+        let over = sums.into_iter().chain(roads).filter(|(_, tiles, most)| tiles > most);
         let faults = over.map(|(list, tiles, most)| {
             (place![list], format!("these cover {tiles} tiles in all, over the limit of {most}"))
         });

@@ -90,7 +90,7 @@ impl Site<'_> {
             &mut scenario
                 .roads
                 .iter()
-                .zip(&made.roads)
+                .zip(&made.roads[0])
                 .map(|(road, made)| made.and_then(|()| road_harm(world, road))),
         );
         let mut structures = made.structures.iter().map(|made| {

@@ -1,39 +1,15 @@
-//! One road, structure, planting or town. Each is built whole, or not at all.
+//! One structure, planting or town. Each is built whole, or not at all.
 
 use std::collections::BTreeSet;
 
 use ensen_files::error::unknown;
 use ensen_files::ron_text::{Fault, place};
 use ensen_world::generate::{Area, Planting, TownPlan};
-use ensen_world::{
-    Builder, Change, CompanyId, Cover, Direction, Edit, HEIGHTS, Structure, TilePos, World,
-};
+use ensen_world::{Builder, Change, CompanyId, Cover, Edit, HEIGHTS, Structure, TilePos, World};
 use glam::IVec2;
 
 use super::site::on_map;
-use super::{PlantingSpec, StructureSpec, TownSpec};
-
-pub(super) fn pave(points: &[TilePos], world: &mut World) -> Result<(), Fault> {
-    for (index, &at) in points.iter().enumerate() {
-        on_map(world.area(), at).map_err(|cause| (place![index], cause))?;
-    }
-    world.build(|builder| {
-        for (index, leg) in (1..).zip(points.windows(2)) {
-            let way = Direction::of(leg[1] - leg[0]).filter(|(heading, _)| !heading.is_diagonal());
-            let askew = || {
-                (
-                    place![index],
-                    format!("the way here from {} is not along a row or a column", leg[0]),
-                )
-            };
-            let (heading, steps) = way.ok_or_else(askew)?;
-            builder
-                .pave(leg[0], heading, steps)
-                .map_err(|refusal| (place![index], refusal.to_string()))?;
-        }
-        Ok(())
-    })
-}
+use super::{PlantingSpec, Scenario, StructureSpec, TownSpec};
 
 impl StructureSpec {
     pub(super) fn raise(&self, world: &mut World) -> Result<Structure, Fault> {
@@ -104,17 +80,23 @@ pub(super) fn taken_by(edit: &Edit) -> impl Iterator<Item = TilePos> {
 }
 
 impl TownSpec {
-    /// Its streets and buildings, before any is cleared.
-    pub(super) fn plan(&self, world: &World, seed: u64) -> Result<Edit, Fault> {
+    /// `None` if it is only a name.
+    pub(super) fn layout(&self, scenario: &Scenario) -> Option<TownPlan> {
         let (across, down) = self.block.unwrap_or(TownPlan::USUAL_BLOCK);
-        let plan = self.radius.map(|radius| TownPlan {
+        self.radius.map(|radius| TownPlan {
             name: String::new(),
             at: self.at,
             radius,
             area: self.area.clone(),
             density: self.density,
             block: IVec2::new(across.into(), down.into()),
-        });
+            generator: self.generator.unwrap_or(scenario.generator()),
+        })
+    }
+
+    /// Its streets and buildings, before any is cleared.
+    pub(super) fn plan(&self, world: &World, scenario: &Scenario) -> Result<Edit, Fault> {
+        let plan = self.layout(scenario);
         let is_bare = self.area.is_none() && self.block.is_none() && self.density == 0.0;
         let lack = (!is_bare || self.name.is_none()).then_some("this town needs a `radius`");
         plan.as_ref()
@@ -122,7 +104,7 @@ impl TownSpec {
             .map_or(Ok(()), |cause| Err((Vec::new(), cause.to_owned())))?;
         on_map(world.area(), self.at).map_err(|cause| (place!["at"], cause))?;
         let mut builder = Builder::on(world);
-        plan.iter().for_each(|plan| plan.build(&mut builder, self.seed.unwrap_or(seed)));
+        plan.iter().for_each(|plan| plan.build(&mut builder, self.seed.unwrap_or(scenario.seed)));
         Ok(builder.finish())
     }
 

@@ -11,9 +11,11 @@ use ensen_world::track::Piece;
 use ensen_world::{Catalogue, StationId, Structure, TilePos, TileRect, World};
 
 use super::painting::Reach;
-use super::places::{pave, raised_by};
+use super::places::raised_by;
+use super::roads::{pave, spanned};
 use super::track::ends_against_track;
 use super::{Painting, Scenario, TownSpec};
+use ensen_world::road::RoadSpan;
 
 pub(super) fn on_map(map: TileRect, at: TilePos) -> Result<(), String> {
     let last = map.max + glam::IVec2::NEG_ONE;
@@ -45,7 +47,9 @@ pub(super) struct Made {
     pub tracks: Vec<Option<Vec<Piece>>>,
     pub stations: Vec<Option<StationId>>,
     pub signals: Vec<Option<()>>,
-    pub roads: Vec<Option<()>>,
+    /// As [`Scenario::road_lists`], and as [`Scenario::span_lists`].
+    pub roads: [Vec<Option<()>>; 3],
+    pub spans: [Vec<Option<RoadSpan>>; 2],
     pub structures: Vec<Option<Structure>>,
     pub planting: Vec<Option<()>>,
     pub towns: Vec<Option<()>>,
@@ -103,6 +107,7 @@ impl Scenario {
         site.lay_tracks();
         site.equip_tracks();
         let railway = stage(&site);
+        site.build_roads();
         site.build_places(progress)?;
         site.retouch();
         let whole = stage(&site);
@@ -196,17 +201,32 @@ impl Site<'_> {
         }
     }
 
+    fn build_roads(&mut self) {
+        let spans = self.scenario.span_lists();
+        let ends = spans.iter().flat_map(|(_, specs)| specs.iter().map(|it| [it.from, it.to]));
+        let spanned = spanned(&self.world, ends);
+        for (number, (list, kind, roads)) in self.scenario.road_lists().into_iter().enumerate() {
+            for (index, points) in roads.iter().enumerate() {
+                if points.len() < 2 {
+                    self.findings
+                        .warn(place![list, index], "a road needs two tiles, so this is none");
+                }
+                let paved = pave(points, kind, &spanned, &mut self.world);
+                let paved = self.note(list, index, paved);
+                self.made.roads[number].push(paved);
+            }
+        }
+        for (number, (list, specs)) in spans.into_iter().enumerate() {
+            for (index, spec) in specs.iter().enumerate() {
+                let built = spec.build(&mut self.world, number == 1);
+                let built = self.note(list, index, built);
+                self.made.spans[number].push(built);
+            }
+        }
+    }
+
     fn build_places(&mut self, progress: &Progress) -> Result<(), Vec<Fault>> {
         let scenario = self.scenario;
-        for (index, points) in scenario.roads.iter().enumerate() {
-            if points.len() < 2 {
-                self.findings
-                    .warn(place!["roads", index], "a road needs two tiles, so this is none");
-            }
-            let paved = pave(points, &mut self.world);
-            let paved = self.note("roads", index, paved);
-            self.made.roads.push(paved);
-        }
         for (index, spec) in scenario.structures.iter().enumerate() {
             let raised = spec.raise(&mut self.world);
             let raised = self.note("structures", index, raised);
@@ -231,7 +251,7 @@ impl Site<'_> {
     }
 
     fn found_town(&mut self, index: usize, spec: &TownSpec) -> Result<(), Fault> {
-        let plan = spec.plan(&self.world, self.scenario.seed)?;
+        let plan = spec.plan(&self.world, self.scenario)?;
         if let Some(other) = self.world.town_at(spec.at).filter(|_| spec.name.is_some()) {
             let cause =
                 format!("this takes the name from {:?}, which has the same centre", other.name);

@@ -68,6 +68,10 @@ impl Scenario {
             stations 1, false;
             signals 1, false;
             roads 1, false;
+            lanes 1, false;
+            avenues 1, false;
+            road_bridges 1, false;
+            road_tunnels 1, false;
             structures 1, false;
             planting 1, false;
             towns 1, false;

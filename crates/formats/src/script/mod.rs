@@ -2,15 +2,15 @@
 
 mod v1;
 
-use ensen_world::TrackWish;
 use std::path::Path;
 
 use ensen_planning::{StationWish, defaults};
 use ensen_sim::{Actor, Command, CommandError, DAY, Game, Line, TimeOfDay};
+use ensen_world::road::RoadKind;
 use ensen_world::track::{Node, PlatformStyle, Way};
 use ensen_world::{
-    Anchor, Direction, Facing, Obstacle, Order, Platforms, StationTemplate, Structure, TilePos,
-    TileRect, World,
+    Anchor, Direction, Facing, Obstacle, Order, Platforms, RoadWish, Separation, StationTemplate,
+    Structure, TilePos, TileRect, TrackWish, World,
 };
 use serde::Deserialize;
 
@@ -76,6 +76,15 @@ enum Move {
     CloseLine(String),
     Demolish(TilePos, TilePos),
     Road(TilePos, TilePos),
+    /// As a drag with the road tool.
+    FindRoad {
+        from: TilePos,
+        to: TilePos,
+        #[serde(default)]
+        kind: RoadKind,
+        #[serde(default)]
+        crossing: Separation,
+    },
     Business(String, TilePos),
     BuyLand(TilePos, TilePos),
     SellLand(TilePos, TilePos),
@@ -264,6 +273,10 @@ impl Move {
                 underground: false,
             }),
             Self::Road(from, to) => Command::Build(Order::Road { from, to }),
+            Self::FindRoad { from, to, kind, crossing } => {
+                let plan = world.find_road(from, to, RoadWish { kind, separation: crossing });
+                Command::Build(Order::Roadway(plan.map_err(|refusal| refusal.to_string())?))
+            }
             Self::Business(ref name, at) => {
                 let names = catalogue.structures.iter().map(|kind| kind.name.as_str());
                 let kind = catalogue

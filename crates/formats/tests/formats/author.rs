@@ -3,6 +3,8 @@
 use ensen_sim::{
     Actor, Command, Formation, Game, Goal, History, Hold, Line, LineId, ScenarioRules, Stop,
 };
+use ensen_world::road::RoadKind;
+use ensen_world::{RoadWish, Separation};
 use std::sync::Arc;
 
 use ensen_world::generate::{GroundKind, TownPlan};
@@ -184,6 +186,14 @@ impl Author {
                     last: self.near(at, 3),
                 }
             }
+            13 if random.random() => {
+                let kind = *RoadKind::ALL.choose(random)?;
+                let separation =
+                    *[Separation::Level, Separation::Over, Separation::Under].choose(random)?;
+                Order::Roadway(
+                    world.find_road(at, self.near(at, 20), RoadWish { kind, separation }).ok()?,
+                )
+            }
             13 => [
                 Order::Road { from: at, to: self.near(at, 6) },
                 Order::Plant { species: 5, area: TileRect::spanning(at, self.near(at, 3)) },
@@ -197,6 +207,7 @@ impl Author {
                 area: None,
                 density: [0.5, 0.2][usize::from(at.x % 2 == 0)],
                 block: IVec2::new(3, 2),
+                generator: 1 + at.y as u32 % 2,
             }),
             15 => Order::NameTown(
                 world.towns().choose(random)?.at,

@@ -128,7 +128,9 @@ fn a_model_that_has_grown_takes_its_new_plot_or_else_says_what_is_in_the_way() {
 
 #[test]
 fn a_scenario_makes_the_same_towns_whatever_content_a_player_has() {
-    let city = Recipe::new(Preset::City, IVec2::splat(64), 3).scenario().unwrap();
+    let city = Recipe::new(Preset::City, IVec2::splat(64), 3)
+        .scenario(&CATALOGUE, &Default::default())
+        .unwrap();
     let [plain, added] =
         [CATALOGUE.clone(), Content::with_folder(&fixture("content")).unwrap().catalogue];
     assert_eq!(

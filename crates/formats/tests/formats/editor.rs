@@ -15,8 +15,12 @@ fn any_run_of_commands_is_undone_redone_saved_and_loaded_exactly() {
     let seeds = std::env::var("ENSEN_EDITS").map_or(24, |count| count.parse().unwrap());
     for seed in 0..seeds {
         let mut author = Author(Xoshiro256PlusPlus::seed_from_u64(seed));
-        let generated =
-            || Recipe::new(Preset::Coast, IVec2::new(72, 64), seed).scenario().unwrap().to_ron();
+        let generated = || {
+            Recipe::new(Preset::Coast, IVec2::new(72, 64), seed)
+                .scenario(&crate::CATALOGUE, &Default::default())
+                .unwrap()
+                .to_ron()
+        };
         let mut text =
             if seed % 2 == 0 { RAILWAY.replace("version: 1", "version: 2") } else { generated() };
         // The second round edits a file that has edits already.

@@ -6,7 +6,7 @@ use ensen_files::Progress;
 use ensen_formats::{Preset, Recipe};
 use ensen_world::{Direction, Tile, TilePos, World};
 
-use crate::{CATALOGUE, generate};
+use crate::{CATALOGUE, generate, world_of};
 
 #[test]
 fn all_fresh_water_runs_downhill_to_the_sea_or_off_the_map() {
@@ -53,15 +53,22 @@ fn a_seed_gives_the_rivers_woods_and_towns_that_it_always_has() {
         (checksum, world.uses().homes)
     };
     assert_eq!(
-        [Preset::Coast, Preset::Plains].map(|preset| summary(generate(preset, (200, 160), 7))),
+        [Preset::Coast, Preset::Plains].map(|preset| summary(world_of(Recipe {
+            generator: 1,
+            ..Recipe::new(preset, (200, 160).into(), 7)
+        }))),
         [(2344389013, 6120), (2382427176, 9950)]
     );
 }
 
 #[test]
 fn making_a_map_can_be_cancelled() {
-    let (scenario, progress) =
-        (Recipe::new(Preset::Hills, (256, 256).into(), 1).scenario().unwrap(), Progress::default());
+    let (scenario, progress) = (
+        Recipe::new(Preset::Hills, (256, 256).into(), 1)
+            .scenario(&CATALOGUE, &Default::default())
+            .unwrap(),
+        Progress::default(),
+    );
     assert!(scenario.draft(&CATALOGUE, &progress).is_ok() && progress.share() > 0.8);
     progress.cancel();
     assert!(scenario.draft(&CATALOGUE, &progress).is_err() && progress.share() < 0.3);

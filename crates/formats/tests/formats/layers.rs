@@ -132,7 +132,7 @@ fn the_editor_writes_the_entries_that_a_person_would_type() {
         (kind: "shrine", at: (55, 40)),
     ],
     towns: [
-        (name: "Aono", at: (12, 30), radius: 7.0, density: 0.35),
+        (name: "Aono", at: (12, 30), radius: 7.0, density: 0.35, generator: 2),
     ],
 )
 "#;

@@ -15,6 +15,7 @@ mod limits;
 mod logbook;
 mod merging;
 mod revisions;
+mod roads;
 mod saves;
 mod scenarios;
 mod scripts;
@@ -63,6 +64,10 @@ fn anchor(world: &World, at: impl Into<TilePos>) -> Anchor {
 }
 
 fn generate(preset: Preset, size: (i32, i32), seed: u64) -> World {
-    let scenario = Recipe::new(preset, size.into(), seed).scenario().unwrap();
+    world_of(Recipe::new(preset, size.into(), seed))
+}
+
+fn world_of(recipe: Recipe) -> World {
+    let scenario = recipe.scenario(&CATALOGUE, &Default::default()).unwrap();
     scenario.open(&CATALOGUE).unwrap().game.world().clone()
 }

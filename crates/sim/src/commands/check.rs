@@ -1,6 +1,6 @@
 //! The checks that every effect must pass, an undo too.
 
-use ensen_world::limits::{MAX_PIECES, MAX_STATIONS, MAX_TOWNS};
+use ensen_world::limits::{MAX_PIECES, MAX_SPANS, MAX_STATIONS, MAX_TOWNS};
 use ensen_world::track::{Piece, PieceId, Rules};
 use ensen_world::{Change, Edit, Obstacle, TilePos};
 
@@ -96,8 +96,10 @@ impl Game {
             Change::Piece(id, ..) => id.0 as usize >= MAX_PIECES,
             _ => false,
         };
-        let has_room =
-            !edit.changes.iter().any(is_over) && self.world.towns().len() + new_towns <= MAX_TOWNS;
+        let new_spans = edit.spans().filter(|(old, _)| old.is_none()).count();
+        let has_room = (new_spans == 0 || self.world.spans().count() + new_spans <= MAX_SPANS)
+            && !edit.changes.iter().any(is_over)
+            && self.world.towns().len() + new_towns <= MAX_TOWNS;
         has_room.ok_or(Obstacle::OutOfRange.at(TilePos::default()).into())
     }
 

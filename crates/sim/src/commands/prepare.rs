@@ -122,6 +122,7 @@ impl Game {
         let is_for_sale = |at: TilePos| {
             let tile = self.world.tile(at).filter(|_| self.world.network().on_tile(at).is_empty());
             self.economy().land_owner(at).is_none()
+                && self.world.spans_on(at).next().is_none()
                 && tile.is_some_and(|tile| {
                     !tile.is_wet() && !tile.ground.is_road() && tile.cover != Cover::BUILT
                 })

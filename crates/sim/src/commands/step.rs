@@ -131,7 +131,7 @@ fn action_of(order: &Order) -> Action {
         Order::Raise { .. } => Action::Structure,
         Order::Sell(_) => Action::Sale,
         Order::Plant { .. } => Action::Trees,
-        Order::Road { .. } => Action::Road,
+        Order::Road { .. } | Order::Roadway(_) => Action::Road,
         Order::FoundTown(_) => Action::Town,
         Order::Paste(paste) if paste.moved_from.is_some() => Action::Move,
         Order::Paste(_) => Action::Paste,

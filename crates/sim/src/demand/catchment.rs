@@ -53,17 +53,29 @@ impl Catchment {
         let mut frontier = vec![Vec::new(); usize::from(Self::LONGEST_WALK) + 1];
         frontier[0].extend(platforms.iter().filter(|&&at| area.contains(at)));
         frontier[0].iter().for_each(|&at| walks[index(at)] = 0);
-        let steps: Vec<_> = Direction::all().map(|way| (way.step(), way.is_diagonal())).collect();
+        let steps: Vec<_> = Direction::all().map(|way| (way.step(), way)).collect();
         for walk in 0..=Self::LONGEST_WALK {
             for at in std::mem::take(&mut frontier[usize::from(walk)]) {
                 if walk > walks[index(at)] {
                     continue;
                 }
                 let here = tiles[index(at)];
-                for &(step, is_diagonal) in steps.iter().filter(|it| area.contains(at + it.0)) {
+                let spans = world
+                    .spans_on(at)
+                    .filter(|it| here.ground.is_road() && it.deck_at(at).is_none());
+                for span in spans.filter(|span| area.contains(span.other_end(at))) {
+                    let further = i32::from(walk) + i32::from(ON_STREET) * (span.length() + 1);
+                    let next = span.other_end(at);
+                    if further < walks[index(next)].min(Self::LONGEST_WALK + 1).into() {
+                        walks[index(next)] = further as u8;
+                        frontier[further as usize].push(next);
+                    }
+                }
+                for &(step, way) in steps.iter().filter(|it| area.contains(at + it.0)) {
                     let (next, there) = (index(at + step), &tiles[index(at + step)]);
                     let further = walk
-                        + match (is_diagonal, there.ground.is_road()) {
+                        + match (way.is_diagonal(), there.ground.is_road()) {
+                            (true, true) if here.ground.has_road_to(way) => ON_STREET * 3 / 2,
                             (true, _) => OFF_STREET * 3 / 2,
                             (false, true) => ON_STREET,
                             (false, false) => OFF_STREET,

@@ -13,12 +13,13 @@ use super::riders::{Demands, Rider};
 use super::{CYCLE_SECONDS, CYCLE_SHARE, CYCLE_TICKS, Demand, StationDemand};
 use crate::clock::{Clock, DAY, TICKS_PER_SECOND};
 use crate::fleet::{Cargo, Load};
+use crate::road::Drive;
 use crate::service::Days;
 
 /// The usual fare: for a journey, and for each tile as the crow flies.
 const FARE: [f32; 2] = [6.0, 0.2];
-/// By road, in seconds: to get going, and for each tile.
-const ROAD: [f32; 2] = [155.0, 4.6];
+/// To get a car out, and to park it.
+const PARKING_SECONDS: f32 = 155.0;
 /// Beyond the map a tile costs less, and the road is a motorway.
 const FARE_BEYOND: f32 = 0.08;
 const ROAD_BEYOND: f32 = 1.1;
@@ -31,10 +32,6 @@ const PARTIES: u32 = 6;
 
 pub(crate) fn tiles_between(from: &StationDemand, to: &StationDemand) -> f32 {
     by_the_tile([from, to], [1.0; 2])
-}
-
-fn seconds_by_road(from: &StationDemand, to: &StationDemand) -> f32 {
-    ROAD[0] + by_the_tile([from, to], [ROAD[1], ROAD_BEYOND])
 }
 
 /// At one rate on the map, and another beyond it.
@@ -55,7 +52,9 @@ pub(super) struct Connection<'a> {
     pub to: &'a StationDemand,
     /// From 1 next door towards 0.
     pub nearness: f32,
+    /// Seconds, and how many of those go to queues and level crossings.
     pub by_road: f32,
+    pub in_queues: f32,
     pub ways: SmallVec<(&'a Journey, Demands), 2>,
 }
 
@@ -95,18 +94,21 @@ impl Demand {
         fares: f32,
     ) -> impl Iterator<Item = Connection<'a>> {
         journeys.chunk_by(|a, b| a.destination == b.destination).filter_map(move |ways| {
-            let to = self.at(ways[0].destination)?;
+            let id = ways[0].destination;
+            let to = self.at(id)?;
             let (tiles, walks) = (tiles_between(from, to), from.mean_walk + to.mean_walk);
             let ways = ways
                 .iter()
                 .map(|way| (way, Demands::of(way, walks, self.fare([from, to], way, fares))));
             let nearness = 1.0 / (1.0 + tiles * tiles / (FAR * FAR));
-            Some(Connection {
-                to,
-                nearness,
-                by_road: seconds_by_road(from, to),
-                ways: ways.collect(),
-            })
+            let drive = from
+                .drives
+                .to(id)
+                .unwrap_or_else(|| Drive::by_back_ways(by_the_tile([from, to], [1.0, 0.0])));
+            let beyond = by_the_tile([from, to], [0.0, ROAD_BEYOND]);
+            let by_road = PARKING_SECONDS + drive.seconds(self.rush) + beyond;
+            let in_queues = drive.seconds(self.rush) - drive.free;
+            Some(Connection { to, nearness, by_road, in_queues, ways: ways.collect() })
         })
     }
 

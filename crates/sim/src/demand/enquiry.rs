@@ -14,6 +14,8 @@ pub struct Itinerary {
     /// The usual walks to its first station, and from its last.
     pub walks: [f32; 2],
     pub seconds_by_road: f32,
+    /// Of those, in queues and at level crossings.
+    pub seconds_in_queues: f32,
     /// Of such riders who make the trip.
     pub rail_share: f32,
     /// What keeps most of the others away, leaving out the ride itself.
@@ -84,6 +86,7 @@ impl Demand {
             demands,
             walks: [station.mean_walk, connection.to.mean_walk],
             seconds_by_road: connection.by_road,
+            seconds_in_queues: connection.in_queues,
             rail_share,
             worst: burdens.max_by(|a, b| a.1.total_cmp(&b.1))?.0,
         })

@@ -4,6 +4,7 @@
 
 mod catchment;
 mod choice;
+mod drives;
 mod enquiry;
 mod festival;
 mod guide;
@@ -31,6 +32,7 @@ pub use self::station::StationDemand;
 pub(crate) use self::station::Turnover;
 use crate::clock::{TICKS_PER_SECOND, USUAL_DAY_SECONDS, USUAL_DAY_TICKS};
 use crate::rail::RailView;
+use crate::road::{RoadTraffic, rush};
 
 pub(crate) const CYCLE_SECONDS: u64 = 120;
 const CYCLE_TICKS: u64 = CYCLE_SECONDS * TICKS_PER_SECOND;
@@ -50,6 +52,8 @@ pub struct Demand {
     since_change: usize,
     /// The fares of about the last day, in per cent. A cut that does not last makes no place grow.
     pub(crate) fares_lately: f64,
+    /// From 0 to 1: how busy the roads are at this hour.
+    rush: f32,
     pub(crate) chance: Xoshiro256PlusPlus,
     /// The latest to be announced.
     pub(crate) festival: Option<Festival>,
@@ -62,6 +66,7 @@ impl Demand {
             guide: Guide::default(),
             since_change: 0,
             fares_lately: 100.0,
+            rush: 0.0,
             festival: None,
             chance: Xoshiro256PlusPlus::seed_from_u64(seed),
         }
@@ -103,7 +108,8 @@ impl Demand {
     }
 
     /// A tick's share of following the railway. Says whether stations may have closed.
-    pub(crate) fn follow(&mut self, rail: RailView, fares: f32) -> bool {
+    pub(crate) fn follow(&mut self, rail: RailView, traffic: &RoadTraffic, fares: f32) -> bool {
+        self.rush = rush(rail.clock);
         self.fares_lately += (f64::from(fares) - self.fares_lately) / USUAL_DAY_TICKS as f64;
         let step = self.since_change;
         if step == 0 {
@@ -114,14 +120,15 @@ impl Demand {
         }
         let count = self.stations.len();
         if let Some(stage @ ..STAGES) = step.checked_div(count) {
-            self.refresh(stage, StationId((step % count) as u32), rail.world, fares);
+            self.refresh(stage, StationId((step % count) as u32), (rail.world, traffic), fares);
         }
         self.since_change = step.saturating_add(1);
         step == 0
     }
 
     /// All at once, for a game that has only what a save keeps of its stations.
-    pub(crate) fn catch_up(&mut self, rail: RailView, fares: f32) {
+    pub(crate) fn catch_up(&mut self, rail: RailView, traffic: &RoadTraffic, fares: f32) {
+        self.rush = rush(rail.clock);
         if self.stations.is_empty() {
             return;
         }
@@ -129,7 +136,7 @@ impl Demand {
         self.read_services(rail);
         for stage in 0..STAGES {
             for id in 0..self.stations.len() as u32 {
-                self.refresh(stage, StationId(id), rail.world, fares);
+                self.refresh(stage, StationId(id), (rail.world, traffic), fares);
             }
         }
         self.since_change = usize::MAX;
@@ -146,12 +153,13 @@ impl Demand {
     pub(crate) fn visit(
         &mut self,
         id: StationId,
-        (world, tick): (&World, u64),
+        (world, traffic, tick): (&World, &RoadTraffic, u64),
         fares: f32,
     ) -> Vec<Journey> {
-        (0..STAGES - 1).for_each(|stage| self.refresh(stage, id, world, fares));
+        (0..STAGES - 1).for_each(|stage| self.refresh(stage, id, (world, traffic), fares));
         let moment = tick + self.chance.random_range(0..CYCLE_TICKS);
         let journeys = self.journeys_from(id, moment, MAX_DESTINATIONS);
+        self.time_drives(id, &journeys, world, traffic);
         self.assess(id, &journeys, fares);
         journeys
     }
@@ -170,20 +178,27 @@ impl Demand {
     }
 
     /// Each stage reads what the one before found at other stations.
-    fn refresh(&mut self, stage: usize, id: StationId, world: &World, fares: f32) {
+    fn refresh(
+        &mut self,
+        stage: usize,
+        id: StationId,
+        (world, traffic): (&World, &RoadTraffic),
+        fares: f32,
+    ) {
         match stage {
             0 => self.walk_catchment(id, world),
             1 => self.count_people(id, world),
-            _ => self.assess(
-                id,
-                &self.journeys_from(id, self.guide.made_at, MAX_DESTINATIONS),
-                fares,
-            ),
+            _ => {
+                let journeys = self.journeys_from(id, self.guide.made_at, MAX_DESTINATIONS);
+                self.time_drives(id, &journeys, world, traffic);
+                self.assess(id, &journeys, fares);
+            }
         }
     }
 
     pub(crate) fn is_sound(&self, world: &World) -> bool {
         (1.0..1000.0).contains(&self.fares_lately)
+            && (0.0..=1.0).contains(&self.rush)
             && self.guide.is_sound()
             && self.stations().all(|(_, station)| station.is_sound(world))
     }

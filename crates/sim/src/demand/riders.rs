@@ -36,23 +36,23 @@ pub(super) struct Habits {
 #[rustfmt::skip]
 const HABITS: [Habits; 5] = [
     Habits {
-        purpose: 0, trips: [0.46, 0.1], seconds_per_coin: 5.0, change: 60.0, home: 0.4, standing: 0.15,
+        purpose: 0, trips: [0.46, 0.1], seconds_per_coin: 5.0, change: 90.0, home: 0.4, standing: 0.15,
         hours: [[0,0,0,0,0,3,12,28,26,12,5,3,3,3,2,1,1,1,0,0,0,0,0,0], [1,0,0,0,0,0,0,0,0,0,0,1,2,2,2,4,8,22,24,14,8,6,4,2]],
     },
     Habits {
-        purpose: 1, trips: [0.22, 0.42], seconds_per_coin: 6.0, change: 80.0, home: 0.2, standing: 0.3,
+        purpose: 1, trips: [0.22, 0.42], seconds_per_coin: 6.0, change: 110.0, home: 0.2, standing: 0.3,
         hours: [[0,0,0,0,0,0,0,1,3,8,13,13,10,10,10,9,8,7,5,2,1,0,0,0], [0,0,0,0,0,0,0,0,0,1,4,8,10,10,10,10,11,11,10,7,5,2,1,0]],
     },
     Habits {
-        purpose: 2, trips: [0.14, 0.0], seconds_per_coin: 7.0, change: 30.0, home: 0.4, standing: 0.0,
+        purpose: 2, trips: [0.14, 0.0], seconds_per_coin: 7.0, change: 45.0, home: 0.4, standing: 0.0,
         hours: [[0,0,0,0,0,0,10,48,36,4,1,1,0,0,0,0,0,0,0,0,0,0,0,0], [0,0,0,0,0,0,0,0,0,0,0,0,3,4,10,30,28,15,7,3,0,0,0,0]],
     },
     Habits {
-        purpose: 3, trips: [0.05, 0.3], seconds_per_coin: 4.0, change: 100.0, home: 0.15, standing: 0.5,
+        purpose: 3, trips: [0.05, 0.3], seconds_per_coin: 4.0, change: 130.0, home: 0.15, standing: 0.5,
         hours: [[0,0,0,0,0,1,2,5,10,17,17,12,8,8,6,4,3,3,3,1,0,0,0,0], [0,0,0,0,0,0,0,0,0,0,1,3,5,6,9,13,15,14,11,8,7,5,2,1]],
     },
     Habits {
-        purpose: 0, trips: [0.06, 0.0], seconds_per_coin: 1.5, change: 100.0, home: 0.5, standing: 0.5,
+        purpose: 0, trips: [0.06, 0.0], seconds_per_coin: 1.5, change: 130.0, home: 0.5, standing: 0.5,
         hours: [[0,0,0,0,0,0,3,8,14,17,14,9,9,11,8,5,2,0,0,0,0,0,0,0], [0,0,0,0,0,0,0,0,0,0,3,7,8,7,9,13,16,15,10,6,4,2,0,0]],
     },
 ];

@@ -1,5 +1,6 @@
 //! A station as people see it.
 
+use super::drives::Drives;
 use ensen_world::{StationId, TILE_METRES, TilePos, Use, Uses, World};
 use serde::{Deserialize, Serialize};
 
@@ -48,6 +49,7 @@ pub struct StationDemand {
     /// The same by [`Use`], with each counted by how near it is.
     pub draw: [f32; 5],
     pub mean_walk: f32,
+    pub drives: Drives,
 
     /// For each purpose, all that its residents choose from.
     pub choice: [f32; 4],
@@ -77,6 +79,7 @@ impl StationDemand {
                 .all(|&amount| is_amount(amount))
             && sums.iter().chain(&self.choice).all(|sum| (0.0..MAX_SUM).contains(sum))
             && (0.0..=1.0).contains(&self.content)
+            && self.drives.is_sound()
             && is_count(uses.homes | uses.jobs | uses.shops | uses.school | uses.sights)
     }
 

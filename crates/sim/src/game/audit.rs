@@ -36,6 +36,7 @@ impl State {
         self.rules.fault_on(world).is_none().ok_or("its goals and settings")?;
         economy.is_sound(world, clock.tick).ok_or("its books")?;
         (self.demand.is_sound(world) && self.transport.is_sound()).ok_or("its passengers")?;
+        self.traffic.is_sound(world).ok_or("its road traffic")?;
         self.towns.is_sound(world).ok_or("its building sites")?;
         self.news.0.iter().all(|news| is_news(news, world)).ok_or("its news")?;
         let is_owned = |id| lines.owner(id).is_some_and(|owner| economy.company(owner).is_some());

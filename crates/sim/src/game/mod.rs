@@ -8,7 +8,7 @@ mod mishaps;
 mod start;
 mod tick;
 
-use ensen_world::{CompanyId, Structure, World};
+use ensen_world::{CompanyId, Structure, TileRect, World};
 use serde::{Deserialize, Serialize};
 
 pub use self::goals::{Outcome, Standing};
@@ -21,6 +21,7 @@ use crate::fleet::Fleet;
 use crate::ids::{LineId, NextIds};
 use crate::news::{News, Newspaper};
 use crate::rail::{Dispatcher, RailView, Railway};
+use crate::road::{Motors, RoadTraffic, Streets};
 use crate::rules::ScenarioRules;
 use crate::service::{Line, Lines};
 use crate::towns::{LandView, Towns};
@@ -38,6 +39,7 @@ pub(crate) struct State {
     pub railway: Railway,
     pub demand: Demand,
     pub transport: Transport,
+    pub traffic: RoadTraffic,
     pub towns: Towns,
     pub economy: Economy,
     pub news: Newspaper,
@@ -110,6 +112,17 @@ impl Game {
 
     pub fn demand(&self) -> &Demand {
         &self.state.demand
+    }
+
+    pub fn traffic(&self) -> &RoadTraffic {
+        &self.state.traffic
+    }
+
+    /// Brings the cars that are seen in some chunks up to date.
+    pub fn move_motors(&self, motors: &mut Motors, chunks: impl Iterator<Item = TileRect>) {
+        let streets =
+            Streets { rail: self.rail(), traffic: self.traffic(), keep: self.rules().keep };
+        motors.follow(streets, chunks.map(|chunk| chunk.min).collect());
     }
 
     pub fn economy(&self) -> &Economy {

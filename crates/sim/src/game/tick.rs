@@ -34,6 +34,7 @@ impl Game {
             self.pass_on_events_and_loads();
         }
         if !self.demand().is_idle(&self.world) || !self.rules().gateways.is_empty() {
+            self.count_road_traffic();
             self.visit_stations();
         }
         self.developer().finish_and_decline();
@@ -130,15 +131,29 @@ impl Game {
         }
     }
 
+    fn count_road_traffic(&mut self) {
+        let State { clock, lines, fleet, railway, demand, traffic, .. } = &mut self.state;
+        traffic.watch_crossings(RailView { clock, world: &self.world, lines, fleet, railway });
+        let stations = demand.stations().map(|(_, station)| (station.at, station.rail_share));
+        if traffic.count(&self.world, clock.tick, stations) {
+            traffic.hear_towns(&self.world, &mut self.events);
+        }
+    }
+
     fn visit_stations(&mut self) {
         let (fares, tick) = (f32::from(self.company().fares), self.clock().tick);
-        let State { clock, lines, fleet, railway, demand, transport, .. } = &mut self.state;
-        if demand.follow(RailView { clock, world: &self.world, lines, fleet, railway }, fares) {
+        let State { clock, lines, fleet, railway, demand, transport, traffic, .. } =
+            &mut self.state;
+        if demand.follow(
+            RailView { clock, world: &self.world, lines, fleet, railway },
+            traffic,
+            fares,
+        ) {
             transport.clear_closed(demand);
         }
         for id in demand.due(tick) {
-            let State { clock, demand, transport, .. } = &mut self.state;
-            let journeys = demand.visit(id, (&self.world, tick), fares);
+            let State { clock, demand, transport, traffic, .. } = &mut self.state;
+            let journeys = demand.visit(id, (&self.world, traffic, tick), fares);
             transport.replan(id, &journeys, tick);
             if let Some((turnover, gave_up)) =
                 transport.end_cycle(demand, id, tick, &mut self.events)
@@ -228,8 +243,9 @@ impl Game {
 
     #[inline]
     fn developer(&mut self) -> Developer<'_> {
-        let State { clock, demand, economy, towns, .. } = &mut self.state;
+        let State { clock, demand, economy, towns, traffic, .. } = &mut self.state;
         Developer {
+            traffic,
             tick: clock.tick,
             world: &mut self.world,
             demand,

@@ -122,7 +122,7 @@ impl RailView<'_> {
     }
 
     /// Gates come down as a train that holds the crossing nears it, and rise as its rear draws away.
-    fn closure(&self, crossing: PieceId) -> f64 {
+    pub(crate) fn closure(&self, crossing: PieceId) -> f64 {
         let run =
             |piece: PieceId| self.usage().holder(piece).and_then(|holder| self.fleet.run(holder));
         let coming = run(crossing).and_then(|run| {

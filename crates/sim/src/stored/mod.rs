@@ -12,7 +12,7 @@ mod vehicles;
 use std::collections::BTreeSet;
 
 use ensen_stored as stored;
-use ensen_world::{Catalogue, Facing, StationId, Structure, World};
+use ensen_world::{Catalogue, Facing, StationId, Structure, TownId, World};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -21,6 +21,7 @@ use crate::demand::Festival;
 use crate::dynamics::Traction;
 use crate::game::{Game, State};
 use crate::ids::NextIds;
+use crate::road::Crossing;
 use crate::towns::Site;
 
 const BUILD: &str = env!("SIMULATION_BUILD");
@@ -56,6 +57,15 @@ impl Game {
             stations: people::store_stations(state),
             census: people::store_census(state.transport.census),
             sites: state.towns.sites.iter().map(site).collect(),
+            roads: stored::Roads {
+                crossings: state
+                    .traffic
+                    .crossings
+                    .iter()
+                    .map(|(&at, it)| (at.into(), it.shut))
+                    .collect(),
+                anger: state.traffic.anger.iter().map(|(town, &anger)| (town.0, anger)).collect(),
+            },
             news: self.news().map(|news| rules::store_news(news, catalogue)).collect(),
             fares_lately: state.demand.fares_lately,
             festival: state
@@ -91,6 +101,11 @@ impl Game {
             .filter_map(|news| rules::restore_news(news, &catalogue))
             .collect();
         state.towns.sites = saved.sites.into_iter().filter_map(site).collect();
+        let stored::Roads { crossings, anger } = saved.roads;
+        state.traffic.crossings =
+            crossings.into_iter().map(|(at, shut)| (at.into(), Crossing { shut })).collect();
+        state.traffic.anger =
+            anger.into_iter().map(|(town, anger)| (TownId(town), anger)).collect();
         state.towns.chance = restore_chance(saved.growth_chance);
         (state.demand.chance, state.demand.fares_lately) =
             (restore_chance(saved.demand_chance), saved.fares_lately);
@@ -105,9 +120,10 @@ impl Game {
         game.adapt();
         vehicles::restore_running(&mut game, records, vehicles, saved.jams);
         game.state.check(&game.world)?;
-        let State { clock, lines, fleet, railway, demand, economy, .. } = &mut game.state;
+        let State { clock, lines, fleet, railway, demand, economy, traffic, .. } = &mut game.state;
         demand.catch_up(
             crate::rail::RailView { clock, world: &game.world, lines, fleet, railway },
+            traffic,
             economy.player().fares.into(),
         );
         Ok(game)

@@ -1,5 +1,6 @@
 //! Around a station that people use, streets reach out and plots are built on, and built on again.
 
+use ensen_world::road::{Road, RoadKind};
 use ensen_world::{
     Builder, Cover, Direction, Edit, Facing, Refusal, StationId, Structure, StructureId, TilePos,
     TileRect, Zone,
@@ -12,6 +13,7 @@ use super::{Developer, District, SITES, Site};
 use crate::clock::{TICKS_PER_SECOND, USUAL_DAY_SECONDS};
 use crate::demand::CYCLE_SECONDS;
 use crate::events::Story;
+use crate::road::RoadTraffic;
 
 /// Changes in a usual day: wherever trains go, and for the square root of a station's footfall.
 const PACE: [f32; 2] = [10.0, 1.3];
@@ -19,6 +21,7 @@ const PACE: [f32; 2] = [10.0, 1.3];
 const PEOPLE_PER_CHANGE: f32 = 30.0;
 /// Builders come at once to a station that has just got its trains.
 const OPENING_RUSH: f32 = 5.0;
+
 const MOST_AT_ONCE: usize = 3;
 /// Plots that are looked at for each change.
 const TRIES: usize = 40;
@@ -38,7 +41,9 @@ impl Developer<'_> {
         else {
             return;
         };
-        let pace = (PACE[0] + PACE[1] * demand.footfall.sqrt()) * demand.content;
+        let pace = (PACE[0] + PACE[1] * demand.footfall.sqrt())
+            * demand.content
+            * (1.0 - RoadTraffic::LOST_GROWTH * self.traffic.anger_at(self.world, demand.at));
         let earned = pace * CYCLE_SECONDS as f32 / USUAL_DAY_SECONDS as f32;
         let opening = District { vigour: OPENING_RUSH, highest_zone: Zone::Farm };
         let district = *self.towns.districts.get(&id).unwrap_or(&opening);
@@ -137,7 +142,10 @@ impl Developer<'_> {
                 let is_open = is_free(&builder, next, side)
                     && self.world.is_passable(from, side)
                     && !self.runs_beside_track(next, side);
-                is_open && builder.link_roads(std::mem::replace(&mut from, next), side).is_ok()
+                is_open
+                    && builder
+                        .link_roads((std::mem::replace(&mut from, next), side), RoadKind::Street)
+                        .is_ok()
             });
             if laid.count() > 0 {
                 return Some(builder.finish());
@@ -236,7 +244,15 @@ impl Developer<'_> {
         let plot = plan.footprint(catalogue);
         let cleared = plot.tiles().filter(is_site).filter(|&at| builder.clear(at).is_ok()).count();
         let is_built = cleared == plot.tiles().count() && builder.raise(plan).is_ok();
-        let (edit, zone) = (builder.finish(), catalogue.structure(plan.kind).zone);
+        let zone = catalogue.structure(plan.kind).zone;
+        // A lane that shops stand on becomes a street.
+        let frontage = plot.grown(1).tiles().filter(|_| is_built && zone >= Some(Zone::Shops));
+        for link in frontage.flat_map(|at| Road::WAYS.map(|way| (at, way))) {
+            if self.world.link_kind(link) == Some(RoadKind::Lane) {
+                builder.link_roads(link, RoadKind::Street).ok();
+            }
+        }
+        let edit = builder.finish();
         self.world.apply(&edit);
         if let Some((district, zone)) = self.towns.districts.get_mut(&station).zip(zone)
             && is_built

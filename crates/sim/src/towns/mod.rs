@@ -4,6 +4,7 @@ mod decline;
 mod growth;
 mod value;
 
+use crate::road::RoadTraffic;
 use std::collections::BTreeMap;
 
 use ensen_world::{StationId, Structure, World, Zone};
@@ -79,6 +80,7 @@ pub(crate) struct Developer<'a> {
     pub world: &'a mut World,
     pub demand: &'a Demand,
     pub economy: &'a Economy,
+    pub traffic: &'a RoadTraffic,
     pub towns: &'a mut Towns,
     pub events: &'a mut Events,
 }

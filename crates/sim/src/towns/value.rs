@@ -1,6 +1,7 @@
 //! What land is worth, from 0 to 100, and why a plot grows or does not.
 
 use ensen_world::generate::Dice;
+use ensen_world::road::DeckBed;
 use ensen_world::track::Bed;
 use ensen_world::{
     Cover, Direction, StationId, Structure, StructureId, TilePos, TileRect, Town, Zone,
@@ -147,7 +148,11 @@ impl LandView<'_> {
         }
         Err(match () {
             () if tile.is_wet() => Hindrance::Water,
-            () if tile.ground.is_road() => Hindrance::Road,
+            () if tile.ground.is_road()
+                || world.decks_on(at).any(|(_, bed)| bed != DeckBed::Tunnel) =>
+            {
+                Hindrance::Road
+            }
             () if has_track(at)
                 || Direction::SIDES.iter().any(|side| has_track(at + side.step())) =>
             {

@@ -47,7 +47,10 @@ fn any_command(game: &Game, random: &mut Random) -> Option<Command> {
         }
         7 => Order::Sell(game.world().businesses().choose(random)?.at),
         8 => Order::Plant { species: 1, area },
-        9 => Order::Road { from: at, to: far },
+        9 if random.random() => Order::Road { from: at, to: far },
+        9 => {
+            Order::Roadway(game.world().find_road(at, far, crate::roads::random_wish(random)).ok()?)
+        }
         10 | 11 => Order::Brush(Dab {
             brush: *brushes.choose(random)?,
             from: anchor,
@@ -65,6 +68,7 @@ fn any_command(game: &Game, random: &mut Random) -> Option<Command> {
             density: 0.5,
             block: (4, 3).into(),
             area: None,
+            generator: random.random_range(1..=2),
         }),
         _ => return meddler::random_command(game, random),
     }))

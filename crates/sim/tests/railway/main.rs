@@ -19,6 +19,8 @@ mod passengers;
 mod player;
 mod portions;
 mod properties;
+mod road_traffic;
+mod roads;
 mod routing;
 mod running;
 mod services;

@@ -137,7 +137,8 @@ fn the_showcase_runs_thirty_days_with_overtaking_and_meets_and_no_deadlock() {
 #[test]
 fn trains_on_the_loops_are_four_tiles_long_and_move_four_fifths_of_the_time() {
     let recipe = Recipe { trains: 20, ..Recipe::new(Preset::Loops, (256, 64).into(), 1) };
-    let mut game = recipe.scenario().unwrap().open(&CATALOGUE).unwrap().game;
+    let mut game =
+        recipe.scenario(&CATALOGUE, &Default::default()).unwrap().open(&CATALOGUE).unwrap().game;
     let lap: f64 =
         game.world().network().pieces().map(|(_, piece)| piece.length_m() / 20.0 / 2.0).sum();
     assert!((196.0..=200.0).contains(&lap), "{lap}");

@@ -13,8 +13,15 @@ pub(super) const LAMP_AT: Vec2 = Vec2::splat(-7.0);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Growth {
-    Trees { species: u8, count: u8, layout: u8 },
-    Lamp,
+    Trees {
+        species: u8,
+        count: u8,
+        layout: u8,
+    },
+    /// At a corner, or down the middle of an avenue.
+    Lamp {
+        is_central: bool,
+    },
 }
 
 /// Its origin is the cell's nearest corner, at the tile's base.
@@ -47,7 +54,12 @@ impl CoverLook {
     pub(crate) fn members(&self, art: &Art, zoom: Zoom) -> Vec<Member> {
         let heading = self.quarters * HEADINGS / 4;
         let Growth::Trees { species, count, layout } = self.growth else {
-            return vec![self.plant(ModelLook::new(art.street_lamp, heading), LAMP_AT, zoom)];
+            let at = if self.growth == (Growth::Lamp { is_central: true }) {
+                Vec2::ZERO
+            } else {
+                LAMP_AT
+            };
+            return vec![self.plant(ModelLook::new(art.street_lamp, heading), at, zoom)];
         };
         let (model, crown) = art.trees[usize::from(species)];
         let colourings = art.library.model(model).variants.len() as u8 + 1;

@@ -1,8 +1,10 @@
 //! A *look* names a sprite: everything that its pixels depend on, in view space, and nothing else.
 
 mod cover;
+mod deck;
 mod land;
 mod railway;
+mod road;
 mod soil;
 mod wall;
 
@@ -10,8 +12,10 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 pub use cover::{CoverLook, Growth};
+pub use deck::{DeckLook, RoadModels};
 use ensen_art::{Dress, Figure, Library, ModelId, STEP, Season, TILE, Zoom};
 use ensen_world::Catalogue;
+use ensen_world::road::RoadKind;
 use glam::{Affine3A, Mat3, Vec3};
 pub use land::LandLook;
 pub(crate) use land::{DEEP, water_colour};
@@ -31,6 +35,12 @@ pub enum Look {
     Wall(WallLook),
     Cover(CoverLook),
     Track(TrackLook),
+    Deck(DeckLook),
+    /// The mouth of a road's tunnel, which runs along its heading.
+    RoadPortal {
+        heading: u8,
+        kind: RoadKind,
+    },
     Model(ModelLook),
     /// A column that hangs `steps` down from its origin, with the ground `drop` steps below that.
     Pier {
@@ -79,6 +89,7 @@ pub struct Art {
     /// An intermediate car and a cab for each type.
     pub(crate) stock: Vec<[ModelId; 2]>,
     pub(crate) railway: RailwayModels,
+    roads: RoadModels,
     street_lamp: ModelId,
     /// Each with the number of its colourings.
     pub(crate) motors: Vec<(ModelId, u8)>,
@@ -118,6 +129,7 @@ impl Art {
             trees: trees.collect::<Result<_, _>>()?,
             stock: stock.collect::<Result<_, _>>()?,
             railway: RailwayModels::new(find)?,
+            roads: RoadModels::new(find)?,
             street_lamp: find("street_lamp")?,
             motors: motors.collect::<Result<_, _>>()?,
             season: Season::default(),
@@ -151,6 +163,8 @@ impl Art {
             Look::Land(_) | Look::Wall(_) => Figure::default(),
             Look::Cover(cover) => cover.figure(self, zoom),
             Look::Track(track) => track.figure(self, zoom),
+            Look::Deck(deck) => deck.figure(self),
+            Look::RoadPortal { heading, kind } => deck::portal(self, kind, heading),
             Look::Pier { heading, steps, .. } => {
                 let (mut column, drum) = (Figure::default(), self.plain(self.railway.pier));
                 for step in 1..=steps {
@@ -252,6 +266,7 @@ impl Look {
     pub(crate) fn ground(self) -> f32 {
         match self {
             Self::Track(TrackLook { drop, .. }) => -STEP * f32::from(drop),
+            Self::Deck(DeckLook { drop, .. }) => -STEP * f32::from(drop) / 2.0,
             Self::Pier { steps, drop, .. } => -STEP * f32::from(steps + drop),
             _ => 0.0,
         }

@@ -1,13 +1,11 @@
-//! The colours of the ground: soils, roads and fields.
+//! The colours of the ground: soils, paving and fields.
 
 use ensen_art::noise::{tiling, white};
-use ensen_art::{Colour, Lamp, Paint, SNOW, Season, TILE};
+use ensen_art::{Colour, Paint, SNOW, Season};
 use ensen_world::{Soil, Surface};
 use glam::{Vec2, Vec3};
 
-use super::cover::{LAMP_AT, quarter_turns};
-
-const fn rgb(hex: u32) -> Vec3 {
+pub(super) const fn rgb(hex: u32) -> Vec3 {
     Colour::hex(hex).shares()
 }
 
@@ -70,7 +68,7 @@ pub(crate) fn surface_colour(surface: Surface) -> Vec3 {
 pub(super) fn paint(surface: Surface, grain: Grain) -> (Vec2, Paint) {
     let paint = match surface {
         Surface::Natural(soils) => return natural(soils, grain),
-        Surface::Road(links) => road(links, grain),
+        Surface::Road(road) => super::road::paint(road, grain),
         Surface::Paving => paving(grain).into(),
         Surface::Paddy => paddy(grain).into(),
         Surface::Field(crop) => field(crop, grain).into(),
@@ -82,7 +80,7 @@ pub(super) fn paint(surface: Surface, grain: Grain) -> (Vec2, Paint) {
     (Vec2::ZERO, paint)
 }
 
-fn natural(soils: [Soil; 4], grain: Grain) -> (Vec2, Paint) {
+pub(super) fn natural(soils: [Soil; 4], grain: Grain) -> (Vec2, Paint) {
     let Vec2 { x, y } = grain.at;
     let mut shares = [0.0_f32; 8];
     for (soil, share) in
@@ -116,36 +114,10 @@ fn natural(soils: [Soil; 4], grain: Grain) -> (Vec2, Paint) {
     (bump, (colour * (1.0 + tufts * Vec3::new(1.25, 1.0, 0.8))).into())
 }
 
-fn paving(grain: Grain) -> Vec3 {
+pub(super) fn paving(grain: Grain) -> Vec3 {
     let is_joint = (grain.at * 8.0).fract().min_element() < 0.1;
     rgb(if grain.season == Season::Winter { 0xdfe2e4 } else { 0xc8c3b6 })
         * (1.0 + 0.02 * grain.speckle(8.0, 20) - if is_joint { 0.06 } else { 0.0 })
-}
-
-fn road(links: u8, grain: Grain) -> Paint {
-    const HALF_WIDTH: f32 = 0.29;
-    let from_middle = grain.at - 0.5;
-    let arms = (0..4).filter(|side| links >> side & 1 == 1);
-    // Each arm as (along, across), with `along` leading out of the tile.
-    let arms = arms.map(|side| quarter_turns(from_middle, 4 - side));
-    let to_kerb = |arm: Vec2| if arm.x > 0.0 { arm.y.abs() } else { arm.length() } - HALF_WIDTH;
-    let outside = arms.clone().map(to_kerb).fold(1.0, f32::min);
-    let is_marked = arms.clone().any(|arm| match links.count_ones() {
-        3.. => (0.35..0.46).contains(&arm.x) && ((arm.y + 1.025) * 10.0).fract() < 0.5,
-        _ => (0.12..0.38).contains(&arm.x) && arm.y.abs() < 0.014,
-    });
-    let colour = match outside {
-        0.03.. => paving(grain),
-        0.0.. => rgb(0xdcd9d0),
-        _ if is_marked => rgb(0xe6e5de),
-        _ => rgb(0x777a80) * (1.0 + 0.03 * grain.speckle(26.0, 21) + 0.1 * outside),
-    };
-    let lamp = grain.variant.checked_sub(1).map(|quarters| Lamp {
-        at: quarter_turns(LAMP_AT * 0.35, quarters).extend(2.0),
-        radius: 9.0,
-    });
-    let glow = lamp.map(|lamp| lamp.light_on((from_middle * TILE).extend(0.0), colour) * 0.8);
-    Paint { glow: glow.unwrap_or_default(), ..colour.into() }
 }
 
 /// From 0 to 1 across each of `count` rows, which keep their bearing as the view turns.

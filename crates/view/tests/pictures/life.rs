@@ -2,12 +2,16 @@
 
 use ensen_art::texel::Daylight;
 use ensen_art::{Season, Zoom};
+use ensen_sim::{Game, Motors};
 use ensen_view::paint::Bands;
 use ensen_view::{Atlas, Camera, Cull, Frame, Rotation, Scene, Sheer, silhouette};
-use ensen_world::{Car, Cover, Facing, Motor, Order, Structure, Tile, TilePos, World};
+use ensen_world::road::RoadKind;
+use ensen_world::{
+    Car, Cover, Facing, Motor, Order, RoadWish, Separation, Structure, Tile, TilePos, World,
+};
 use glam::{DVec2, DVec3, IVec2};
 
-use crate::studio::{STUDIO, car_at, lay_track, plain, views};
+use crate::studio::{STUDIO, car_at, lay_track, motors_of, plain, views};
 
 fn middle(world: &World, zoom: usize) -> Camera {
     Camera::over(world, world.area().centre(), Rotation::default(), Zoom::ALL[zoom])
@@ -48,37 +52,25 @@ fn cherries_blossom_then_are_green_then_turn_and_then_stand_in_snow() {
 }
 
 #[test]
-fn motors_keep_to_the_streets_never_jump_and_are_the_same_from_any_view() {
-    let game = STUDIO.showcase();
-    let (world, whole) = (game.world(), game.world().area());
-    let mut before = world.motors(whole, 0.0);
-    assert!(before.len() > 200);
-    for step in 1..60 {
-        let now = world.motors(whole, f64::from(step) * 0.1);
-        assert_eq!(now.len(), before.len());
-        for (was, is) in before.iter().zip(&now) {
+fn motors_keep_to_the_roads_and_never_jump() {
+    let (mut game, mut motors) = (STUDIO.showcase(), Motors::default());
+    for _ in 0..60 {
+        game.tick();
+        let (now, world) = (motors_of(&game, &mut motors), game.world());
+        assert!(now.len() > 200);
+        for (was, is) in motors.within(world.area(), 0.0).zip(&now) {
             let at =
                 TilePos::containing((is.position.truncate() + is.heading * 1e-6).max(DVec2::ZERO));
             assert!(
-                was.luck == is.luck
-                    && was.position.truncate().distance(is.position.truncate()) < 0.1,
+                was.position.truncate().distance(is.position.truncate()) < 0.25,
                 "{was:?} {is:?}"
             );
-            assert!(world.tile(at).unwrap().ground.is_road(), "{is:?}");
+            assert!(
+                world.tile(at).unwrap().ground.is_road() || world.decks_on(at).count() > 0,
+                "{is:?}"
+            );
         }
-        before = now;
     }
-    let part = ensen_world::TileRect::spanning((125, 170).into(), (150, 190).into());
-    let inside =
-        |motor: &&Motor| part.grown(-1).contains(TilePos::containing(motor.position.truncate()));
-    let seen = world.motors(part, 5.9);
-    assert!(before.iter().filter(inside).count() > 10);
-    assert!(
-        before
-            .iter()
-            .filter(inside)
-            .all(|motor| seen.iter().any(|other| other.position.distance(motor.position) < 1e-6))
-    );
 }
 
 #[test]
@@ -109,7 +101,7 @@ fn street_traffic_gates_and_what_is_seen_through_have_no_wrong_pixel() {
     let mut game = STUDIO.showcase();
     (0..300).for_each(|_| game.tick());
     let (world, area) = (game.world(), game.world().area());
-    let (motors, gates) = (world.motors(area, 3.0), game.rail().gates(area));
+    let (motors, gates) = (motors_of(&game, &mut Motors::default()), game.rail().gates(area));
     let focus = world.network()[gates[0].piece].position(0.5);
     let scene = Scene { motors: &motors, gates: &gates, ..Scene::of(world) };
     for projection in views().skip(8).step_by(5) {
@@ -162,20 +154,53 @@ fn a_car_behind_a_tower_is_outlined_and_shows_through_it_once_that_is_sheer() {
 }
 
 #[test]
-fn motors_heed_a_level_crossing_that_is_laid_after_they_were_first_seen() {
-    let [before, after] = [false, true].map(|was_seen| {
-        let mut world = plain(32);
-        let road = Order::Road { from: TilePos::new(16, 0), to: TilePos::new(16, 31) };
-        world.build(|builder| builder.carry_out(&road)).unwrap();
-        let places = |world: &World| -> Vec<DVec3> {
-            let motors = (0..40).flat_map(|step| world.motors(world.area(), f64::from(step) * 3.0));
-            motors.map(|motor| motor.position).collect()
+fn roads_over_and_under_track_have_no_wrong_pixel() {
+    let mut world = plain(32);
+    lay_track(&mut world, [TilePos::new(1, 16), TilePos::new(30, 16)], 0);
+    for (ends, kind, separation) in [
+        ([(10, 8), (10, 24)], RoadKind::Avenue, Separation::Over),
+        ([(13, 8), (13, 24)], RoadKind::Street, Separation::Under),
+        ([(15, 8), (15, 24)], RoadKind::Lane, Separation::Over),
+        ([(2, 3), (15, 8)], RoadKind::Lane, Separation::Level),
+    ] {
+        let plan =
+            world.find_road(ends[0].into(), ends[1].into(), RoadWish { kind, separation }).unwrap();
+        world.build(|builder| builder.carry_out(&Order::Roadway(plan))).unwrap();
+    }
+    lay_track(&mut world, [TilePos::new(1, 14), TilePos::new(30, 14)], 6);
+    assert_eq!(world.spans().count(), 3);
+    let game = Game::draft(world, Default::default(), Vec::new());
+    let motors: Vec<Motor> = (0..12)
+        .flat_map(|step| {
+            let heading = [DVec2::Y, DVec2::NEG_Y][step % 2];
+            let y = 12.3 + 0.7 * step as f64;
+            game.world().spans().filter_map(move |span| {
+                let deck = span.deck_at(TilePos::new(span.from.x, y as i32))?;
+                let [near, far] = deck.heights.map(f64::from);
+                let position = DVec3::new(
+                    span.from.centre().x + 0.12 * heading.y,
+                    y,
+                    near + (far - near) * y.fract(),
+                );
+                Some(Motor { luck: step as u8, position, heading, climb: (far - near) * heading.y })
+            })
+        })
+        .collect();
+    let cars = [car_at(DVec3::new(10.6, 16.5, 0.0), DVec2::X)];
+    for (projection, cut) in views().zip([None, None, Some(-1)].into_iter().cycle()) {
+        let scene = Scene { motors: &motors, cars: &cars, cut, ..Scene::of(game.world()) };
+        let camera = Camera {
+            focus: DVec3::new(12.0, 16.0, 1.0),
+            rotation: projection.rotation(),
+            zoom: projection.zoom(),
         };
-        let crosses = |places: &[DVec3]| places.iter().any(|at| (16.1..16.9).contains(&at.y));
-        assert!(!was_seen || crosses(&places(&world)));
-        lay_track(&mut world, [TilePos::new(4, 16), TilePos::new(28, 16)], 0);
-        assert!(!crosses(&places(&world)));
-        places(&world)
-    });
-    assert!(!before.is_empty() && before == after);
+        let viewport = camera.viewport(IVec2::new(360, 240));
+        STUDIO.check(
+            "road spans",
+            &scene,
+            &STUDIO.oracle(&scene, projection),
+            projection,
+            viewport,
+        );
+    }
 }

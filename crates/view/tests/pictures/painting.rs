@@ -283,7 +283,10 @@ fn a_cut_at_or_just_above_a_tunnel_shows_the_train_in_it() {
 fn a_wide_view_of_a_busy_city_is_the_same_in_bands_in_pages_and_in_halves() {
     let game = STUDIO.showcase();
     let (world, zoom) = (game.world(), Zoom::from_tile_width(32).unwrap());
-    let (cars, motors) = (game.rail().cars(world.area(), 1.0), world.motors(world.area(), 3.0));
+    let (cars, motors) = (
+        game.rail().cars(world.area(), 1.0),
+        crate::studio::motors_of(&game, &mut Default::default()),
+    );
     let scene = Scene { cars: &cars, motors: &motors, ..Scene::of(world) };
     let camera = Camera::over(world, DVec2::new(128.0, 195.0), Rotation::default(), zoom);
     let (projection, viewport) = (camera.projection(), camera.viewport(IVec2::new(2203, 150)));

@@ -1,5 +1,7 @@
 //! Draws scenes, and holds the pictures up to the oracle.
 
+use ensen_sim::Motors;
+use ensen_world::{CHUNK, CHUNK_LEVEL, Motor};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 use ensen_art::texel::Daylight;
@@ -87,7 +89,12 @@ impl Studio {
 
     pub fn preset(&self, preset: Preset, side: i32) -> Game {
         let recipe = Recipe::new(preset, IVec2::splat(side), 5);
-        recipe.scenario().unwrap().open(&self.catalogue).unwrap().game
+        recipe
+            .scenario(&self.catalogue, &Default::default())
+            .unwrap()
+            .open(&self.catalogue)
+            .unwrap()
+            .game
     }
 
     pub fn showcase(&self) -> Game {
@@ -197,4 +204,12 @@ impl Studio {
         }
         wrong
     }
+}
+
+/// All over the map.
+pub fn motors_of(game: &Game, motors: &mut Motors) -> Vec<Motor> {
+    let world = game.world();
+    let chunks = world.area().in_squares_of(CHUNK).tiles();
+    game.move_motors(motors, chunks.map(|chunk| world.square_area(CHUNK_LEVEL, chunk)));
+    motors.within(world.area(), 1.0).collect()
 }

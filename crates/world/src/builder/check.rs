@@ -36,6 +36,10 @@ impl Order {
             Self::Paste(Paste { blueprint, at, .. }) => {
                 on_map(at.at).and(sound(blueprint.is_sound(world), at.at))
             }
+            Self::Roadway(plan) => {
+                plan.links.iter().try_for_each(|&(at, _)| on_map(at))?;
+                plan.spans.iter().try_for_each(|span| sound(span.is_sound(world.area()), span.from))
+            }
             Self::Rename(..)
             | Self::Sidings(..)
             | Self::Lift(_)
@@ -65,6 +69,7 @@ impl TownPlan {
         let checks = [
             ((1.0..=Self::MAX_RADIUS).contains(&self.radius), "a town's radius is 1 to 500 tiles"),
             ((0.0..=1.0).contains(&self.density), "a town's density is 0 to 1"),
+            ((1..=Self::GENERATOR).contains(&self.generator), "a town's generator is 1 or 2"),
             (self.block.min_element() > 0, "a block is at least one tile each way"),
             (self.block.max_element() < 256, "a block is at most 255 tiles each way"),
         ];
@@ -94,6 +99,7 @@ impl Blueprint {
             && self.size.max_element() <= Self::MAX_SIDE
             && self.tiles.len() == self.size.element_product() as usize
             && self.tiles.iter().all(is_tile)
+            && self.parts.spans.iter().all(|span| span.is_sound(self.area()))
             && self.parts.pieces.iter().flatten().all(is_piece)
             && self
                 .parts

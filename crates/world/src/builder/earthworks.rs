@@ -37,13 +37,14 @@ impl Builder<'_> {
                 && is_open
                 && corners.iter().all(|corner| corner - banked.base <= MAX_RISE)
                 && self.pieces_on(beside).next().is_none()
+                && self.spans_on(beside).next().is_none()
             {
                 self.tiles.insert(beside, Tile { water: Tile::DRY, ..banked });
             }
         }
     }
 
-    fn move_earth(&mut self, at: TilePos, old: Tile, new: Tile) {
+    pub(super) fn move_earth(&mut self, at: TilePos, old: Tile, new: Tile) {
         let moved =
             old.corners().into_iter().zip(new.corners()).map(|(a, b)| i64::from(a.abs_diff(b)));
         self.price += moved.sum::<i64>() * self.prices.earth;
@@ -70,6 +71,7 @@ impl Builder<'_> {
                     continue;
                 }
                 () if old.ground.is_road() && new.is_wet() => Err(Obstacle::Road),
+                () if !self.suits_spans(at, old, new) => Err(Obstacle::Span),
                 () => self.clear_of_track(at, old, new),
             };
             match allowed {
@@ -132,8 +134,10 @@ impl Builder<'_> {
             return Err(Obstacle::Building.at(structure.at));
         } else if level == structure.level {
             return Ok(false);
-        } else if let Some(at) = plot.tiles().find(|&at| self.is_railway_land(at, level)) {
-            return Err(Obstacle::Track.at(at));
+        } else if let Some(refusal) =
+            plot.tiles().find_map(|at| Some(self.right_of_way(at, level)?.at(at)))
+        {
+            return Err(refusal);
         }
         plot.tiles().try_for_each(|at| self.level(at, level))?;
         self.razed.push(structure);

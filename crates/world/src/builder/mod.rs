@@ -8,15 +8,21 @@ mod finder;
 mod order;
 mod paste;
 mod railway;
+mod road;
+mod road_finder;
+mod road_span;
 mod site;
 mod station;
 
+use crate::road::RoadSpan;
 use std::collections::BTreeMap;
 
 pub use brush::{Brush, Dab};
 pub use finder::{Anchor, TrackWish};
 pub use order::Order;
 pub use paste::Paste;
+pub use road::RoadPlan;
+pub use road_finder::{RoadWish, Separation};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 pub use station::{Platforms, StationTemplate};
@@ -34,6 +40,8 @@ pub enum Obstacle {
     Building,
     #[error("a road is in the way; cross it with level, straight track, or 2 steps above it")]
     Road,
+    #[error("a road's bridge, tunnel or ramp is in the way")]
+    Span,
     #[error("track is in the way")]
     Track,
     #[error("a road crosses only level, straight track, and squarely")]
@@ -52,6 +60,8 @@ pub enum Obstacle {
     TooSteep,
     #[error("there is no room for the curves that this needs")]
     NoWay,
+    #[error("no road can be found between these tiles")]
+    NoRoad,
     #[error("track is at least two tiles long")]
     TooShort,
     #[error("that is too long to lay at once")]
@@ -90,6 +100,8 @@ pub struct Builder<'a> {
     planned_on: FxHashMap<TilePos, SmallVec<PieceId, 4>>,
     stations: BTreeMap<StationId, Option<Station>>,
     towns: BTreeMap<TilePos, Option<Town>>,
+    /// With whether each is to be there.
+    spans: BTreeMap<RoadSpan, bool>,
     raised: Vec<Structure>,
     razed: Vec<Structure>,
     price: i64,
@@ -107,6 +119,7 @@ impl<'a> Builder<'a> {
             planned_on: FxHashMap::default(),
             stations: BTreeMap::new(),
             towns: BTreeMap::new(),
+            spans: BTreeMap::new(),
             raised: Vec::new(),
             razed: Vec::new(),
             price: 0,
@@ -147,10 +160,12 @@ impl<'a> Builder<'a> {
             let old = world.town_at(at).cloned();
             (old != new).then_some(Change::Town(old, new))
         });
-        Edit {
-            changes: tiles.chain(raised).chain(pieces).chain(stations).chain(towns).collect(),
-            price: self.price,
-        }
+        let spans = self.spans.into_iter().filter_map(|(span, is_wanted)| {
+            let old = world.spans_on(span.from).find(|old| *old == span);
+            (old.is_some() != is_wanted).then_some(Change::Span(old, is_wanted.then_some(span)))
+        });
+        let things = raised.chain(pieces).chain(stations).chain(towns).chain(spans);
+        Edit { changes: tiles.chain(things).collect(), price: self.price }
     }
 
     pub(crate) fn tile(&self, at: TilePos) -> Result<Tile, Refusal> {

@@ -1,11 +1,12 @@
 //! What a player can ask to have built or pulled down.
 
+use crate::road::{Deck, DeckBed};
 use serde::{Deserialize, Serialize};
 
-use super::{Builder, Dab, Obstacle, Paste, Refusal, StationTemplate};
+use super::{Builder, Dab, Obstacle, Paste, Refusal, RoadPlan, StationTemplate};
 use crate::generate::TownPlan;
 use crate::track::{Bed, Node, Piece, PieceId, PlatformStyle, Rules, Sides, SignalRule, Way};
-use crate::{Cover, Ground, Station, StationId, Structure, Tile, TilePos, TileRect, Town, TownId};
+use crate::{Cover, Station, StationId, Structure, Surface, Tile, TilePos, TileRect, Town, TownId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Order {
@@ -42,6 +43,8 @@ pub enum Order {
         from: TilePos,
         to: TilePos,
     },
+    /// As [`crate::World::find_road`] gives one.
+    Roadway(RoadPlan),
     FoundTown(TownPlan),
     /// Without a name, the town at that tile is struck off the map; its buildings stay.
     NameTown(TilePos, Option<String>),
@@ -79,6 +82,7 @@ impl Builder<'_> {
             Order::Sell(at) => self.sell(*at),
             Order::Plant { species, area } => self.plant(*area, |_| Some(*species)),
             Order::Road { from, to } => self.pave_between(*from, *to)?,
+            Order::Roadway(plan) => self.build_road(plan)?,
             Order::FoundTown(TownPlan { at, .. }) | Order::NameTown(at, _)
                 if self.company.is_some() =>
             {
@@ -195,6 +199,13 @@ impl Builder<'_> {
     }
 
     fn demolish(&mut self, at: TilePos, underground: bool) -> Result<(), Refusal> {
+        // What lies under a bridge is spared, even once an earlier tile has taken the bridge.
+        let tile = self.tile(at)?;
+        let is_deck_meant = |deck: Deck| (deck.bed(tile) == DeckBed::Tunnel) == underground;
+        let spans = self.world.spans_on(at).filter(|it| it.deck_at(at).is_some_and(is_deck_meant));
+        if spans.map(|span| self.remove_span(span)).count() > 0 {
+            return Ok(());
+        }
         let is_meant =
             |piece: &Piece| (piece.bed == Bed::Tunnel) == underground && piece.runs_through(at);
         let pieces: Vec<PieceId> =
@@ -210,8 +221,12 @@ impl Builder<'_> {
         let catalogue = self.world.catalogue();
         for at in structure.map_or(TileRect::of(at), |s| s.footprint(catalogue)).tiles() {
             let tile = self.tile(at)?;
-            let ground = if tile.ground.is_road() { Ground::default() } else { tile.ground };
+            let ground = tile
+                .ground
+                .road()
+                .map_or(tile.ground, |road| Surface::Natural([road.soil; 4]).into());
             let cleared = Tile { ground, cover: Cover::BARE, ..tile };
+            self.remove_what_leans_on(at);
             let storeys = structure.map_or(0, |s| i64::from(s.top(catalogue) - s.level));
             self.price += i64::from(cleared != tile) * self.prices.clearing
                 + storeys * self.prices.pulling_down;

@@ -1,5 +1,6 @@
 //! Building a blueprint, and moving part of a map.
 
+use crate::road::{Road, RoadSpan};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Builder, Obstacle, Refusal};
 use crate::track::{Piece, Way};
-use crate::{Anchor, Blueprint, Cover, Direction, HEIGHTS, StationId, Structure, Tile, TileRect};
+use crate::{Anchor, Blueprint, Cover, HEIGHTS, StationId, Structure, Tile, TileRect};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Paste {
@@ -52,17 +53,7 @@ impl Builder<'_> {
             }
         }
         self.paste_railway(paste)?;
-        for (at, copy) in copies() {
-            for side in [Direction::EAST, Direction::SOUTH] {
-                let next = at + side.step();
-                let goes_on = || {
-                    blueprint.tile(next + (crate::TilePos::default() - area.min)).ground.is_road()
-                };
-                if copy.ground.has_road_to(side) && area.contains(next) && goes_on() {
-                    self.link_roads(at, side)?;
-                }
-            }
-        }
+        self.paste_roads(paste)?;
         for structure in &blueprint.parts.structures {
             if self.company.is_none()
                 || self.world.catalogue().structure(structure.kind).price.is_some()
@@ -75,6 +66,30 @@ impl Builder<'_> {
         }
         for (at, copy) in copies().filter(|(_, copy)| copy.cover.as_trees().is_some()) {
             self.cultivate(TileRect::of(at), |_, tile| Tile { cover: copy.cover, ..tile });
+        }
+        Ok(())
+    }
+
+    fn paste_roads(&mut self, paste: &Paste) -> Result<(), Refusal> {
+        let (blueprint, shift) = (&*paste.blueprint, paste.at.at - Default::default());
+        let road = |at| blueprint.area().contains(at).then(|| blueprint.tile(at).ground.road())?;
+        for (at, way) in blueprint.area().tiles().flat_map(|at| Road::WAYS.map(|way| (at, way))) {
+            let is_spanned = blueprint.parts.spans.iter().any(|it| it.entrances()[0] == (at, way));
+            if let Some((here, there)) = road(at).zip(road(at + way.step()))
+                && here.leads(way)
+                && there.leads(way.opposite())
+                && !is_spanned
+            {
+                self.link_roads((at + shift, way), here.kind.min(there.kind))?;
+            }
+        }
+        for copy in &blueprint.parts.spans {
+            let span = self.span_between(copy.from + shift, copy.to + shift, copy.kind)?;
+            self.build_span(RoadSpan {
+                level: copy.level + paste.at.level,
+                is_steep: copy.is_steep,
+                ..span
+            })?;
         }
         Ok(())
     }

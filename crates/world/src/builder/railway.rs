@@ -1,5 +1,6 @@
 //! Laying track and platforms: what carries each piece, and what it does to the land.
 
+use crate::road::{DeckBed, ROAD_HEADROOM, RoadSpan};
 use smallvec::SmallVec;
 
 use super::{Builder, Obstacle, Refusal};
@@ -19,8 +20,10 @@ impl Piece {
             Bed::Ground => {
                 self.is_plain_tile()
                     && self.platform.is_none()
-                    && !road.ground.has_road_to(self.start.heading)
-                    && !road.ground.has_road_to(self.start.heading.opposite())
+                    && road
+                        .ground
+                        .road()
+                        .is_some_and(|road| road.keeps_to(self.start.heading.turned(2)))
                     && road.corners().iter().all(|corner| (corner - self.start.level).abs() <= 1)
             }
         }
@@ -73,6 +76,10 @@ impl Builder<'_> {
         let (mut passes_over, mut passes_under) = (false, false);
         for &at in footprint {
             tiles.push((at, self.tile(at)?));
+            for deck in self.decks_on(at) {
+                let is_open = deck.bed(self.tile(at)?) != DeckBed::Tunnel;
+                passes_over |= is_open && low - deck.high() >= ROAD_HEADROOM;
+            }
             for (id, other) in self.pieces_on(at) {
                 let (other_low, other_high) = other.levels();
                 passes_over |= other.bed != Bed::Tunnel && low - other_high >= HEADROOM;
@@ -106,7 +113,12 @@ impl Builder<'_> {
         let refusal = tiles.iter().find_map(|&(at, tile)| {
             let is_buried = bed == Bed::Tunnel && tile.base - high >= HEADROOM;
             let clears_road = || Piece { bed, ..*piece }.admits_road(tile);
+            let clears_span = |span: RoadSpan| match span.deck_at(at) {
+                Some(deck) => deck.admits_track(tile, &Piece { bed, ..*piece }),
+                None => bed != Bed::Ground,
+            };
             match () {
+                () if !self.spans_on(at).all(clears_span) => Some(Obstacle::Span.at(at)),
                 () if is_buried => None,
                 () if tile.cover == Cover::BUILT => Some(Obstacle::Building.at(at)),
                 () if tile.is_wet() && low < tile.water => Some(Obstacle::Water.at(at)),

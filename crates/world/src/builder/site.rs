@@ -1,19 +1,23 @@
-//! Structures, roads and trees.
+//! Structures and trees.
 
+use crate::road::ROAD_HEADROOM;
 use glam::IVec2;
 
 use super::{Builder, Obstacle, Refusal};
-use crate::track::{Bed, HEADROOM};
-use crate::{Cover, Direction, Height, Structure, Surface, Tile, TilePos, TileRect};
+use crate::track::{Bed, HEADROOM, Piece};
+use crate::{Cover, Height, Structure, Surface, Tile, TilePos, TileRect};
 
 /// No more structures than this are raised by one order.
 const MAX_ROW: i32 = 4096;
 
 impl Builder<'_> {
-    /// Whether track keeps a tile from being built on or levelled to `level`.
-    pub(super) fn is_railway_land(&self, at: TilePos, level: Height) -> bool {
-        self.pieces_on(at)
-            .any(|(_, piece)| piece.bed != Bed::Tunnel || piece.levels().1 + HEADROOM > level)
+    /// What runs through a tile, and keeps it from being built on or levelled to `level`.
+    pub(super) fn right_of_way(&self, at: TilePos, level: Height) -> Option<Obstacle> {
+        let needs_tile =
+            |piece: Piece| piece.bed != Bed::Tunnel || piece.levels().1 + HEADROOM > level;
+        let has_track = self.pieces_on(at).any(|(_, piece)| needs_tile(piece));
+        let has_deck = || self.decks_on(at).any(|deck| deck.high() + ROAD_HEADROOM > level);
+        if has_track { Some(Obstacle::Track) } else { has_deck().then_some(Obstacle::Span) }
     }
 
     /// Those that do not fit are left out, unless none does.
@@ -64,7 +68,7 @@ impl Builder<'_> {
                 () if tile.ground.is_road() => Obstacle::Road,
                 () if floats && tile.top() >= structure.level => Obstacle::NeedsWater,
                 () if !floats && tile.is_wet() => Obstacle::Water,
-                () if self.is_railway_land(at, structure.level) => Obstacle::Track,
+                () if let Some(obstacle) = self.right_of_way(at, structure.level) => obstacle,
                 () => continue,
             };
             return Err(obstacle.at(at));
@@ -83,58 +87,11 @@ impl Builder<'_> {
         Ok(())
     }
 
-    pub(super) fn pave_between(&mut self, from: TilePos, to: TilePos) -> Result<(), Refusal> {
-        self.tile(from).and(self.tile(to))?;
-        let offset = to - from;
-        let corner = from
-            + if offset.x.abs() >= offset.y.abs() { offset.with_y(0) } else { offset.with_x(0) };
-        let legs = [(from, corner), (corner, to)]
-            .map(|(from, to)| Some((from, Direction::of(to - from)?)));
-        legs.into_iter()
-            .flatten()
-            .try_for_each(|(from, (heading, steps))| self.pave(from, heading, steps))
-    }
-
-    /// Lays a road along a row or a column, from `from` for `steps` more tiles.
-    pub fn pave(&mut self, from: TilePos, heading: Direction, steps: i32) -> Result<(), Refusal> {
-        (0..steps).try_for_each(|step| self.link_roads(from + heading.step() * step, heading))
-    }
-
-    /// Makes road of a tile and the next one, or of neither.
-    pub fn link_roads(&mut self, at: TilePos, side: Direction) -> Result<(), Refusal> {
-        let next = at + side.step();
-        let ends = [(at, self.road(at, side)?), (next, self.road(next, side.opposite())?)];
-        for (at, road) in ends {
-            self.price += if self.is_road(at) { 0 } else { self.prices.road };
-            self.tiles.insert(at, road);
-        }
-        Ok(())
-    }
-
-    /// A tile as it would be with a road that leaves by `side`.
-    fn road(&self, at: TilePos, side: Direction) -> Result<Tile, Refusal> {
-        let tile = self.tile(at)?;
-        let road = Tile { ground: tile.ground.with_road(side), cover: Cover::BARE, ..tile };
-        let obstacle = match () {
-            () if tile.cover == Cover::BUILT => Obstacle::Building,
-            () if tile.is_wet() => Obstacle::Water,
-            () if self.pieces_on(at).any(|(_, piece)| !piece.admits_road(road)) => {
-                Obstacle::NoCrossing
-            }
-            () => return Ok(road),
-        };
-        Err(obstacle.at(at))
-    }
-
-    pub fn is_road(&self, at: TilePos) -> bool {
-        self.tile(at).is_ok_and(|tile| tile.ground.is_road())
-    }
-
     /// On the map, dry, and free of buildings, roads and track.
     fn is_open(&self, at: TilePos) -> bool {
         self.tile(at).is_ok_and(|tile| {
             let is_bare = tile.cover != Cover::BUILT && !tile.ground.is_road() && !tile.is_wet();
-            is_bare && !self.is_railway_land(at, tile.base)
+            is_bare && self.right_of_way(at, tile.base).is_none()
         })
     }
 

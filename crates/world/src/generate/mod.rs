@@ -5,6 +5,7 @@ mod area;
 mod dice;
 pub mod palette;
 mod planting;
+mod streets;
 mod town;
 
 pub use area::Area;

@@ -1,5 +1,6 @@
-//! Lays out a town: a grid of streets, with buildings that get taller towards the centre.
+//! Lays out a town: its streets, with buildings that get taller towards the centre.
 
+use crate::road::RoadKind;
 use glam::IVec2;
 
 use serde::{Deserialize, Serialize};
@@ -24,18 +25,35 @@ pub struct TownPlan {
     pub density: f32,
     /// Tiles between streets.
     pub block: IVec2,
+    /// Streets are a grid in generator 1. From 2 on they follow the land.
+    #[serde(default = "TownPlan::first_generator")]
+    pub generator: u32,
 }
 
 impl TownPlan {
+    /// The latest.
+    pub const GENERATOR: u32 = 2;
     pub const USUAL_BLOCK: (u8, u8) = (3, 2);
     /// Of the editor's Town brush.
     pub const WIDEST_BRUSH: u8 = 24;
+
+    fn first_generator() -> u32 {
+        1
+    }
 
     /// As that brush makes one.
     pub fn brushed(name: String, at: TilePos, radius: u8) -> Self {
         let (radius, (across, down)) = (f32::from(radius), Self::USUAL_BLOCK);
         let block = IVec2::new(across.into(), down.into());
-        Self { name, at, radius, area: None, density: (radius / 20.0).min(1.0), block }
+        Self {
+            name,
+            at,
+            radius,
+            area: None,
+            density: (radius / 20.0).min(1.0),
+            block,
+            generator: Self::GENERATOR,
+        }
     }
 
     pub fn lay_out(&self, builder: &mut Builder, seed: u64) {
@@ -45,6 +63,17 @@ impl TownPlan {
 
     /// Its streets and buildings, without its name.
     pub fn build(&self, builder: &mut Builder, seed: u64) {
+        let (tiles, dice) = (self.lay_streets(builder, seed), Dice(seed).for_("town"));
+        let kinds = super::palette::buildings(builder.world().catalogue());
+        for at in tiles {
+            if let Some(zone) = self.zone(at, dice) {
+                self.fill_plot(builder, at, (zone, &kinds[zone as usize]), dice);
+            }
+        }
+    }
+
+    /// Gives all the tiles of the town.
+    pub fn lay_streets(&self, builder: &mut Builder, seed: u64) -> Vec<TilePos> {
         let (world, dice) = (builder.world(), Dice(seed).for_("town"));
         let round = Area::Circle(self.at, self.radius);
         let area = self.area.as_ref().unwrap_or(&round);
@@ -62,26 +91,25 @@ impl TownPlan {
         let tiles: Vec<TilePos> =
             area.reach(fray, world.area()).tiles().filter(|&at| is_in_town(at)).collect();
 
+        if self.generator > 1 {
+            super::streets::grow(self, builder, is_in_town);
+        }
         for &at in tiles.iter().filter(|&&at| self.is_street(at)) {
             for side in Direction::SIDES {
                 let next = at + side.step();
                 let carries_on = is_in_town(next) || (self.area.is_some() && builder.is_road(next));
                 if carries_on && self.is_street(next) && world.is_passable(at, side) {
                     // A street simply stops at whatever is in its way.
-                    builder.link_roads(at, side).ok();
+                    builder.link_roads((at, side), RoadKind::Street).ok();
                 }
             }
         }
-        let kinds = super::palette::buildings(world.catalogue());
-        for &at in &tiles {
-            if let Some(zone) = self.zone(at, dice) {
-                self.fill_plot(builder, at, (zone, &kinds[zone as usize]), dice);
-            }
-        }
+        tiles
     }
 
+    /// On the grid of generator 1.
     fn is_street(&self, at: TilePos) -> bool {
-        (at - self.at).rem_euclid(self.block + 1).min_element() == 0
+        self.generator == 1 && (at - self.at).rem_euclid(self.block + 1).min_element() == 0
     }
 
     /// `None` leaves a plot empty.

@@ -1,5 +1,6 @@
 //! The few changes that every edit comes down to. Each leaves its chunks to be settled.
 
+use crate::road::RoadSpan;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -59,9 +60,19 @@ impl World {
         self.chunk_mut(structure.at).structures.retain(|other| *other != structure);
     }
 
+    pub(crate) fn set_span(&mut self, span: RoadSpan, is_present: bool) {
+        for square in span.area().in_squares_of(CHUNK).tiles() {
+            let spans = &mut self.chunk_mut(TilePos::new(square.x * CHUNK, square.y * CHUNK)).spans;
+            spans.retain(|other| *other != span);
+            if is_present {
+                spans.insert(spans.partition_point(|other| *other < span), span);
+            }
+        }
+    }
+
     pub(crate) fn set_piece(&mut self, id: PieceId, piece: Option<Piece>) {
         let old = Arc::make_mut(&mut self.network).set(id, piece);
-        // Street traffic stops short of track, which may start in another chunk.
+        // A road graph knows its level crossings, whose track may start in another chunk.
         for at in old.iter().chain(&piece).flat_map(Piece::footprint) {
             if self.tile(at).is_some_and(|tile| tile.ground.is_road()) {
                 self.chunk_mut(at);

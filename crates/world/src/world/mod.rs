@@ -4,6 +4,7 @@ mod change;
 mod parts;
 mod settle;
 
+use crate::road::{Deck, DeckBed, RoadSpan};
 use std::collections::{BTreeSet, VecDeque};
 use std::hash::Hash;
 use std::sync::Arc;
@@ -89,6 +90,7 @@ impl World {
     /// Fills a world that has only its tiles so far.
     pub fn with_parts(mut self, parts: WorldParts) -> Self {
         parts.structures.into_iter().for_each(|structure| self.put_structure(structure));
+        parts.spans.into_iter().for_each(|span| self.set_span(span, true));
         let pieces = (0..).map(PieceId).zip(parts.pieces);
         pieces.for_each(|(id, piece)| self.set_piece(id, piece));
         (self.stations, self.towns) = (parts.stations, parts.towns);
@@ -102,7 +104,7 @@ impl World {
     pub fn renumbered(&self) -> (Self, Vec<Option<StationId>>) {
         let (pieces, stations) = (self.network.slots().to_vec(), self.stations.clone());
         let mut parts =
-            WorldParts { pieces, stations, towns: self.towns.clone(), structures: Vec::new() };
+            WorldParts { pieces, stations, towns: self.towns.clone(), ..WorldParts::default() };
         let ids = parts.renumber();
         let mut world = self.clone();
         self.network.pieces().for_each(|(id, _)| world.set_piece(id, None));
@@ -129,6 +131,7 @@ impl World {
         WorldParts {
             structures: self.structures().copied().collect(),
             pieces: self.network.slots().to_vec(),
+            spans: self.spans().collect(),
             stations: self.stations.clone(),
             towns: self.towns.clone(),
         }
@@ -266,6 +269,27 @@ impl World {
         })
     }
 
+    /// All the bridges and tunnels of roads.
+    pub fn spans(&self) -> impl Iterator<Item = RoadSpan> {
+        self.chunks.iter().enumerate().flat_map(move |(index, chunk)| {
+            chunk.spans.iter().copied().filter(move |span| self.chunk_index(span.from) == index)
+        })
+    }
+
+    /// Those that have a deck or an end on a tile.
+    #[inline]
+    pub fn spans_on(&self, at: TilePos) -> impl Iterator<Item = RoadSpan> {
+        let near =
+            if self.area.contains(at) { &self.chunks[self.chunk_index(at)].spans[..] } else { &[] };
+        near.iter().copied().filter(move |span| span.area().contains(at))
+    }
+
+    /// With what carries each.
+    pub fn decks_on(&self, at: TilePos) -> impl Iterator<Item = (Deck, DeckBed)> {
+        let decks = self.spans_on(at).filter_map(move |span| span.deck_at(at));
+        decks.filter_map(move |deck| Some((deck, deck.bed(self.tile(at)?))))
+    }
+
     pub fn station(&self, id: StationId) -> Option<&Station> {
         self.stations.get(id.0 as usize)?.as_ref()
     }
@@ -301,7 +325,9 @@ impl World {
             self.area.in_squares_of(CHUNK).tiles().zip(self.chunks.iter().zip(&other.chunks));
         let differ = |ours: &Arc<Chunk>, theirs: &Arc<Chunk>| {
             !Arc::ptr_eq(ours, theirs)
-                && (ours.tiles != theirs.tiles || ours.structures != theirs.structures)
+                && (ours.tiles != theirs.tiles
+                    || ours.structures != theirs.structures
+                    || ours.spans != theirs.spans)
         };
         pairs.filter(|(_, (ours, theirs))| differ(ours, theirs)).map(|(square, _)| square).collect()
     }

@@ -1,5 +1,6 @@
 //! What a world holds besides its tiles, as files have it.
 
+use crate::road::RoadSpan;
 use serde::{Deserialize, Serialize};
 
 use crate::track::{Piece, Platform};
@@ -49,6 +50,8 @@ pub struct WorldParts {
     pub pieces: Vec<Option<Piece>>,
     pub stations: Vec<Option<Station>>,
     pub towns: Vec<Town>,
+    #[serde(default)]
+    pub spans: Vec<RoadSpan>,
 }
 
 impl WorldParts {

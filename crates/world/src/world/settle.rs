@@ -1,5 +1,6 @@
 //! Keeps the relief in step with the map, and remembers where the map has changed.
 
+use crate::road::{ROAD_HEADROOM, RoadSpan};
 use glam::IVec2;
 use rayon::prelude::*;
 
@@ -79,6 +80,12 @@ impl World {
             let (low, high) = piece.levels();
             extent(ground.fold(low - 1, Height::min), high + HEADROOM + 1, over)
         });
-        structures.chain(pieces).fold(Extent::EMPTY, Extent::union)
+        let decks = self.chunk(chunk).spans.iter().flat_map(RoadSpan::decks);
+        let decks = decks.filter(|deck| area.contains(deck.at)).map(|deck| {
+            let ground = self.tile(deck.at).map_or(deck.low(), |tile| tile.base);
+            let low = ground.min(deck.low()) - ROAD_HEADROOM;
+            extent(low, deck.high() + ROAD_HEADROOM + 1, TileRect::of(deck.at).grown(1))
+        });
+        structures.chain(pieces).chain(decks).fold(Extent::EMPTY, Extent::union)
     }
 }

@@ -219,7 +219,7 @@ fn look_for_changes(
         pipeline.is_moving = time(&pipeline.drawn).is_some_and(|then| Some(then) != time(&moment));
         (pipeline.drawn, pipeline.season) = (moment, season);
         pipeline.atlas(view.camera.zoom).allows_stand_ins = pipeline.is_moving;
-        pipeline.traffic = Traffic::in_view(&session.game, &view.camera, view.size, pace.share);
+        pipeline.traffic.follow(&session.game, &view.camera, view.size, pace.share);
     }
 }
 

@@ -9,8 +9,7 @@ use ensen_view::paint::Bands;
 use ensen_view::{Atlas, Camera, Cull, Frame, Projection, Rotation, Scene, plan};
 use ensen_world::generate::TownPlan;
 use ensen_world::{
-    Builder, Cover, Direction, Facing, Structure, StructureId, Surface, Tile, TilePos, TileRect,
-    World,
+    Builder, Cover, Facing, Structure, StructureId, Surface, Tile, TilePos, TileRect, World,
 };
 
 use crate::game::session::Library;
@@ -126,12 +125,6 @@ impl Studio {
         )
     }
 
-    pub fn crossroads(&mut self) -> Portrait {
-        self.scenery(0, |builder| {
-            Direction::SIDES.into_iter().try_for_each(|side| builder.pave(Self::PLACE, side, 3))
-        })
-    }
-
     pub fn village(&mut self) -> Portrait {
         let plan = TownPlan {
             name: String::new(),
@@ -140,6 +133,7 @@ impl Studio {
             area: None,
             density: 0.5,
             block: IVec2::new(3, 2),
+            generator: TownPlan::GENERATOR,
         };
         self.scenery(2, |builder| plan.lay_out(builder, 0))
     }

@@ -47,6 +47,7 @@ pub fn contents(bytes: &[u8]) -> Result<(new::Session, new::Map, new::Game), Str
     let map = new::Map {
         size: file.size,
         next_station,
+        road_spans: Vec::new(),
         next_town: file.towns.len() as u32,
         kinds,
         buildings: file.structures.into_iter().map(building).collect(),
@@ -139,6 +140,7 @@ fn game(state: old::State, kinds: &new::Kinds, ids: &Ids) -> Option<new::Game> {
         next_ids: ids.next(),
         fares_lately: state.company.fares.into(),
         festival: None,
+        roads: Default::default(),
         companies: vec![company(state.company, ids)],
         businesses: ids.businesses(),
         meters_read_at,

@@ -6,7 +6,7 @@
 
 mod land;
 mod places;
-mod roads;
+pub(super) mod roads;
 mod route;
 mod stations;
 mod track;
@@ -51,7 +51,17 @@ impl Typed {
             entries.extend(specs.map(|(spec, _)| format!("{spec:?}")));
         )*};
     }
-        add!(tracks, stations, signals, roads, structures, planting, towns);
+        add!(tracks, stations, signals, structures, planting, towns);
+        for ((.., roads), made) in typed.road_lists().into_iter().zip(&made.roads) {
+            entries.extend(
+                roads.iter().zip(made).filter(|it| it.1.is_none()).map(|it| format!("{:?}", it.0)),
+            );
+        }
+        for ((_, spans), made) in typed.span_lists().into_iter().zip(&made.spans) {
+            entries.extend(
+                spans.iter().zip(made).filter(|it| it.1.is_none()).map(|it| format!("{:?}", it.0)),
+            );
+        }
         let lines = typed.lines.iter().zip(&made.lines).filter(|(_, made)| made.is_none());
         entries.extend(lines.map(|(spec, _)| spec.name.clone()));
         entries
@@ -64,8 +74,15 @@ impl Typed {
         let tracks = self.lay_tracks(&mut world, wanted, track::Beds::AsWanted)?;
         let (stations, renamed) = self.open_stations(&mut world, wanted)?;
         let signals = self.set_signals(&mut world, wanted)?;
-        let (built, places::Places { roads, structures, towns }) =
-            self.build_places(&world, wanted)?;
+        let (
+            built,
+            places::Places {
+                roads: [roads, lanes, avenues],
+                spans: [road_bridges, road_tunnels],
+                structures,
+                towns,
+            },
+        ) = self.build_places(&world, wanted)?;
         world = built.clone();
         let retouched = typed.retouched.revised(&mut world, wanted, Reach::Open(&built));
         let underneath = typed.underneath.revised(&mut world, wanted, Reach::Taken(&built));
@@ -97,6 +114,10 @@ impl Typed {
             stations,
             signals,
             roads,
+            lanes,
+            avenues,
+            road_bridges,
+            road_tunnels,
             structures,
             towns,
             lines: self.lines_of(game, &renamed),
@@ -145,5 +166,7 @@ fn first_difference(one: &World, other: &World) -> Option<TilePos> {
         other.town_at(town.at).is_some_and(|it| it.name.trim() == town.name.trim())
     };
     let town = one.towns().iter().find(|town| !is_named(town));
+    let span = one.spans().find(|span| !other.spans_on(span.from).any(|it| it == *span));
+    let tile = tile.or(span.map(|span| span.from));
     tile.or(piece.map(|(_, piece)| piece.start.tile())).or(town.map(|town| town.at))
 }

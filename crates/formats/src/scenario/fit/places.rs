@@ -1,4 +1,4 @@
-//! The `roads`, `structures` and `towns` of a changed map.
+//! The `structures` and `towns` of a changed map.
 //!
 //! Towns grow round whatever is there, so each thing that gets an entry of its own may change them.
 //! They are built again until nothing is missing.
@@ -8,17 +8,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use ensen_world::generate::{TownPlan, palette};
 use ensen_world::{Builder, Edit, Structure, TilePos, Town, World};
 
-use super::roads::{Link, WAYS, can_link, has_link, links_of, roads_of};
+use super::roads::missing_links;
 use super::{Typed, cannot_say};
-use crate::scenario::places::{pave, raised_by, taken_by};
-use crate::scenario::{StructureSpec, TownSpec};
+use crate::scenario::places::{raised_by, taken_by};
+use crate::scenario::{Scenario, SpanSpec, StructureSpec, TownSpec};
 
 /// After so many, houses no longer wait for roads and landmarks.
 const PATIENT_ROUNDS: usize = 2;
 
 #[derive(Default)]
 pub(super) struct Places {
-    pub roads: Vec<Vec<TilePos>>,
+    pub roads: [Vec<Vec<TilePos>>; 3],
+    pub spans: [Vec<SpanSpec>; 2],
     pub structures: Vec<StructureSpec>,
     pub towns: Vec<TownSpec>,
 }
@@ -33,21 +34,17 @@ impl Typed {
         railway: &World,
         wanted: &World,
     ) -> Result<(World, Places), String> {
-        let (mut links, mut structures) = (BTreeSet::new(), BTreeMap::new());
+        let (mut links, mut structures) = (BTreeMap::new(), BTreeMap::new());
         let zoned = palette::buildings(wanted.catalogue()).concat();
         for round in 0.. {
             let (mut world, mut places) = (railway.clone(), Places::default());
             places.roads = self.pave_roads(&mut world, wanted, &links);
+            places.spans = self.build_spans(&mut world, wanted)?;
             places.structures = self.raise_structures(&mut world, wanted, structures.values())?;
             self.plant(&mut world);
             places.towns = self.found_towns(&mut world, wanted);
 
-            let unpaved = wanted.tiles_unlike(&world).flat_map(|at| WAYS.map(|side| (at, side)));
-            let unpaved: Vec<Link> = unpaved
-                .filter(|&it| {
-                    has_link(wanted, it) && !has_link(&world, it) && can_link(railway, it)
-                })
-                .collect();
+            let unpaved = missing_links(&world, wanted, railway);
             let chunks = wanted.chunks_unlike(&world);
             let standing = chunks.iter().flat_map(|&chunk| wanted.chunk(chunk).structures());
             let mut missing: Vec<Structure> =
@@ -63,39 +60,15 @@ impl Typed {
             links.extend(unpaved.iter().copied());
             structures.extend(missing.iter().map(|it| (it.at, *it)));
             if links.len() + structures.len() == before {
-                let first =
-                    missing.iter().map(|it| it.at).chain(unpaved.iter().map(|it| it.0)).next();
+                let first = missing
+                    .iter()
+                    .map(|it| it.at)
+                    .chain(unpaved.iter().map(|((at, _), _)| *at))
+                    .next();
                 return Err(cannot_say("road or building", first.unwrap_or_default()));
             }
         }
         unreachable!("each round adds one of a limited number of things")
-    }
-
-    fn pave_roads(
-        &self,
-        world: &mut World,
-        wanted: &World,
-        added: &BTreeSet<Link>,
-    ) -> Vec<Vec<TilePos>> {
-        let mut roads = Vec::new();
-        for (typed, made) in self.scenario.roads.iter().zip(&self.made.roads) {
-            let holds = |&link: &Link| has_link(wanted, link) && can_link(world, link);
-            if made.is_none() || links_of(typed).all(|link| holds(&link)) {
-                roads.push((typed.clone(), made.is_some()));
-            } else {
-                roads.extend(
-                    roads_of(&links_of(typed).filter(holds).collect())
-                        .into_iter()
-                        .map(|road| (road, true)),
-                );
-            }
-        }
-        roads.extend(roads_of(added).into_iter().map(|road| (road, true)));
-        roads
-            .into_iter()
-            .filter(|(road, is_built)| !is_built || pave(road, world).is_ok())
-            .map(|it| it.0)
-            .collect()
     }
 
     fn raise_structures<'a>(
@@ -131,7 +104,7 @@ impl Typed {
     }
 
     fn found_towns(&self, world: &mut World, wanted: &World) -> Vec<TownSpec> {
-        let (seed, mut towns) = (self.scenario.seed, Vec::new());
+        let (scenario, mut towns) = (&self.scenario, Vec::new());
         let typed = || self.scenario.towns.iter().zip(&self.made.towns);
         let last_at: BTreeMap<TilePos, usize> = typed()
             .enumerate()
@@ -143,15 +116,15 @@ impl Typed {
                 || name.as_deref() == typed.name.as_deref().map(str::trim);
             match made {
                 None => towns.push(typed.clone()),
-                Some(()) if is_kept => towns.extend(found(world, wanted, typed.clone(), seed)),
+                Some(()) if is_kept => towns.extend(found(world, wanted, typed.clone(), scenario)),
                 Some(()) => {
-                    towns.extend(found(world, wanted, TownSpec { name, ..typed.clone() }, seed))
+                    towns.extend(found(world, wanted, TownSpec { name, ..typed.clone() }, scenario))
                 }
             }
         }
         for town in wanted.towns().iter().filter(|town| !last_at.contains_key(&town.at)) {
-            let spec = as_brushed(world, wanted, town, seed);
-            towns.extend(found(world, wanted, spec, seed));
+            let spec = as_brushed(world, wanted, town, scenario);
+            towns.extend(found(world, wanted, spec, scenario));
         }
         towns
     }
@@ -181,26 +154,33 @@ fn tally(plan: &Edit, wanted: &World) -> (usize, usize) {
 }
 
 /// With the size of the Town brush that gives the most of it, or else as only a name.
-fn as_brushed(world: &World, wanted: &World, town: &Town, seed: u64) -> TownSpec {
+fn as_brushed(world: &World, wanted: &World, town: &Town, scenario: &Scenario) -> TownSpec {
     let named = TownSpec { name: Some(town.name.clone()), at: town.at, ..TownSpec::default() };
     let choices = (1..=TownPlan::WIDEST_BRUSH).filter_map(|size| {
-        let TownPlan { radius, density, .. } = TownPlan::brushed(String::new(), town.at, size);
+        let TownPlan { radius, density, generator, .. } =
+            TownPlan::brushed(String::new(), town.at, size);
         // The brush's seed is always 0.
         let spec = TownSpec {
             radius: Some(radius),
             density,
-            seed: (seed != 0).then_some(0),
+            seed: (scenario.seed != 0).then_some(0),
+            generator: (scenario.generator() != generator).then_some(generator),
             ..named.clone()
         };
-        let (right, wrong) = tally(&spec.plan(world, seed).ok()?, wanted);
+        let (right, wrong) = tally(&spec.plan(world, scenario).ok()?, wanted);
         Some((right.checked_sub(wrong).filter(|&lead| lead > 0)?, spec))
     });
     choices.max_by_key(|(lead, _)| *lead).map_or_else(|| named.clone(), |(_, spec)| spec)
 }
 
 /// Clears what is not wanted of it. One that is mostly gone becomes only a name, or nothing.
-fn found(world: &mut World, wanted: &World, mut spec: TownSpec, seed: u64) -> Option<TownSpec> {
-    let mut plan = spec.plan(world, seed).ok()?;
+fn found(
+    world: &mut World,
+    wanted: &World,
+    mut spec: TownSpec,
+    scenario: &Scenario,
+) -> Option<TownSpec> {
+    let mut plan = spec.plan(world, scenario).ok()?;
     let (right, wrong) = tally(&plan, wanted);
     if 3 * right < wrong {
         (spec, plan) = (

@@ -1,5 +1,6 @@
 //! Tiles as text. A *strip* is a word for each tile from some tile eastwards, in one *layer*.
 
+use ensen_world::road::{Road, RoadKind};
 use ensen_world::{
     CHUNK, Catalogue, Change, Cover, Direction, HEIGHTS, Height, MAX_RISE, Soil, Surface, Tile,
     TilePos, World,
@@ -14,6 +15,8 @@ pub(in crate::scenario) type Strip = (TilePos, String);
 
 const SOILS: [&str; 8] = ["grass", "meadow", "woodland", "heath", "dirt", "sand", "rock", "snow"];
 const SIDES: [char; 4] = ['e', 'n', 'w', 's'];
+/// By [`Direction`].
+const WAYS: [&str; 8] = ["e", "ne", "n", "nw", "w", "sw", "s", "se"];
 /// Changes are applied in batches of about this many tiles, to bound their memory.
 const BATCH: usize = 1 << 17;
 
@@ -41,6 +44,26 @@ fn corners<T: Copy>(
     }
 }
 
+fn road_word(Road { kind, links, verges, soil }: Road) -> String {
+    let [links, verges] = [links, verges].map(|bits| {
+        let ways = Direction::all().zip(WAYS).filter(|(way, _)| bits & way.bit() != 0);
+        ways.map(|(_, word)| word).collect::<Vec<_>>().join("+")
+    });
+    format!("{}:{links}:{verges}:{}", kind.name(), SOILS[soil as usize])
+}
+
+fn read_road(kind: RoadKind, word: &str) -> Option<Road> {
+    let [links, verges, soil] = word.split(':').collect::<Vec<_>>()[..] else { return None };
+    let bits = |ways: &str| {
+        let mut words = ways.split_terminator('+');
+        words.try_fold(0, |bits, word| Some(bits | 1 << WAYS.iter().position(|&way| way == word)?))
+    };
+    let soil = Soil::ALL[SOILS.iter().position(|&name| name == soil)?];
+    let road = Road { kind, links: bits(links)?, verges: bits(verges)?, soil };
+    let sides: u8 = Direction::SIDES.map(Direction::bit).iter().sum();
+    (road.verges & (sides | road.links) == 0).then_some(road)
+}
+
 impl Layer {
     pub const ALL: [Self; 4] = [Self::Heights, Self::Water, Self::Ground, Self::Trees];
 
@@ -66,6 +89,9 @@ impl Layer {
             (Self::Water, ..) => tile.water.to_string(),
             (Self::Ground, Surface::Natural(soils), _) => {
                 by_corner(soils.map(|soil| SOILS[soil as usize].to_owned()))
+            }
+            (Self::Ground, Surface::Road(road), _) if !tile.ground.is_square_street() => {
+                road_word(road)
             }
             (Self::Ground, Surface::Road(_), _) => {
                 let sides = Direction::SIDES
@@ -116,12 +142,22 @@ impl Layer {
             (Self::Ground, ("road", sides))
                 if sides.chars().all(|letter| SIDES.contains(&letter)) =>
             {
-                ground(Surface::Road(
-                    SIDES
-                        .iter()
-                        .rev()
-                        .fold(0, |links, &letter| links << 1 | u8::from(sides.contains(letter))),
-                ))
+                let ways = Direction::SIDES
+                    .into_iter()
+                    .zip(SIDES)
+                    .filter(|&(_, letter)| sides.contains(letter));
+                let links = ways.map(|(side, _)| side.bit()).sum();
+                ground(Surface::Road(Road { links, ..Road::new(RoadKind::Street, Soil::Grass) }))
+            }
+            (Self::Ground, (name, rest))
+                if let Some(kind) = RoadKind::ALL.into_iter().find(|it| it.name() == name) =>
+            {
+                let wrong = || {
+                    format!(
+                        "{word:?} is not a road's links, verges and soil, like \"lane:w+ne::grass\""
+                    )
+                };
+                ground(Surface::Road(read_road(kind, rest).ok_or_else(wrong)?))
             }
             (Self::Ground, ("field", crop @ ("0" | "1" | "2" | "3"))) => {
                 ground(Surface::Field(crop.as_bytes()[0] - b'0'))

@@ -46,11 +46,12 @@ impl Reach<'_> {
     }
 }
 
-/// By a building, a road, or track in the open.
+/// By a building, a road or its span, or track in the open.
 pub(super) fn is_taken(world: &World, at: TilePos) -> bool {
     let network = world.network();
     world.tile(at).is_some_and(|tile| tile.cover == Cover::BUILT || tile.ground.is_road())
         || network.on_tile(at).iter().any(|&id| network[id].bed != Bed::Tunnel)
+        || world.spans_on(at).next().is_some()
 }
 
 pub(super) fn apply(world: &mut World, changes: Vec<Change>) {

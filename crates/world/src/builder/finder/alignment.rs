@@ -1,5 +1,6 @@
 //! The course of new track as seen from above: as straight as can be, on the widest curves.
 
+use crate::road::{Deck, ROAD_HEADROOM};
 use glam::IVec2;
 use pathfinding::directed::astar::astar;
 
@@ -180,8 +181,17 @@ fn toll(
     } else if tile.cover == Cover::BUILT {
         return None;
     } else if tile.ground.is_road() && level - tile.top() < 2 {
-        let is_across = is_square && tile.ground.with_road(start.heading) != tile.ground;
+        let is_across = is_square
+            && tile
+                .ground
+                .road()
+                .is_some_and(|road| !road.leads(start.heading) && road.is_square());
         return Some(if is_across { TILE / 2 } else { OBSTACLE });
+    }
+    let is_low =
+        |(deck, _): (Deck, _)| deck.low() - level < HEADROOM && level - deck.high() < ROAD_HEADROOM;
+    if world.decks_on(at).any(is_low) {
+        return Some(OBSTACLE);
     }
     let network = world.network();
     let others = network.on_tile(at).iter().map(|&id| &network[id]);
