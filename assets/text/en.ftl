@@ -194,6 +194,7 @@ refused-train-near = { $train } is on this track, or too near to stop
 refused-station-in-use = { $line } still calls at { $station }
 refused-too-dear = That costs { $short } more than you have. The bank is in Company
 refused-not-standing = The train must be standing on the track
+refused-coupled = A train cannot turn back while it runs with another
 refused-nothing = There is nothing to change
 refused-outdated = Things have changed since then
 no-platform = { $station } has no platform { $tiles } tiles long for these trains

@@ -194,6 +194,7 @@ refused-train-near = { $train }がこの線路上にいるか、近すぎて止�
 refused-station-in-use = { $station }はまだ{ $line }の停車駅です
 refused-too-dear = 資金が{ $short }足りません。「会社」の銀行で借りられます
 refused-not-standing = 列車が線路上で停止している必要があります
+refused-coupled = 併結中の列車は折り返せません
 refused-nothing = 変更するものがありません
 refused-outdated = その後に状況が変わっています
 no-platform = { $station }には、この編成に必要な長さ{ $tiles }マスのホームがありません

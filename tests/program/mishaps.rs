@@ -91,6 +91,8 @@ fn however_the_game_is_ended_its_unsaved_work_is_rescued() {
         let mut desktop = Desktop::play(&folder, "flat.ron --paused");
         desktop.key("t");
         desktop.drag(tile(26, 30), tile(36, 30), 1);
+        // It can be clicked once the track is built.
+        desktop.find("Undo");
         end(&desktop);
         assert!(!wait_for(name, || desktop.ending()).success());
         std::fs::copy(folder.path("data/ensen/saves/Rescue 1.ensen"), folder.path("rescue.ensen"))

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use ensen_planning::Schedule;
-use ensen_sim::{ClockTime, Game};
+use ensen_sim::{ClockTime, Game, Stop};
 use ensen_world::StationId;
 
 use crate::diagram::day_of;
@@ -64,10 +64,10 @@ pub fn write_station_sheet(path: &Path, game: &Game, station: StationId) -> Resu
         let Some((service, Ok(route))) = game.rail().service(id).map(|it| (it, &it.route)) else {
             continue;
         };
-        for call in (0..line.call_count()).filter(|&call| line.call(call).station == station) {
+        let is_here = |stop: &Stop| stop.station == station && !stop.is_wait_only;
+        for call in (0..line.call_count()).filter(|&call| is_here(line.call(call))) {
             let after = service.offsets[call];
-            let starts =
-                line.starts_after(day.start - after - 1).filter(|_| !line.call(call).is_wait_only);
+            let starts = line.starts_after(day.start - after - 1);
             departures.extend(
                 starts.map(|start| start + after).take_while(|time| day.contains(time)).map(
                     |time| {

@@ -171,7 +171,19 @@ impl Drive<'_> {
 
 impl Passage {
     pub fn of(game: &Game, line: LineId) -> Option<Self> {
-        Self::through(game, line, |_| None)
+        let (mut passage, service) =
+            (Self::through(game, line, |_| None)?, game.rail().service(line)?);
+        // While it is coupled, it goes as its host does.
+        if let Some((coupling, host)) = service.coupled().zip(service.line.coupled_to) {
+            let host = Self::through(game, host, |_| None)?;
+            for (call, timings) in passage.timings.iter_mut().enumerate() {
+                coupling
+                    .host_call(call)
+                    .into_iter()
+                    .for_each(|theirs| timings.clone_from(&host.timings[theirs]));
+            }
+        }
+        Some(passage)
     }
 
     /// `berth` gives the last way of the one to take at a call, if that is not the usual one. A

@@ -1,17 +1,21 @@
 //! Ready-made patterns and portions of a line, each as the commands that set it up.
 
+use std::cmp::Reverse;
+
 use ensen_sim::{
-    Actor, ClockTime, Command, CommandError, Days, Game, Line, LineId, Service, Single, Stop,
+    Actor, ClockTime, Command, CommandError, DAY, Days, Game, Line, LineId, Service, Single, Stop,
     Timetable, TripId,
 };
 use ensen_world::StationId;
 
 use crate::loops::add_wait;
-use crate::{Duties, Loop, Survey, defaults};
+use crate::{ConflictKind, Duties, Loop, Survey, defaults};
 
 /// A portion's stop at a junction is lengthened by so much train time, at most so often.
 const WIDENING_SECONDS: f64 = 5.0;
 const MOST_WIDENINGS: usize = 16;
+/// So many starting minutes are tried for a new pattern.
+const MOST_GAPS: usize = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Addition {
@@ -65,6 +69,49 @@ impl Trial {
     fn service(&self, id: LineId) -> Result<&Service, CommandError> {
         let service = self.game.rail().service(id).ok_or(CommandError::Outdated)?;
         service.route.as_ref().map(|_| service).map_err(|error| CommandError::Route(*error))
+    }
+
+    /// Gives the cars for a portion. A host that fills its platforms gives up half of its own.
+    fn make_room_for(&mut self, host: LineId, portion: &Line) -> Result<u8, CommandError> {
+        let spare = |trial: &Self| cars_to_spare(&trial.game, &trial.service(host)?.line, portion);
+        spare(self).or_else(|_| {
+            self.change(host, |line| line.formation.cars = line.formation.cars.div_ceil(2))?;
+            spare(self)
+        })
+    }
+
+    /// Moves a pattern to the minute with the fewest conflicts, and of those the farthest from the
+    /// other trains that start where it does.
+    fn find_gap(&mut self, id: LineId) -> Result<(), CommandError> {
+        let line = self.service(id)?.line.clone();
+        let (Some(mut survey), Some(timetable), Some(first)) =
+            (Survey::along(&self.game, id), &line.timetable, line.next_start(DAY + 11 * 3600))
+        else {
+            return Ok(());
+        };
+        let every = i64::from(timetable.shortest_gap().unwrap_or(60).min(120));
+        let span = first..first + 120 * every + self.service(id)?.round_time();
+        let neighbours = survey.schedules().filter(|(other, it)| {
+            *other != id && it.line.stops[0].station == line.stops[0].station
+        });
+        let others: Vec<_> =
+            neighbours.flat_map(|(_, it)| it.starts(&(first - 60 * every..span.end))).collect();
+        let moved = |minutes| {
+            let mut line = line.clone();
+            line.timetable.iter_mut().for_each(|it| it.shift(minutes));
+            line
+        };
+        let best =
+            (0..every).step_by((every as usize).div_ceil(MOST_GAPS)).min_by_key(|&minutes| {
+                survey.retime(id, moved(minutes));
+                let conflicts = survey
+                    .conflicts(span.clone())
+                    .into_iter()
+                    .filter(|it| it.kind != ConflictKind::TurnRound);
+                let apart = others.iter().map(|other| other.abs_diff(first + 60 * minutes)).min();
+                (conflicts.count(), Reverse(apart))
+            });
+        self.apply(Command::SetLine(id, Some(moved(best.unwrap_or(0)))))
     }
 
     /// Keeps a portion far enough from its host where they split and join, and has the host wait for it.
@@ -129,11 +176,22 @@ impl Addition {
             line.timetable =
                 line.timetable.clone().or_else(|| Some(defaults::timetable(line, Some(round))))
         })?;
-        let added = self.line(&trial, id, name)?;
+        let mut added = self.line(&trial, id, name)?;
         if self == Self::WayBack {
-            trial.change(id, |line| line.is_one_way = true)?;
+            trial.change(id, |line| {
+                line.is_one_way = true;
+                line.stops
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|end| (end.dwell, end.leaves) = (None, [None; 2]));
+            })?;
+        } else if added.coupled_to.is_some() {
+            added.formation.cars = trial.make_room_for(id, &added)?;
         }
         trial.apply(Command::SetLine(new, Some(added)))?;
+        if matches!(self, Self::ShortWorking(_) | Self::Rapid | Self::Through(_)) {
+            trial.find_gap(new)?;
+        }
         trial.fit_portion(new)?;
         for line in [id, new] {
             let (head, needed) = trial.trains_needed(line);
@@ -146,14 +204,11 @@ impl Addition {
         let (game, service) = (&trial.game, trial.service(id)?);
         let (line, mut timetable) =
             (&service.line, service.line.timetable.clone().unwrap_or_default());
-        let (mut stops, every): (Vec<Stop>, _) = (
-            line.stops.iter().map(plain).collect(),
-            timetable.periods.first().map_or(20, |it| it.every),
-        );
+        let mut stops: Vec<Stop> = line.stops.iter().map(plain).collect();
         let through = |other| {
             game.line(other).and_then(|it| stops_through(line, it)).ok_or(CommandError::Nothing)
         };
-        let minutes_to = |call: usize| (service.offsets[call] + 59) / 60;
+
         match self {
             Self::ShortWorking(last) => stops.truncate(last + 1),
             Self::Rapid => {
@@ -179,8 +234,17 @@ impl Addition {
                 };
             }
             Self::WayBack => {
+                // It keeps the times and the platforms that the line had on its way back.
+                let (turn, minutes) =
+                    (line.legs_out(), (service.offsets[line.legs_out()] + 59) / 60);
                 stops.reverse();
-                timetable.shift(minutes_to(line.legs_out()) + 1);
+                for (call, stop) in (turn..).zip(&mut stops) {
+                    stop.platforms = line.platforms(call).to_vec();
+                    if call > turn && call < line.call_count() {
+                        stop.leaves[0] = Some((service.offsets[call] - 60 * minutes).max(0) as u32);
+                    }
+                }
+                timetable.shift(minutes);
             }
             Self::Through(other) | Self::Portion(other) => stops = through(other)?,
             Self::PeakCars => {
@@ -188,11 +252,9 @@ impl Addition {
                     (line.stops.clone(), timetable.within(&defaults::peak_hours(), 0))
             }
         }
-        if matches!(self, Self::ShortWorking(_) | Self::Rapid | Self::Through(_)) {
-            timetable.shift(i64::from(every / 2));
-        }
+
         let is_portion = matches!(self, Self::PeakCars | Self::Portion(_));
-        let mut added = Line {
+        Ok(Line {
             timetable: Some(timetable),
             is_circular: line.is_circular && matches!(self, Self::Rapid | Self::PeakCars),
             is_one_way: matches!(self, Self::EarlyTrain(_) | Self::WayBack) || line.is_one_way,
@@ -201,11 +263,7 @@ impl Addition {
             surcharge: line.surcharge,
             trains: 0,
             ..Line::new(name, Line::colour_for(game.next_line()), stops, line.formation)
-        };
-        if is_portion {
-            added.formation.cars = cars_to_spare(game, line, &added)?;
-        }
-        Ok(added)
+        })
     }
 }
 
@@ -273,8 +331,14 @@ pub fn change_with_portions(game: &Game, id: LineId, new: Line) -> Vec<Command> 
     let portions = game.rail().portions_of(id).filter_map(|portion| {
         let (mut line, (timetable, old)) = (game.line(portion)?.clone(), times.as_ref()?);
         let own = line.timetable.take()?;
-        line.timetable =
-            Some(if own == **old { timetable.clone() } else { timetable.within(&own, 0) });
+        // Each of its trips goes with the one that is now nearest.
+        let gap =
+            [timetable, old].into_iter().filter_map(Timetable::shortest_gap).min().unwrap_or(60);
+        line.timetable = Some(if own == **old {
+            timetable.clone()
+        } else {
+            timetable.within(&own, i64::from(gap - 1) / 2)
+        });
         Some(Command::SetLine(portion, Some(line)))
             .filter(|it| game.prepare(Actor::Editor, it).is_ok())
     });

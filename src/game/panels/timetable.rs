@@ -106,8 +106,12 @@ pub fn for_one_day(ui: &mut Ui, panel: &PanelContext, line: &mut Line) {
         return;
     }
     let cancelled = line.cancelled.iter().copied().filter(|&start| start > now);
-    let starts: BTreeSet<ClockTime> =
-        line.starts_after(now).take(NEXT_TRIPS).chain(cancelled).collect();
+    let starts: BTreeSet<ClockTime> = line
+        .starts_after(now)
+        .take_while(|&start| start <= now + ensen_sim::DAY)
+        .take(NEXT_TRIPS)
+        .chain(cancelled)
+        .collect();
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.label(texts.say("timetable-next"));

@@ -123,6 +123,7 @@ impl Texts {
             CommandError::NoCredit => self.say("refused-no-credit"),
             CommandError::EditorOnly => self.say("refused-editor-only"),
             CommandError::NotStanding => self.say("refused-not-standing"),
+            CommandError::Coupled => self.say("refused-coupled"),
             CommandError::Nothing => self.say("refused-nothing"),
             CommandError::Outdated => self.say("refused-outdated"),
         }

@@ -26,7 +26,16 @@ pub fn explanation(
     let name = |link: &Setback| {
         link.trip.zip(journal.line_of(link.train)).map_or_else(
             || texts.train_name(game, link.train),
-            |(start, line)| texts.trip(game, TripId { line, start }),
+            |(start, head)| {
+                let runs_then = |&id: &_| game.line(id).is_some_and(|it| it.has_start(start));
+                texts.trip(
+                    game,
+                    TripId {
+                        line: game.rail().family(head).find(runs_then).unwrap_or(head),
+                        start,
+                    },
+                )
+            },
         )
     };
     for (index, link) in chain.iter().enumerate() {
@@ -93,8 +102,13 @@ pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
                 }
                 ui.weak(texts.say("delays-places"));
                 ui.end_row();
-                for (station, seconds) in
-                    journal.black_spots().into_iter().filter(|spot| spot.1 >= 60).take(MOST_PLACES)
+                let stops = bench.survey.schedules().flat_map(|(_, it)| &it.line.stops);
+                let is_near = |station| stops.clone().any(|stop| stop.station == station);
+                for (station, seconds) in journal
+                    .black_spots()
+                    .into_iter()
+                    .filter(|spot| spot.1 >= 60 && is_near(spot.0))
+                    .take(MOST_PLACES)
                 {
                     if ui.link(game.world().station_name(station)).clicked() {
                         game.world()

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy::tasks::Task;
 use bevy_egui::egui::{LayerId, Ui};
 use ensen_planning::{Answer, Remedy, Solution, Wish, Work, defaults};
-use ensen_sim::{Command, Line, LineId, TimeOfDay};
+use ensen_sim::{Command, Line, LineId, TimeOfDay, Timetable};
 
 use super::Bench;
 use crate::game::platform::tasks;
@@ -93,20 +93,22 @@ impl Solver {
 
     fn wish(&mut self, ui: &mut Ui, bench: &Bench) -> Wish {
         let mut intervals = BTreeMap::new();
+        let is_new = self.rows.is_empty();
+        ui.checkbox(&mut self.is_thinned, bench.texts.say("solver-off-peak"));
         for (id, schedule) in
             bench.survey.schedules().filter(|(_, it)| it.line.coupled_to.is_none())
         {
             let line = &schedule.line;
-            let timed = line
-                .timetable
-                .as_ref()
-                .and_then(|timetable| timetable.periods.first())
-                .map(|period| period.every);
-
+            let timed = line.timetable.as_ref().and_then(Timetable::shortest_gap);
+            let all_day = line.timetable.iter().find_map(|it| it.periods.first());
+            self.is_thinned |=
+                is_new && timed.zip(all_day).is_some_and(|(peak, it)| 2 * peak == it.every);
+            // A train or two a day are worked around, unless the player asks for more.
+            let is_regular = line.timetable.is_none() || all_day.is_some();
             let usual = timed
                 .unwrap_or(defaults::interval(line, Some(schedule.round_time())))
                 .min(Wish::LONGEST_INTERVAL);
-            let (is_wished, minutes) = self.rows.entry(id).or_insert((true, usual));
+            let (is_wished, minutes) = self.rows.entry(id).or_insert((is_regular, usual));
             ui.horizontal(|ui| {
                 ui.weak(bench.texts.say("solver-every"));
                 stepper(ui, minutes, 1..=Wish::LONGEST_INTERVAL, if *minutes < 10 { 1 } else { 5 });
@@ -116,7 +118,6 @@ impl Solver {
             });
             intervals.extend(is_wished.then_some((id, *minutes)));
         }
-        ui.checkbox(&mut self.is_thinned, bench.texts.say("solver-off-peak"));
         Wish {
             intervals,
             first: self.hours[0],

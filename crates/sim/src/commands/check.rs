@@ -55,11 +55,10 @@ impl Game {
             &Effect::Withdraw(id) => self.own_vehicle(actor, id)?.place.is_some().ok_or(Nothing)?,
             &Effect::Reverse(id) => {
                 let vehicle = self.own_vehicle(actor, id)?;
-                let is_sharing = matches!(vehicle.tie, Some(Tie::Hosts(_) | Tie::Visits(_)));
+                vehicle.tie.is_none().ok_or(CommandError::Coupled)?;
                 vehicle
                     .place
                     .as_ref()
-                    .filter(|_| !is_sharing)
                     .is_some_and(|run| run.motion.speed == 0.0)
                     .ok_or(CommandError::NotStanding)?;
             }

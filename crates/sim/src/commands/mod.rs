@@ -94,6 +94,8 @@ pub enum CommandError {
     NotYours,
     #[error("the train must be standing on the track")]
     NotStanding,
+    #[error("a train cannot turn back while it runs with another")]
+    Coupled,
     #[error("there is nothing to change")]
     Nothing,
     #[error("things have changed since then")]

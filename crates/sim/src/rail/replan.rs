@@ -1,9 +1,10 @@
 //! How lines and trains adapt when the track or a line has changed. Only those near a change do.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use ensen_world::set_slot;
 use ensen_world::track::{Node, PieceId};
+use ensen_world::{World, set_slot};
 use serde::{Deserialize, Serialize};
 
 use super::{Dispatcher, RailView, Railway, Service};
@@ -11,6 +12,7 @@ use crate::clock::ClockTime;
 use crate::dynamics::HAIR_M;
 use crate::fleet::Tie;
 use crate::ids::LineId;
+use crate::service::Lines;
 use crate::track::{Leg, Route, RouteError, TrackUsage};
 
 /// New track is followed for this many pieces, to find the lines that it could serve.
@@ -26,6 +28,22 @@ pub(crate) enum Disturbance {
     Track(Box<Pieces>),
     /// The clock's rate, or the scenario's rules for track.
     Rules,
+}
+
+/// The usual legs of one-way lines that are yet to be planned. Without them, the first line would
+/// take the platforms of its way back as spares.
+struct Stakes(BTreeMap<LineId, Vec<Arc<Leg>>>);
+
+impl Stakes {
+    fn of(ids: &[LineId], (lines, world): (&Lines, &World), usage: &mut TrackUsage) -> Self {
+        let one_way =
+            ids.iter().filter_map(|&id| Some((id, lines.get(id).filter(|it| it.is_one_way)?)));
+        Self(one_way.map(|line| (line.0, Route::stake_out(line, world, usage))).collect())
+    }
+
+    fn lift(&mut self, id: LineId, usage: &mut TrackUsage) {
+        self.0.remove(&id).into_iter().flatten().for_each(|leg| usage.remove_use(id, &leg.ways));
+    }
 }
 
 impl Dispatcher<'_> {
@@ -66,7 +84,9 @@ impl Dispatcher<'_> {
                 service.leave(line, &mut self.railway.usage);
             }
         }
+        let mut stakes = Stakes::of(&lines, (self.lines, self.world), &mut self.railway.usage);
         for line in lines {
+            stakes.lift(line, &mut self.railway.usage);
             self.replan(
                 line,
                 orphans.iter().filter(|(id, _)| *id == line).map(|(_, start)| *start),
@@ -127,11 +147,19 @@ impl RailView<'_> {
         lines
     }
 
-    /// With their hosts and portions, which are planned together. Hosts come first.
+    /// With their hosts, portions and one-way patterns, which are planned together. Hosts come first.
     fn with_partners(&self, mut lines: BTreeSet<LineId>) -> Vec<LineId> {
         let host = |id: LineId| self.lines.get(id)?.coupled_to;
         lines.extend(
             lines.clone().into_iter().filter_map(host).filter(|&it| self.lines.get(it).is_some()),
+        );
+        let is_one_way = |id: &LineId| self.lines.get(*id).is_some_and(|it| it.is_one_way);
+        lines.extend(
+            lines
+                .clone()
+                .into_iter()
+                .filter(is_one_way)
+                .flat_map(|id| self.family(id).filter(is_one_way)),
         );
         lines.extend(lines.clone().into_iter().flat_map(|id| self.portions_of(id)));
         let mut lines = Vec::from_iter(lines);
@@ -149,7 +177,9 @@ impl RailView<'_> {
             old.leave(id, &mut usage);
         }
         let mut services = BTreeMap::new();
+        let mut stakes = Stakes::of(&relations, (self.lines, self.world), &mut usage);
         for (id, line) in relations.into_iter().filter_map(|id| Some((id, self.lines.get(id)?))) {
+            stakes.lift(id, &mut usage);
             let host = line.coupled_to.and_then(|host| services.get(&host));
             let service =
                 Service::plan((id, line), (self.lines, host), (self.world, self.clock), &mut usage);

@@ -31,6 +31,7 @@ impl Period {
         let ([first, last], [from, until], every) =
             (self.minutes(), window.minutes(), i64::from(self.every.max(1)));
         let first = first + ((from - minutes - first).max(0) + every - 1) / every * every;
+        let until = until - (until - from) % i64::from(window.every.max(1));
         let last = last.min(until + minutes);
         (first <= last).then(|| Self { days, ..self }.spanning([first, last]))
     }

@@ -74,6 +74,12 @@ impl Timetable {
         self.all_periods().filter_map(next_in).min()
     }
 
+    /// In minutes, between two departures on a weekday.
+    pub fn shortest_gap(&self) -> Option<u16> {
+        let starts: Vec<_> = self.after(DAY - 1).take_while(|&start| start < 2 * DAY).collect();
+        starts.array_windows().map(|[first, next]| ((next - first) / 60) as u16).min()
+    }
+
     pub fn after(&self, time: ClockTime) -> impl Iterator<Item = ClockTime> + Clone {
         std::iter::successors(self.next_after(time), |&last| self.next_after(last))
     }

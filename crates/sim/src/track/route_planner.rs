@@ -72,6 +72,16 @@ impl Route {
         })
     }
 
+    /// Enters only the usual legs of a line in the usage, and gives them.
+    pub(crate) fn stake_out(
+        (id, line): (LineId, &Line),
+        world: &World,
+        usage: &mut TrackUsage,
+    ) -> Vec<Arc<Leg>> {
+        let round = Planner::new(line, &[], world, usage).map_or_default(|it| it.round(id, usage));
+        round.into_iter().map(|(_, leg)| leg).collect()
+    }
+
     /// Whether a line could run at all.
     pub(crate) fn check(line: &Line, world: &World, usage: &TrackUsage) -> Result<(), RouteError> {
         Planner::new(line, &[], world, usage).map(drop)

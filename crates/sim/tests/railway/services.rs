@@ -1,7 +1,7 @@
 //! Patterns of a line, the times of its calls, and the trains that they take.
 
 use ensen_planning::services::{self, Addition};
-use ensen_planning::{Duties, Loop, Turn, Warning, warnings};
+use ensen_planning::{Answer, Duties, Loop, Turn, Warning, warnings};
 use ensen_sim::{Actor, Command, CommandError, DAY, Event, Game, History, Line, LineError, LineId};
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::{RngExt, SeedableRng};
@@ -301,4 +301,62 @@ fn a_line_that_cannot_turn_back_is_told_where_it_needs_a_crossover() {
     game.build(ensen_world::Order::Lift(far)).unwrap();
     let error = game.line_with(&["A", "Middle"], 1, |_| {}).unwrap_err();
     assert_eq!(error, CommandError::Route(ensen_sim::RouteError::NoCrossover { station: middle }));
+}
+
+#[test]
+fn a_way_back_on_a_single_line_keeps_to_its_own_side_of_the_loop_and_its_times() {
+    let mut game = crate::workbench::railway(10, false, &[(4, 1), (76, 2), (147, 1)], &[0, 1, 2]);
+    let Answer::Solved(solution) = crate::workbench::wish(&[20]).solve(&game) else {
+        panic!("unsolved")
+    };
+    crate::workbench::adopt(&mut game, solution);
+    let back = add(&mut game, Addition::WayBack);
+    game.adapt();
+    let platforms = [MAIN, back].map(|id| {
+        game.rail()
+            .route(id)
+            .unwrap()
+            .unwrap()
+            .berths(1)
+            .iter()
+            .map(|leg| leg.platform)
+            .collect::<Vec<_>>()
+    });
+    assert!(platforms[0].iter().all(|it| !platforms[1].contains(it)), "{platforms:?}");
+    keeps_its_timetables(&mut game, 5);
+}
+
+#[test]
+fn patterns_that_are_added_one_after_another_leave_at_different_times() {
+    let mut game = main_line(0.0);
+    let ids = [MAIN, add(&mut game, Addition::Rapid), add(&mut game, Addition::Through(LineId(1)))];
+    let mut starts = ids.map(|id| game.line(id).unwrap().next_start(12 * 3600).unwrap());
+    starts.sort_unstable();
+    assert!(starts.array_windows().all(|[first, next]| next - first >= 120), "{starts:?}");
+}
+
+#[test]
+fn cars_for_the_peak_keep_their_trips_when_the_host_is_moved_back_and_forth() {
+    let mut game = main_line(0.0);
+    change(&mut game, MAIN, |line| line.formation.cars = 4);
+    let id = add(&mut game, Addition::PeakCars);
+    let trips =
+        |game: &Game| game.line(id).unwrap().starts_after(0).take_while(|&it| it < DAY).count();
+    let before = trips(&game);
+    for minutes in [-11, 7, 13, -9] {
+        let mut line = game.line(MAIN).unwrap().clone();
+        line.timetable.as_mut().unwrap().shift(minutes);
+        let commands = services::change_with_portions(&game, MAIN, line);
+        History::default().apply_all(&mut game, Actor::PLAYER, &commands).unwrap();
+        assert_eq!(trips(&game), before, "{minutes}");
+    }
+}
+
+#[test]
+fn a_stations_sheet_leaves_out_trains_that_only_wait_there() {
+    let (mut game, folder) = (main_line(0.0), tempfile::tempdir().unwrap());
+    change(&mut game, MAIN, |line| line.stops[1].is_wait_only = true);
+    let path = folder.path().join("b.csv");
+    ensen_formats::write_station_sheet(&path, &game, game.id("B")).unwrap();
+    assert_eq!(std::fs::read_to_string(path).unwrap().lines().count(), 1);
 }
