@@ -10,7 +10,7 @@ use ensen_formats::{Opened, SavedCamera};
 use ensen_sim::{DAY, Game, Motors, TICK_SECONDS};
 use ensen_view::looks::Art;
 use ensen_view::{Camera, Rotation, Scene};
-use ensen_world::{Car, Crowd, Gate, Motor, Signal};
+use ensen_world::{Car, Crowd, Fixture, Gate, Motor, Signal};
 use glam::IVec2;
 
 pub struct Stage {
@@ -50,6 +50,7 @@ pub struct Traffic {
     crowds: Vec<Crowd>,
     gates: Vec<Gate>,
     motors: Vec<Motor>,
+    fixtures: Vec<Fixture>,
     drivers: Motors,
     seconds: f64,
 }
@@ -78,7 +79,8 @@ impl Traffic {
         let mut drivers = std::mem::take(&mut self.drivers);
         game.move_motors(&mut drivers, chunks.into_iter().flatten());
         let (cars, motors) = (game.rail().cars(area, share), drivers.within(area, share).collect());
-        *self = Self { cars, signals, crowds, gates, motors, drivers, seconds };
+        let fixtures = game.passengers().fixtures(area);
+        *self = Self { fixtures, cars, signals, crowds, gates, motors, drivers, seconds };
     }
 
     pub fn scene<'a>(&'a self, game: &'a Game) -> Scene<'a> {
@@ -88,6 +90,7 @@ impl Traffic {
             crowds: &self.crowds,
             gates: &self.gates,
             motors: &self.motors,
+            fixtures: &self.fixtures,
             seconds: self.seconds,
             ..Scene::of(game.world())
         }

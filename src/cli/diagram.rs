@@ -1,12 +1,12 @@
-//! `ensen diagram` and `ensen timetable`.
+//! `ensen diagram`, `ensen route-map` and `ensen timetable`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::Args;
 use ensen_content::Content;
-use ensen_formats::{open, write_diagram, write_line_sheet, write_station_sheet};
-use ensen_planning::{Forecast, Journal, Survey};
+use ensen_formats::{open, write_diagram, write_line_sheet, write_route_map, write_station_sheet};
+use ensen_planning::{Forecast, Journal, RouteMap, Survey};
 use ensen_sim::{DAY, Game, LineId};
 use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::{Value, json};
@@ -45,6 +45,14 @@ fn survey(game: &Game, name: Option<&str>) -> anyhow::Result<(LineId, Survey)> {
         Survey::along(game, id)
             .with_context(|| format!("{:?} has no track to run on", line.name))?,
     ))
+}
+
+pub fn route_map(file: &Path, output: &Path, content: &Content) -> anyhow::Result<Value> {
+    let game = open(file, &content.catalogue)?.game;
+    let map = RouteMap::of(&game.adapted());
+    anyhow::ensure!(!map.stations.is_empty(), "the file has no lines that can run");
+    write_route_map(output, &game, &map)?;
+    Ok(json!({ "stations": map.stations.len() }))
 }
 
 fn run_a_day(game: Game) -> Option<Forecast> {

@@ -81,6 +81,12 @@ enum Command {
     Diagram(diagram::Diagram),
     /// Write a line's or a station's timetable for a spreadsheet
     Timetable(diagram::Sheet),
+    /// Draw all the lines as a route map
+    RouteMap {
+        file: PathBuf,
+        #[arg(short, long, value_name = "SVG")]
+        output: PathBuf,
+    },
     /// Time the drawing of frames
     Bench(bench::Bench),
     /// Draw a model from four sides, by day and by night
@@ -185,6 +191,7 @@ impl Cli {
             Command::Simulate(simulate) => simulate.run(&content()?),
             Command::RunningTime { file } => simulate::running_time(&file),
             Command::Diagram(diagram) => diagram.run(&content()?),
+            Command::RouteMap { file, output } => diagram::route_map(&file, &output, &content()?),
             Command::Timetable(sheet) => sheet.run(&content()?),
             Command::Bench(bench) => bench.run(&content()?),
             Command::Model(sheet) => sheet.run(),

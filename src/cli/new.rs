@@ -66,7 +66,7 @@ pub struct New {
     /// For the loops preset [default: 1000]
     #[arg(long, value_name = "N")]
     trains: Option<u32>,
-    /// 1 has towns on a grid, with no roads between them [default: 1 for mountains, else 2]
+    /// 1 has towns on a grid, with no roads between them [default: 2 for plains, hills, coast and islands]
     #[arg(long, value_name = "N", conflicts_with = "heightmap", value_parser = clap::value_parser!(u32).range(1..=TownPlan::GENERATOR.into()))]
     generator: Option<u32>,
 }
@@ -78,6 +78,15 @@ impl New {
             clap::Error::raw(
                 clap::error::ErrorKind::ArgumentConflict,
                 "--trains needs --preset loops\n",
+            )
+            .exit();
+        }
+        if self.generator == Some(2)
+            && matches!(self.preset, Preset::Flat | Preset::City | Preset::Loops)
+        {
+            clap::Error::raw(
+                clap::error::ErrorKind::ArgumentConflict,
+                "flat, city and loops have only generator 1\n",
             )
             .exit();
         }

@@ -19,10 +19,10 @@ const DAY_BEGINS: ClockTime = 4 * HOUR;
 const PAGE_WIDTH: f64 = 1191.0;
 const MARGIN: f64 = 36.0;
 const NAMES: f64 = 130.0;
-const INK: &str = "#1c2533";
+pub(crate) const INK: &str = "#1c2533";
 
 /// XML has no way to write most control characters.
-fn text(words: &str, [x, y]: [f64; 2], size: f64) -> Text {
+pub(crate) fn text(words: &str, [x, y]: [f64; 2], size: f64) -> Text {
     let words = words
         .replace(|letter: char| letter.is_control() || "\u{fffe}\u{ffff}".contains(letter), " ");
     Text::new(words).set("x", x as f32).set("y", y as f32).set("font-size", size)
@@ -39,7 +39,7 @@ fn strokes(ends: impl Iterator<Item = [[f64; 2]; 2]>, colour: &str, width: f64) 
         .set("stroke-linecap", "round")
 }
 
-fn rectangle([x, y]: [f64; 2], [width, height]: [f64; 2]) -> Rectangle {
+pub(crate) fn rectangle([x, y]: [f64; 2], [width, height]: [f64; 2]) -> Rectangle {
     Rectangle::new()
         .set("x", x as f32)
         .set("y", y as f32)
@@ -47,7 +47,7 @@ fn rectangle([x, y]: [f64; 2], [width, height]: [f64; 2]) -> Rectangle {
         .set("height", height as f32)
 }
 
-fn hex([red, green, blue]: [u8; 3]) -> String {
+pub(crate) fn hex([red, green, blue]: [u8; 3]) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 

@@ -35,7 +35,7 @@ impl Corridor {
     pub(super) fn of(game: &Game, schedule: &Schedule) -> Self {
         let (line, route, outward) = (&schedule.line, &schedule.route, schedule.line.legs_out());
         let legs = (1..=outward).map(|call| &route.legs[call % route.legs.len()][0]);
-        let mut metres = route.berths(0)[0].berth_metres() / 2.0;
+        let mut metres = route.berths(0)[0].berth_metres / 2.0;
         let mut platforms = vec![(line.stops[0].station, -metres..metres)];
         // No leg runs back along the platform that a train turns at.
         let is_narrow = |station| game.world().network().platforms(station).len() == 1;

@@ -7,15 +7,13 @@ pub const FIRST_TRAIN: TimeOfDay = TimeOfDay(5 * 60 + 30);
 pub const LAST_TRAIN: TimeOfDay = TimeOfDay(23 * 60 + 30);
 /// In hours. When commuters go out, and when they come home.
 const PEAKS: [[u16; 2]; 2] = [[6, 10], [16, 20]];
-const USUAL_CARS: usize = 6;
+const USUAL_CARS: f64 = 6.0;
 
 /// Of the first stock on offer, and as long as every station has room for.
 pub fn formation(game: &Game, stops: &[StationId]) -> Formation {
     let world = game.world();
-    let longest = |&station: &StationId| {
-        world.network().platforms(station).iter().map(Vec::len).max().unwrap_or(1)
-    };
-    let metres = stops.iter().map(longest).fold(USUAL_CARS, usize::min) as f64 * TILE_METRES;
+    let longest = stops.iter().map(|&station| world.network().longest_platform_m(station));
+    let metres = longest.fold(USUAL_CARS * TILE_METRES, f64::min);
     let stock = game.rules().stock.first().copied().unwrap_or(0);
     let cars = metres / world.catalogue().stock[usize::from(stock)].car_length_m;
     Formation { stock, cars: cars.clamp(1.0, Formation::MAX_CARS.into()) as u8 }

@@ -1,8 +1,8 @@
 //! Loops with no station, and making them places where trains can be timed to wait.
 
-use ensen_sim::track::{Leg, tiles_for};
+use ensen_sim::track::{Leg, holds};
 use ensen_sim::{Command, Game, Line, LineId, Stop};
-use ensen_world::track::{Network, PieceId, Way};
+use ensen_world::track::{Network, PieceId, Shape, Way};
 use ensen_world::{Order, StationId, TilePos};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,20 +33,22 @@ impl Loop {
         let Some((service, Ok(route))) = game.rail().service(id).map(|it| (it, &it.route)) else {
             return Vec::new();
         };
-        let tiles = tiles_for(service.line.formation.length_m(game.world().catalogue()));
+        let metres = service.line.formation.length_m(game.world().catalogue());
         let legs = (0..service.line.legs_out())
             .map(|stop| (stop, &route.legs[(stop + 1) % route.legs.len()][0]));
-        legs.flat_map(|(stop, leg)| Self::on_leg(game, leg, stop, tiles)).collect()
+        legs.flat_map(|(stop, leg)| Self::on_leg(game, leg, stop, metres)).collect()
     }
 
-    fn on_leg(game: &Game, leg: &Leg, after: usize, tiles: usize) -> Vec<Self> {
+    fn on_leg(game: &Game, leg: &Leg, after: usize, metres: f64) -> Vec<Self> {
         let network = game.world().network();
         let is_plain = |way: &Way| {
-            network[way.piece()].is_plain_tile() && network.fouling(way.piece()).is_empty()
+            network[way.piece()].shape == Shape::UNIT
+                && network[way.piece()].rise == 0
+                && network.fouling(way.piece()).is_empty()
         };
         let straight = |run: &Vec<Way>| {
             let longest = run.split(|way| !is_plain(way)).max_by_key(|part| part.len())?;
-            (longest.len() >= tiles)
+            (holds(network.length_m(longest), metres))
                 .then(|| longest.iter().map(|way| way.piece()).collect::<Vec<_>>())
         };
         let pairs = leg

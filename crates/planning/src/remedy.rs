@@ -42,10 +42,14 @@ impl Bottleneck {
         let widenings = |call: &usize| {
             let station = line.call(*call).station;
             let tracks = network.platforms(station);
-            let ends = tracks.iter().flat_map(|ways| {
-                [ways[0], ways[ways.len() - 1].reversed()].map(|way| (way, ways.len()))
-            });
+            let ends = tracks
+                .iter()
+                .filter(|ways| ways.iter().all(|way| network[way.piece()].radius_m().is_none()))
+                .flat_map(|ways| {
+                    [ways[0], ways[ways.len() - 1].reversed()].map(|way| (way, ways.len()))
+                });
             let templates = ends.map(|(way, length)| StationTemplate {
+                layout: None,
                 start: network.along(way).start,
                 length: length as u8,
                 tracks: tracks.len() as u8 + 1,
@@ -79,6 +83,7 @@ impl Bottleneck {
             Some((
                 Work::Loop(ends),
                 StationTemplate {
+                    layout: None,
                     start,
                     length,
                     tracks: tracks + 1,

@@ -285,14 +285,9 @@ fn too_close_to_host(game: &Game, id: LineId, service: &Service) -> Option<(usiz
 fn cars_to_spare(game: &Game, host: &Line, portion: &Line) -> Result<u8, CommandError> {
     let car = host.formation.stock(game.world().catalogue()).car_length_m;
     let room = |station: StationId| {
-        let tiles =
-            game.world().network().platforms(station).iter().map(Vec::len).max().unwrap_or(0);
+        let metres = game.world().network().longest_platform_m(station);
         let is_shared = host.stops.iter().any(|stop| stop.station == station);
-        ((tiles as f64 * ensen_world::TILE_METRES / car) as u8).saturating_sub(if is_shared {
-            host.formation.cars
-        } else {
-            0
-        })
+        ((metres / car) as u8).saturating_sub(if is_shared { host.formation.cars } else { 0 })
     };
     match portion.stops.iter().map(|stop| (room(stop.station), stop.station)).min() {
         Some((0, station)) => {

@@ -1,4 +1,4 @@
-//! Where a station or a passing loop goes, for a click or a drag.
+//! Where a station or a passing loop goes, for a script's `StationAt` and `LoopAt`.
 
 use ensen_world::track::{Node, PlatformStyle, Way};
 use ensen_world::{
@@ -55,26 +55,6 @@ impl StationWish {
         Ok(self.template(world, start, tracks, anchor.at))
     }
 
-    /// Along the row or the column that is nearer to `to`, and as far.
-    pub fn between(
-        self,
-        world: &World,
-        from: Anchor,
-        to: TilePos,
-    ) -> Result<StationTemplate, Refusal> {
-        let offset = to - from.at;
-        let along =
-            if offset.x.abs() >= offset.y.abs() { offset.with_y(0) } else { offset.with_x(0) };
-        let (heading, steps) = Direction::of(along).unwrap_or_default();
-        let length = u8::try_from(steps + 1).map_err(|_| Obstacle::TooLong.at(to))?;
-        Ok(Self { length, ..self }.template(
-            world,
-            Node::entering(from.at, heading, from.level),
-            1,
-            from.at,
-        ))
-    }
-
     fn template(
         self,
         world: &World,
@@ -88,6 +68,7 @@ impl StationWish {
             length,
             tracks: if is_loop { tracks_there + 1 } else { tracks.max(tracks_there) },
             is_terminus: is_terminus && !is_loop,
+            layout: None,
             platforms: (!is_loop).then(|| Platforms {
                 name: world.name_for_station(named_for),
                 style,

@@ -45,6 +45,7 @@ fn railway(stations: i32, is_double: bool, intervals: [u16; 3]) -> Game {
             is_island: false,
         });
         let template = StationTemplate {
+            layout: None,
             start,
             length: 4,
             tracks: if is_wide { 4 } else { 2 },

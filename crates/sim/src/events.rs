@@ -88,6 +88,8 @@ pub enum Story {
     Festival(StationId),
     /// That town is angry about a level crossing.
     ShutCrossing(String),
+    /// Work that was waiting for a train can no longer be done, and has been refunded.
+    WorkDropped,
 }
 
 #[derive(Clone, Debug, Default)]

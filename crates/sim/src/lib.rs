@@ -16,6 +16,7 @@ mod ledger;
 mod news;
 mod places;
 mod rules;
+mod works;
 
 mod commands;
 mod demand;
@@ -59,3 +60,4 @@ pub use service::{
 pub use towns::{Hindrance, LandView, PlotReport, Prospect, local_value, rail_value};
 pub use track::{Route, RouteError};
 pub use transport::{Census, Passengers, StationLife};
+pub use works::Work;

@@ -29,10 +29,23 @@ pub struct Game {
     pub sites: Vec<Site>,
     #[serde(default)]
     pub roads: Roads,
+    #[serde(default)]
+    pub works: Vec<Work>,
     pub news: Vec<News>,
     /// The states of two xoshiro256++ generators.
     pub demand_chance: [u64; 4],
     pub growth_chance: [u64; 4],
+}
+
+/// Building that has been paid for, and waits for trains to pass.
+#[derive(Serialize, Deserialize)]
+pub struct Work {
+    pub company: u8,
+    /// In RON, as a script has one.
+    pub order: String,
+    pub paid: i64,
+    pub pieces: Vec<u32>,
+    pub ordered_at_tick: u64,
 }
 
 /// Traffic is worked out anew. This is what it remembers.
@@ -235,6 +248,9 @@ pub struct StationDemand {
     pub boarded: u32,
     pub alighted: u32,
     pub left_behind: u32,
+    /// The size that its building has grown to.
+    #[serde(default)]
+    pub building: u8,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -289,4 +305,5 @@ pub enum Story {
     Snow,
     Festival { station: u32 },
     ShutCrossing { town: String },
+    WorkDropped,
 }

@@ -86,6 +86,9 @@ pub struct Platform {
     pub station: u32,
     pub style: PlatformStyle,
     pub sides: Sides,
+    /// Platforms are numbered in this order, and those with 0 last.
+    #[serde(default)]
+    pub rank: u8,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -4,8 +4,8 @@ use ensen_art::Rect;
 use ensen_world::road::DeckBed;
 use ensen_world::track::Bed;
 use ensen_world::{
-    Car, Cover, Crowd, Extent, Gate, Height, Motor, Signal, Structure, Surface, Tile, TilePos,
-    World,
+    Car, Cover, Crowd, Extent, Fixture, Gate, Height, Motor, Signal, Structure, Surface, Tile,
+    TilePos, World,
 };
 
 use crate::Projection;
@@ -30,6 +30,7 @@ pub struct Scene<'a> {
     pub crowds: &'a [Crowd],
     pub gates: &'a [Gate],
     pub motors: &'a [Motor],
+    pub fixtures: &'a [Fixture],
     /// Drawn where they would stand, though they are not in the world.
     pub planned: &'a [Structure],
     /// Land is sliced off at this height, and whatever stands higher is left out.
@@ -48,6 +49,7 @@ impl<'a> Scene<'a> {
             crowds: &[],
             gates: &[],
             motors: &[],
+            fixtures: &[],
             sheer: Sheer::Nothing,
             planned: &[],
             cut: None,

@@ -5,7 +5,9 @@ use std::f64::consts::TAU;
 
 use ensen_art::{Colour, Dress};
 use ensen_world::track::{Bed, Node, Piece, PieceId, Shape};
-use ensen_world::{Car, Crowd, Gate, Motor, Signal, Structure, Tile, TilePos};
+use ensen_world::{
+    Car, Crowd, Fixture, FixtureKind, Gate, Motor, Signal, Structure, Tile, TilePos,
+};
 use glam::{DVec2, DVec3};
 
 use crate::looks::{Art, HEADINGS, Look, ModelLook, PITCHES_PER_STEP, Span, TrackLook};
@@ -122,14 +124,31 @@ impl<'a> Things<'a> {
     /// All that moves or changes but cars and animations: signals, crowds, gates, street traffic,
     /// and what is only planned.
     pub fn bystanders(self) -> impl Iterator<Item = Placement> {
-        let Scene { signals, crowds, gates, motors, planned, .. } = self.scene;
+        let Scene { signals, crowds, gates, motors, fixtures, planned, .. } = self.scene;
         let signals = signals.iter().filter_map(move |signal| self.signal(signal));
         let crowds = crowds.iter().filter_map(move |crowd| self.crowd(crowd));
         signals
             .chain(crowds)
             .chain(gates.iter().filter_map(move |gate| self.gate(gate)))
             .chain(motors.iter().filter_map(move |motor| self.motor(motor)))
+            .chain(fixtures.iter().filter_map(move |fixture| self.fixture(fixture)))
             .chain(planned.iter().filter_map(move |structure| self.building(structure, false)))
+    }
+
+    fn fixture(&self, fixture: &Fixture) -> Option<Placement> {
+        let model = match fixture.kind {
+            FixtureKind::Concourse(size) => *self.art.railway.concourses.get(usize::from(size))?,
+            FixtureKind::Entrance => self.art.railway.entrance,
+        };
+        let is_sheer = self.scene.sheer >= Sheer::Buildings;
+        self.scene.shows(fixture.position.z.round() as i16).then(|| Placement {
+            look: Look::Model(ModelLook {
+                is_sheer,
+                ..ModelLook::new(model, self.heading(fixture.heading))
+            }),
+            position: fixture.position,
+            owner: Owner::Track(fixture.piece),
+        })
     }
 
     fn gate(&self, gate: &Gate) -> Option<Placement> {
@@ -166,11 +185,9 @@ impl<'a> Things<'a> {
     fn crowd(&self, crowd: &Crowd) -> Option<Placement> {
         let piece = self.scene.world.network().along(crowd.way);
         let model = *self.art.railway.crowds.get(usize::from(crowd.thickness))?;
+        let line = piece.centreline();
         self.scene.shows(piece.start.level).then(|| Placement {
-            look: Look::Model(ModelLook::new(
-                model,
-                self.heading(piece.start.heading.step().as_dvec2()),
-            )),
+            look: Look::Model(ModelLook::new(model, self.heading(line.at(line.length() / 2.0).1))),
             position: piece.position(0.5),
             owner: Owner::Track(crowd.way.piece()),
         })

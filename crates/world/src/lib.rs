@@ -23,8 +23,8 @@ mod world;
 
 pub use blueprint::Blueprint;
 pub use builder::{
-    Anchor, Brush, Builder, Dab, Obstacle, Order, Paste, Platforms, Refusal, RoadPlan, RoadWish,
-    Separation, StationTemplate, TrackWish,
+    Anchor, Brush, Builder, Dab, Layout, Obstacle, Order, Paste, Platforms, Rebuild, Refusal,
+    RoadPlan, RoadWish, Rubble, Separation, StationTemplate, TrackWish,
 };
 pub use catalogue::{Catalogue, Stock, StructureId, StructureKind, TreeKind, Zone};
 pub use chunk::{CHUNK, CHUNK_TILES, Chunk};
@@ -34,7 +34,7 @@ pub use names::place_name;
 pub use relief::{BLOCK, CHUNK_LEVEL, Extent, Relief};
 pub use structure::{Facing, Structure};
 pub use tile::{Cover, Ground, MAX_RISE, Slope, Soil, Surface, Tile};
-pub use traffic::{Car, Crowd, Gate, Motor, Signal};
+pub use traffic::{Car, Crowd, Fixture, FixtureKind, Gate, Motor, Signal};
 pub use units::*;
 pub use uses::{Use, Uses};
 pub use world::{Alteration, Station, StationId, Town, TownId, World, WorldIds, WorldParts};

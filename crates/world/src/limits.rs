@@ -48,7 +48,7 @@ impl WorldParts {
                 && piece.lies_within(map)
                 && piece
                     .platform
-                    .is_none_or(|platform| piece.is_plain_tile() && has_station(platform.station))
+                    .is_none_or(|platform| piece.takes_platform() && has_station(platform.station))
         };
         let stands = |structure: &crate::Structure| {
             map.contains(structure.at)

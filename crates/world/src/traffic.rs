@@ -53,3 +53,21 @@ pub struct Motor {
     pub heading: DVec2,
     pub climb: f64,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FixtureKind {
+    /// One tile of a building over the tracks, from 0 for a footbridge to 3.
+    Concourse(u8),
+    /// Stairs down from the street.
+    Entrance,
+}
+
+/// Part of a station that takes no land.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fixture {
+    pub kind: FixtureKind,
+    /// A platform of its station.
+    pub piece: PieceId,
+    pub position: DVec3,
+    pub heading: DVec2,
+}

@@ -170,7 +170,7 @@ impl Direction {
     pub const SOUTH_EAST: Self = Self(7);
     pub const SIDES: [Self; 4] = [Self::EAST, Self::NORTH, Self::WEST, Self::SOUTH];
 
-    pub fn all() -> impl Iterator<Item = Self> + Clone {
+    pub fn all() -> impl DoubleEndedIterator<Item = Self> + Clone {
         (0..8).map(Self)
     }
 

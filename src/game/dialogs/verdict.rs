@@ -56,7 +56,7 @@ pub fn show(ui: &mut Ui, context: &mut DialogContext) {
         .samples
         .iter()
         .map(|sample| [1.0 + sample.time as f64 / DAY as f64, sample.population as f64]);
-    charts::curve(ui, &texts.say("map-population"), theme::GAIN, samples);
+    charts::curve(ui, texts, ["map-population", "axis-people"], theme::GAIN, samples);
     figure(ui, texts.say("company-arrived"), grouped(game.passengers().census().arrived));
     figure(ui, texts.say("company-worth"), money(game.company().worth()));
     ui.add_space(6.0);

@@ -63,6 +63,7 @@ impl Texts {
                 self.fill("news-failure", [("train", train.into()), ("minutes", minutes.into())])
             }
             Story::Snow => self.say("news-snow"),
+            Story::WorkDropped => self.say("news-work-dropped"),
             Story::ShutCrossing(ref town) => {
                 self.fill("news-shut-crossing", [("town", town.into())])
             }
@@ -98,6 +99,7 @@ impl Texts {
                 | Story::SteppedAside(_)
                 | Story::Failure(..)
                 | Story::Snow
+                | Story::WorkDropped
                 | Story::ShutCrossing(_)
                 | Story::Decline(_)
                 | Story::InDebt(_)

@@ -5,9 +5,8 @@ use ensen_sim::{AccountId, Command, Company, DAY, LedgerCategory, Sample};
 
 use super::{PanelContext, section};
 use crate::game::session::Selection;
-use crate::game::widgets::{Texts, charts, choice, figure, grouped, money, stepper, theme};
+use crate::game::widgets::{Texts, amount, charts, choice, figure, grouped, money, stepper, theme};
 
-const LOAN_STEP: i64 = 50_000;
 const ROW: f32 = 20.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -123,21 +122,24 @@ fn books(ui: &mut Ui, panel: &mut PanelContext) {
         );
         figure(ui, terms, money(company.loan));
         ui.horizontal(|ui| {
-            let sums = [
-                ("company-borrow", LOAN_STEP.min(game.rules().credit - company.loan)),
-                ("company-repay", -LOAN_STEP.min(company.loan)),
-            ];
-            for (key, sum) in sums {
+            let mut loan = company.loan;
+            ui.label(texts.say("company-set-loan")).on_hover_text(texts.say("tip-loan"));
+            amount(ui, &mut loan, 0..=game.rules().credit.max(company.loan));
+            let repayable = company.loan.min(company.cash.max(0));
+            for (key, wanted) in [
+                ("company-borrow", game.rules().credit.max(company.loan)),
+                ("company-repay", company.loan - repayable),
+            ] {
                 if ui
-                    .add_enabled(
-                        sum != 0,
-                        egui::Button::new(texts.fill(key, [("sum", money(sum.abs()).into())])),
-                    )
+                    .add_enabled(wanted != company.loan, egui::Button::new(texts.say(key)))
                     .clicked()
                 {
-                    panel.commands.push(Command::Borrow(sum));
+                    loan = wanted;
                 }
             }
+            panel
+                .commands
+                .extend((loan != company.loan).then_some(Command::Borrow(loan - company.loan)));
         });
     });
     section(ui, texts.say("account-people"), |ui| {
@@ -164,22 +166,25 @@ fn trends(ui: &mut Ui, panel: &PanelContext) {
     let samples = || company.samples.iter();
     charts::curve(
         ui,
-        &texts.say("map-population"),
+        texts,
+        ["map-population", "axis-people"],
         theme::GAIN,
         samples().map(|sample| point(sample, sample.population as f64)),
     );
     let hours = samples().zip(samples().skip(1)).skip(company.samples.len().saturating_sub(24 * 7));
     charts::curve(
         ui,
-        &texts.say("chart-passengers"),
+        texts,
+        ["chart-passengers", "axis-people"],
         theme::TEXT,
         hours.map(|(before, now)| point(now, now.since(before).arrived as f64)),
     );
     let profits = company.days.iter().chain([&company.today]).map(|day| day.profit());
-    charts::days(ui, &texts.say("chart-profit"), panel.game.clock().day(), profits);
+    charts::days(ui, texts, panel.game.clock().day(), profits);
     charts::curve(
         ui,
-        &texts.say("company-worth"),
+        texts,
+        ["company-worth", "axis-money"],
         theme::ACCENT,
         samples().map(|sample| point(sample, sample.worth as f64)),
     );

@@ -12,6 +12,7 @@ fn key(action: Action) -> &'static str {
     match action {
         Action::Track => "tool-track",
         Action::Station => "tool-station",
+        Action::Rebuilding => "rebuild-title",
         Action::Loop => "tool-loop",
         Action::Signal => "tool-signal",
         Action::Demolition => "tool-demolish",

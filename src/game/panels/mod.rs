@@ -9,6 +9,8 @@ mod lines;
 mod patterns;
 mod place;
 mod plot;
+mod rebuild;
+mod route_map;
 mod scenario;
 mod station;
 mod stops;
@@ -20,11 +22,14 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align2, Ui};
 use ensen_sim::{AccountId, Actor, Command, CommandError, Figures, Game, LineId};
 
+use ensen_world::Anchor;
+
 use crate::game::input::Gui;
 use crate::game::maps::overlay::Overlays;
 use crate::game::platform::{Interface, Lifetimes as _};
 use crate::game::render::camera::{View, is_in_front};
 use crate::game::session::{Request, Selection, Session};
+use crate::game::tools::Toolbox;
 use crate::game::widgets::{
     Icon, Texts, card, charts, entry, grouped, icon_button, main_button, money, name_button,
     swatch, theme,
@@ -35,9 +40,9 @@ const WIDTH: f32 = 330.0;
 const TAKEN: f32 = 200.0;
 
 pub fn plugin(app: &mut App) {
-    app.per_session::<ahead::Ahead>().add_systems(
+    app.per_session::<ahead::Ahead>().per_session::<route_map::Sheet>().add_systems(
         EguiPrimaryContextPass,
-        show.run_if(is_in_front).in_set(Interface::ShowPanels),
+        (show, route_map::show).run_if(is_in_front).in_set(Interface::ShowPanels),
     );
 }
 
@@ -52,6 +57,8 @@ struct PanelContext<'a> {
     /// They are one step to undo.
     commands: Vec<Command>,
     refusal: Option<CommandError>,
+    /// The part of a station that is to be taken in hand.
+    moving: Option<Anchor>,
 }
 
 impl PanelContext<'_> {
@@ -101,7 +108,7 @@ impl PanelContext<'_> {
         company::table(ui, self.texts, rows);
         if !account.days.is_empty() {
             let profits = account.days.iter().chain([&account.today]).map(Figures::profit);
-            charts::days(ui, &self.texts.say("chart-profit"), self.game.clock().day(), profits);
+            charts::days(ui, self.texts, self.game.clock().day(), profits);
         }
     }
 
@@ -134,11 +141,11 @@ fn show(
     mut selection: ResMut<Selection>,
     mut overlays: ResMut<Overlays>,
     mut requests: MessageWriter<Request>,
-    mut ahead: ResMut<ahead::Ahead>,
+    (mut ahead, mut toolbox): (ResMut<ahead::Ahead>, ResMut<Toolbox>),
 ) {
     let (game, selected) = (&session.game, *selection);
     let is_there = match selected {
-        Selection::Nothing | Selection::Diagram(_) => false,
+        Selection::Nothing | Selection::Diagram(_) | Selection::RouteMap => false,
         Selection::Line(id) => game.line(id).is_some(),
         Selection::Station(id) => game.world().station(id).is_some(),
         Selection::Journey(ends, _) => ends.iter().all(|&id| game.world().station(id).is_some()),
@@ -161,9 +168,10 @@ fn show(
         overlays: &mut overlays,
         commands: Vec::new(),
         refusal: None,
+        moving: None,
     };
     card(&gui, "panel", Align2::LEFT_TOP, theme::BELOW_BAR, 10, |ui| {
-        ui.set_width(WIDTH);
+        ui.set_width(if selected == Selection::Lines { lines::WIDTH } else { WIDTH });
         let height = (gui.content_rect().height() - TAKEN).max(100.0);
         ui.set_max_height(height);
         // Each line keeps its own place in the panel, so that another opens at its top.
@@ -176,6 +184,7 @@ fn show(
                 requests.write_batch(contents(ui, &mut panel, &session, &mut ahead));
             });
     });
+    panel.moving.into_iter().for_each(|part| toolbox.move_station(part));
 }
 
 fn contents(
@@ -185,7 +194,7 @@ fn contents(
     ahead: &mut ahead::Ahead,
 ) -> Vec<Request> {
     match *panel.selection {
-        Selection::Lines => lines::show(ui, panel),
+        Selection::Lines => lines::show(ui, panel, session.changes),
         Selection::Company => company::show(ui, panel),
         Selection::Scenario => scenario::show(ui, panel),
         Selection::History => return history::show(ui, panel, &session.history),
@@ -194,7 +203,7 @@ fn contents(
         Selection::Train(id) => train::show(ui, panel, &session.journal, id),
         Selection::Journey(ends, rider) => journey::show(ui, panel, ends, rider),
         Selection::Place(picked) => place::show(ui, panel, picked),
-        Selection::Nothing | Selection::Diagram(_) => {}
+        Selection::Nothing | Selection::Diagram(_) | Selection::RouteMap => {}
     }
     let commands = Some(std::mem::take(&mut panel.commands)).filter(|it| !it.is_empty());
     commands

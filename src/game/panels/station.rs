@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, RichText, Ui};
 use ensen_planning::Overlay;
 use ensen_sim::{AccountId, Command, Gateway, Rider, StationLife, TimeOfDay};
-use ensen_world::{Order, StationId};
+use ensen_world::{Order, StationId, TILE_METRES};
 
 use super::{PanelContext, section};
 use crate::game::session::Selection;
@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, id: StationId) {
         panel.commands.push(Command::Build(Order::Rename(id, name)));
     }
     let platforms = world.network().platforms(id);
-    let longest = platforms.iter().map(Vec::len).max().unwrap_or(0);
+    let longest = (world.network().longest_platform_m(id) / TILE_METRES) as usize;
     ui.horizontal(|ui| {
         ui.weak(texts.fill(
             if world.is_yard(id) { "station-sidings" } else { "station-platforms" },
@@ -38,6 +38,9 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, id: StationId) {
         );
     }
 
+    ui.separator();
+    egui::CollapsingHeader::new(RichText::new(texts.say("rebuild-title")).size(16.0))
+        .show_unindented(ui, |ui| super::rebuild::show(ui, panel, id));
     if world.is_yard(id) {
         ui.weak(texts.say("station-yard"));
         for train in

@@ -45,6 +45,7 @@ fn panel(selection: Selection, language: Language) -> Harness<'static, Desk> {
             overlays: &mut overlays,
             commands: Vec::new(),
             refusal: None,
+            moving: None,
         };
         for request in contents(ui, &mut panel, session, &mut ahead) {
             session.answer(&request, &Recorder::default()).unwrap();

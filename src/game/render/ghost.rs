@@ -6,7 +6,8 @@ use ensen_sim::{Catchment, Command, Effect};
 use ensen_world::road::{RoadKind, RoadSpan};
 use ensen_world::track::{Bed, Piece, Way};
 use ensen_world::{
-    Anchor, CHUNK, Change, Height, Order, RoadPlan, StationTemplate, Tile, TilePos, TileRect, World,
+    Anchor, CHUNK, Change, Cover, Edit, Height, Order, RoadPlan, StationTemplate, Tile, TilePos,
+    TileRect, World,
 };
 
 use super::camera::View;
@@ -28,7 +29,7 @@ pub struct Ghost<'a> {
 impl Ghost<'_> {
     pub fn command(&self, command: &Command, planned: &Effect) {
         match (command, planned) {
-            (Command::Build(order), _) => self.order(order, planned),
+            (Command::Build(order) | Command::Commission(order), _) => self.order(order, planned),
             (_, Effect::Rules { old, new }) => {
                 let gateways = new.gateways.iter().skip(old.gateways.len()).map(|it| it.area());
                 for area in gateways
@@ -61,9 +62,9 @@ impl Ghost<'_> {
 
     /// The roads and trees that an edit brings.
     fn surfaces(&self, planned: &Effect) {
-        let Effect::Edit(edit) = planned else { return };
+        let Some(edit) = planned.edit() else { return };
         self.wash(edit.changes.iter().filter_map(|change| match *change {
-            Change::Tile(at, _, new) if new.ground.is_road() => {
+            Change::Tile(at, old, new) if new.ground.is_road() && !old.ground.is_road() => {
                 Some((at, Color32::from_gray(90).gamma_multiply(0.85)))
             }
             Change::Tile(at, old, new)
@@ -75,9 +76,21 @@ impl Ghost<'_> {
         }));
     }
 
+    /// The buildings and roads that an edit takes away.
+    fn clearances(&self, edit: &Edit) {
+        let is_taken = |tile: Tile| tile.cover == Cover::BUILT || tile.ground.is_road();
+        self.wash(edit.changes.iter().filter_map(|change| match *change {
+            Change::Tile(at, old, new) if is_taken(old) && !is_taken(new) => {
+                Some((at, REMOVED.gamma_multiply(0.55)))
+            }
+            _ => None,
+        }));
+    }
+
     fn order(&self, order: &Order, planned: &Effect) {
         match order {
-            Order::Station(StationTemplate { platforms: Some(_), .. }) => {
+            Order::Station(StationTemplate { platforms: Some(_), .. })
+            | Order::PlatformsAlong(..) => {
                 let catchment = planned_catchment(self.world, planned);
                 self.wash(catchment.area.tiles().filter_map(|at| {
                     Some((at, WALK.gamma_multiply(0.55 - f32::from(catchment.walk(at)?) / 400.0)))
@@ -86,10 +99,9 @@ impl Ghost<'_> {
             Order::Paste(paste) => self.outline(paste.area(), None, theme::ACCENT),
             _ => {}
         }
-        if matches!(order, Order::Plant { .. } | Order::FoundTown(_) | Order::Paste(_)) {
-            self.surfaces(planned);
-        }
-        if let Effect::Edit(edit) = planned {
+
+        if let Some(edit) = planned.edit() {
+            self.clearances(edit);
             for (old, new) in edit.spans() {
                 old.iter().for_each(|old| self.span(old, Some(REMOVED)));
                 new.iter().for_each(|new| self.span(new, None));
@@ -104,16 +116,25 @@ impl Ghost<'_> {
                 .plain_run(*way)
                 .into_iter()
                 .for_each(|way| self.arrow(way, theme::ACCENT)),
-            Order::Lift(_) | Order::Demolish { .. } => {
+            Order::Lift(_)
+            | Order::Demolish { .. }
+            | Order::DemolishOnly { .. }
+            | Order::RemoveStation(_) => {
                 planned
                     .pieces()
                     .filter_map(|(_, old, _)| old)
                     .for_each(|old| self.ribbon(&old, REMOVED.gamma_multiply(0.7)));
-                if let Order::Demolish { area, .. } = order {
+                if let Order::Demolish { area, .. } | Order::DemolishOnly { area, .. } = order {
                     self.outline(*area, None, REMOVED);
                 }
             }
-            _ => planned.pieces().filter_map(|(_, _, new)| new).for_each(|new| self.track(&new)),
+            _ => {
+                self.surfaces(planned);
+                let lifted =
+                    planned.pieces().filter_map(|(_, old, new)| old.filter(|_| new.is_none()));
+                lifted.for_each(|old| self.ribbon(&old, REMOVED.gamma_multiply(0.45)));
+                planned.pieces().filter_map(|(_, _, new)| new).for_each(|new| self.track(&new));
+            }
         }
     }
 
@@ -162,7 +183,12 @@ impl Ghost<'_> {
         })
     }
 
-    fn line(&self, points: impl IntoIterator<Item = DVec3>, width: f32, colour: Color32) {
+    pub(super) fn line(
+        &self,
+        points: impl IntoIterator<Item = DVec3>,
+        width: f32,
+        colour: Color32,
+    ) {
         self.painter.add(Shape::line(
             points.into_iter().map(|point| self.view.locate(point)).collect(),
             Stroke::new(width, colour),

@@ -1,5 +1,7 @@
 //! What is written and marked on the main view: names, reservations and the selected train.
 
+use std::cmp::Reverse;
+
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -13,8 +15,7 @@ use crate::game::input::Gui;
 use crate::game::platform::Interface;
 use crate::game::session::pace::Pace;
 use crate::game::session::{Selection, Session};
-use crate::game::widgets;
-use crate::game::widgets::{Texts, theme};
+use crate::game::widgets::{Tags, Texts, theme};
 
 /// Steps above its platforms.
 const NAME_HEIGHT: f64 = 4.5;
@@ -29,16 +30,17 @@ const MAX_NAMES: usize = 600;
 pub fn plugin(app: &mut App) {
     app.init_resource::<StationNames>().add_systems(
         EguiPrimaryContextPass,
-        (mark_places, name_places, mark_trains)
+        (super::network::show, mark_trains, name_places, mark_places)
             .chain()
             .run_if(is_in_front)
             .in_set(Interface::DrawOnMap),
     );
 }
 
-/// Where each name was last drawn, since a click on it counts as one on its station.
+/// Where each name was last drawn, since a click on it counts as one on its station, and all
+/// the labels so far in this frame.
 #[derive(Resource, Default)]
-pub struct StationNames(Vec<(egui::Rect, StationId)>);
+pub struct StationNames(Vec<(egui::Rect, StationId)>, Tags);
 
 impl StationNames {
     pub fn at(&self, point: egui::Pos2) -> Option<StationId> {
@@ -55,8 +57,8 @@ fn name_places(
 ) {
     let (painter, world, window) =
         (gui.layer_painter(LayerId::background()), session.game.world(), gui.content_rect());
-    names.0.clear();
-    let mut tags = widgets::Tags::default();
+    let StationNames(plates, tags) = &mut *names;
+    plates.clear();
     let area = view.camera.tiles_in_view(view.size, world);
     let is_near = |id| {
         world
@@ -65,20 +67,33 @@ fn name_places(
             .first()
             .is_some_and(|&piece| area.grown(40).contains(world.network()[piece].start.tile()))
     };
-    for (id, station) in world.stations().filter(|(id, _)| is_near(*id)).take(MAX_NAMES) {
-        let at =
-            world.station_position(id).filter(|at| view.cut.is_none_or(|cut| at.z <= cut.into()));
+    let mut stations: Vec<_> =
+        world.stations().filter(|(id, _)| is_near(*id)).take(MAX_NAMES).collect();
+    // Where there is no room for all, the larger stations keep their names.
+    stations.sort_by_key(|&(id, _)| {
+        (*selection != Selection::Station(id), Reverse(world.network().at_station(id).len()))
+    });
+    for (id, station) in stations {
+        let at = world
+            .station_position(id)
+            .map(|at| at.with_z(view.cut.map_or(at.z, |cut| at.z.min(cut.into()))));
+        let is_above = world
+            .network()
+            .at_station(id)
+            .iter()
+            .all(|&it| !view.cut.is_none_or(|cut| world.network()[it].start.level <= cut));
         let at = at.map(|at| view.locate(at + DVec3::Z * NAME_HEIGHT));
         if let Some(at) = at.filter(|&at| window.expand(100.0).contains(at)) {
             let fill = match *selection == Selection::Station(id) {
                 true => theme::SELECTED,
+                false if is_above => theme::STATION.gamma_multiply(0.4),
                 false if world.is_yard(id) => theme::FIELD,
                 false => theme::STATION,
             };
             let Some(plate) = tags.place(&painter, at, station.name.clone(), fill) else {
                 continue;
             };
-            names.0.push((plate, id));
+            plates.push((plate, id));
             let crowd = session.game.passengers().crowd(id);
             if crowd > 0 && view.camera.zoom.tile_width() >= CROWD_ZOOM {
                 let fill = if session.game.passengers().crowding(id) > 1.0 {
@@ -86,7 +101,7 @@ fn name_places(
                 } else {
                     theme::CARD
                 };
-                widgets::badge(&painter, plate.right_center(), crowd, fill);
+                tags.badge(&painter, plate.right_center(), crowd, fill);
             }
         }
     }
@@ -97,8 +112,13 @@ fn name_places(
     }
 }
 
-/// Gateways and speed limits.
-fn mark_places((gui, texts): (Res<Gui>, Res<Texts>), session: Res<Session>, view: Res<View>) {
+/// Gateways, speed limits, and work that waits for a train.
+fn mark_places(
+    (gui, texts): (Res<Gui>, Res<Texts>),
+    session: Res<Session>,
+    view: Res<View>,
+    mut names: ResMut<StationNames>,
+) {
     let (painter, world, rules) =
         (gui.layer_painter(LayerId::background()), session.game.world(), session.game.rules());
     let (ghost, in_view) = (
@@ -117,10 +137,20 @@ fn mark_places((gui, texts): (Res<Gui>, Res<Texts>), session: Res<Session>, view
         gateways.chain(limits).filter(|it| it.0.intersection(in_view).size().min_element() > 0)
     {
         ghost.outline(area.intersection(world.area()), None, colour.gamma_multiply(0.6));
-        widgets::tag(
+        names.1.place(
             &painter,
             view.locate(at.centre().extend(world.surface_at(at.centre()))),
             words,
+            theme::CARD,
+        );
+    }
+    for (_, piece) in
+        session.game.works().iter().filter_map(|work| work.pieces.get(work.pieces.len() / 2))
+    {
+        names.1.place(
+            &painter,
+            view.locate(piece.position(0.5)),
+            texts.say("work-waiting"),
             theme::CARD,
         );
     }
@@ -132,7 +162,9 @@ fn mark_trains(
     view: Res<View>,
     pace: Res<Pace>,
     selection: Res<Selection>,
+    mut names: ResMut<StationNames>,
 ) {
+    names.1 = Tags::default();
     let (painter, game) = (gui.layer_painter(LayerId::background()), &session.game);
     let selected = if let Selection::Train(train) = *selection { Some(train) } else { None };
     let area = view.camera.tiles_in_view(view.size, game.world());
@@ -151,12 +183,12 @@ fn mark_trains(
             .for_each(|piece| ghost.verges(&piece, colour));
     }
 
-    let point_at = |painter: &Painter, train: VehicleId, text: String, fill: Color32| {
+    let mut point_at = |painter: &Painter, train: VehicleId, text: String, fill: Color32| {
         if let Some(car) = game.rail().front_car(train, pace.share) {
             let (roof, above) =
                 (view.locate(car.position + DVec3::Z * 1.8), egui::vec2(0.0, -22.0));
             painter.line_segment([roof, roof + above], Stroke::new(2.0, fill));
-            widgets::tag(painter, roof + above, text, fill);
+            names.1.place(painter, roof + above, text, fill);
         }
     };
     for &train in

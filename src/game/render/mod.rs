@@ -4,6 +4,7 @@ pub mod adapter;
 pub mod camera;
 pub mod ghost;
 pub mod labels;
+mod network;
 pub mod picture;
 mod rest;
 pub mod timings;

@@ -63,7 +63,8 @@ fn carry_out(
             Err(CommandError::Nothing) => {}
             Err(error) => {
                 answers.write(Answered::Refused);
-                notices.refuse(texts.refusal(&session.game, error), error.place());
+                notices
+                    .refuse(texts.refusal(&session.game, error), error.place(session.game.world()));
             }
         }
     }

@@ -10,6 +10,7 @@ pub enum Selection {
     #[default]
     Nothing,
     Lines,
+    RouteMap,
     Company,
     Scenario,
     History,

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
-use ensen_sim::{Command, VehicleId};
+use ensen_sim::VehicleId;
 use ensen_sound::{Cue, Place, Soundscape, Train};
 use ensen_world::{Car, Order};
 
@@ -35,16 +35,25 @@ pub fn plugin(app: &mut App) {
 /// What the player's own hands do.
 fn cue_for(answer: &Answered) -> Option<Cue> {
     let Answered::Done(command) = answer else { return Some(Cue::Refusal) };
-    let Command::Build(order) = &**command else { return None };
-    Some(match order {
-        Order::Track(_) | Order::Signal(..) | Order::OneWay(..) => Cue::Track,
-        Order::Lift(_) | Order::Demolish { .. } => Cue::Demolition,
+    Some(match command.order()? {
+        Order::Track(_)
+        | Order::Widen(_)
+        | Order::RaiseStretch(..)
+        | Order::Signal(..)
+        | Order::OneWay(..) => Cue::Track,
+        Order::Lift(_)
+        | Order::Demolish { .. }
+        | Order::DemolishOnly { .. }
+        | Order::RemoveStation(_) => Cue::Demolition,
         Order::Brush(_) | Order::Plant { .. } | Order::Road { .. } | Order::Roadway(_) => {
             Cue::Earth
         }
-        Order::Station(_) | Order::Raise { .. } | Order::FoundTown(_) | Order::Paste(_) => {
-            Cue::Building
-        }
+        Order::Station(_)
+        | Order::PlatformsAlong(..)
+        | Order::Rebuild(_)
+        | Order::Raise { .. }
+        | Order::FoundTown(_)
+        | Order::Paste(_) => Cue::Building,
         Order::Rename(..) | Order::Sidings(..) | Order::NameTown(..) | Order::Sell(_) => {
             return None;
         }

@@ -4,17 +4,18 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Ui};
 use ensen_world::road::RoadKind;
 use ensen_world::track::PlatformStyle;
-use ensen_world::{RoadWish, Separation};
+use ensen_world::{RoadWish, Rubble, Separation};
 
 use super::line::new_line;
-use super::toolbox::Marking;
+use super::toolbox::{Marking, TrackWork};
 use super::{Settings, Tool, Toolbox, brush, palette};
 use crate::game::input::Gui;
 use crate::game::input::controls::Control;
 use crate::game::render::camera::View;
 use crate::game::session::{Request, Selection, Session};
 use crate::game::widgets::{
-    Icon, Texts, card, choice, money, name_button, stepper, text_button, theme, tool_button,
+    Icon, Texts, card, choice, layouts, money, name_button, stepper, text_button, theme,
+    tool_button,
 };
 
 const TOOLS: [(Tool, Icon, &str, Control); 11] = [
@@ -98,9 +99,14 @@ pub fn options(
         Tool::Inspect | Tool::Select => return,
         Tool::Land => "hint-land",
         Tool::Build => "hint-build",
+        Tool::Track if toolbox.settings.track_work == TrackWork::Widen => "hint-widen",
+        Tool::Track if toolbox.settings.track_work == TrackWork::Raise => "hint-raise",
+        Tool::Station if toolbox.moving.is_some() => "hint-move-station",
         Tool::Track => "hint-track",
         Tool::Road => "hint-road",
-        Tool::Station if toolbox.settings.station.style == PlatformStyle::Siding => "hint-sidings",
+        Tool::Station if toolbox.settings.station.style == Some(PlatformStyle::Siding) => {
+            "hint-sidings"
+        }
         Tool::Station => "hint-station",
         Tool::Loop => "hint-loop",
         Tool::Signal if toolbox.settings.marking == Marking::SpeedLimit => "hint-speed-limit",
@@ -121,6 +127,7 @@ pub fn options(
             ui.colored_label(theme::ACCENT, texts.say("hint-underground"));
         }
         match toolbox.tool {
+            Tool::Station if toolbox.moving.is_some() => return,
             Tool::Road => return road_options(ui, &texts, &mut toolbox.settings.road),
             Tool::Land => {
                 return brush::options(
@@ -210,60 +217,68 @@ fn markings(ui: &mut Ui, texts: &Texts, settings: &mut Settings, is_editing: boo
     }
 }
 
-fn build_options(ui: &mut Ui, (gui, texts): (&Gui, &Texts), tool: Tool, settings: &mut Settings) {
-    if tool == Tool::Demolish {
-        return;
+fn level(ui: &mut Ui, (gui, texts): (&Gui, &Texts), lift: &mut i16) {
+    ui.separator();
+    ui.label(texts.say("option-level")).on_hover_text(texts.say("tip-level"));
+    stepper(ui, lift, -MAX_LIFT..=MAX_LIFT, 1);
+    let keyed = gui.strikes(Control::Raise) as i16 - gui.strikes(Control::Lower) as i16;
+    *lift = (*lift + keyed).clamp(-MAX_LIFT, MAX_LIFT);
+}
+
+fn track_options(ui: &mut Ui, (gui, texts): (&Gui, &Texts), settings: &mut Settings) {
+    let mut work =
+        (settings.track_work, settings.track.is_double && settings.track_work == TrackWork::Lay);
+    let works = [
+        ((TrackWork::Lay, false), "option-single"),
+        ((TrackWork::Lay, true), "option-double"),
+        ((TrackWork::Widen, false), "option-widen"),
+        ((TrackWork::Raise, false), "option-raise"),
+    ];
+    choice(ui, &mut work, works.map(|(work, key)| (work, texts.say(key))));
+    (settings.track_work, settings.track.is_double) = work;
+    match settings.track_work {
+        TrackWork::Lay => {
+            ui.separator();
+            ui.checkbox(&mut settings.track.is_flying, texts.say("option-flying"))
+                .on_hover_text(texts.say("tip-flying"));
+            ui.checkbox(&mut settings.track.is_steep, texts.say("option-steep"))
+                .on_hover_text(texts.say("tip-steep"));
+            level(ui, (gui, texts), &mut settings.lift);
+        }
+        TrackWork::Raise => level(ui, (gui, texts), &mut settings.steps),
+        TrackWork::Widen => {}
     }
-    ui.horizontal(|ui| {
-        match tool {
-            Tool::Track => {
-                either(
-                    ui,
-                    texts,
-                    &mut settings.track.is_double,
-                    ["option-single", "option-double"],
-                );
-                ui.separator();
-                ui.checkbox(&mut settings.track.is_steep, texts.say("option-steep"))
-                    .on_hover_text(texts.say("tip-steep"));
-            }
-            _ => {
+}
+
+fn build_options(ui: &mut Ui, (gui, texts): (&Gui, &Texts), tool: Tool, settings: &mut Settings) {
+    if tool == Tool::Station {
+        ui.horizontal(|ui| {
+            layouts::layouts(ui, texts, &mut settings.station, 68.0);
+            ui.separator();
+            layouts::roofs(ui, texts, &mut settings.station, true);
+        });
+    }
+    ui.horizontal(|ui| match tool {
+        Tool::Track => track_options(ui, (gui, texts), settings),
+        Tool::Demolish => {
+            let kinds = [
+                (None, "option-anything"),
+                (Some(Rubble::Track), "tool-track"),
+                (Some(Rubble::Platforms), "option-platforms"),
+                (Some(Rubble::Roads), "option-roads"),
+                (Some(Rubble::Buildings), "option-buildings"),
+            ];
+            choice(ui, &mut settings.rubble, kinds.map(|(kind, key)| (kind, texts.say(key))));
+        }
+        _ => {
+            if tool == Tool::Station {
+                layouts::length_and_tracks(ui, texts, &mut settings.station);
+            } else {
                 ui.label(texts.say("option-length"));
                 stepper(ui, &mut settings.station.length, 1..=64, 1);
             }
+            layouts::flip(ui, texts, &mut settings.station);
+            level(ui, (gui, texts), &mut settings.lift);
         }
-        if tool == Tool::Station {
-            ui.label(texts.say("option-tracks"));
-            stepper(ui, &mut settings.station.tracks, 1..=24, 1);
-        }
-        ui.separator();
-        ui.label(texts.say("option-level")).on_hover_text(texts.say("tip-level"));
-        stepper(ui, &mut settings.lift, -MAX_LIFT..=MAX_LIFT, 1);
-        let keyed = gui.strikes(Control::Raise) as i16 - gui.strikes(Control::Lower) as i16;
-        settings.lift = (settings.lift + keyed).clamp(-MAX_LIFT, MAX_LIFT);
     });
-    if tool == Tool::Station {
-        ui.horizontal(|ui| {
-            either(ui, texts, &mut settings.station.is_island, ["option-side", "option-island"]);
-            ui.separator();
-            either(
-                ui,
-                texts,
-                &mut settings.station.is_terminus,
-                ["option-through", "option-terminus"],
-            );
-            ui.separator();
-            let styles = [
-                (PlatformStyle::Open, "option-open"),
-                (PlatformStyle::Canopy, "option-canopy"),
-                (PlatformStyle::Shed, "option-shed"),
-                (PlatformStyle::Siding, "option-sidings"),
-            ];
-            choice(
-                ui,
-                &mut settings.station.style,
-                styles.map(|(style, key)| (style, texts.say(key))),
-            );
-        });
-    }
 }

@@ -9,6 +9,7 @@ mod line;
 mod palette;
 mod preview;
 mod proposal;
+mod quote;
 mod spot;
 mod toolbox;
 mod words;
@@ -21,6 +22,7 @@ use ensen_view::Owner;
 
 use self::area::Clipboard;
 pub use self::brush::brush_key;
+pub use self::quote::Preview;
 use self::spot::Picker;
 use self::toolbox::Settings;
 pub use self::toolbox::Tool;
@@ -42,6 +44,7 @@ pub fn plugin(app: &mut App) {
         area::select,
         clearance::count_shapes,
         preview::build,
+        preview::show_pins,
         brush::paint,
         clearance::keep_ghosts_clear,
         line::pick_stops,

@@ -3,11 +3,12 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, LayerId};
 use ensen_sim::{Command, CommandError, Effect};
-use ensen_world::{Change, Order};
+use ensen_world::{Change, Order, TilePos};
 
 use super::area::Holding;
 use super::spot::{Picker, Spot};
-use super::{Settings, Tool, Toolbox, proposal, words};
+use super::toolbox::TrackWork;
+use super::{Preview, Settings, Tool, Toolbox, proposal};
 use crate::game::input::Gui;
 use crate::game::input::pointer::Pointer;
 use crate::game::render::ghost::Ghost;
@@ -15,15 +16,13 @@ use crate::game::session::Request;
 use crate::game::widgets;
 use crate::game::widgets::{Notices, Texts, theme};
 
-/// With the words that go with it.
-pub type Preview = Result<(Command, Effect, String), CommandError>;
-
 /// All that a preview depends on, but for where the trains are.
 #[derive(PartialEq)]
 pub struct Asked {
     tool: Tool,
     settings: Settings,
     holding: Option<Holding>,
+    pins: Vec<TilePos>,
     spots: (Option<Spot>, Spot),
     changes: u64,
     second: u64,
@@ -50,24 +49,29 @@ pub fn build(
     let is_finished = stroke.is_some_and(|stroke| stroke.is_finished);
     toolbox.grabbed.take_if(|_| is_finished);
     let Some(to) = picker.spot(cursor, tool, settings.lift) else { return };
+    if is_finished && from.is_none() && tool == Tool::Track && settings.track_work == TrackWork::Lay
+    {
+        match toolbox.pins.iter().position(|&pin| pin == to.anchor.at) {
+            Some(index) => _ = toolbox.pins.remove(index),
+            None => toolbox.pins.push(to.anchor.at),
+        }
+    }
 
     let (game, is_cut) = (&picker.session.game, picker.view.cut.is_some());
     let asked = Asked {
         tool,
         settings,
         holding: toolbox.holding.clone(),
+        pins: toolbox.pins.clone(),
         spots: (from, to),
         changes: picker.session.changes,
         second: gui.input(|input| input.time) as u64,
     };
     toolbox.preview.take_if(|(before, _)| *before != asked || is_finished);
     if toolbox.preview.is_none() {
-        let preview = proposal::propose(game, &toolbox, (from, to), is_cut).map(|command| {
-            let command = command?;
-            let planned = game.prepare(picker.session.actor, &command)?;
-            let words = words::describe(&texts, game, &command, &planned);
-            Ok((command, planned, words))
-        });
+        let proposed = proposal::propose(game, &toolbox, (from, to), is_cut);
+        let preview =
+            proposed.map(|command| Preview::of(&texts, game, picker.session.actor, command));
         toolbox.preview = Some((asked, preview));
     }
     let toolbox = &mut *toolbox;
@@ -81,9 +85,12 @@ pub fn build(
     }
     let above = cursor - egui::vec2(0.0, 22.0);
     let on_top = gui.layer_painter(LayerId::new(egui::Order::Tooltip, egui::Id::new("preview")));
-    match preview {
-        None | Some(Err(CommandError::Nothing)) => {}
-        Some(Ok((command, ..))) if is_finished => {
+    let Some(preview) = preview.as_ref().filter(|it| it.error != Some(CommandError::Nothing))
+    else {
+        return;
+    };
+    match (&preview.command, preview.error) {
+        (Some(command), None) if is_finished => {
             requests.write(command.clone().into());
             if let Command::Build(Order::Paste(paste)) = command
                 && paste.moved_from.is_some()
@@ -91,29 +98,52 @@ pub fn build(
                 (toolbox.selected, toolbox.holding) = (Some(paste.area()), None);
             }
             toolbox.town_name.clear();
-        }
-        Some(Ok((command, planned, words))) => {
-            ghost.command(command, planned);
-            widgets::tag(&on_top, above, words.clone(), theme::CARD);
-            if let Effect::Edit(edit) = planned {
-                let raised = edit.changes.iter().filter_map(|change| {
-                    if let Change::Structure(None, new) = change { *new } else { None }
-                });
-                picker.view.planned = raised.collect();
+            toolbox.pins.clear();
+            if toolbox.moving.is_some() {
+                toolbox.take_up(Tool::Inspect);
             }
         }
-        Some(Err(error)) if is_finished => {
-            notices.refuse(texts.refusal(game, *error), error.place())
+        (_, None) => {
+            preview.draw(&ghost);
+            widgets::tag(
+                &on_top,
+                above,
+                preview.words.clone(),
+                if preview.cuts_a_line { theme::REFUSED } else { theme::CARD },
+            );
+            let changes =
+                preview.effect.iter().filter_map(Effect::edit).flat_map(|edit| &edit.changes);
+            picker.view.planned = changes
+                .filter_map(
+                    |change| if let Change::Structure(None, new) = change { *new } else { None },
+                )
+                .collect();
         }
-        Some(Err(error)) => {
-            from.iter().for_each(|from| ghost.thread(from.anchor, to.anchor));
+        (_, Some(error)) if is_finished => {
+            notices.refuse(preview.words.clone(), error.place(game.world()))
+        }
+        (_, Some(error)) => {
+            from.iter()
+                .filter(|_| preview.effect.is_none())
+                .for_each(|from| ghost.thread(from.anchor, to.anchor));
             toolbox.holding.iter().for_each(|holding| {
                 ghost.outline(holding.area_at(to.anchor.at), None, theme::LOSS)
             });
-            ghost.refused(error.place().unwrap_or(to.anchor.at));
+            preview.draw(&ghost);
+            ghost.refused(error.place(game.world()).unwrap_or(to.anchor.at));
             if !notices.is_at_cursor() {
-                widgets::tag(&on_top, above, texts.refusal(game, *error), theme::REFUSED);
+                widgets::tag(&on_top, above, preview.words.clone(), theme::REFUSED);
             }
         }
+    }
+}
+
+pub fn show_pins(gui: Res<Gui>, picker: Picker, toolbox: Res<Toolbox>) {
+    let (painter, world) = (gui.layer_painter(LayerId::background()), picker.session.game.world());
+    for (number, pin) in (1..).zip(&toolbox.pins) {
+        let foot = picker.view.locate(pin.centre().extend(world.surface_at(pin.centre())));
+        let head = foot - egui::vec2(0.0, 16.0);
+        painter.line_segment([foot, head], (2.0, theme::TEXT));
+        widgets::tag(&painter, head, format!("{number}"), theme::SELECTED);
     }
 }

@@ -1,11 +1,12 @@
 //! What each tool would build for a click or a drag.
 
+use ensen_planning::StationDesign;
 use ensen_sim::{Command, Game, Gateway, SpeedLimit};
 use ensen_world::track::SignalRule;
-use ensen_world::{Order, Refusal, TileRect};
+use ensen_world::{Anchor, Layout, Order, Refusal, Rubble, TILE_METRES, TileRect, World};
 
 use super::spot::Spot;
-use super::toolbox::Marking;
+use super::toolbox::{Marking, TrackWork};
 use super::{Tool, Toolbox};
 
 /// A drag has a first spot; a click or a hover has only the second.
@@ -19,19 +20,44 @@ pub fn propose(
     let dragged_from = from.filter(|from| from.anchor.at != to.anchor.at);
     let order = match tool {
         Tool::Track => {
-            world.find_track(dragged_from?.anchor, to.anchor, settings.track).map(Order::Track)
+            let ends = [dragged_from?.anchor, to.anchor];
+            let is_along_track =
+                || toolbox.pins.is_empty() && is_nearly_straight_stretch(world, ends);
+            match settings.track_work {
+                TrackWork::Lay if settings.track.is_double && is_along_track() => {
+                    Ok(Order::Widen(ends))
+                }
+                TrackWork::Lay => {
+                    world.find_track_by(ends, &toolbox.pins, settings.track).map(Order::Track)
+                }
+                TrackWork::Widen => Ok(Order::Widen(ends)),
+                TrackWork::Raise => {
+                    Ok(Order::RaiseStretch(ends, Some(settings.steps).filter(|&it| it != 0)?))
+                }
+            }
+        }
+        Tool::Station if let Some(part) = toolbox.moving => {
+            world.station_part(part).and_then(|(_, old)| {
+                StationDesign::of(world, &old).rebuild(world, part, Some(to.anchor), 0)
+            })
         }
         Tool::Road => world
             .find_road(dragged_from?.anchor.at, to.anchor.at, settings.road)
             .map(Order::Roadway),
         Tool::Station | Tool::Loop => {
-            let wish =
-                ensen_planning::StationWish { is_loop: tool == Tool::Loop, ..settings.station };
+            let design = match tool {
+                Tool::Loop => StationDesign {
+                    layout: Layout::Loop,
+                    tracks: 1,
+                    style: None,
+                    ..settings.station
+                },
+                _ => settings.station,
+            };
             match dragged_from {
-                Some(from) => wish.between(world, from.anchor, to.anchor.at),
-                None => wish.near(world, to.anchor, to.way),
+                Some(from) => design.between(world, from.anchor, to.anchor.at),
+                None => design.near(world, to.anchor, to.way),
             }
-            .map(Order::Station)
         }
         Tool::Signal if settings.marking == Marking::SpeedLimit => {
             let mut rules = Box::new(game.rules().clone());
@@ -62,13 +88,22 @@ pub fn propose(
             };
             Ok(Order::Signal(way, rule))
         }
-        Tool::Demolish => Ok(match (dragged_from, to.way) {
-            (None, Some(way)) => Order::Lift(way.piece()),
-            _ => Order::Demolish {
-                area: TileRect::spanning(dragged_from.unwrap_or(to).anchor.at, to.anchor.at),
-                underground: is_cut,
-            },
-        }),
+        Tool::Demolish => {
+            let area = TileRect::spanning(dragged_from.unwrap_or(to).anchor.at, to.anchor.at);
+            let clicked = to.way.filter(|_| dragged_from.is_none()).map(|way| way.piece());
+            let only = |what| Order::DemolishOnly { area, what, underground: is_cut };
+            Ok(match (settings.rubble, clicked) {
+                (Some(what), _) => only(what),
+                (None, Some(id)) if world.network()[id].platform.is_some() => {
+                    Order::RemoveStation(to.anchor)
+                }
+                (None, Some(id)) if world.level_crossing(to.anchor.at) == Some(id) => {
+                    only(Rubble::Roads)
+                }
+                (None, Some(id)) => Order::Lift(id),
+                (None, None) => Order::Demolish { area, underground: is_cut },
+            })
+        }
         Tool::Select => {
             Ok(Order::Paste(toolbox.holding.as_ref()?.paste(to.anchor, settings.with_land)))
         }
@@ -81,5 +116,13 @@ pub fn propose(
         }
         Tool::Inspect | Tool::Line | Tool::Land => return None,
     };
-    Some(order.map(Command::Build))
+    Some(order.map(if tool == Tool::Select { Command::Build } else { Command::Commission }))
+}
+
+/// A drag of double track from one end of such a stretch to the other means that track.
+fn is_nearly_straight_stretch(world: &World, [from, to]: [Anchor; 2]) -> bool {
+    let direct = from.at.centre().distance(to.at.centre()) * TILE_METRES;
+    world.stretch(from, to).is_ok_and(|it| {
+        it.0.len() == 1 && world.network().length_m(&it.0[0]) < 1.5 * direct + TILE_METRES
+    })
 }

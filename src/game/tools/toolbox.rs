@@ -1,12 +1,16 @@
 //! The tool in hand, how it is set, and what it has hold of.
 
 use bevy::prelude::*;
+use ensen_planning::StationDesign;
 use ensen_world::generate::GroundKind;
-use ensen_world::{Brush, Facing, Height, RoadWish, StationId, TileRect, TrackWish};
+use ensen_world::{
+    Anchor, Brush, Facing, Height, RoadWish, Rubble, StationId, TilePos, TileRect, TrackWish,
+};
 
+use super::Preview;
 use super::area::Holding;
 use super::item::Item;
-use super::preview::{Asked, Preview};
+use super::preview::Asked;
 use super::spot::Spot;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -34,12 +38,25 @@ pub(super) enum Marking {
     Gateway,
 }
 
+/// What the track tool does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum TrackWork {
+    Lay,
+    Widen,
+    Raise,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Settings {
     /// The working level, in steps above the land.
     pub(super) lift: Height,
     pub(super) track: TrackWish,
-    pub(super) station: ensen_planning::StationWish,
+    pub(super) track_work: TrackWork,
+    /// By which a stretch is raised.
+    pub(super) steps: Height,
+    pub(super) station: StationDesign,
+    /// `None` for everything.
+    pub(super) rubble: Option<Rubble>,
     pub(super) road: RoadWish,
     pub(super) marking: Marking,
     pub(super) limit_kmh: u16,
@@ -59,7 +76,10 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             lift: 0,
-            track: TrackWish::default(),
+            track: TrackWish { may_rework: true, ..default() },
+            track_work: TrackWork::Lay,
+            steps: 3,
+            rubble: None,
             station: Default::default(),
             road: RoadWish::default(),
             marking: Marking::Signals,
@@ -87,6 +107,10 @@ pub struct Toolbox {
     pub(super) preview: Option<(Asked, Option<Preview>)>,
     /// Of the line being made.
     pub(super) stops: Vec<StationId>,
+    /// That the next drag of track goes through.
+    pub(super) pins: Vec<TilePos>,
+    /// The part of a station that the next click moves.
+    pub(super) moving: Option<Anchor>,
     pub(super) selected: Option<TileRect>,
     pub(super) holding: Option<Holding>,
     /// The next click takes what it is on into the hand, instead of building.
@@ -106,10 +130,16 @@ impl Toolbox {
         *self = Self { tool, settings: Settings { lift, ..self.settings }, ..default() };
     }
 
+    pub fn move_station(&mut self, part: Anchor) {
+        self.take_up(Tool::Station);
+        self.moving = Some(part);
+    }
+
     /// Puts down what is in hand, and then the tool. Says whether there was anything.
     pub fn back_out(&mut self) -> bool {
         let was_busy = self.tool != Tool::Inspect;
-        if self.holding.take().is_none()
+        if std::mem::take(&mut self.pins).is_empty()
+            && self.holding.take().is_none()
             && !std::mem::take(&mut self.is_picking_up)
             && self.selected.take().is_none()
         {

@@ -10,7 +10,9 @@ use crate::game::widgets::{Texts, grouped, money};
 
 pub fn describe(texts: &Texts, game: &Game, command: &Command, planned: &Effect) -> String {
     let what = match (command, planned) {
-        (Command::Build(order), _) => describe_order(texts, game, order, planned),
+        (Command::Build(order) | Command::Commission(order), _) => {
+            describe_order(texts, game, order, planned)
+        }
         (_, Effect::Deeds { tiles, is_purchase, .. }) => texts.fill(
             if *is_purchase { "preview-buy" } else { "preview-sell" },
             [("tiles", tiles.len().into())],
@@ -29,13 +31,38 @@ pub fn describe(texts: &Texts, game: &Game, command: &Command, planned: &Effect)
     }
 }
 
+/// What a commission clears away, and whether it must wait.
+pub fn side_effects(texts: &Texts, command: &Command, planned: &Effect) -> Option<String> {
+    let builds = !matches!(command.order()?, Order::Demolish { .. } | Order::DemolishOnly { .. });
+    let changes = || {
+        planned
+            .edit()
+            .filter(|_| builds && matches!(command, Command::Commission(_)))
+            .into_iter()
+            .flat_map(|edit| &edit.changes)
+    };
+    let buildings = changes().filter(|it| matches!(it, Change::Structure(Some(_), None))).count();
+    let roads = changes().filter(|it| matches!(it, Change::Tile(_, old, new) if old.ground.is_road() && !new.ground.is_road())).count();
+    let notes = [
+        (buildings > 0).then(|| texts.fill("preview-clears", [("count", buildings.into())])),
+        (roads > 0 && !matches!(command.order(), Some(Order::Roadway(_))))
+            .then(|| texts.say("preview-diverts")),
+        matches!(planned, Effect::Work { .. }).then(|| texts.say("preview-waits")),
+    ];
+    Some(notes.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")).filter(|it| !it.is_empty())
+}
+
 fn describe_order(texts: &Texts, game: &Game, order: &Order, planned: &Effect) -> String {
     match order {
         Order::Track(pieces) => {
             let limit =
                 pieces.iter().map(|piece| piece.speed_limit() * 3.6).fold(f64::INFINITY, f64::min);
             let gradient = pieces.iter().map(|piece| piece.gradient().abs()).fold(0.0, f64::max);
-            let metres: f64 = pieces.iter().map(|piece| piece.length_m()).sum();
+            // Double track is as long as one of its two, each of which is its own run of pieces.
+            let runs = pieces
+                .chunk_by(|piece, next| piece.end() == next.start || piece.start == next.end());
+            let metres: f64 =
+                runs.map(|run| run.iter().map(|piece| piece.length_m()).sum()).fold(0.0, f64::max);
             let [limit, gradient, metres] =
                 [if limit.is_finite() { limit } else { 0.0 }, gradient, metres]
                     .map(|value| (value.round() as i64).into());
@@ -44,7 +71,23 @@ fn describe_order(texts: &Texts, game: &Game, order: &Order, planned: &Effect) -
                 [("limit", limit), ("gradient", gradient), ("metres", metres)],
             )
         }
-        Order::Station(StationTemplate { platforms: Some(platforms), length, .. }) => {
+        Order::Widen(_) => texts.say("option-widen"),
+        Order::RaiseStretch(_, steps) => texts.fill("preview-raise", [("steps", steps.into())]),
+        Order::Rebuild(_) => texts.say("rebuild-title"),
+        Order::RemoveStation(_) => texts.say("preview-remove-station"),
+        Order::Station(StationTemplate { platforms: Some(platforms), .. })
+        | Order::PlatformsAlong(_, platforms) => {
+            let tracks = match order {
+                Order::Station(template) => template.tracks.into(),
+                Order::PlatformsAlong([from, to], _) => {
+                    game.world().stretch(*from, *to).map_or(1, |it| it.0.len())
+                }
+                _ => 1,
+            };
+            let laid =
+                planned.pieces().filter_map(|(_, _, new)| new.filter(|it| it.platform.is_some()));
+            let length =
+                (laid.map(|it| it.centreline().length()).sum::<f64>() / tracks as f64) as i64;
             let station = planned.pieces().find_map(|(_, _, new)| Some(new?.platform?.station));
             if let Some(station) = station.and_then(|station| game.world().station(station)) {
                 return texts

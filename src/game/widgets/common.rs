@@ -112,7 +112,7 @@ pub fn amount(ui: &mut Ui, value: &mut i64, range: RangeInclusive<i64>) {
 }
 
 /// Draws a button's background, and gives the colour for its face.
-fn button_back(ui: &mut Ui, size: Vec2, name: &str, is_on: bool) -> (Response, Color32) {
+pub(super) fn button_back(ui: &mut Ui, size: Vec2, name: &str, is_on: bool) -> (Response, Color32) {
     // Not focusable, so that Tab and Space keep their meaning for the game.
     let response = ui.allocate_response(size, Sense::CLICK);
     name_control(&response, name, is_on);

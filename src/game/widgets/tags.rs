@@ -33,16 +33,6 @@ pub fn tag_at(
 
 const PADDING: Vec2 = vec2(7.0, 2.0);
 
-/// A count on a small plate, to the right of `left`.
-pub fn badge(painter: &Painter, left: Pos2, count: u32, fill: Color32) {
-    let galley =
-        painter.layout_no_wrap(count.to_string(), FontId::proportional(11.5), Color32::WHITE);
-    let plate =
-        Align2::LEFT_CENTER.anchor_size(left + vec2(2.0, 0.0), galley.size() + vec2(9.0, 3.0));
-    painter.rect_filled(plate, 8, fill.gamma_multiply(0.92));
-    painter.galley(plate.center() - galley.size() / 2.0, galley, Color32::WHITE);
-}
-
 /// Tags that give way to those placed before them.
 #[derive(Default)]
 pub struct Tags(Vec<Rect>);
@@ -58,9 +48,22 @@ impl Tags {
         self.plate(painter, foot, (text, 13.5), [fill.gamma_multiply(0.92), Color32::WHITE])
     }
 
-    /// A town's name: dark on pale, where a station's is pale on dark.
+    /// A count on a small plate to the right of `left`, if there is room.
+    pub fn badge(&mut self, painter: &Painter, left: Pos2, count: u32, fill: Color32) {
+        let galley =
+            painter.layout_no_wrap(count.to_string(), FontId::proportional(11.5), Color32::WHITE);
+        let plate =
+            Align2::LEFT_CENTER.anchor_size(left + vec2(2.0, 0.0), galley.size() + vec2(9.0, 3.0));
+        if self.0.iter().all(|other| !other.intersects(plate)) {
+            painter.rect_filled(plate, 8, fill.gamma_multiply(0.92));
+            painter.galley(plate.center() - galley.size() / 2.0, galley, Color32::WHITE);
+            self.0.push(plate);
+        }
+    }
+
+    /// A town's name: small and dark on pale, where a station's is pale on dark.
     pub fn heading(&mut self, painter: &Painter, foot: Pos2, text: String) {
-        self.plate(painter, foot, (text, 14.5), [theme::TEXT.gamma_multiply(0.82), theme::CARD]);
+        self.plate(painter, foot, (text, 11.0), [theme::TEXT.gamma_multiply(0.62), theme::CARD]);
     }
 
     fn plate(

@@ -59,11 +59,15 @@ impl Texts {
 
     pub fn refusal(&self, game: &Game, error: CommandError) -> String {
         match error {
+            CommandError::WorkPending(_) => self.say("refused-work-pending"),
             CommandError::Refused(refusal) => self.say(match refusal.why {
                 Obstacle::OffMap => "refused-off-map",
                 Obstacle::Building => "refused-building",
                 Obstacle::Road | Obstacle::NoCrossing => "refused-road",
                 Obstacle::Track => "refused-track",
+                Obstacle::Scattered => "refused-scattered",
+                Obstacle::NeedsDoubleTrack => "refused-needs-double",
+                Obstacle::NeedsStretch => "refused-needs-stretch",
                 Obstacle::Span => "refused-span",
                 Obstacle::NoRoad => "refused-no-road",
                 Obstacle::Water => "refused-water",

@@ -138,6 +138,7 @@ fn store_piece((id, piece): (PieceId, &Piece)) -> stored::Piece {
             station: it.station.0,
             style: store_style(it.style),
             sides: store_sides(it.sides),
+            rank: it.rank,
         }),
         signals: piece.rules.map(|rules| store_signal(rules.signal)),
         barred: piece.rules.map(|rules| rules.is_barred),
@@ -159,6 +160,7 @@ fn restore_piece(it: stored::Piece) -> Piece {
             station: StationId(it.station),
             style: restore_style(it.style),
             sides: restore_sides(it.sides),
+            rank: it.rank,
         }),
         rules: [0, 1].map(|way| Rules {
             signal: restore_signal(it.signals[way]),

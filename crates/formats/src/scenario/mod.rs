@@ -58,7 +58,7 @@ fn build(
     // With an entry left out, these would mostly follow from that.
     if built.findings.errors.is_empty() {
         for (fault, is_unsuited) in unfinished(&built.game) {
-            // Version 1 let such a line be.
+            // Version 1 let such a line or station be.
             let Findings { errors, warnings } = &mut built.findings;
             if is_unsuited && scenario.version == 1 { warnings } else { errors }.push(fault);
         }
@@ -115,7 +115,18 @@ fn unfinished(game: &Game) -> impl Iterator<Item = (Fault, bool)> {
         .rules()
         .missing_towns(game.world())
         .map(move |(goal, name)| (place!["goals", goal], unknown("town", name, towns())));
-    lines::unworkable(game).chain(goals.map(|fault| (fault, false)))
+    let stations = game.world().stations().enumerate();
+    let scattered = stations.filter(|(_, (id, _))| !game.world().is_station_together(*id)).map(
+        |(index, (_, it))| {
+            (
+                place!["stations", index],
+                format!("the platforms of {:?} are more than 12 tiles apart", it.name),
+            )
+        },
+    );
+    lines::unworkable(game)
+        .chain(goals.map(|fault| (fault, false)))
+        .chain(scattered.map(|fault| (fault, true)))
 }
 
 /// What keeps the draft from being played, in words.

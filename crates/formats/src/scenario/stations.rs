@@ -1,12 +1,15 @@
 //! What stands beside the track: one station with its platforms, or one signal.
 
 use ensen_files::ron_text::{Fault, place};
-use ensen_world::track::{Node, Piece, PieceId, PlatformStyle, SignalRule, Way};
+use ensen_world::track::{Node, Piece, PieceId, Platform, PlatformStyle, SignalRule, Way};
 use ensen_world::{Builder, Change, Direction, StationId, World};
 
 use super::painting::apply;
 use super::site::on_map;
 use super::{PlatformSpec, Point, SignalSpec, StationSpec};
+
+/// In pieces.
+const LONGEST_CURVED: usize = 256;
 
 impl PlatformSpec {
     /// Its pieces, as they would be with it.
@@ -33,8 +36,38 @@ impl PlatformSpec {
             }
             Ok(builder.finish().pieces().filter_map(|(id, _, new)| Some((id, new?))).collect())
         });
-        let plan = plans.reduce(|first, later| first.or_else(|why: String| later.or(Err(why))));
-        plan.unwrap_or(Err("a platform runs along track in a row or a column".to_owned()))
+        let curved = std::iter::once_with(|| self.along_curves(world)).flatten().map(|ways| {
+            let (mut builder, style) = (Builder::on(world), self.style.unwrap_or(style));
+            let platform = Platform { station, style, sides: self.side, rank: 0 };
+            ways.into_iter()
+                .try_for_each(|way| builder.put_platform(way, platform))
+                .map_err(|it| it.to_string())?;
+            Ok(builder.finish().pieces().filter_map(|(id, _, new)| Some((id, new?))).collect())
+        });
+        let mut plans = plans.chain(curved);
+        let first = plans.next().unwrap_or(Err(
+            "a platform runs along level track that is straight or gently curved".to_owned(),
+        ));
+        first.or_else(|why: String| plans.find_map(Result::ok).ok_or(why))
+    }
+
+    /// The track from one that begins on its first tile to one that ends on its last, however that bends.
+    fn along_curves(&self, world: &World) -> Option<Vec<Way>> {
+        let (Point(from, level), network) = (self.from, world.network());
+        let firsts =
+            network.on_tile(from).iter().flat_map(|&id| [Way::new(id, false), Way::new(id, true)]);
+        let mut starts = firsts
+            .map(|way| network.along(way).start)
+            .filter(|it| it.tile() == from && level.is_none_or(|level| level == it.level));
+        starts.find_map(|start| {
+            let ways =
+                network.straight_on(start).take_while(|way| network[way.piece()].takes_platform());
+            let mut ways: Vec<Way> = ways.take(LONGEST_CURVED).collect();
+            ways.truncate(
+                ways.iter().position(|&way| network.along(way).last_tile() == self.to)? + 1,
+            );
+            Some(ways)
+        })
     }
 }
 

@@ -4,13 +4,13 @@ mod v1;
 
 use std::path::Path;
 
-use ensen_planning::{StationWish, defaults};
+use ensen_planning::{StationDesign, StationWish, anchor_of_part, defaults};
 use ensen_sim::{Actor, Command, CommandError, DAY, Game, Line, TimeOfDay};
 use ensen_world::road::RoadKind;
 use ensen_world::track::{Node, PlatformStyle, Way};
 use ensen_world::{
-    Anchor, Direction, Facing, Obstacle, Order, Platforms, RoadWish, Separation, StationTemplate,
-    Structure, TilePos, TileRect, TrackWish, World,
+    Anchor, Direction, Facing, Height, Layout, Obstacle, Order, Platforms, Refusal, RoadWish,
+    Separation, StationTemplate, Structure, TilePos, TileRect, TrackWish, World,
 };
 use serde::Deserialize;
 
@@ -41,7 +41,33 @@ enum Move {
         double: bool,
         #[serde(default)]
         steep: bool,
+        /// With any of these three it is laid as the window's tool lays it.
+        #[serde(default)]
+        rework: bool,
+        #[serde(default)]
+        flying: bool,
+        #[serde(default)]
+        pins: Vec<TilePos>,
     },
+    /// Drags along track that is there.
+    AddTrack(Point, Point),
+    RaiseTrack(Point, Point, Height),
+    /// As the station's panel does. What is not given stays as it is.
+    Rebuild {
+        station: String,
+        #[serde(default)]
+        layout: Option<Layout>,
+        #[serde(default)]
+        length: Option<u8>,
+        #[serde(default)]
+        tracks: Option<u8>,
+        #[serde(default)]
+        raise: Height,
+        #[serde(default)]
+        to: Option<Point>,
+    },
+    /// The first becomes part of the second.
+    Join(String, String),
     Station {
         name: String,
         from: Point,
@@ -140,7 +166,10 @@ impl Script {
                         .play(game, actor, command)
                 }
                 _ => next.command(game).and_then(|command| {
-                    match command.map(|command| game.apply(Actor::PLAYER, &command)) {
+                    match command.as_ref().map(|command| game.apply(Actor::PLAYER, command)) {
+                        Some(Err(CommandError::Refused(first))) if let Some(command) = &command => {
+                            Err(obstacles(game, command, first))
+                        }
                         Some(Err(CommandError::Route(error))) => {
                             Err(crate::scenario::lines::describe(game.world(), error))
                         }
@@ -167,6 +196,20 @@ fn as_recorded(outcome: Result<(), CommandError>) -> Result<(), String> {
     }
 }
 
+/// The first few of all that are in the way.
+fn obstacles(game: &Game, command: &Command, first: Refusal) -> String {
+    const MOST: usize = 5;
+    let mut others = game.obstacles(command).1;
+    others.retain(|other| *other != first);
+    let more = others
+        .len()
+        .checked_sub(MOST)
+        .filter(|&more| more > 0)
+        .map(|more| format!("and {more} more"));
+    let others = others.into_iter().take(MOST).map(|it| format!("at {}: {}", it.at, it.why));
+    [first.to_string()].into_iter().chain(others).chain(more).collect::<Vec<_>>().join("; ")
+}
+
 /// Without a level, on the track there or else on the ground.
 fn anchor(world: &World, Point(at, level): Point) -> Result<Anchor, String> {
     let ground = world.ground_level(at).ok_or_else(|| format!("{at} is off the map"))?;
@@ -187,6 +230,7 @@ fn template(world: &World, from: Point, to: TilePos) -> Result<StationTemplate, 
         world.tile(to).and_then(|_| Direction::of(to - at)).filter(|&(_, steps)| steps < 255);
     let (heading, steps) = along.ok_or("this must run along a row or a column")?;
     Ok(StationTemplate {
+        layout: None,
         start: Node::entering(at, heading, level),
         length: steps as u8 + 1,
         tracks: 2,
@@ -202,10 +246,42 @@ impl Move {
             || Directory::new(world, game.lines().map(|(id, line)| (id, line.name.as_str())));
         Ok(Some(match *self {
             Self::Until(..) | Self::Command { .. } | Self::Do { .. } => return Ok(None),
-            Self::Track { from, to, double, steep } => {
-                let wish = TrackWish { is_double: double, is_steep: steep };
-                let pieces = world.find_track(anchor(world, from)?, anchor(world, to)?, wish);
-                Command::Build(Order::Track(pieces.map_err(|refusal| refusal.to_string())?))
+            Self::Track { from, to, double, steep, rework, flying, ref pins } => {
+                let may_rework = rework || flying || !pins.is_empty();
+                let wish =
+                    TrackWish { is_double: double, is_steep: steep, is_flying: flying, may_rework };
+                let pieces =
+                    world.find_track_by([anchor(world, from)?, anchor(world, to)?], pins, wish);
+                let order = Order::Track(pieces.map_err(|refusal| refusal.to_string())?);
+                if may_rework { Command::Commission(order) } else { Command::Build(order) }
+            }
+            Self::AddTrack(from, to) => {
+                Command::Commission(Order::Widen([anchor(world, from)?, anchor(world, to)?]))
+            }
+            Self::RaiseTrack(from, to, steps) => Command::Commission(Order::RaiseStretch(
+                [anchor(world, from)?, anchor(world, to)?],
+                steps,
+            )),
+            Self::Rebuild { ref station, layout, length, tracks, raise, to } => {
+                let parts = world.station_parts(directory().station(station)?);
+                let part = parts.first().ok_or("this station has no platform")?;
+                let old = StationDesign::of(world, part);
+                let tracks = tracks.or(layout.map(|_| 1)).unwrap_or(old.tracks);
+                let design = StationDesign {
+                    layout: layout.unwrap_or(old.layout),
+                    length: length.unwrap_or(old.length),
+                    tracks,
+                    ..old
+                };
+                let to = to.map(|to| anchor(world, to)).transpose()?;
+                Command::Commission(
+                    design
+                        .rebuild(world, anchor_of_part(world, part), to, raise)
+                        .map_err(|it| it.to_string())?,
+                )
+            }
+            Self::Join(ref from, ref into) => {
+                Command::JoinStations(directory().station(from)?, directory().station(into)?)
             }
             Self::Station { ref name, from, to, tracks, terminus } => {
                 let platforms = Some(Platforms {

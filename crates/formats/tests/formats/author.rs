@@ -1,8 +1,11 @@
 //! One who clicks anywhere in the editor, with any tool.
 
+use ensen_planning::StationDesign;
 use ensen_sim::{
     Actor, Command, Formation, Game, Goal, History, Hold, Line, LineId, ScenarioRules, Stop,
 };
+use ensen_world::Anchor;
+use ensen_world::Layout;
 use ensen_world::road::RoadKind;
 use ensen_world::{RoadWish, Separation};
 use std::sync::Arc;
@@ -160,12 +163,23 @@ impl Author {
                     is_island: random.random(),
                 });
                 Order::Station(StationTemplate {
+                    layout: None,
                     start,
                     length: 2,
                     tracks: random.random_range(1..3),
                     is_terminus: false,
                     platforms,
                 })
+            }
+            9 if at.y % 3 > 0 => {
+                let start = world.network().along(way?).start;
+                let here = Anchor { at: start.tile(), level: start.level };
+                let design =
+                    StationDesign { layout: *Layout::ALL.choose(random)?, ..Default::default() };
+                let order = design.rebuild(world, here, None, random.random_range(-1..2));
+                return Some(vec![Command::Commission(
+                    order.or_else(|_| design.near(world, here, way)).ok()?,
+                )]);
             }
             9 => Order::Lift(way?.piece()),
             10 => Order::Demolish {

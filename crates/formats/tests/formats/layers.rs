@@ -99,6 +99,7 @@ fn the_editor_writes_the_entries_that_a_person_would_type() {
         build(
             game,
             Order::Station(StationTemplate {
+                layout: None,
                 start,
                 length: 4,
                 tracks: 1,

@@ -23,6 +23,11 @@ impl Game {
         match effect {
             Effect::Edit(edit) => self.change_map(edit),
             Effect::Line(change) => self.change_line(change),
+            Effect::Work { work, is_ordered, .. } => self.book(work, *is_ordered),
+            Effect::Join { edit, lines } => {
+                self.change_map(edit);
+                lines.iter().for_each(|change| self.change_line(change));
+            }
             Effect::Rules { new, .. } => {
                 if new.clock_rate != state.clock.rate || !new.has_same_track_rules(&state.rules) {
                     state.clock.set_rate(new.clock_rate);

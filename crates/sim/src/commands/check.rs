@@ -4,12 +4,22 @@ use ensen_world::limits::{MAX_PIECES, MAX_SPANS, MAX_STATIONS, MAX_TOWNS};
 use ensen_world::track::{Piece, PieceId, Rules};
 use ensen_world::{Change, Edit, Obstacle, TilePos};
 
-use super::{Actor, CommandError, Effect};
+use super::{Actor, CommandError, Effect, LineChange};
 use crate::dynamics::HAIR_M;
 use crate::fleet::{Fleet, Tie, Vehicle};
 use crate::game::Game;
 use crate::ids::{LineId, VehicleId};
 use crate::service::{Line, LineError};
+
+/// The pieces that it lifts or whose signals it changes, as they are. A platform may come or go beside a train.
+pub(super) fn relaid(edit: &Edit) -> impl Iterator<Item = (PieceId, Piece)> {
+    let rails = |piece: Piece| -> (_, _, _, [Rules; 2]) {
+        (piece.start, piece.shape, piece.rise, piece.rules)
+    };
+    edit.pieces().filter_map(move |(id, old, new)| {
+        Some((id, old.filter(|&old| new.map(rails) != Some(rails(old)))?))
+    })
+}
 
 impl Game {
     pub(super) fn check(&self, actor: Actor, effect: &Effect) -> Result<(), CommandError> {
@@ -19,8 +29,21 @@ impl Game {
             Effect::Edit(edit) => {
                 (!edit.changes.is_empty()).ok_or(Nothing)?;
                 self.world.suits(edit).ok_or(Outdated)?;
-                self.check_safety(edit)?;
+                self.check_trains(edit)?;
+                self.check_stations(edit, &[])?;
                 self.check_limits(edit)?;
+            }
+            Effect::Work { work, edit, is_ordered } => {
+                self.check_work(work, *is_ordered)?;
+                if *is_ordered {
+                    self.check_stations(edit, &[])?;
+                }
+            }
+            Effect::Join { edit, lines } => {
+                let is_as_it_was =
+                    |change: &LineChange| self.line(change.id) == change.old.as_ref();
+                (self.world.suits(edit) && lines.iter().all(is_as_it_was)).ok_or(Outdated)?;
+                self.check_stations(edit, lines)?;
             }
             Effect::Line(change) => {
                 (change.old != change.new).ok_or(Nothing)?;
@@ -102,21 +125,23 @@ impl Game {
         has_room.ok_or(Obstacle::OutOfRange.at(TilePos::default()).into())
     }
 
-    fn check_safety(&self, edit: &Edit) -> Result<(), CommandError> {
-        for (id, old, new) in edit.pieces() {
-            let Some((old, holder)) = old.zip(self.rail().holder(id)) else { continue };
-            // A platform may come or go beside a train, but rails and signals must stay as they are.
-            let rails = |piece: Piece| -> (_, _, _, [Rules; 2]) {
-                (piece.start, piece.shape, piece.rise, piece.rules)
-            };
-            if new.map(rails) != Some(rails(old)) && self.is_committed_to(holder, id) {
+    pub(super) fn check_trains(&self, edit: &Edit) -> Result<(), CommandError> {
+        for (id, old) in relaid(edit) {
+            if let Some(holder) = self.rail().holder(id).filter(|&it| self.is_committed_to(it, id))
+            {
                 return Err(CommandError::TrainTooNear(holder, old.start.tile()));
             }
         }
+        Ok(())
+    }
+
+    /// None may close that a line calls at, but for lines that change too.
+    fn check_stations(&self, edit: &Edit, changing: &[LineChange]) -> Result<(), CommandError> {
+        let lines = || self.lines().filter(|(id, _)| changing.iter().all(|it| it.id != *id));
         for change in &edit.changes {
             if let Change::Station(station, _, None) = change
                 && let Some((line, _)) =
-                    self.lines().find(|(_, line)| line.stops.iter().any(|s| s.station == *station))
+                    lines().find(|(_, line)| line.stops.iter().any(|s| s.station == *station))
             {
                 return Err(CommandError::StationInUse(*station, line));
             }
@@ -125,7 +150,7 @@ impl Game {
     }
 
     /// Whether a train is on a piece, or could not stop short of it.
-    fn is_committed_to(&self, train: VehicleId, piece: PieceId) -> bool {
+    pub(super) fn is_committed_to(&self, train: VehicleId, piece: PieceId) -> bool {
         let has_guest = matches!(self.fleet()[train].tie, Some(Tie::Hosts(_)));
         has_guest
             || self.fleet().run(train).is_some_and(|run| {

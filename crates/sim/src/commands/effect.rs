@@ -7,15 +7,37 @@ use crate::ids::{LineId, VehicleId};
 use crate::ledger::LedgerCategory;
 use crate::rules::ScenarioRules;
 use crate::service::Line;
+use crate::works::Work;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
     Edit(Edit),
+    /// It is ordered, or else cancelled. The edit is what it would do now.
+    Work {
+        work: Box<Work>,
+        edit: Edit,
+        is_ordered: bool,
+    },
+    /// Two stations become one, or one two again.
+    Join {
+        edit: Edit,
+        lines: Vec<LineChange>,
+    },
     Line(Box<LineChange>),
-    Rules { old: Box<ScenarioRules>, new: Box<ScenarioRules> },
-    Deeds { tiles: Vec<TilePos>, is_purchase: bool, price: i64 },
+    Rules {
+        old: Box<ScenarioRules>,
+        new: Box<ScenarioRules>,
+    },
+    Deeds {
+        tiles: Vec<TilePos>,
+        is_purchase: bool,
+        price: i64,
+    },
     Loan(i64),
-    Fares { old: u16, new: u16 },
+    Fares {
+        old: u16,
+        new: u16,
+    },
     Hold(VehicleId, bool),
     Reverse(VehicleId),
     Withdraw(VehicleId),
@@ -30,11 +52,24 @@ pub struct LineChange {
     pub price: i64,
 }
 
+impl LineChange {
+    fn inverse(&self) -> Self {
+        Self { old: self.new.clone(), new: self.old.clone(), price: -self.price, ..*self }
+    }
+}
+
 impl Effect {
     pub fn price(&self) -> i64 {
         match self {
             Self::Edit(Edit { price, .. }) | Self::Deeds { price, .. } => *price,
             Self::Line(change) => change.price,
+            Self::Work { work, is_ordered, .. } => {
+                if *is_ordered {
+                    work.paid
+                } else {
+                    -work.paid
+                }
+            }
             Self::Loan(sum) => sum.saturating_neg(),
             _ => 0,
         }
@@ -42,7 +77,7 @@ impl Effect {
 
     pub(super) fn category(&self) -> Option<LedgerCategory> {
         match self {
-            Self::Edit(_) => Some(LedgerCategory::Building),
+            Self::Edit(_) | Self::Work { .. } => Some(LedgerCategory::Building),
             Self::Line(_) => Some(LedgerCategory::Trains),
             Self::Deeds { .. } => Some(LedgerCategory::Land),
             _ => None,
@@ -51,8 +86,15 @@ impl Effect {
 
     /// The track that it lays, changes or lifts, before and after.
     pub fn pieces(&self) -> impl Iterator<Item = (PieceId, Option<Piece>, Option<Piece>)> {
-        let edit = if let Self::Edit(edit) = self { Some(edit) } else { None };
-        edit.into_iter().flat_map(Edit::pieces)
+        self.edit().into_iter().flat_map(Edit::pieces)
+    }
+
+    /// What it does to the map, now or later.
+    pub fn edit(&self) -> Option<&Edit> {
+        match self {
+            Self::Edit(edit) | Self::Work { edit, .. } | Self::Join { edit, .. } => Some(edit),
+            _ => None,
+        }
     }
 
     pub(super) fn touches_a_business(&self) -> bool {
@@ -64,12 +106,14 @@ impl Effect {
     pub(super) fn inverse(&self) -> Option<Self> {
         Some(match self {
             Self::Edit(edit) => Self::Edit(edit.inverse()),
-            Self::Line(it) => Self::Line(Box::new(LineChange {
-                old: it.new.clone(),
-                new: it.old.clone(),
-                price: -it.price,
-                ..**it
-            })),
+            Self::Line(change) => Self::Line(change.inverse().into()),
+            Self::Work { work, edit, is_ordered } => {
+                Self::Work { work: work.clone(), edit: edit.clone(), is_ordered: !is_ordered }
+            }
+            Self::Join { edit, lines } => Self::Join {
+                edit: edit.inverse(),
+                lines: lines.iter().map(LineChange::inverse).collect(),
+            },
             Self::Rules { old, new } => Self::Rules { old: new.clone(), new: old.clone() },
             Self::Deeds { tiles, is_purchase, price } => {
                 Self::Deeds { tiles: tiles.clone(), is_purchase: !is_purchase, price: -price }

@@ -8,10 +8,12 @@ mod check;
 mod effect;
 mod history;
 mod prepare;
+mod stations;
 mod step;
 mod undo;
+mod works;
 
-use ensen_world::{CompanyId, Order, Refusal, StationId, TilePos, TileRect};
+use ensen_world::{CompanyId, Order, Refusal, StationId, TilePos, TileRect, World};
 use serde::{Deserialize, Serialize};
 
 pub use self::effect::{Effect, LineChange};
@@ -49,6 +51,10 @@ impl Actor {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Command {
     Build(Order),
+    /// As the tools build. Track clears its own way, and what a train is in the way of is done once that has passed.
+    Commission(Order),
+    /// The first becomes part of the second, and its lines call there.
+    JoinStations(StationId, StationId),
     /// Makes, changes or closes a line, buying and selling trains to suit. A new one has the id that
     /// [`crate::Game::next_line`] gives.
     SetLine(LineId, Option<Line>),
@@ -82,6 +88,8 @@ pub enum CommandError {
     Route(RouteError),
     #[error("a train is on the track at {1}, or too near to stop")]
     TrainTooNear(VehicleId, TilePos),
+    #[error("other work is waiting for trains to pass at {0}")]
+    WorkPending(TilePos),
     #[error("a line still calls at this station")]
     StationInUse(StationId, LineId),
     #[error("that costs {0} more than there is")]
@@ -104,10 +112,26 @@ pub enum CommandError {
 
 impl CommandError {
     /// The tile to mark.
-    pub fn place(&self) -> Option<TilePos> {
+    pub fn place(&self, world: &World) -> Option<TilePos> {
         match *self {
-            Self::Refused(Refusal { at, .. }) | Self::TrainTooNear(_, at) => Some(at),
+            Self::Refused(Refusal { at, .. })
+            | Self::TrainTooNear(_, at)
+            | Self::WorkPending(at) => Some(at),
+            Self::StationInUse(station, _)
+            | Self::Route(
+                RouteError::NoPlatform { station, .. }
+                | RouteError::NoCrossover { station }
+                | RouteError::NoRoute { to: station, .. }
+                | RouteError::TooSteep { to: station, .. }
+                | RouteError::TooTight { to: station, .. },
+            ) => world.station_position(station).map(|at| TilePos::containing(at.truncate())),
             _ => None,
         }
+    }
+}
+
+impl Command {
+    pub fn order(&self) -> Option<&Order> {
+        if let Self::Build(order) | Self::Commission(order) = self { Some(order) } else { None }
     }
 }

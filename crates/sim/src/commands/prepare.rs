@@ -1,6 +1,6 @@
 //! From a command to its effect. Nothing here changes the game.
 
-use ensen_world::{Builder, Cover, TilePos, TileRect};
+use ensen_world::{Builder, Cover, Edit, Order, Refusal, TilePos, TileRect};
 
 use super::{Actor, Command, CommandError, Effect, LineChange};
 use crate::economy::{Company, PRICES};
@@ -20,18 +20,9 @@ impl Game {
         // An order to a portion is one to its whole train.
         let driver = |id| self.fleet().driver(id).map_or(id, |it| it.id);
         let effect = match command {
-            Command::Build(order) => {
-                let mut builder = match actor {
-                    Actor::Company(id) => Builder::for_company(&self.world, id, PRICES),
-                    Actor::Editor => Builder::on(&self.world),
-                };
-                builder.carry_out(order)?;
-                let edit = builder.finish();
-                Effect::Edit(ensen_world::Edit {
-                    price: if actor == Actor::Editor { 0 } else { edit.price },
-                    ..edit
-                })
-            }
+            Command::Build(order) => Effect::Edit(self.plan(actor, order, false)?),
+            Command::Commission(order) => self.prepare_commission(actor, order)?,
+            &Command::JoinStations(from, into) => self.prepare_join(actor, from, into)?,
             Command::SetLine(id, new) => self.prepare_line(actor, *id, new)?,
             &Command::Hold(id, is_held) => Effect::Hold(driver(id), is_held),
             &Command::Reverse(id) => Effect::Reverse(driver(id)),
@@ -57,6 +48,20 @@ impl Game {
         };
         self.check(actor, &effect)?;
         Ok(effect)
+    }
+
+    pub(super) fn builder(&self, actor: Actor) -> Builder<'_> {
+        match actor {
+            Actor::Company(id) => Builder::for_company(&self.world, id, PRICES),
+            Actor::Editor => Builder::on(&self.world),
+        }
+    }
+
+    pub(super) fn plan(&self, actor: Actor, order: &Order, clears: bool) -> Result<Edit, Refusal> {
+        let mut builder = if clears { self.builder(actor).clearing() } else { self.builder(actor) };
+        builder.carry_out(order)?;
+        let edit = builder.finish();
+        Ok(Edit { price: if actor == Actor::Editor { 0 } else { edit.price }, ..edit })
     }
 
     fn prepare_line(

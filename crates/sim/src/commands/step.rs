@@ -8,6 +8,7 @@ use super::{Command, Effect, LineChange};
 pub enum Action {
     Track,
     Station,
+    Rebuilding,
     Loop,
     Signal,
     Demolition,
@@ -45,7 +46,8 @@ impl Step {
     /// `undo` is the effect that takes the command back, which has just been carried out.
     pub(super) fn of(command: &Command, undo: &Effect, world: &World) -> Self {
         let action = match (command, undo) {
-            (Command::Build(order), _) => action_of(order),
+            (Command::Build(order) | Command::Commission(order), _) => action_of(order),
+            (Command::JoinStations(..), _) => Action::Rebuilding,
             (_, Effect::Line(change)) => change.action_undone(),
             (Command::SetMishaps(_), _) => Action::Mishaps,
             (_, Effect::Rules { .. }) => Action::Scenario,
@@ -56,8 +58,8 @@ impl Step {
         let name = |change: &Change| match change {
             Change::Station(_, now, before) => Some(now.as_ref().or(before.as_ref())?.name.clone()),
             Change::Town(now, before) => Some(now.as_ref().or(before.as_ref())?.name.clone()),
-            Change::Piece(_, now, _) if action == Action::Station => {
-                Some(world.station_name(now.as_ref()?.platform?.station).to_owned())
+            Change::Piece(_, now, _) if matches!(action, Action::Station | Action::Rebuilding) => {
+                Some(world.station(now.as_ref()?.platform?.station)?.name.clone())
             }
             _ => None,
         };
@@ -65,7 +67,9 @@ impl Step {
         match undo {
             Effect::Line(change) => step
                 .name(change.old.iter().chain(&change.new).take(1).map(|line| line.name.clone())),
-            Effect::Edit(edit) => step.name(edit.changes.iter().filter_map(name)),
+            Effect::Edit(edit) | Effect::Join { edit, .. } | Effect::Work { edit, .. } => {
+                step.name(edit.changes.iter().filter_map(name))
+            }
             _ => {}
         }
         step
@@ -121,11 +125,16 @@ impl LineChange {
 
 fn action_of(order: &Order) -> Action {
     match order {
-        Order::Track(_) => Action::Track,
+        Order::Track(_) | Order::Widen(_) | Order::RaiseStretch(..) => Action::Track,
+        Order::PlatformsAlong(..) => Action::Station,
+        Order::Rebuild(_) => Action::Rebuilding,
         Order::Station(template) if template.platforms.is_some() => Action::Station,
         Order::Station(_) | Order::Sidings(..) => Action::Loop,
         Order::Rename(..) | Order::NameTown(..) => Action::Renaming,
-        Order::Lift(_) | Order::Demolish { .. } => Action::Demolition,
+        Order::Lift(_)
+        | Order::Demolish { .. }
+        | Order::DemolishOnly { .. }
+        | Order::RemoveStation(_) => Action::Demolition,
         Order::Signal(..) | Order::OneWay(..) => Action::Signal,
         Order::Brush(dab) => Action::Brush(dab.brush),
         Order::Raise { .. } => Action::Structure,

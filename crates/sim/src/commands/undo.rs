@@ -79,6 +79,9 @@ impl Game {
     /// The token then redoes what it undid. After a refusal it is as it was.
     pub fn undo(&mut self, undo: &mut Undo) -> Result<(), CommandError> {
         self.check_undo(undo)?;
+        if let Some(effect) = self.undoing_finished(&undo.effect) {
+            undo.effect = effect;
+        }
         let redo = match undo.trace.take_if(|trace| trace.stamps[1] == self.stamp) {
             Some(trace) => {
                 self.carry_out(undo.actor, &undo.effect);
@@ -97,7 +100,7 @@ impl Game {
 
     pub fn check_undo(&self, undo: &Undo) -> Result<(), CommandError> {
         undo.needs_ids.is_none_or(|ids| ids == self.ids()).ok_or(CommandError::Outdated)?;
-        self.check(undo.actor, &undo.effect)
+        self.check(undo.actor, self.undoing_finished(&undo.effect).as_ref().unwrap_or(&undo.effect))
     }
 
     fn ids(&self) -> (LineId, WorldIds) {

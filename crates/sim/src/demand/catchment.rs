@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ensen_world::{Direction, Tile, TilePos, TileRect, Uses, World};
+use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 /// Seconds of train time for a tile.
@@ -10,6 +11,8 @@ const ON_STREET: u8 = 5;
 const OFF_STREET: u8 = 9;
 /// Steps between neighbouring tiles that nobody climbs.
 const CLIFF: u16 = 4;
+/// Platforms within so many tiles of a station's middle take no time to walk along.
+const HALF_STATION: f64 = 5.0;
 /// Platforms further than this from a station's first are not walked to.
 const LONGEST_STATION: i32 = 64;
 
@@ -51,8 +54,15 @@ impl Catchment {
         let mut walks = vec![u8::MAX; tiles.len()];
         // By the seconds that they take to reach.
         let mut frontier = vec![Vec::new(); usize::from(Self::LONGEST_WALK) + 1];
-        frontier[0].extend(platforms.iter().filter(|&&at| area.contains(at)));
-        frontier[0].iter().for_each(|&at| walks[index(at)] = 0);
+        // Trains stop in the middle of a long station, so its far ends are a walk away.
+        let middle = platforms.iter().map(|at| at.centre()).sum::<DVec2>() / platforms.len() as f64;
+        let mut is_platform = vec![false; tiles.len()];
+        for &at in platforms.iter().filter(|&&at| area.contains(at)) {
+            let tiles = ((at.centre() - middle).abs().max_element() - HALF_STATION).max(0.0);
+            let walk = (tiles * f64::from(ON_STREET)).min(Self::LONGEST_WALK.into()) as u8;
+            (walks[index(at)], is_platform[index(at)]) = (walk, true);
+            frontier[usize::from(walk)].push(at);
+        }
         let steps: Vec<_> = Direction::all().map(|way| (way.step(), way)).collect();
         for walk in 0..=Self::LONGEST_WALK {
             for at in std::mem::take(&mut frontier[usize::from(walk)]) {
@@ -81,8 +91,10 @@ impl Catchment {
                             (false, false) => OFF_STREET,
                         };
                     // Stairs lead from a platform to the ground at any height.
-                    let is_open =
-                        || !there.is_wet() && (walk == 0 || here.base.abs_diff(there.base) < CLIFF);
+                    let is_open = || {
+                        !there.is_wet()
+                            && (is_platform[index(at)] || here.base.abs_diff(there.base) < CLIFF)
+                    };
                     if further < walks[next] && further <= Self::LONGEST_WALK && is_open() {
                         walks[next] = further;
                         frontier[usize::from(further)].push(at + step);

@@ -5,7 +5,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use ensen_world::StationId;
+use ensen_world::{Height, StationId, TilePos};
 use serde::{Deserialize, Serialize};
 
 use crate::audit::{is_amount, is_count};
@@ -21,12 +21,18 @@ const OUTLOOK: i32 = 3000 * SECOND;
 const MAX_DEPARTURES: usize = 400;
 /// No time in a guide is further than this from now.
 const MAX_TICKS: i32 = 1 << 22;
+/// Platforms within so many tiles are as one. Further, and up or down, the walk takes time.
+const ONE_PLACE_TILES: u32 = 6;
+const SECONDS_PER_TILE: u32 = 5;
+const SECONDS_PER_STEP: u32 = 3;
 /// People allow for this many times a line's usual lateness.
 const CAUTION: f32 = 1.5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Call {
     pub station: StationId,
+    /// The middle of the platform that it prefers, and that one's level.
+    pub spot: (TilePos, Height),
     pub pattern: u32,
     /// From the start of a trip.
     pub arrives: i32,
@@ -98,6 +104,28 @@ fn times_of(id: LineId, service: &Service, rail: RailView) -> Option<Times> {
     }
 }
 
+fn spot_of(service: &Service, call: usize, rail: RailView) -> (TilePos, Height) {
+    let berth = service.route.as_ref().map_or(&[][..], |route| route.berths(call)[0].berth());
+    let piece = berth.get(berth.len() / 2).and_then(|way| rail.world.network().get(way.piece()));
+    piece.map_or_default(|piece| (piece.start.tile(), piece.start.level))
+}
+
+impl Call {
+    /// The seconds on foot to another call at its station, beyond what any change takes.
+    #[inline]
+    pub fn stairs_to(&self, other: &Self) -> u8 {
+        let ((here, level), (there, other_level)) = (self.spot, other.spot);
+        let tiles = here
+            .x
+            .abs_diff(there.x)
+            .max(here.y.abs_diff(there.y))
+            .saturating_sub(ONE_PLACE_TILES)
+            .min(255);
+        (SECONDS_PER_TILE * tiles + SECONDS_PER_STEP * u32::from(level.abs_diff(other_level)))
+            .min(255) as u8
+    }
+}
+
 impl Guide {
     pub fn of(rail: RailView) -> Self {
         let (mut calls, mut patterns) = (Vec::new(), Vec::new());
@@ -129,6 +157,7 @@ impl Guide {
                 let first = calls.len() as u32;
                 calls.extend(part.clone().map(|call| Call {
                     station: line.call(call).station,
+                    spot: spot_of(service, call, rail),
                     pattern: patterns.len() as u32,
                     arrives: moments[call][0],
                     leaves: moments[call][1],

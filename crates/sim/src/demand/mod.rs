@@ -31,6 +31,7 @@ pub use self::search::{CHANGE_SECONDS, LONGEST_WAIT_SECONDS};
 pub use self::station::StationDemand;
 pub(crate) use self::station::Turnover;
 use crate::clock::{TICKS_PER_SECOND, USUAL_DAY_SECONDS, USUAL_DAY_TICKS};
+use crate::ids::LineId;
 use crate::rail::RailView;
 use crate::road::{RoadTraffic, rush};
 
@@ -95,6 +96,14 @@ impl Demand {
     pub(crate) fn walk_between(&self, from: StationId, to: StationId) -> Option<u8> {
         let footpath = || self.at(from)?.footpaths.iter().find(|it| it.0 == to).map(|it| it.1);
         (from == to).then_some(0).or_else(footpath)
+    }
+
+    /// The seconds on foot between the platforms of two lines at one station.
+    pub(crate) fn stairs(&self, station: StationId, lines: [LineId; 2]) -> u8 {
+        let guide = &self.guide;
+        let [off, on] = lines
+            .map(|line| guide.boardings_at(station).find(|&it| guide.pattern_of(it).line == line));
+        off.zip(on).map_or(0, |(off, on)| guide.call(off).stairs_to(guide.call(on)))
     }
 
     /// The railway has changed.

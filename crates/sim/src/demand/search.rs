@@ -127,6 +127,10 @@ impl Search<'_> {
         let ready =
             label.time + if label.rides == 0 { 0 } else { i32::from(CHANGE_SECONDS) * SECOND };
         for call in guide.boardings_at(station).filter(|_| usize::from(label.rides) < MAX_RIDES) {
+            let is_change = label.rides > 0 && label.walk == 0;
+            let stairs =
+                if is_change { guide.call(label.step.off).stairs_to(guide.call(call)) } else { 0 };
+            let ready = ready + i32::from(stairs) * SECOND;
             let Some(leaves) = guide
                 .next_train(call, ready)
                 .filter(|at| at - ready <= i32::from(LONGEST_WAIT_SECONDS) * SECOND)
@@ -139,7 +143,7 @@ impl Search<'_> {
                 rides: label.rides + 1,
                 pays_more: label.pays_more || guide.pattern_of(call).surcharge > 0,
                 before: index,
-                step: Step { walk: label.walk, on: call, off: call, leaves },
+                step: Step { walk: label.walk + stairs, on: call, off: call, leaves },
                 walk: 0,
             });
         }

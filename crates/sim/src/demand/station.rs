@@ -14,6 +14,9 @@ const LONGEST_CHANGE: u8 = 60;
 /// The mean walk to the station, in a city beyond the map.
 const CITY_WALK: u8 = 60;
 
+/// The footfalls at which a station gets a footbridge, a booking hall, a large building and a store.
+const BUILDINGS: [f32; 4] = [500.0, 2000.0, 6000.0, 15_000.0];
+
 /// What has happened at a station since its last visit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Turnover {
@@ -64,6 +67,8 @@ pub struct StationDemand {
     pub footfall: f32,
     /// From 0 to 1: how sure its passengers are of getting on.
     pub content: f32,
+    /// How many of [`BUILDINGS`] its footfall has ever passed.
+    pub building: u8,
 }
 
 impl StationDemand {
@@ -215,6 +220,9 @@ impl Demand {
         let Some(station) = self.at_mut(id) else { return };
         let Turnover { boarded, alighted, .. } = turnover;
         station.footfall += ((boarded + alighted) as f32 - station.footfall * CYCLE_SHARE) * 1.5;
+        station.building = station
+            .building
+            .max(BUILDINGS.partition_point(|&least| least <= station.footfall) as u8);
         station.repute += (station.access - station.repute) * 0.3 * CYCLE_SHARE;
         let asked = boarded as f32 + turnover.grievance(gave_up);
         let content = if asked > 0.0 { boarded as f32 / asked } else { 1.0 };

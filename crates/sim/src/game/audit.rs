@@ -11,6 +11,7 @@ use crate::ids::NextIds;
 use crate::news::News;
 use crate::rules::ScenarioRules;
 use crate::service::Line;
+use crate::works::Work;
 
 /// Some thousands of years of play.
 const MAX_TICK: u64 = 1 << 38;
@@ -38,6 +39,8 @@ impl State {
         (self.demand.is_sound(world) && self.transport.is_sound()).ok_or("its passengers")?;
         self.traffic.is_sound(world).ok_or("its road traffic")?;
         self.towns.is_sound(world).ok_or("its building sites")?;
+        let is_work = |work: &Work| work.is_sound() && economy.company(work.company).is_some();
+        (self.works.len() <= Work::MOST && self.works.iter().all(is_work)).ok_or("its works")?;
         self.news.0.iter().all(|news| is_news(news, world)).ok_or("its news")?;
         let is_owned = |id| lines.owner(id).is_some_and(|owner| economy.company(owner).is_some());
         lines

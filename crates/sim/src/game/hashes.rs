@@ -41,10 +41,11 @@ impl Game {
             towns,
             economy,
             news,
+            works,
         } = &self.state;
         Hashes(BTreeMap::from([
             ("world", self.world.content_hash()),
-            ("game", digest(&(rules, clock, next_ids, outcome))),
+            ("game", digest(&(rules, clock, next_ids, outcome, works))),
             ("service", digest(lines)),
             ("fleet", digest(fleet)),
             ("rail", digest(railway)),

@@ -8,7 +8,7 @@ mod mishaps;
 mod start;
 mod tick;
 
-use ensen_world::{CompanyId, Structure, TileRect, World};
+use ensen_world::{CompanyId, Edit, Structure, TileRect, World};
 use serde::{Deserialize, Serialize};
 
 pub use self::goals::{Outcome, Standing};
@@ -26,6 +26,7 @@ use crate::rules::ScenarioRules;
 use crate::service::{Line, Lines};
 use crate::towns::{LandView, Towns};
 use crate::transport::{Passengers, Transport};
+use crate::works::Work;
 
 /// All of a game but its world.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,6 +44,7 @@ pub(crate) struct State {
     pub towns: Towns,
     pub economy: Economy,
     pub news: Newspaper,
+    pub works: Vec<Work>,
 }
 
 #[derive(Clone, Debug)]
@@ -52,9 +54,17 @@ pub struct Game {
     pub(crate) events: Events,
     /// Names the game as the last command left it, until anything else changes it.
     pub(crate) stamp: Option<u64>,
+    /// Each with what takes it back. They are kept for undo alone.
+    pub(crate) finished_works: Vec<(Work, Edit)>,
 }
 
 impl State {
+    pub fn close_track(&mut self) {
+        self.railway.closed =
+            self.works.iter().flat_map(|work| &work.pieces).map(|(id, _)| *id).collect();
+        self.railway.closed.sort_unstable();
+    }
+
     pub fn rail<'a>(&'a self, world: &'a World) -> RailView<'a> {
         RailView {
             clock: &self.clock,

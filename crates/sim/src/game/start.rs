@@ -32,6 +32,7 @@ impl State {
             towns: Towns::new(rules.seed),
             economy: Economy::new(rules.money),
             news: Default::default(),
+            works: Vec::new(),
             rules,
         }
     }
@@ -140,6 +141,7 @@ impl Game {
 
     pub(crate) fn resume(world: World, mut state: State) -> Self {
         state.railway.derive_usage(&world, &state.fleet, &state.rules);
-        Self { world, state, events: Default::default(), stamp: None }
+        state.close_track();
+        Self { world, state, events: Default::default(), stamp: None, finished_works: Vec::new() }
     }
 }

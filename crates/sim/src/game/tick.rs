@@ -22,6 +22,9 @@ const LINES_PLANNED_A_TICK: usize = 16;
 impl Game {
     pub fn tick(&mut self) {
         self.events.clear();
+        if !self.works().is_empty() {
+            self.do_works();
+        }
         self.adapt_some(LINES_PLANNED_A_TICK);
         let hour = self.clock().now().div_euclid(3600);
         self.state.clock.tick += 1;

@@ -204,5 +204,5 @@ impl Audit<'_> {
 }
 
 fn is_leg(leg: &Leg) -> bool {
-    (1..=leg.ways.len()).contains(&leg.berth_ways)
+    (1..=leg.ways.len()).contains(&leg.berth_ways) && (1.0..1e6).contains(&leg.berth_metres)
 }

@@ -43,8 +43,7 @@ impl Coupling {
             [portion, host].iter().map(|it| it.line.formation.length_m(catalogue)).sum();
         for &call in coupling.host_calls.iter().flatten() {
             for leg in [&theirs.berths(call)[0], &theirs.legs[(call + 1) % theirs.legs.len()][0]] {
-                (leg.berth_metres() > length - HAIR_M)
-                    .ok_or(CouplingFault::TooLong(leg.station))?;
+                (leg.berth_metres > length - HAIR_M).ok_or(CouplingFault::TooLong(leg.station))?;
             }
         }
         for (call, host_call) in

@@ -83,7 +83,10 @@ impl<'a> RailView<'a> {
         let Some(run) = &vehicle.place else { return Ok(Parts::new()) };
         let claims = self.choices(vehicle.duty.pattern, run);
         let mut blockers = Blockers::new();
-        let free = claims.iter().find(|claim| {
+        let is_closed = |way: Way| self.railway.closed.binary_search(&way.piece()).is_ok();
+        let must_keep_out = !self.railway.closed.is_empty() && !run.ways().any(is_closed);
+        let mut open = claims.iter().filter(|claim| !must_keep_out || !claim.ways().any(is_closed));
+        let free = open.find(|claim| {
             let needed = || claim.ways().flat_map(|way| usage.needs(way));
             let (leg, taken) = claim.end();
             let host = (taken == leg.ways.len()).then(|| self.host_at(vehicle, leg)).flatten();
@@ -170,7 +173,7 @@ impl<'a> RailView<'a> {
         length: f64,
         claims: &mut Claims<'a>,
     ) {
-        if length > leg.berth_metres() + HAIR_M {
+        if length > leg.berth_metres + HAIR_M {
             return;
         }
         let usage = self.usage();

@@ -23,6 +23,7 @@ mod yards;
 
 use ensen_stored::at_most;
 use ensen_world::World;
+use ensen_world::track::PieceId;
 use serde::{Deserialize, Serialize};
 
 pub use self::board::{Departure, TrainStatus};
@@ -55,6 +56,9 @@ pub(crate) struct Railway {
     pub jams: Vec<Jam>,
     #[serde(skip)]
     pub usage: TrackUsage,
+    /// Track that is waiting to be worked on, in order. No train enters it.
+    #[serde(skip)]
+    pub closed: Vec<PieceId>,
     #[serde(skip)]
     pub tally: Tally,
 }

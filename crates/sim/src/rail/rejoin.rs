@@ -34,7 +34,7 @@ impl Dispatcher<'_> {
             let taken = leg.ways.iter().position(|&way| Some(way) == last)? + 1;
             let fits = if is_at_berth {
                 // It turns back along the platform that it holds, which may since have grown or shrunk.
-                let metres = leg.berth_metres();
+                let metres = leg.berth_metres;
                 let is_whole =
                     |halt: &Halt| (run.motion.end() - halt.berth_from - metres).abs() < 1.0;
                 taken == leg.ways.len() && run.halts.back().is_none_or(is_whole)
@@ -45,7 +45,7 @@ impl Dispatcher<'_> {
             let is_in_step = || {
                 run.ways().rev().zip(leg.ways[..taken].iter().rev()).all(|(held, way)| held == *way)
             };
-            (fits && length < leg.berth_metres() + HAIR_M && (!leg.has_turns() || is_in_step()))
+            (fits && length < leg.berth_metres + HAIR_M && (!leg.has_turns() || is_in_step()))
                 .then(|| Cursor { leg: leg.clone(), taken })
         });
         run.is_adrift = cursor.is_none();
@@ -107,7 +107,7 @@ impl RailView<'_> {
         let call = (run.cursor.leg.call + usize::from(run.cursor.is_at_berth())) % route.legs.len();
         let length = run.motion.traction.length;
         let turning = route.all_legs().any(|leg| leg.has_turns()).then_some(length);
-        let berths = route.legs[call].iter().filter(|leg| length < leg.berth_metres() + HAIR_M);
+        let berths = route.legs[call].iter().filter(|leg| length < leg.berth_metres + HAIR_M);
         let router = Router { network: self.world.network(), usage: self.usage(), turning };
         router.detour(&run.ways().collect::<Vec<_>>(), run.motion.speed == 0.0, berths)
     }

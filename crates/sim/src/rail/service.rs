@@ -94,6 +94,16 @@ impl Service {
         self.lateness += weight * (late.max(0) as f32 / f32::from(self.rate) - self.lateness);
     }
 
+    /// From 0 to 1: how full its trains have lately been as they leave a call.
+    pub fn fullness(&self, call: usize) -> f32 {
+        self.fullness.get(call).copied().unwrap_or(0.0)
+    }
+
+    /// By which they have lately left behind their timetable, if they have one.
+    pub fn lateness(&self) -> Option<ClockTime> {
+        self.line.timetable.as_ref().map(|_| (self.lateness * f32::from(self.rate)) as ClockTime)
+    }
+
     /// 0 without a route.
     #[inline]
     pub fn round_time(&self) -> ClockTime {

@@ -13,7 +13,7 @@ use crate::events::Event;
 use crate::fleet::{Vehicle, Wait, YardMove};
 use crate::ids::{LineId, VehicleId};
 use crate::service::Line;
-use crate::track::{Cursor, Leg, Route, Router, TrackUsage, leg_seconds, tiles_for};
+use crate::track::{Cursor, Leg, Route, Router, TrackUsage, holds, leg_seconds};
 
 const WATCH_TICKS: u64 = 2 * TICKS_PER_SECOND;
 
@@ -35,12 +35,14 @@ impl Yard {
         };
         let traction = line.formation.traction(world.catalogue());
         let tracks = (1..=u8::MAX).zip(world.network().platforms(station));
-        let sidings = tracks.filter(|(_, ways)| ways.len() >= tiles_for(traction.length)).flat_map(
-            |(number, ways)| {
+        let sidings = tracks
+            .filter(|(_, ways)| holds(usage.length(ways), traction.length))
+            .flat_map(|(number, ways)| {
                 let back = ways.iter().rev().map(|way| way.reversed()).collect();
-                [ways, back].map(|ways| Arc::new(Leg::standing(0, station, number, ways)))
-            },
-        );
+                [ways, back].map(|ways| {
+                    Arc::new(Leg::standing(0, (station, number), ways, world.network()))
+                })
+            });
         let sidings: Vec<_> = sidings.collect();
         let router = Router { network: world.network(), usage, turning: Some(traction.length) };
         let time = |held: &[Way], leg: &Leg| {

@@ -12,7 +12,8 @@ mod vehicles;
 use std::collections::BTreeSet;
 
 use ensen_stored as stored;
-use ensen_world::{Catalogue, Facing, StationId, Structure, TownId, World};
+use ensen_world::track::PieceId;
+use ensen_world::{Catalogue, CompanyId, Facing, StationId, Structure, TownId, World};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -23,6 +24,7 @@ use crate::game::{Game, State};
 use crate::ids::NextIds;
 use crate::road::Crossing;
 use crate::towns::Site;
+use crate::works::Work;
 
 const BUILD: &str = env!("SIMULATION_BUILD");
 
@@ -66,6 +68,7 @@ impl Game {
                     .collect(),
                 anger: state.traffic.anger.iter().map(|(town, &anger)| (town.0, anger)).collect(),
             },
+            works: state.works.iter().map(store_work).collect(),
             news: self.news().map(|news| rules::store_news(news, catalogue)).collect(),
             fares_lately: state.demand.fares_lately,
             festival: state
@@ -106,6 +109,12 @@ impl Game {
             crossings.into_iter().map(|(at, shut)| (at.into(), Crossing { shut })).collect();
         state.traffic.anger =
             anger.into_iter().map(|(town, anger)| (TownId(town), anger)).collect();
+        state.works = saved
+            .works
+            .into_iter()
+            .map(|work| restore_work(work, &world))
+            .collect::<Option<_>>()
+            .ok_or("its works")?;
         state.towns.chance = restore_chance(saved.growth_chance);
         (state.demand.chance, state.demand.fares_lately) =
             (restore_chance(saved.demand_chance), saved.fares_lately);
@@ -161,6 +170,28 @@ fn tractions_of(state: &State, catalogue: &Catalogue) -> Vec<Traction> {
     let formations = state.railway.services().map(|(_, service)| service.line.formation);
     let kinds: BTreeSet<_> = formations.collect();
     kinds.into_iter().map(|formation| formation.traction(catalogue)).collect()
+}
+
+fn store_work(work: &Work) -> stored::Work {
+    stored::Work {
+        company: work.company.0,
+        order: ron::to_string(&work.order).expect("scripts hold orders too"),
+        paid: work.paid,
+        pieces: work.pieces.iter().map(|(id, _)| id.0).collect(),
+        ordered_at_tick: work.ordered_at,
+    }
+}
+
+fn restore_work(work: stored::Work, world: &World) -> Option<Work> {
+    let pieces =
+        work.pieces.into_iter().map(PieceId).filter_map(|id| Some((id, *world.network().get(id)?)));
+    Some(Work {
+        company: CompanyId(work.company),
+        order: ron::from_str(&work.order).ok()?,
+        paid: work.paid,
+        pieces: pieces.collect(),
+        ordered_at: work.ordered_at_tick,
+    })
 }
 
 /// The generator shows its state only to serde.

@@ -78,6 +78,7 @@ pub fn store_stations(state: &State) -> Vec<stored::StationDemand> {
             rail_share: it.rail_share,
             footfall: it.footfall,
             content: it.content,
+            building: it.building,
             vigour: district.map_or(0.0, |it| it.vigour),
             highest_zone: district.map(|it| store_zone(it.highest_zone)),
             let_down,
@@ -121,6 +122,7 @@ pub fn restore(
             rail_share,
             footfall,
             content,
+            building: it.building,
             ..StationDemand::default()
         };
         set_slot(&mut state.demand.stations, it.station as usize, Some(demand));

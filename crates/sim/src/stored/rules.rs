@@ -154,6 +154,7 @@ pub fn store_news(news: &News, catalogue: &Catalogue) -> stored::News {
         Story::SteppedAside(station) => Stored::SteppedAside { station: station.0 },
         Story::Failure(train, minutes) => Stored::Failure { train, minutes },
         Story::Snow => Stored::Snow,
+        Story::WorkDropped => Stored::WorkDropped,
         Story::ShutCrossing(town) => Stored::ShutCrossing { town },
         Story::Festival(station) => Stored::Festival { station: station.0 },
     };
@@ -177,6 +178,7 @@ pub fn restore_news(news: stored::News, catalogue: &Catalogue) -> Option<News> {
         Stored::SteppedAside { station } => Story::SteppedAside(StationId(station)),
         Stored::Failure { train, minutes } => Story::Failure(train, minutes),
         Stored::Snow => Story::Snow,
+        Stored::WorkDropped => Story::WorkDropped,
         Stored::ShutCrossing { town } => Story::ShutCrossing(town),
         Stored::Festival { station } => Story::Festival(StationId(station)),
     };

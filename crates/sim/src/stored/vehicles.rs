@@ -276,7 +276,8 @@ fn restore_place(game: &Game, traction: Traction, place: &stored::Place) -> Opti
     };
     // It only says where the train is bound, until the line's own legs take its place.
     let bound_for = lost.first().map_or(place.bound_for, |halt| halt.call);
-    let leg = Leg::standing(bound_for.number, StationId(bound_for.station), 0, vec![last]);
+    let leg =
+        Leg::standing(bound_for.number, (StationId(bound_for.station), 0), vec![last], network);
 
     Some(Run {
         previous: motion.position,

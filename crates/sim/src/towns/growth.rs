@@ -29,6 +29,8 @@ const TRIES: usize = 40;
 const GRID: IVec2 = IVec2::new(4, 3);
 /// Where there is no street yet, one starts within this many seconds' walk of the station.
 const FIRST_STREET: u8 = 30;
+/// No street crosses the line within so many tiles of a platform, so that it can be lengthened.
+const STATION_ROOM: i32 = 8;
 /// To build in each [`Zone`].
 const BUILDING_SECONDS: [u64; 5] = [150, 150, 300, 600, 1200];
 
@@ -165,7 +167,10 @@ impl Developer<'_> {
         };
         let is_alongside =
             !has_track(at) && [2, -2].iter().any(|&turn| has_track(at + side.turned(turn).step()));
-        is_alongside || (1..=2).any(|tiles| has_platform(at + side.step() * tiles))
+        let is_in_throat = has_track(at)
+            && (-STATION_ROOM..=STATION_ROOM)
+                .any(|tiles| has_platform(at + side.turned(2).step() * tiles));
+        is_alongside || is_in_throat || (1..=2).any(|tiles| has_platform(at + side.step() * tiles))
     }
 
     /// A building of the zone that covers a tile, holds more than all it replaces, and faces a street.

@@ -9,7 +9,7 @@ mod usage;
 
 pub(crate) use self::path::Router;
 pub use self::route::{Excursion, Leg, Route, RouteError};
-pub use self::route_planner::tiles_for;
 pub(crate) use self::route_planner::{Partner, leg_seconds};
+pub use self::route_planner::{holds, tiles_for};
 pub use self::run::{Cursor, Halt, Run};
 pub use self::usage::TrackUsage;

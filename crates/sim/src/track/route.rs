@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
-use ensen_world::track::Way;
-use ensen_world::{StationId, TILE_METRES};
+use ensen_world::StationId;
+use ensen_world::track::{Network, Way};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,8 +19,9 @@ pub struct Leg {
     /// From just beyond one berth to the end of the next. At a switchback, a way is followed by its
     /// own reverse.
     pub ways: Vec<Way>,
-    /// How many of those are the berth.
+    /// How many of those are the berth, and its metres.
     pub berth_ways: usize,
+    pub berth_metres: f64,
     pub platform: u8,
     /// One train's own way back to its line. The usage does not know of it.
     pub is_detour: bool,
@@ -28,13 +29,24 @@ pub struct Leg {
 
 impl Leg {
     /// A berth alone, for a train that starts there.
-    pub(crate) fn standing(call: usize, station: StationId, platform: u8, ways: Vec<Way>) -> Self {
-        let (from, berth_ways) = (ways[0], ways.len());
-        Self { call, station, from, reverses: false, ways, berth_ways, platform, is_detour: false }
-    }
-
-    pub fn berth_metres(&self) -> f64 {
-        self.berth_ways as f64 * TILE_METRES
+    pub(crate) fn standing(
+        call: usize,
+        (station, platform): (StationId, u8),
+        ways: Vec<Way>,
+        network: &Network,
+    ) -> Self {
+        let (from, berth_ways, berth_metres) = (ways[0], ways.len(), network.length_m(&ways));
+        Self {
+            call,
+            station,
+            from,
+            reverses: false,
+            ways,
+            berth_ways,
+            berth_metres,
+            platform,
+            is_detour: false,
+        }
     }
 
     pub fn berth(&self) -> &[Way] {
@@ -57,7 +69,7 @@ impl Leg {
 
     /// How far short of its end a train stops, to stand in the middle of the platform.
     pub fn stop_short(&self, train_length: f64) -> f64 {
-        stop_short(self.berth_ways, train_length)
+        stop_short(self.berth_metres, train_length)
     }
 }
 
@@ -151,6 +163,6 @@ pub(super) fn between_turns(ways: &[Way]) -> impl Iterator<Item = &[Way]> {
     ways.chunk_by(|way, next| *next != way.reversed())
 }
 
-pub(super) fn stop_short(berth_ways: usize, train_length: f64) -> f64 {
-    ((berth_ways as f64 * TILE_METRES - train_length) / 2.0).max(0.0)
+pub(super) fn stop_short(berth_metres: f64, train_length: f64) -> f64 {
+    ((berth_metres - train_length) / 2.0).max(0.0)
 }

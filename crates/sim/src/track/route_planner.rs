@@ -91,6 +91,7 @@ impl Route {
 struct Berth {
     platform: u8,
     ways: Vec<Way>,
+    metres: f64,
     /// Of a whole round from here; [`NEVER`] where the line would come to a dead end.
     cost_onward: Cost,
 }
@@ -169,7 +170,7 @@ impl<'a> Planner<'a> {
                 self.tractions[call] = both.clone();
             }
             for end in [call, self.next(call)] {
-                self.prefer(end, |berth| berth.ways.len() >= tiles_for(both.length));
+                self.prefer(end, |berth| holds(berth.metres, both.length));
             }
         }
         for call in 1..shared.len() {
@@ -316,6 +317,7 @@ impl<'a> Planner<'a> {
             reverses: path.reverses,
             ways: path.ways,
             berth_ways: to.ways.len(),
+            berth_metres: to.metres,
             platform: to.platform,
             is_detour: false,
         })
@@ -350,8 +352,10 @@ impl<'a> Planner<'a> {
     fn add_start(&mut self, id: LineId, berth: usize, usage: &mut TrackUsage) {
         let Berth { platform, ways, .. } = &self.berths[0][berth];
         usage.add_use(id, ways);
-        self.starts
-            .push(Leg::standing(0, self.line.stops[0].station, *platform, ways.clone()).into());
+        self.starts.push(
+            Leg::standing(0, (self.line.stops[0].station, *platform), ways.clone(), self.network)
+                .into(),
+        );
     }
 
     /// Adds the legs into and out of another berth, if they keep out of other trains' way.
@@ -423,6 +427,11 @@ impl<'a> Planner<'a> {
     }
 }
 
+/// Whether a berth of so many metres holds a train.
+pub fn holds(metres: f64, train_length: f64) -> bool {
+    train_length <= metres + HAIR_M
+}
+
 pub fn tiles_for(train_length: f64) -> usize {
     ((train_length - HAIR_M) / TILE_METRES).ceil() as usize
 }
@@ -436,11 +445,12 @@ fn berths_at(
     let (station, allowed, tiles) =
         (line.call(call).station, line.platforms(call), tiles_for(length));
     let platforms = (1..=u8::MAX).zip(network.platforms(station)).filter(|(number, ways)| {
-        ways.len() >= tiles && (allowed.is_empty() || allowed.contains(number))
+        holds(network.length_m(ways), length) && (allowed.is_empty() || allowed.contains(number))
     });
     let berths = platforms.flat_map(|(platform, ways)| {
-        let back = ways.iter().rev().map(|way| way.reversed()).collect();
-        [ways, back].map(|ways| Berth { platform, ways, cost_onward: 0 })
+        let (back, metres) =
+            (ways.iter().rev().map(|way| way.reversed()).collect(), network.length_m(&ways));
+        [ways, back].map(|ways| Berth { platform, ways, metres, cost_onward: 0 })
     });
     let berths: Vec<Berth> = berths.collect();
     if berths.is_empty() {
@@ -463,7 +473,10 @@ pub(crate) fn leg_seconds(
     while let Some(part) = parts.next() {
         let (short, pause) = match parts.peek() {
             Some(_) => (0.0, TURNING_SECONDS),
-            None => (stop_short(berth_ways, length), 0.0),
+            None => (
+                stop_short(usage.length(&leg[leg.len().saturating_sub(berth_ways)..]), length),
+                0.0,
+            ),
         };
         let line = part.iter().map(|&way| usage.stretch(way));
         seconds += running_time(traction, line, start, usage.length(part) - short).ok()? + pause;

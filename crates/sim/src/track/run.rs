@@ -1,7 +1,7 @@
 //! A train's position along the track that it holds.
 
+use ensen_world::StationId;
 use ensen_world::track::Way;
-use ensen_world::{StationId, TILE_METRES};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -51,7 +51,7 @@ impl Halt {
             station: leg.station,
             platform: leg.platform,
             at: end - leg.stop_short(train_length),
-            berth_from: end - leg.berth_ways as f64 * TILE_METRES,
+            berth_from: end - leg.berth_metres,
             arrived: None,
             crush: 0,
         }
@@ -208,7 +208,7 @@ impl Run {
         if !ends_here(&leg) {
             self.reverse();
         }
-        let (at, berth_from) = (self.motion.position, self.motion.end() - leg.berth_metres());
+        let (at, berth_from) = (self.motion.position, self.motion.end() - leg.berth_metres);
         self.halts[0] = Halt { call: leg.call, at, berth_from, ..self.halts[0] };
         (self.cursor, self.is_adrift) = (Cursor { leg: leg.clone(), taken: leg.ways.len() }, false);
         true

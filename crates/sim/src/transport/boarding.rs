@@ -3,7 +3,7 @@
 use ensen_world::{StationId, World};
 
 use super::Transport;
-use crate::clock::{Clock, TICK_SECONDS};
+use crate::clock::{Clock, TICK_SECONDS, TICKS_PER_SECOND};
 use crate::demand::{Demand, tiles_between};
 use crate::events::{Event, Events, Payment, Story};
 use crate::fleet::{Aboard, Load, Vehicle};
@@ -51,11 +51,11 @@ impl Conductor<'_> {
                 people: load.count.into(),
                 ..Payment::new(self.vehicle.owner, LedgerCategory::Fares, sum.into())
             }));
-            self.transport.join(
-                self.demand,
-                here,
-                Load { since: self.clock.tick, fare: load.fare - sum, ..load },
-            );
+            let next = load.plan.first().filter(|ride| ride.from == here);
+            let stairs = next
+                .map_or(0, |ride| self.demand.stairs(here, [self.vehicle.duty.pattern, ride.line]));
+            let since = self.clock.tick + u64::from(stairs) * TICKS_PER_SECOND;
+            self.transport.join(self.demand, here, Load { since, fare: load.fare - sum, ..load });
         }
         self.transport.queue_mut(here).turnover.alighted += alighted;
         if is_first && alighted > 0 {

@@ -1,6 +1,7 @@
 //! Loads on their way: who waits at each station, and who gets on and off.
 
 mod boarding;
+mod fixtures;
 mod view;
 
 use ensen_stored::at_most;

@@ -67,8 +67,10 @@ impl Passengers<'_> {
     /// How full a station's platforms are, where 1 is packed.
     pub fn crowding(&self, station: StationId) -> f32 {
         const PACKED_PER_TILE: f32 = 50.0;
-        self.crowd(station) as f32
-            / (PACKED_PER_TILE * self.world.network().at_station(station).len().max(1) as f32)
+        let pieces = self.world.network().at_station(station).iter();
+        let tiles: f32 =
+            pieces.map(|&id| self.world.network()[id].centreline().length() as f32).sum();
+        self.crowd(station) as f32 / (PACKED_PER_TILE * tiles.max(1.0))
     }
 
     pub fn life_at(&self, id: StationId) -> Option<StationLife> {

@@ -136,6 +136,7 @@ fn both_ends_of_a_long_drag_take_a_station_with_one_click_even_in_hills() {
             let platforms =
                 Some(Platforms { name: name.into(), style: Default::default(), is_island: false });
             game.build(Order::Station(StationTemplate {
+                layout: None,
                 start,
                 length: 4,
                 tracks,
@@ -229,6 +230,7 @@ fn a_loop_that_is_asked_for_next_to_a_curve_moves_along_to_where_its_switches_fi
     let way = Way::new(game.piece((55, 20)), false);
     let (start, _) = game.world().station_site(way, 4, true).unwrap();
     game.build(Order::Station(StationTemplate {
+        layout: None,
         start,
         length: 4,
         tracks: 2,

@@ -97,7 +97,7 @@ fn a_steep_ramp_is_laid_only_if_asked_for_and_only_some_trains_climb_it() {
     "#);
     let ends = [(22, 1), (51, 26)].map(|(x, level)| Anchor { at: (x, 20).into(), level });
     let found = |is_steep| {
-        game.world().find_track(ends[0], ends[1], TrackWish { is_double: false, is_steep })
+        game.world().find_track(ends[0], ends[1], TrackWish { is_steep, ..TrackWish::default() })
     };
     assert!(found(false).is_err());
     let pieces = found(true).unwrap();

@@ -62,6 +62,7 @@ pub fn random_command(game: &Game, random: &mut Random) -> Option<Command> {
                 is_island: true,
             });
             Command::Build(Order::Station(StationTemplate {
+                layout: None,
                 start,
                 length: random.random_range(1..7),
                 tracks: random.random_range(1..4),

@@ -193,7 +193,10 @@ fn a_game_saved_in_the_rush_with_buildings_going_up_goes_on_the_same_on_every_ti
     });
     game.lay((30, 10), (70, 10), false).unwrap();
     let (mut loaded, population) = (save_and_load(&game), game.population());
-    for _ in 0..3000 {
+    for tick in 0..12_000 {
+        if tick >= 3000 && game.population() > population {
+            break;
+        }
         [&mut game, &mut loaded].into_iter().for_each(Game::tick);
         assert_eq!(game.state_hash(), loaded.state_hash());
     }

@@ -43,6 +43,22 @@ pub trait Player {
         self.game().apply(Actor::PLAYER, &Command::Build(order))
     }
 
+    /// As the window orders it, with time for any train to get out of the way.
+    fn commission(&mut self, order: Order) -> Outcome {
+        let outcome = self.game().apply(Actor::PLAYER, &Command::Commission(order))?;
+        self.run_until(|game| game.works().is_empty());
+        assert!(self.game().news().all(|news| news.story != ensen_sim::Story::WorkDropped));
+        Ok(outcome)
+    }
+
+    /// Every line can run, and every train gets to several stations.
+    fn check_service(&mut self) {
+        let log = self.run(1500);
+        let game = self.game();
+        assert_eq!(game.rail().broken_lines().collect::<Vec<_>>(), []);
+        assert!(game.fleet().ids().all(|train| log.arrivals(train).len() > 2));
+    }
+
     fn anchor(&mut self, at: (i32, i32)) -> Anchor {
         Anchor { at: at.into(), level: self.game().world().ground_level(at.into()).unwrap_or(0) }
     }
@@ -62,6 +78,7 @@ pub trait Player {
             is_island: false,
         });
         self.build(Order::Station(StationTemplate {
+            layout: None,
             start,
             length,
             tracks,

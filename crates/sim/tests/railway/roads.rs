@@ -37,7 +37,7 @@ pub fn drag(
     game.build(Order::Roadway(plan))
 }
 
-fn is_joined(world: &World, from: TilePos, to: TilePos) -> bool {
+pub fn is_joined(world: &World, from: TilePos, to: TilePos) -> bool {
     let (mut reached, mut frontier) = (BTreeSet::from([from]), vec![from]);
     while let Some(at) = frontier.pop() {
         let onwards = Direction::all().filter_map(|way| world.road_after((at, way)));

@@ -100,6 +100,9 @@ fn a_short_working_needs_a_crossover_and_then_turns_back_there() {
     );
     game.lay((70, 20), (62, 21), false).unwrap();
     assert_eq!(warned(&game), []);
+    // Its minute was chosen for the track as it was.
+    game.apply(Actor::PLAYER, &Command::SetLine(id, None)).unwrap();
+    let id = add(&mut game, Addition::ShortWorking(2));
     let log = keeps_its_timetables(&mut game, 4);
     assert!(
         log.departures(id.0, junction).len() > 3 && log.departures(id.0, game.id("Far")).is_empty()
@@ -305,7 +308,7 @@ fn a_line_that_cannot_turn_back_is_told_where_it_needs_a_crossover() {
 
 #[test]
 fn a_way_back_on_a_single_line_keeps_to_its_own_side_of_the_loop_and_its_times() {
-    let mut game = crate::workbench::railway(10, false, &[(4, 1), (76, 2), (147, 1)], &[0, 1, 2]);
+    let mut game = crate::workbench::railway(10, false, &[(4, 1), (76, 2), (147, 1)], &[1]);
     let Answer::Solved(solution) = crate::workbench::wish(&[20]).solve(&game) else {
         panic!("unsolved")
     };
@@ -356,7 +359,7 @@ fn cars_for_the_peak_keep_their_trips_when_the_host_is_moved_back_and_forth() {
 fn a_stations_sheet_leaves_out_trains_that_only_wait_there() {
     let (mut game, folder) = (main_line(0.0), tempfile::tempdir().unwrap());
     change(&mut game, MAIN, |line| line.stops[1].is_wait_only = true);
-    let path = folder.path().join("b.csv");
-    ensen_formats::write_station_sheet(&path, &game, game.id("B")).unwrap();
+    let (path, station) = (folder.path().join("b.csv"), game.id("B"));
+    ensen_formats::write_station_sheet(&path, &game, station).unwrap();
     assert_eq!(std::fs::read_to_string(path).unwrap().lines().count(), 1);
 }

@@ -14,6 +14,7 @@ pub fn build_yard(game: &mut Game, tracks: u8) {
         Some(Platforms { name: "Yard".into(), style: PlatformStyle::Siding, is_island: false });
     let start = Node::entering((46, 8).into(), Direction::EAST, 1);
     game.build(Order::Station(StationTemplate {
+        layout: None,
         start,
         length: 5,
         tracks,

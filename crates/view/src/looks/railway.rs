@@ -55,6 +55,8 @@ pub struct RailwayModels {
     pub(crate) buffer_stop: ModelId,
     /// At stop, and clear.
     pub(crate) signals: [ModelId; 2],
+    pub(crate) concourses: [ModelId; 4],
+    pub(crate) entrance: ModelId,
     /// From thin to thick.
     pub(crate) crowds: [ModelId; 4],
 }
@@ -88,6 +90,13 @@ impl RailwayModels {
             portal: find("portal")?,
             buffer_stop: find("buffer_stop")?,
             signals: [find("signal_stop")?, find("signal_clear")?],
+            concourses: [
+                find("concourse_bridge")?,
+                find("concourse_small")?,
+                find("concourse_large")?,
+                find("concourse_store")?,
+            ],
+            entrance: find("subway_entrance")?,
             crowds: [
                 find("crowd_few")?,
                 find("crowd_some")?,
@@ -164,7 +173,9 @@ impl TrackLook {
         let count = (line.length() as f32 * TILE / length).round().max(1.0);
         let stake = |index: u32| self.stake(&line, index as f32 / count);
         // On a curve, slices overlap just enough to close the wedges on the outside.
-        let overlap = line.radius().map_or(1.0, |radius| 1.0 + 0.29 / radius as f32);
+        let overlap = line.radius().map_or(1.0, |radius| {
+            1.0 + if length == TILE && self.platform.is_some() { 0.5 } else { 0.29 } / radius as f32
+        });
         for index in 0..count as u32 {
             let (from, to) = (stake(index), stake(index + 1));
             let run = (to - from).truncate();

@@ -187,6 +187,7 @@ fn a_car_shows_through_a_glass_roof_and_is_tinted_by_it() {
     let platforms =
         Some(Platforms { name: "A".into(), style: PlatformStyle::Shed, is_island: false });
     let template = StationTemplate {
+        layout: None,
         start: Node::entering(TilePos::new(14, 16), Direction::EAST, 0),
         length: 5,
         tracks: 1,

@@ -62,6 +62,7 @@ pub fn random_game(seed: u64) -> Game {
                 .apply(
                     Actor::PLAYER,
                     &Command::Build(Order::Station(StationTemplate {
+                        layout: None,
                         start,
                         length: 3,
                         tracks: 1,

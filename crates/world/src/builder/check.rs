@@ -1,27 +1,42 @@
 //! An order may come from a script, so it is checked as strictly as a file.
 
-use super::{Builder, Obstacle, Order, Paste, Refusal, StationTemplate};
+use super::{Anchor, Builder, Obstacle, Order, Paste, Rebuild, Refusal, StationTemplate};
 use crate::generate::TownPlan;
 use crate::track::Piece;
 use crate::{Blueprint, Brush, CompanyId, HEIGHTS, Structure, TilePos, World};
+
+/// Steps by which track is raised or sunk at once.
+const MAX_RISE: u16 = 30;
 
 impl Order {
     /// Whether it makes sense at all. What is in its way comes to light as it is carried out.
     pub(super) fn check(&self, world: &World) -> Result<(), Refusal> {
         let on_map = |at: TilePos| world.area().contains(at).ok_or(Obstacle::OffMap.at(at));
         let sound = |is_sound: bool, at: TilePos| is_sound.ok_or(Obstacle::Malformed.at(at));
+        let is_level = |anchor: &Anchor| HEIGHTS.contains(&anchor.level);
         let is_tree = |species: u8| usize::from(species) < world.catalogue().trees.len();
         match self {
             Self::Track(pieces) => {
                 pieces.iter().try_for_each(|piece| sound(piece.is_layable(), piece.start.tile()))
             }
-            &Self::Station(StationTemplate { start, length, tracks, .. }) => {
-                on_map(start.tile())?;
+            Self::Station(template) => template.check(world),
+            Self::Rebuild(Rebuild { part, template, rise }) => {
+                template.check(world)?;
                 sound(
-                    length > 0 && (1..=StationTemplate::MAX_TRACKS).contains(&tracks),
-                    start.tile(),
+                    template.platforms.is_some()
+                        && is_level(part)
+                        && rise.unsigned_abs() <= MAX_RISE,
+                    part.at,
                 )
             }
+            Self::RemoveStation(part) => sound(is_level(part), part.at),
+            Self::PlatformsAlong(ends, _) | Self::Widen(ends) => {
+                sound(ends.iter().all(is_level), ends[0].at)
+            }
+            Self::RaiseStretch(ends, steps) => sound(
+                ends.iter().all(is_level) && (1..=MAX_RISE).contains(&steps.unsigned_abs()),
+                ends[0].at,
+            ),
             Self::Brush(dab) => {
                 let is_known = !matches!(dab.brush, Brush::Forest(species) if !is_tree(species));
                 sound(
@@ -44,11 +59,22 @@ impl Order {
             | Self::Sidings(..)
             | Self::Lift(_)
             | Self::Demolish { .. }
+            | Self::DemolishOnly { .. }
             | Self::Signal(..)
             | Self::OneWay(..)
             | Self::Sell(_)
             | Self::Road { .. } => Ok(()),
         }
+    }
+}
+
+impl StationTemplate {
+    fn check(&self, world: &World) -> Result<(), Refusal> {
+        let at = self.start.tile();
+        world.area().contains(at).ok_or(Obstacle::OffMap.at(at))?;
+        HEIGHTS.contains(&self.start.level).ok_or(Obstacle::OutOfRange.at(at))?;
+        (self.length > 0 && (1..=Self::MAX_TRACKS).contains(&self.tracks))
+            .ok_or(Obstacle::Malformed.at(at))
     }
 }
 

@@ -3,29 +3,37 @@
 
 mod brush;
 mod check;
+mod clearing;
 mod earthworks;
 mod finder;
 mod order;
 mod paste;
+mod rails;
 mod railway;
+mod rebuild;
+mod regrade;
 mod road;
 mod road_finder;
 mod road_span;
 mod site;
 mod station;
+mod stretch;
+mod widening;
 
 use crate::road::RoadSpan;
 use std::collections::BTreeMap;
 
 pub use brush::{Brush, Dab};
+pub use clearing::Rubble;
 pub use finder::{Anchor, TrackWish};
 pub use order::Order;
 pub use paste::Paste;
+pub use rebuild::Rebuild;
 pub use road::RoadPlan;
 pub use road_finder::{RoadWish, Separation};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-pub use station::{Platforms, StationTemplate};
+pub use station::{Layout, Platforms, StationTemplate};
 
 use crate::track::{Piece, PieceId};
 use crate::{
@@ -52,7 +60,7 @@ pub enum Obstacle {
     NeedsWater,
     #[error("tracks must meet on the level, or pass at least 3 steps apart")]
     NoHeadroom,
-    #[error("this needs level, straight track along a row or a column")]
+    #[error("this needs level, straight track")]
     NeedsPlainTrack,
     #[error("no other track may join or cross at a platform")]
     AtPlatform,
@@ -74,6 +82,12 @@ pub enum Obstacle {
     OutOfRange,
     #[error("that belongs to another company")]
     NotYours,
+    #[error("that would leave the station's platforms more than 12 tiles apart")]
+    Scattered,
+    #[error("a flying junction begins on level, straight double track")]
+    NeedsDoubleTrack,
+    #[error("both ends must be on one stretch of track")]
+    NeedsStretch,
     #[error("no such thing can be built")]
     Malformed,
 }
@@ -108,6 +122,11 @@ pub struct Builder<'a> {
     prices: Prices,
     /// A company pays, builds only businesses, and leaves what others own alone.
     company: Option<CompanyId>,
+    /// Track pulls down the buildings in its way, and has roads go round.
+    clears: bool,
+    cut_roads: Vec<TilePos>,
+    /// If there is a list, what is in the way goes on it, and building goes on.
+    obstacles: Option<Vec<Refusal>>,
 }
 
 impl<'a> Builder<'a> {
@@ -125,6 +144,9 @@ impl<'a> Builder<'a> {
             price: 0,
             prices: Prices::default(),
             company: None,
+            clears: false,
+            cut_roads: Vec::new(),
+            obstacles: None,
         }
     }
 

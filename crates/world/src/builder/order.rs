@@ -3,16 +3,35 @@
 use crate::road::{Deck, DeckBed};
 use serde::{Deserialize, Serialize};
 
-use super::{Builder, Dab, Obstacle, Paste, Refusal, RoadPlan, StationTemplate};
+use super::{
+    Anchor, Builder, Dab, Obstacle, Paste, Platforms, Rebuild, Refusal, RoadPlan, Rubble,
+    StationTemplate,
+};
 use crate::generate::TownPlan;
 use crate::track::{Bed, Node, Piece, PieceId, PlatformStyle, Rules, Sides, SignalRule, Way};
-use crate::{Cover, Station, StationId, Structure, Surface, Tile, TilePos, TileRect, Town, TownId};
+use crate::{
+    Cover, Height, Station, StationId, Structure, Surface, Tile, TilePos, TileRect, Town, TownId,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Order {
     Track(Vec<Piece>),
     /// Or a passing loop.
     Station(StationTemplate),
+    /// Beside all the track of a stretch, curves included.
+    PlatformsAlong([Anchor; 2], Platforms),
+    Rebuild(Rebuild),
+    /// The platforms, loops and bays of the part of a station that is there. Its line stays.
+    RemoveStation(Anchor),
+    /// Doubles a stretch of single track, or makes four tracks of two.
+    Widen([Anchor; 2]),
+    /// By so many steps, or down if that is negative.
+    RaiseStretch([Anchor; 2], Height),
+    DemolishOnly {
+        area: TileRect,
+        what: Rubble,
+        underground: bool,
+    },
     /// Makes plain track into the sidings of one new station, where trains can be timed to wait.
     Sidings(Vec<PieceId>, String),
     Rename(StationId, String),
@@ -53,12 +72,28 @@ pub enum Order {
 
 impl Builder<'_> {
     pub fn carry_out(&mut self, order: &Order) -> Result<(), Refusal> {
+        self.carry_out_bare(order)?;
+        self.divert_roads();
+        self.close_empty_stations();
+        self.check_stations()?;
+        self.check_owners()
+    }
+
+    pub(super) fn carry_out_bare(&mut self, order: &Order) -> Result<(), Refusal> {
         order.check(self.world)?;
         match order {
             Order::Track(pieces) => pieces
                 .iter()
                 .try_for_each(|piece| self.lay(Piece { platform: None, ..*piece }).map(drop))?,
-            Order::Station(template) => self.build_station(template)?,
+            Order::Station(template) => _ = self.build_station(template, None)?,
+            Order::PlatformsAlong(ends, platforms) => self.add_platforms_along(*ends, platforms)?,
+            Order::Rebuild(rebuild) => self.rebuild(rebuild)?,
+            Order::RemoveStation(part) => self.remove_part(*part)?,
+            Order::Widen(ends) => self.widen(*ends)?,
+            Order::RaiseStretch(ends, steps) => self.raise_stretch(*ends, *steps)?,
+            Order::DemolishOnly { area, what, underground } => {
+                self.demolish_only(*area, *what, *underground)?
+            }
             Order::Sidings(pieces, name) => self.name_sidings(pieces, name)?,
             Order::Rename(id, name) => self.rename(*id, name)?,
             Order::Lift(id) => match self.piece(*id) {
@@ -98,7 +133,7 @@ impl Builder<'_> {
             }
             Order::Paste(paste) => self.paste(paste)?,
         }
-        self.check_owners()
+        Ok(())
     }
 
     fn name_sidings(&mut self, pieces: &[PieceId], name: &str) -> Result<(), Refusal> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Builder, Obstacle, Refusal};
-use crate::track::{Piece, Way};
+use crate::track::{Piece, Platform, Way};
 use crate::{Anchor, Blueprint, Cover, HEIGHTS, StationId, Structure, Tile, TileRect};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,12 +75,10 @@ impl Builder<'_> {
         let road = |at| blueprint.area().contains(at).then(|| blueprint.tile(at).ground.road())?;
         for (at, way) in blueprint.area().tiles().flat_map(|at| Road::WAYS.map(|way| (at, way))) {
             let is_spanned = blueprint.parts.spans.iter().any(|it| it.entrances()[0] == (at, way));
-            if let Some((here, there)) = road(at).zip(road(at + way.step()))
-                && here.leads(way)
-                && there.leads(way.opposite())
+            if let Some(kind) = road(at).and_then(|here| here.link_to(road(at + way.step())?, way))
                 && !is_spanned
             {
-                self.link_roads((at + shift, way), here.kind.min(there.kind))?;
+                self.link_roads((at + shift, way), kind)?;
             }
         }
         for copy in &blueprint.parts.spans {
@@ -147,13 +145,8 @@ impl Builder<'_> {
                     choices.find(|name| names.insert(name.clone())).unwrap_or_default(),
                 )
             });
-            let start = piece.start;
-            self.add_platform(
-                station,
-                (start.tile(), start.heading, Some(start.level)),
-                platform.style,
-                platform.sides,
-            )?;
+            let way = self.find(&piece).ok_or(Obstacle::NeedsPlainTrack.at(piece.start.tile()))?.0;
+            self.put_platform(way, Platform { station, ..platform })?;
         }
         Ok(())
     }

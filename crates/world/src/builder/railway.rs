@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{Builder, Obstacle, Refusal};
 use crate::limits::MAX_PIECES;
-use crate::track::{Bed, HEADROOM, Piece, PieceId, Platform, PlatformStyle, Sides, Way};
+use crate::track::{Bed, HEADROOM, Piece, PieceId, Platform, PlatformStyle, Shape, Sides, Way};
 use crate::{Cover, Direction, Ground, HEIGHTS, Height, Station, StationId, Tile, TilePos};
 
 /// Track this far above the land goes on a viaduct instead of an embankment.
@@ -54,8 +54,19 @@ impl Builder<'_> {
             return Ok(Way::new(id, !other.runs_like(&piece)));
         }
         let footprint = piece.footprint();
-        let bed = bed.map_or_else(|| self.choose_bed(&piece, &footprint), Ok)?;
-        let piece = Piece { bed, owner: self.owner(), ..piece };
+        let bed = bed.map_or_else(|| self.choose_bed(&piece, &footprint), Ok);
+        let piece =
+            Piece { bed: self.unless_surveying(bed, Bed::Ground)?, owner: self.owner(), ..piece };
+        self.make_room(&piece)?;
+        // What a rebuilding has lifted and lays again is simply left where it was.
+        if let Some(way) = self.world.network().find(&piece).filter(|_| self.clears) {
+            self.price -= self.prices.lifting;
+            self.pieces.insert(
+                way.piece(),
+                Some(Piece { platform: None, ..self.world.network()[way.piece()] }),
+            );
+            return Ok(way);
+        }
         let after_planned = self.pieces.keys().next_back().map_or(0, |id| id.0 + 1);
         let id = PieceId(after_planned.max(self.world.network().slots().len() as u32));
         self.pieces.insert(id, Some(piece));
@@ -120,9 +131,11 @@ impl Builder<'_> {
             match () {
                 () if !self.spans_on(at).all(clears_span) => Some(Obstacle::Span.at(at)),
                 () if is_buried => None,
-                () if tile.cover == Cover::BUILT => Some(Obstacle::Building.at(at)),
+                () if tile.cover == Cover::BUILT && !self.clears => Some(Obstacle::Building.at(at)),
                 () if tile.is_wet() && low < tile.water => Some(Obstacle::Water.at(at)),
-                () if tile.ground.is_road() && !clears_road() => Some(Obstacle::Road.at(at)),
+                () if tile.ground.is_road() && !self.clears && !clears_road() => {
+                    Some(Obstacle::Road.at(at))
+                }
                 () => None,
             }
         });
@@ -167,31 +180,51 @@ impl Builder<'_> {
         sides: Sides,
     ) -> Result<(), Refusal> {
         let fits = |piece: &Piece| {
-            piece.is_plain_tile()
+            piece.shape == Shape::UNIT
+                && piece.takes_platform()
+                && piece.start.tile() == at
                 && piece.start.heading.turn_to(heading) % 4 == 0
                 && level.is_none_or(|level| level == piece.start.level)
         };
         let found = self.pieces_on(at).filter(|(_, p)| fits(p)).max_by_key(|(_, p)| p.start.level);
         let (id, piece) = found.ok_or(Obstacle::NeedsPlainTrack.at(at))?;
-        if self.pieces_on(at).any(|(other_id, other)| other_id != id && other.fouls(&piece)) {
-            return Err(Obstacle::AtPlatform.at(at));
-        } else if piece.bed == Bed::Ground && self.tile(at)?.ground.is_road() {
-            return Err(Obstacle::Road.at(at));
-        }
-        let sides = if piece.start.heading == heading { sides } else { sides.mirrored() };
+        self.put_platform(
+            Way::new(id, piece.start.heading != heading),
+            Platform { station, style, sides, rank: 0 },
+        )
+    }
+
+    /// Its sides are as seen along the way.
+    pub fn put_platform(&mut self, way: Way, platform: Platform) -> Result<(), Refusal> {
+        let id = way.piece();
+        let piece = self.piece(id).ok_or(Obstacle::Malformed.at(Default::default()))?;
+        let (at, old) =
+            (piece.start.tile(), self.world.network().get(id).and_then(|it| it.platform));
+        let sides = if way.is_backward() { platform.sides.mirrored() } else { platform.sides };
         let bed = if piece.bed == Bed::Bridge { Bed::Viaduct } else { piece.bed };
-        let platform = Platform { station, style, sides };
-        match piece.platform {
-            Some(old) if old.is_siding() != platform.is_siding() => {
-                return Err(Obstacle::AtPlatform.at(at));
+        let rank =
+            if platform.rank == 0 { piece.platform.map_or(0, |it| it.rank) } else { platform.rank };
+        let new = Piece { platform: Some(Platform { sides, rank, ..platform }), bed, ..piece };
+        self.make_room(&new)?;
+        let mut others = piece.footprint().into_iter().flat_map(|at| self.pieces_on(at));
+        let obstacle = match () {
+            () if !piece.takes_platform() => Some(Obstacle::NeedsPlainTrack),
+            () if others.any(|(other_id, other)| other_id != id && other.fouls(&piece)) => {
+                Some(Obstacle::AtPlatform)
             }
-            None if !platform.is_siding() => {
-                self.price += self.prices.platform + self.prices.of_track(bed)
-            }
-            _ => {}
+            () if piece.bed == Bed::Ground && self.is_road(at) => Some(Obstacle::Road),
+            () => piece
+                .platform
+                .filter(|old| old.is_siding() != platform.is_siding())
+                .map(|_| Obstacle::AtPlatform),
+        };
+        drop(others);
+        self.unless_surveying(obstacle.map_or(Ok(()), |it| Err(it.at(at))), ())?;
+        if piece.platform.or(old.filter(|_| self.clears)).is_none() && !platform.is_siding() {
+            let each = self.prices.platform + self.prices.of_track(bed);
+            self.price += (each as f64 * piece.centreline().length()) as i64;
         }
-        let platform = Some(platform);
-        self.pieces.insert(id, Some(Piece { platform, bed, ..piece }));
+        self.pieces.insert(id, Some(new));
         Ok(())
     }
 }

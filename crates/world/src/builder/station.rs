@@ -7,12 +7,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::rails::{TURNOUT, turnout};
 use super::{Builder, Obstacle, Refusal};
-use crate::track::{Node, Piece, PlatformStyle, Shape, Sides, Way};
+use crate::track::{Node, Piece, Platform, PlatformStyle, Shape, Sides, Way};
 use crate::{Direction, StationId, TileRect, World};
 
-/// Tiles along the line that a switch to the next track takes.
-const TURNOUT: u8 = 4;
 /// A click finds room for a station up to this many pieces away.
 const SITE_REACH: usize = 12;
 /// And crossovers are laid up to this many from a terminus.
@@ -20,7 +19,7 @@ const CROSSOVER_REACH: usize = 40;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StationTemplate {
-    /// Where its first track begins, along a row or a column. The others lie to the right.
+    /// Where its first track begins. The others lie to the right.
     pub start: Node,
     pub length: u8,
     pub tracks: u8,
@@ -28,6 +27,44 @@ pub struct StationTemplate {
     pub is_terminus: bool,
     /// Without them it is a passing loop.
     pub platforms: Option<Platforms>,
+    #[serde(default)]
+    pub layout: Option<Layout>,
+}
+
+/// ```text
+///  Halt  ══════     Island ══╦═══╦══    Bay      ═══════    Overtaking  ═╦═══╦═
+///                            ╚═══╝               ═╦═════                ═╩═══╩═
+///  Loop ═╦═══╦═                                   ╚══╡                  ═╦═══╦═
+///        ╚═══╝                          Terminus ═╦═══╡                 ═╩═══╩═
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Layout {
+    #[default]
+    Halt,
+    Loop,
+    Island,
+    Overtaking,
+    Bay,
+    Terminus,
+}
+
+impl Layout {
+    pub const ALL: [Self; 6] =
+        [Self::Halt, Self::Loop, Self::Island, Self::Overtaking, Self::Bay, Self::Terminus];
+
+    /// The fewest that it has, on a line of so many. Open land has none.
+    pub fn tracks(self, mains: u8) -> u8 {
+        match self {
+            Self::Halt => mains.max(1),
+            Self::Loop | Self::Bay => mains.max(1) + 1,
+            Self::Island | Self::Terminus => mains.max(2),
+            Self::Overtaking => 2 + if mains == 0 { 2 } else { mains },
+        }
+    }
+
+    pub fn has_islands(self) -> bool {
+        matches!(self, Self::Island | Self::Overtaking | Self::Terminus)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +74,21 @@ pub struct Platforms {
     pub style: PlatformStyle,
     /// Between pairs of tracks, instead of outside them.
     pub is_island: bool,
+}
+
+impl Platforms {
+    /// For one of so many tracks, counted from the left.
+    pub(super) fn beside(&self, station: StationId, [track, tracks]: [usize; 2]) -> Platform {
+        let sides = match (track % 2 == 0, self.is_island) {
+            _ if tracks == 1 && (self.is_island || self.style == PlatformStyle::Shed) => {
+                Sides::Both
+            }
+            (true, false) | (false, true) => Sides::Left,
+            _ => Sides::Right,
+        };
+
+        Platform { station, style: self.style, sides, rank: 0 }
+    }
 }
 
 impl StationTemplate {
@@ -50,12 +102,12 @@ impl StationTemplate {
         )
     }
 
-    fn track(&self, index: u8) -> Node {
-        self.start.shifted(self.start.heading.turned(-2).step() * i32::from(index))
+    pub fn track(&self, index: u8) -> Node {
+        self.start.beside(index.into())
     }
 
     /// The node that leads out of each track, at the far end or at the start.
-    fn exits(&self, at_far_end: bool) -> Vec<Node> {
+    pub(super) fn exits(&self, at_far_end: bool) -> Vec<Node> {
         let along = self.start.heading.step() * i32::from(self.length);
         let exit = |track: Node| if at_far_end { track.shifted(along) } else { track.reversed() };
         (0..self.tracks).map(|index| exit(self.track(index))).collect()
@@ -113,163 +165,164 @@ impl World {
 }
 
 impl Builder<'_> {
-    pub(super) fn build_station(&mut self, template: &StationTemplate) -> Result<(), Refusal> {
-        if template.start.heading.is_diagonal() {
-            return Err(Obstacle::NeedsPlainTrack.at(template.start.tile()));
-        }
-        let network = self.world.network();
+    /// Gives each track's platform. Without a `station`, it extends one beside it or founds one.
+    pub(super) fn build_station(
+        &mut self,
+        template: &StationTemplate,
+        station: Option<StationId>,
+    ) -> Result<Vec<Vec<Way>>, Refusal> {
+        let (before, count) = (self.clone(), usize::from(template.tracks));
         let ends = [false, true].map(|at_far_end| {
             let exits = template.exits(at_far_end);
             let going_on: Vec<usize> =
-                (0..exits.len()).filter(|&i| !network.leaving(exits[i]).is_empty()).collect();
+                (0..count).filter(|&track| !before.ways_from(exits[track]).is_empty()).collect();
             (exits, going_on)
         });
-        for track in 0..template.tracks {
-            self.straight(template.track(track), template.length)?;
-        }
+        let tracks = (0..template.tracks)
+            .map(|track| self.straight(template.track(track), template.length, &before));
+        let tracks: Vec<Vec<Way>> = tracks.collect::<Result<_, _>>()?;
         let is_open_land = ends.iter().all(|(_, going_on)| going_on.is_empty());
+        let mains = match template.layout {
+            Some(Layout::Overtaking) if count >= 4 => vec![count / 2 - 1, count / 2],
+            _ => vec![0],
+        };
         for (end, (exits, going_on)) in ends.iter().enumerate() {
             let wants_switches = is_open_land && (end == 0 || !template.is_terminus);
-            self.throat(exits, if wants_switches { &[0] } else { going_on })?;
+            let has_bay = template.layout == Some(Layout::Bay)
+                && end == 1
+                && count > 1
+                && !going_on.contains(&(count - 1));
+            self.throat(
+                &exits[..count - usize::from(has_bay)],
+                if wants_switches { &mains } else { going_on },
+                &before,
+            )?;
+            let (others, other_going_on) = &ends[1 - end];
+            let turns_back = other_going_on.iter().all(|&track| before.ends_soon(others[track]))
+                || (end == 0 && matches!(template.layout, Some(Layout::Bay | Layout::Terminus)));
             if let [first, second, ..] = going_on[..]
-                && ends[1 - end].1.iter().all(|&track| self.ends_soon(ends[1 - end].0[track]))
-                && !self.ends_soon(exits[first])
+                && turns_back
+                && !before.ends_soon(exits[first])
                 && second == first + 1
             {
-                self.crossovers(
+                let clear_of = if count > 2 { TURNOUT + template.tracks } else { 0 };
+                self.add_crossovers(
                     [exits[first], exits[second]],
-                    if exits.len() > 2 { TURNOUT + template.tracks } else { 0 },
+                    clear_of,
+                    template.layout.is_some(),
                 );
             }
         }
-        template
-            .platforms
-            .as_ref()
-            .map_or(Ok(()), |platforms| self.add_platforms(template, platforms))
+        if let Some(platforms) = &template.platforms {
+            self.add_platforms(template, platforms, &tracks, station)?;
+        }
+        Ok(tracks)
     }
 
     /// A station near the end of its track is a terminus too.
-    fn ends_soon(&self, exit: Node) -> bool {
-        self.world.network().straight_on(exit).nth(SITE_REACH).is_none()
+    pub(super) fn ends_soon(&self, exit: Node) -> bool {
+        self.straight_on(exit).nth(SITE_REACH).is_none()
     }
 
     fn add_platforms(
         &mut self,
         template: &StationTemplate,
         platforms: &Platforms,
+        tracks: &[Vec<Way>],
+        station: Option<StationId>,
     ) -> Result<(), Refusal> {
-        let station =
-            match self.station_beside(template, platforms.style == PlatformStyle::Siding) {
-                Some(station) => station,
-                None => self
-                    .found_station(self.free_station_name(&platforms.name, template.start.tile())?),
-            };
-        for track in 0..template.tracks {
-            let sides = match (track % 2 == 0, platforms.is_island) {
-                _ if template.tracks == 1
-                    && (platforms.is_island || platforms.style == PlatformStyle::Shed) =>
-                {
-                    Sides::Both
-                }
-                (true, false) | (false, true) => Sides::Left,
-                _ => Sides::Right,
-            };
-            let Node { heading, level, .. } = template.start;
-            for step in 0..template.length {
-                let at = template.track(track).tile() + heading.step() * i32::from(step);
-                self.add_platform(station, (at, heading, Some(level)), platforms.style, sides)?;
-            }
+        let station = station.map_or_else(|| self.station_for(platforms, template.area()), Ok)?;
+        for (track, ways) in tracks.iter().enumerate() {
+            let platform = platforms.beside(station, [track, tracks.len()]);
+            ways.iter().try_for_each(|&way| self.put_platform(way, platform))?;
         }
         Ok(())
     }
 
-    /// Sidings and platforms never make one station.
-    fn station_beside(&self, template: &StationTemplate, is_siding: bool) -> Option<StationId> {
-        let mut pieces = template.area().grown(1).tiles().flat_map(|at| self.pieces_on(at));
-        pieces.find_map(|(_, piece)| {
-            let platform = piece.platform.filter(|it| it.is_siding() == is_siding)?;
-            (piece.owner == self.owner()).then_some(platform.station)
-        })
+    /// One that adjoins an area, or else a new one. Sidings and platforms never make one station.
+    pub(super) fn station_for(
+        &mut self,
+        platforms: &Platforms,
+        area: TileRect,
+    ) -> Result<StationId, Refusal> {
+        let is_siding = platforms.style == PlatformStyle::Siding;
+        let beside =
+            area.grown(1).tiles().flat_map(|at| self.pieces_on(at)).find_map(|(_, piece)| {
+                let platform = piece.platform.filter(|it| it.is_siding() == is_siding)?;
+                (piece.owner == self.owner()).then_some(platform.station)
+            });
+        match beside {
+            Some(station) => Ok(station),
+            None => Ok(self.found_station(self.free_station_name(&platforms.name, area.min)?)),
+        }
     }
 
-    /// Lays plain tiles where nothing else runs, and gives the node after them.
-    fn straight(&mut self, mut from: Node, tiles: u8) -> Result<Node, Refusal> {
-        for _ in 0..tiles {
-            let piece = Piece::new(from, Shape::UNIT, 0);
-            let onwards = self.world.network().leaving(from);
-            if !onwards.is_empty() && self.world.network().find(&piece).is_none() {
-                return Err(Obstacle::NeedsPlainTrack.at(from.tile()));
-            }
-            self.lay(piece)?;
-            from = piece.end();
-        }
-        Ok(from)
+    /// Lays plain tiles where nothing else ran `before`.
+    fn straight(&mut self, from: Node, tiles: u8, before: &Self) -> Result<Vec<Way>, Refusal> {
+        let pieces = (0..tiles).map(|tile| Piece::new(from.ahead(tile.into()), Shape::UNIT, 0));
+        let ways = pieces.map(|piece| {
+            let is_free = before.ways_from(piece.start).is_empty() || before.find(&piece).is_some();
+            self.unless_surveying(
+                is_free.ok_or(Obstacle::NeedsPlainTrack.at(piece.start.tile())),
+                (),
+            )?;
+            self.lay(piece)
+        });
+        ways.collect()
     }
 
     /// Leads each track that ends into the nearest that goes on.
-    fn throat(&mut self, exits: &[Node], going_on: &[usize]) -> Result<(), Refusal> {
-        let widest = (0..exits.len())
-            .filter_map(|track| going_on.iter().map(|main| main.abs_diff(track)).min())
-            .max();
+    fn throat(&mut self, exits: &[Node], going_on: &[usize], before: &Self) -> Result<(), Refusal> {
+        let nearest =
+            |track: usize| going_on.iter().copied().min_by_key(|main| main.abs_diff(track));
+        let widest =
+            (0..exits.len()).filter_map(|track| Some(nearest(track)?.abs_diff(track))).max();
         for track in (0..exits.len()).filter(|track| !going_on.contains(track)) {
-            let Some(&main) = going_on.iter().min_by_key(|main| main.abs_diff(track)) else {
-                break;
-            };
-            let (across, widest) = (main.abs_diff(track) as u8, widest.unwrap_or(0) as u8);
+            let Some((main, widest)) = nearest(track).zip(widest) else { break };
             // All meet the main track at one switch, by way of one diagonal.
-            let from = self.straight(exits[track], widest - across)?;
-            self.shift_over(from, exits[main], across)?;
-            self.straight(exits[main], TURNOUT + widest - 1)?;
+            let lead = (widest - main.abs_diff(track)) as u8;
+            self.straight(exits[track], lead, before)?;
+            let pieces = turnout(
+                exits[track].ahead(lead.into()),
+                exits[track].tracks_to(exits[main].tile()),
+            );
+            self.lay_all(&pieces)?;
+            let tiles =
+                (pieces[pieces.len() - 1].end().tile() - exits[main].tile()).abs().max_element();
+            self.straight(exits[main], tiles as u8, before)?;
         }
-        Ok(())
-    }
-
-    /// From one track to a parallel one that is `across` tiles away.
-    fn shift_over(&mut self, from: Node, onto: Node, across: u8) -> Result<(), Refusal> {
-        let side: Direction = from.heading.turned(2);
-        let turn = (onto.tile() - from.tile()).dot(side.step()).signum() as i8;
-        let diagonal = (1..across).map(|_| Shape::UNIT);
-        let shapes = [Shape::Curve { turn, before: 1, after: 0 }].into_iter().chain(diagonal);
-        let mut shapes = shapes.chain([Shape::Curve { turn: -turn, before: 0, after: 1 }]);
-        shapes.try_fold(from, |from, shape| {
-            let piece = Piece::new(from, shape, 0);
-            self.lay(piece).map(|_| piece.end())
-        })?;
         Ok(())
     }
 
     /// Scissors at the first place outside a terminus where both tracks are plain, if there is one.
-    fn crossovers(&mut self, exits: [Node; 2], clear_of: u8) {
-        let network = self.world.network();
+    /// A `thorough` search takes diagonals too, and adds none where there are some.
+    pub(super) fn add_crossovers(&mut self, exits: [Node; 2], clear_of: u8, is_thorough: bool) {
         let is_plain = |node: Node| {
-            let way = network
-                .find(&Piece::new(node, Shape::UNIT, 0))
-                .filter(|_| !node.heading.is_diagonal());
-            way.is_some_and(|way| network[way.piece()].platform.is_none())
-        };
-        let side =
-            if exits[0].shifted(exits[0].heading.turned(2).step()) == exits[1] { 2 } else { -2 };
-        let nodes = network
-            .straight_on(exits[0])
-            .skip(clear_of.into())
-            .take(CROSSOVER_REACH)
-            .map(|way| network.along(way).start);
-        let mut pairs = nodes.map(|node| [node, node.shifted(node.heading.turned(side).step())]);
-        let fits = |pair: &[Node; 2]| {
-            (0..TURNOUT).all(|tile| {
-                pair.iter()
-                    .all(|node| is_plain(node.shifted(node.heading.step() * i32::from(tile))))
+            let found = self.find(&Piece::new(node, Shape::UNIT, 0));
+            found.is_some_and(|(_, piece)| {
+                piece.platform.is_none() && (is_thorough || !node.heading.is_diagonal())
             })
         };
-        if let Some([first, second]) = pairs.find(fits) {
-            let mut trial = self.clone();
-            if trial
-                .shift_over(first, second, 1)
-                .and_then(|()| trial.shift_over(second, first, 1))
-                .is_ok()
-            {
-                *self = trial;
-            }
+        let side = exits[0].tracks_to(exits[1].tile()).signum();
+        let nodes = || {
+            self.straight_on(exits[0])
+                .take(usize::from(clear_of) + CROSSOVER_REACH)
+                .map(|(_, it)| it.start)
+        };
+        let has_one = |node: Node| !self.crossovers_from(node).is_empty();
+        if is_thorough && nodes().any(has_one) && nodes().any(|node| has_one(node.reversed())) {
+            return;
+        }
+        let fits = |node: &Node| {
+            let tiles = i32::from(TURNOUT) + i32::from(node.heading.is_diagonal());
+            (0..tiles)
+                .all(|tile| is_plain(node.ahead(tile)) && is_plain(node.beside(side).ahead(tile)))
+        };
+        let Some(node) = nodes().skip(clear_of.into()).find(fits) else { return };
+        let mut trial = self.clone();
+        if trial.lay_all(&[turnout(node, side), turnout(node.beside(side), -side)].concat()).is_ok()
+        {
+            *self = trial;
         }
     }
 }

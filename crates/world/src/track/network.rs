@@ -142,7 +142,7 @@ impl Network {
         self.at_station.get(&station).map_or(&[], |pieces| pieces)
     }
 
-    /// Each platform of a station, from one end to the other, in the order they were laid.
+    /// Each platform of a station, from one end to the other, in the order of their numbers.
     pub fn platforms(&self, station: StationId) -> Vec<Vec<Way>> {
         let pieces = self.at_station(station);
         let next = |way: &Way| {
@@ -159,7 +159,34 @@ impl Network {
                 platforms.push(std::iter::successors(first, next).collect());
             }
         }
+        let rank = |way: &Way| self[way.piece()].platform.map_or(0, |it| it.rank).wrapping_sub(1);
+        platforms.sort_by_key(|ways| ways.iter().map(rank).min());
         platforms
+    }
+
+    pub fn length_m(&self, ways: &[Way]) -> f64 {
+        ways.iter().map(|way| self[way.piece()].length_m()).sum()
+    }
+
+    /// Of a station's longest platform.
+    pub fn longest_platform_m(&self, station: StationId) -> f64 {
+        self.platforms(station).iter().map(|ways| self.length_m(ways)).fold(0.0, f64::max)
+    }
+
+    /// The straight track that runs abreast of a straight piece: on its right for 1, and its left for -1.
+    pub fn alongside(&self, piece: &Piece, side: i32) -> Option<Way> {
+        let start = piece.start.beside(side);
+        let ways = self
+            .on_tile(start.tile())
+            .iter()
+            .flat_map(|&id| [Way::new(id, false), Way::new(id, true)]);
+        ways.filter(|_| piece.radius_m().is_none()).find(|&way| {
+            let other = self.along(way);
+            other.radius_m().is_none()
+                && other.start.heading == start.heading
+                && start.tracks_to(other.start.tile()) == 0
+                && (other.start.level - start.level).abs() <= 1
+        })
     }
 
     pub(crate) fn set(&mut self, id: PieceId, piece: Option<Piece>) -> Option<Piece> {

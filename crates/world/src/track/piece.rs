@@ -15,6 +15,9 @@ const CLEARANCE: f64 = 0.45;
 /// The sideways acceleration allowed on a curve. Generous, as a map's curves are small.
 const CORNERING_MS2: f64 = 3.0;
 
+/// The tightest curve that a platform can stand beside.
+const PLATFORM_RADIUS_M: f64 = 110.0;
+
 /// Where track enters a tile: the middle of an edge, or a corner for a diagonal heading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Node {
@@ -47,6 +50,24 @@ impl Node {
 
     pub fn at_level(self, level: Height) -> Self {
         Self { level, ..self }
+    }
+
+    /// Abreast of it, so many tracks to the right. On a diagonal every other one is half a tile ahead.
+    pub fn beside(self, tracks: i32) -> Self {
+        let step = |turn| self.heading.turned(turn).step();
+        self.shifted(match self.heading.is_diagonal() {
+            true => step(-2) * tracks.div_euclid(2) + step(-1) * tracks.rem_euclid(2),
+            false => step(-2) * tracks,
+        })
+    }
+
+    pub fn ahead(self, tiles: i32) -> Self {
+        self.shifted(self.heading.step() * tiles)
+    }
+
+    /// How many tracks to its right a tile is.
+    pub fn tracks_to(self, at: TilePos) -> i32 {
+        self.heading.step().perp_dot(at - self.tile)
     }
 
     /// The same place, facing back.
@@ -118,6 +139,9 @@ pub struct Platform {
     pub station: StationId,
     pub style: PlatformStyle,
     pub sides: Sides,
+    /// A station numbers its platforms in this order. Those with 0 come last, as they were laid.
+    #[serde(default)]
+    pub rank: u8,
 }
 
 impl Platform {
@@ -230,7 +254,22 @@ impl Piece {
         (start.min(end), start.max(end))
     }
 
-    /// A level tile of straight track along the grid: all that a platform can stand beside.
+    /// Level, and either one straight tile or a gentle curve.
+    pub fn takes_platform(&self) -> bool {
+        self.rise == 0
+            && (self.shape == Shape::UNIT
+                || self.radius_m().is_some_and(|it| it >= PLATFORM_RADIUS_M))
+    }
+
+    pub fn last_tile(&self) -> TilePos {
+        self.end().reversed().tile
+    }
+
+    pub fn lifted(&self, steps: Height) -> Self {
+        Self { start: self.start.at_level(self.start.level + steps), ..*self }
+    }
+
+    /// A level tile of straight track along the grid.
     pub fn is_plain_tile(&self) -> bool {
         self.shape == Shape::UNIT && self.rise == 0 && !self.start.heading.is_diagonal()
     }

@@ -95,6 +95,7 @@ fn piece((id, piece): (u32, old::Piece)) -> new::Piece {
         rise: piece.rise,
         bed: piece.bed.into(),
         platform: piece.platform.map(|(station, style, sides)| new::Platform {
+            rank: 0,
             station,
             style: style.into(),
             sides: sides.into(),
@@ -141,6 +142,7 @@ fn game(state: old::State, kinds: &new::Kinds, ids: &Ids) -> Option<new::Game> {
         fares_lately: state.company.fares.into(),
         festival: None,
         roads: Default::default(),
+        works: Vec::new(),
         companies: vec![company(state.company, ids)],
         businesses: ids.businesses(),
         meters_read_at,
@@ -258,6 +260,7 @@ fn company(company: old::Company, ids: &Ids) -> new::Company {
 fn station_demand((station, hub): (u32, old::Hub), fares: &Fares) -> new::StationDemand {
     let [boarded, alighted, left_behind] = hub.turnover;
     new::StationDemand {
+        building: 0,
         station,
         waiting: hub.waiting.into_iter().map(|party| fares.load(station, party)).collect(),
         access: hub.access,

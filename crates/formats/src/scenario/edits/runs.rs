@@ -55,7 +55,8 @@ pub(super) struct Run {
 type Named<'a> = (Piece, Option<&'a str>);
 
 fn named<'a>(world: &'a World, piece: &Piece) -> Named<'a> {
-    let platform = piece.platform.map(|platform| Platform { station: StationId(0), ..platform });
+    let platform =
+        piece.platform.map(|platform| Platform { station: StationId(0), rank: 0, ..platform });
     (
         Piece { platform, ..*piece },
         piece.platform.map(|platform| world.station_name(platform.station)),
@@ -153,9 +154,9 @@ impl Run {
                 let piece = Piece { shape, rise, ..next };
                 if !piece.lies_within(world.area()) {
                     return Err(format!("this run leaves the map after {}", piece.start.tile()));
-                } else if piece.platform.is_some() && !piece.is_plain_tile() {
+                } else if piece.platform.is_some() && !piece.takes_platform() {
                     return Err(format!(
-                        "the platform at {} needs level, straight track along a row or a column",
+                        "the platform at {} needs level track that is straight or gently curved",
                         piece.start.tile()
                     ));
                 }
@@ -174,7 +175,7 @@ impl Step {
             Self::On(bed) => piece.bed = bed,
             Self::Platform(ref name, style, sides) => {
                 piece.platform =
-                    Some(Platform { station: station_id(name, stations)?, style, sides })
+                    Some(Platform { station: station_id(name, stations)?, style, sides, rank: 0 })
             }
             Self::NoPlatform => piece.platform = None,
             Self::Signals(first, second) => (ahead.signal, back.signal) = (first, second),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ensen_world::track::{Piece, PieceId, PlatformStyle, SignalRule, Way};
+use ensen_world::track::{Piece, PieceId, Platform, PlatformStyle, SignalRule, Way};
 use ensen_world::{StationId, World};
 
 use super::{Typed, cannot_say, twin};
@@ -95,6 +95,11 @@ impl Typed {
     }
 }
 
+/// A file numbers platforms by listing them in order.
+fn unranked(piece: Piece) -> Option<Platform> {
+    piece.platform.map(|it| Platform { rank: 0, ..it })
+}
+
 fn open(
     world: &mut World,
     (wanted, id): (&World, StationId),
@@ -109,7 +114,9 @@ fn open(
     let covered = |spec: &PlatformSpec| -> Option<Vec<PieceId>> {
         let plan = spec.plan(world, id, style).ok()?.into_iter();
         plan.map(|(_, piece)| {
-            twin(wanted, &piece).filter(|it| it.1.platform == piece.platform).map(|it| it.0.piece())
+            twin(wanted, &piece)
+                .filter(|it| unranked(it.1) == unranked(piece))
+                .map(|it| it.0.piece())
         })
         .collect()
     };
@@ -127,7 +134,8 @@ fn open(
             platforms.extend(own().map(|(spec, _)| *spec));
             continue;
         }
-        for part in ways.chunk_by(|&a, &b| network.along(a).platform == network.along(b).platform) {
+        for part in ways.chunk_by(|&a, &b| unranked(network.along(a)) == unranked(network.along(b)))
+        {
             let ends = [part[0], part[part.len() - 1]].map(|way| network.along(way));
             let is_right = |spec: &PlatformSpec| {
                 covered(spec).is_some_and(|it| {
@@ -153,7 +161,7 @@ fn ways_to_write(
         [None, Some(first.start.level)].into_iter().flat_map(move |level| {
             [platform.sides, platform.sides.mirrored()].map(|side| PlatformSpec {
                 from: Point(first.start.tile(), level),
-                to: last.start.tile(),
+                to: last.last_tile(),
                 side,
                 style: Some(platform.style).filter(|&style| style != usual),
             })

@@ -2,6 +2,7 @@
 
 mod alignment;
 mod direct;
+mod junction;
 mod moves;
 mod profile;
 
@@ -11,7 +12,7 @@ use smallvec::SmallVec;
 use self::alignment::Care;
 use super::{Builder, Obstacle, Refusal};
 use crate::track::{Bed, HEADROOM, Node, Piece, Shape};
-use crate::{Direction, Height, TilePos, World};
+use crate::{Direction, Height, TilePos, TileRect, World};
 
 /// The longest drag, in tiles.
 const LONGEST: i32 = 1000;
@@ -32,11 +33,15 @@ pub struct TrackWish {
     pub is_double: bool,
     /// It may climb a step in one tile: 80 per mille.
     pub is_steep: bool,
+    /// It crosses no track and no road on the level, and leaves double track by a flying junction.
+    pub is_flying: bool,
+    /// It may clear its way, and move its junctions to where both tracks join.
+    pub may_rework: bool,
 }
 
 impl TrackWish {
     pub fn usual(is_double: bool) -> Self {
-        Self { is_double, is_steep: false }
+        Self { is_double, ..Self::default() }
     }
 }
 
@@ -64,6 +69,129 @@ impl Ends {
     }
 }
 
+/// What is asked for.
+struct Drag<'a> {
+    starts: Ends,
+    goals: Ends,
+    ends: [TilePos; 2],
+    pins: &'a [TilePos],
+    wish: TrackWish,
+    /// Where a second track may lie, in eighths of a turn to the left.
+    sides: &'static [i8],
+}
+
+impl<'a> Drag<'a> {
+    fn between(
+        world: &World,
+        ends: [Anchor; 2],
+        pins: &'a [TilePos],
+        wish: TrackWish,
+    ) -> Result<Self, Refusal> {
+        let (starts, goals) = (world.ends(ends[0])?, world.ends(ends[1])?);
+        Ok(Self { starts, goals, ends: ends.map(|end| end.at), pins, wish, sides: &[-2, 2] })
+    }
+
+    /// Its first track, and its second if it has one.
+    fn find(&self, builder: &Builder) -> Result<[Vec<Piece>; 2], Refusal> {
+        let offset = self.ends[1] - self.ends[0];
+        let is_diagonal = Direction::of(offset).is_some_and(|(heading, _)| heading.is_diagonal());
+        let apron = APRON.min(offset.abs().max_element() / 3);
+        let care = if self.wish.is_double { Care::TwoTracks } else { Care::OneTrack };
+        let with_apron =
+            (apron >= 4 && !is_diagonal && self.pins.is_empty()).then_some((apron, care, false));
+        let clearing = self.wish.may_rework.then_some((0, Care::None, true));
+        let (mut refusal, mut tried) = (Obstacle::NoWay.at(self.ends[1]), Vec::new());
+        // Round obstacles if possible. Else straight through, to go under them, or to name or clear them.
+        let mut attempts = with_apron
+            .into_iter()
+            .chain([(0, care, false), (0, Care::None, false)])
+            .chain(clearing);
+        let found = attempts.find_map(|(apron, care, clears)| {
+            let (starts, goals) = (self.starts.with_apron(apron), self.goals.with_apron(apron));
+            let course = self.course(builder.world, [&starts, &goals], care)?;
+            let is_repeat =
+                apron == 0 && std::mem::replace(&mut tried, course.clone()) == course && !clears;
+            let (wish, builder) = (
+                profile::Wish::between(&course, &starts, &goals),
+                Builder { clears, ..builder.clone() },
+            );
+            let graded =
+                (!is_repeat).then(|| profile::grade(&builder, &course, wish, self.wish))?;
+            graded.and_then(|first| self.doubled(builder, first)).map_err(|why| refusal = why).ok()
+        });
+        found.ok_or(refusal)
+    }
+
+    /// It passes each pin heading about as its neighbours lie.
+    fn course(&self, world: &World, [starts, goals]: [&Ends; 2], care: Care) -> Option<Vec<Piece>> {
+        let (mut course, mut from) = (Vec::new(), starts.with_apron(starts.apron));
+        let places: Vec<TilePos> = [&self.ends[..1], self.pins, &self.ends[1..]].concat();
+        for &[before, pin, after] in places.array_windows() {
+            let along = (pin - before).as_dvec2().normalize_or_zero()
+                + (after - pin).as_dvec2().normalize_or_zero();
+            let headings = Direction::all().filter(|way| {
+                way.step().as_dvec2().normalize().dot(along.normalize_or_zero()) > 0.8
+            });
+            let level = world.ground_level(pin)? + starts.nodes[0].level
+                - world.ground_level(self.ends[0])?;
+            let nodes = headings.map(|way| Node::entering(pin, way.opposite(), level)).collect();
+            let goal =
+                Some(Ends { nodes, apron: 0, ..*goals }).filter(|it| !it.nodes.is_empty())?;
+            course.extend(alignment::find(world, &from, &goal, care)?);
+            from = Ends {
+                nodes: [course.last()?.end().at_level(level)].into_iter().collect(),
+                ..goal
+            };
+        }
+        course.extend(alignment::find(world, &from, goals, care)?);
+        Some(course)
+    }
+
+    /// With a second track, if that is wanted: on the side where it meets track that is there, or else on the right.
+    fn doubled(&self, mut builder: Builder, first: Vec<Piece>) -> Result<[Vec<Piece>; 2], Refusal> {
+        if !self.wish.is_double {
+            return Ok([first, Vec::new()]);
+        }
+        builder.lay_all(&first)?;
+        let joins = |course: &Vec<Piece>| {
+            let ends = outwards(course).into_iter().zip(outwards(&first));
+            ends.filter(|(end, first)| {
+                !builder.world.network().leaving(end.at_level(first.level)).is_empty()
+            })
+            .count()
+        };
+        let mut sides: Vec<Vec<Piece>> =
+            self.sides.iter().filter_map(|&side| beside(&first, side)).collect();
+        sides.sort_by_key(|course| std::cmp::Reverse(joins(course)));
+        let mut graded = sides.iter().map(|course| {
+            profile::grade(&builder, course, profile::Wish::beside(&first), self.wish)
+        });
+        let preferred = graded.next().unwrap_or(Err(Obstacle::NoWay.at(first[0].start.tile())));
+        let second = preferred.or_else(|why| graded.next().and_then(Result::ok).ok_or(why))?;
+        Ok([first, second])
+    }
+}
+
+/// The nodes that lead away from its two ends.
+fn outwards(course: &[Piece]) -> [Node; 2] {
+    [course[0].start.reversed(), course[course.len() - 1].end()]
+}
+
+/// A course at the levels of the track beside it.
+pub(super) fn follow_levels(
+    builder: &Builder,
+    course: &[Piece],
+    first: &[Piece],
+) -> Result<Vec<Piece>, Refusal> {
+    let is_steep = first.iter().any(|piece| piece.shape == Shape::UNIT && piece.rise != 0);
+    profile::grade(
+        builder,
+        course,
+        profile::Wish::beside(first),
+        TrackWish { is_steep, ..TrackWish::default() },
+    )
+}
+
 impl World {
     /// The level of track that lies on a tile's land, or bridges its water.
     pub fn ground_level(&self, at: TilePos) -> Option<Height> {
@@ -84,60 +212,29 @@ impl World {
         &self,
         from: Anchor,
         to: Anchor,
-        TrackWish { is_double, is_steep }: TrackWish,
+        wish: TrackWish,
     ) -> Result<Vec<Piece>, Refusal> {
-        let (starts, goals) = (self.ends(from)?, self.ends(to)?);
-        match (to.at - from.at).abs().max_element() {
-            0 => return Err(Obstacle::TooShort.at(to.at)),
-            LONGEST.. => return Err(Obstacle::TooLong.at(to.at)),
-            _ => {}
-        }
-        let offset = to.at - from.at;
-        let is_diagonal = Direction::of(offset).is_some_and(|(heading, _)| heading.is_diagonal());
-        let apron = APRON.min(offset.abs().max_element() / 3);
-        let care = if is_double { Care::TwoTracks } else { Care::OneTrack };
-        let with_apron = (apron >= 4 && !is_diagonal).then_some((apron, care));
-        let (mut refusal, mut tried) = (Obstacle::NoWay.at(to.at), Vec::new());
-        // Round obstacles if possible. Else straight through, to go under them or to name them.
-        let found =
-            with_apron.into_iter().chain([(0, care), (0, Care::None)]).find_map(|(apron, care)| {
-                let (starts, goals) = (starts.with_apron(apron), goals.with_apron(apron));
-                let course = alignment::find(self, &starts, &goals, care)?;
-                let is_repeat =
-                    apron == 0 && std::mem::replace(&mut tried, course.clone()) == course;
-                let wish = profile::Wish::between(&course, &starts, &goals);
-                let graded = (!is_repeat)
-                    .then(|| profile::grade(&Builder::on(self), &course, wish, is_steep))?;
-                let laid = graded.and_then(|first| {
-                    if is_double { self.doubled(first, is_steep) } else { Ok(first) }
-                });
-                laid.map_err(|why| refusal = why).ok()
-            });
-        found.ok_or(refusal)
+        self.find_track_by([from, to], &[], wish)
     }
 
-    /// With a second track: on the side where it meets track that is there, or else on the right.
-    fn doubled(&self, first: Vec<Piece>, is_steep: bool) -> Result<Vec<Piece>, Refusal> {
-        let mut builder = Builder::on(self);
-        first.iter().try_for_each(|piece| builder.lay(*piece).map(drop))?;
-        let outwards =
-            |course: &[Piece]| [course[0].start.reversed(), course[course.len() - 1].end()];
-        let joins = |course: &Vec<Piece>| {
-            let ends = outwards(course).into_iter().zip(outwards(&first));
-            ends.filter(|(end, first)| {
-                !self.network().leaving(end.at_level(first.level)).is_empty()
-            })
-            .count()
-        };
-        let mut sides: Vec<Vec<Piece>> =
-            [-2, 2].into_iter().filter_map(|side| beside(&first, side)).collect();
-        sides.sort_by_key(|course| std::cmp::Reverse(joins(course)));
-        let mut graded = sides.iter().map(|course| {
-            profile::grade(&builder, course, profile::Wish::beside(&first), is_steep)
-        });
-        let preferred = graded.next().unwrap_or(Err(Obstacle::NoWay.at(first[0].start.tile())));
-        let second = preferred.or_else(|why| graded.next().and_then(Result::ok).ok_or(why))?;
-        Ok([first, second].concat())
+    /// The same, through some tiles on the way.
+    pub fn find_track_by(
+        &self,
+        ends: [Anchor; 2],
+        pins: &[TilePos],
+        wish: TrackWish,
+    ) -> Result<Vec<Piece>, Refusal> {
+        match TileRect::spanning(ends[0].at, ends[1].at).size().max_element() - 1 {
+            _ if let Some(&at) =
+                ends.iter().map(|it| &it.at).chain(pins).find(|&&at| !self.area().contains(at)) =>
+            {
+                Err(Obstacle::OffMap.at(at))
+            }
+            0 => Err(Obstacle::TooShort.at(ends[1].at)),
+            LONGEST.. => Err(Obstacle::TooLong.at(ends[1].at)),
+            _ if wish.may_rework => junction::find(self, ends, pins, wish),
+            _ => Ok(Drag::between(self, ends, pins, wish)?.find(&Builder::on(self))?.concat()),
+        }
     }
 
     fn ends(&self, anchor: Anchor) -> Result<Ends, Refusal> {
@@ -172,7 +269,7 @@ impl World {
 
 /// The course of a second track, `side` eighths of a turn to the left of the first. Curves keep
 /// their shape, so the diagonals between them take up the difference.
-fn beside(first: &[Piece], side: i8) -> Option<Vec<Piece>> {
+pub(super) fn beside(first: &[Piece], side: i8) -> Option<Vec<Piece>> {
     let square = |piece: &Piece| {
         [piece.start.heading, piece.end().heading].into_iter().find(|h| !h.is_diagonal())
     };

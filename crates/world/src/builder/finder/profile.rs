@@ -1,6 +1,6 @@
 //! The levels of new track: the cheapest run of ramps that clears everything on its course.
 
-use super::Ends;
+use super::{Ends, TrackWish};
 use crate::builder::{Builder, Obstacle, Refusal};
 use crate::track::{Bed, HEADROOM, Piece, Shape, TILES_PER_STEP};
 use crate::{Height, TilePos};
@@ -13,6 +13,11 @@ const EARTHWORKS: i64 = 260;
 const ASTRAY: i64 = 4_000;
 /// No more levels than this are tried above and below the straight line between the ends.
 const LEEWAY: Height = 14;
+
+/// For a tile that must be cleared.
+const TROUBLE: i64 = 3_000;
+/// Within so many pieces of its ends, even flying track may meet other track.
+const JUNCTION: usize = 4;
 
 pub(super) struct Wish {
     /// Levels to keep to, at even intervals. If there are only the ends', the land decides.
@@ -67,7 +72,7 @@ pub(super) fn grade(
     builder: &Builder,
     course: &[Piece],
     wish: Wish,
-    is_steep: bool,
+    TrackWish { is_steep, is_flying, .. }: TrackWish,
 ) -> Result<Vec<Piece>, Refusal> {
     let count = course.len();
     let (first, last) = (wish.level(0, count), wish.level(count, count));
@@ -121,7 +126,9 @@ pub(super) fn grade(
                 let piece = Piece::new(flat.start.at_level(level), shape, rise);
                 let Some(slot) = slot(index + taken, piece.end().level) else { continue };
                 let astray = i64::from((level - wish.level(index, count)).abs());
-                match price(builder, &piece, &footprint) {
+                let must_fly =
+                    is_flying && (JUNCTION..count.saturating_sub(JUNCTION)).contains(&index);
+                match price(builder, &piece, &footprint, must_fly) {
                     Ok(price) => {
                         let per_tile =
                             if wish.follows_land { price } else { price / 8 + astray * ASTRAY };
@@ -145,7 +152,7 @@ pub(super) fn grade(
 
     // An end that is too steep to reach may give way, but not one that something stands on.
     let ending = Piece { start: course[count - 1].start.at_level(last), ..course[count - 1] };
-    price(builder, &ending, &ending.footprint())?;
+    price(builder, &ending, &ending.footprint(), false)?;
     let miss = |piece: &Piece| i64::from((piece.end().level - last).abs());
     let ends =
         best[count].iter().flatten().filter(|(_, _, piece)| !wish.is_end_fixed || miss(piece) == 0);
@@ -166,11 +173,25 @@ pub(super) fn grade(
 }
 
 /// For each tile of its length.
-fn price(builder: &Builder, piece: &Piece, footprint: &[TilePos]) -> Result<i64, Refusal> {
+fn price(
+    builder: &Builder,
+    piece: &Piece,
+    footprint: &[TilePos],
+    must_fly: bool,
+) -> Result<i64, Refusal> {
     if builder.world.network().find(piece).is_some() {
         return Ok(0);
     }
     let (bed, tile) = (builder.choose_bed(piece, footprint)?, builder.tile(piece.start.tile())?);
+    let mut others = footprint.iter().flat_map(|&at| builder.pieces_on(at));
+    if must_fly && others.any(|(_, other)| other.fouls(piece)) {
+        return Err(Obstacle::NoHeadroom.at(piece.start.tile()));
+    }
+    let is_crossing = must_fly && bed == Bed::Ground && tile.ground.is_road();
+    let cleared = footprint
+        .iter()
+        .filter(|&&at| builder.clears && builder.is_in_way(at, &Piece { bed, ..*piece }));
+    let trouble = TROUBLE * (cleared.count().min(1) as i64 + 10 * i64::from(is_crossing));
     let level = piece.levels().0;
     let moved = i64::from((tile.base - level).abs().max((tile.top() - level).abs()));
     // In step with what the beds cost, on the scale of the penalties above.
@@ -181,6 +202,7 @@ fn price(builder: &Builder, piece: &Piece, footprint: &[TilePos]) -> Result<i64,
         Bed::Tunnel => 3_200,
     };
     Ok(weight
+        + trouble
         + match bed {
             Bed::Ground => EARTHWORKS * moved * moved,
             // Deep tunnels and tall viaducts cost a little more, which keeps both near the land.
