@@ -79,7 +79,8 @@ impl Traffic {
         let mut drivers = std::mem::take(&mut self.drivers);
         game.move_motors(&mut drivers, chunks.into_iter().flatten());
         let (cars, motors) = (game.rail().cars(area, share), drivers.within(area, share).collect());
-        let fixtures = game.passengers().fixtures(area);
+        let mut fixtures = game.passengers().fixtures(area);
+        fixtures.extend(game.rail().crossovers(area));
         *self = Self { fixtures, cars, signals, crowds, gates, motors, drivers, seconds };
     }
 

@@ -105,6 +105,7 @@ tool-loop = Loop
 tool-signal = Signals
 tool-demolish = Demolish
 tool-line = New line
+tool-bus = Bus, tram
 tool-lines = Lines
 tool-undo = Undo
 tool-redo = Redo
@@ -118,6 +119,18 @@ hint-loop = Click straight track to add a loop where trains can pass.
 hint-signal = Click track, nearer the end that trains are heading for.
 hint-demolish = Click one thing, or drag over an area. With the land cut, an area takes its tunnels.
 hint-line = Click the stations in order. Click the last again to take it back.
+hint-bus = Click its stops in order: on streets, or on stations. Click the last again to take it back.
+option-bus = Bus
+option-tram = Tram
+option-tram-lane = Tram in its own lane
+option-no-rails = Road only
+option-tram-rails = Tram rails
+bus-name = Bus { $number }
+tram-name = Tram { $number }
+bus-needs-street = A stop needs a straight stretch of road nearby
+bus-no-street = No road joins these stops, or two are too close together
+preview-stop = { $homes } live within a walk
+preview-tramway = Tram rails, { $metres } m
 hint-road = Drag from one place to another. The road finds its way, by bridge or tunnel where it must.
 option-crossing = At track
 tip-crossing = A level crossing is cheap, but holds up traffic while it is shut. Drag along a road to replace its crossing.
@@ -147,7 +160,7 @@ layout-halt = Halt
 layout-loop = Loop
 layout-island = Island
 layout-overtaking = Overtaking
-layout-bay = With a bay
+layout-bay = Bay
 layout-terminus = Terminus
 option-flip = Other side
 tip-flip = Puts the loop or the bay on the other side of the line.
@@ -227,10 +240,16 @@ refused-station-in-use = { $line } still calls at { $station }
 refused-too-dear = That costs { $short } more than you have. The bank is in Company
 refused-not-standing = The train must be standing on the track
 refused-coupled = A train cannot turn back while it runs with another
+refused-in-street = A bus or a tram cannot reverse in the street
+refused-needs-street = This needs a straight road with no level crossing
+refused-too-long-for-street = A bus is one car, and a tram is at most 40 m long
+refused-not-in-street = A line in the street has no yard, and is no portion
 refused-nothing = There is nothing to change
 refused-outdated = Things have changed since then
 no-platform = { $station } has no platform { $tiles } tiles long for these trains
 no-route = No track leads from { $from } to { $to }
+no-stop = { $station } has no stop that this line can use. A tram needs rails there for its whole length.
+no-street = No road that this line can use leads from { $from } on to { $to }.
 
 ## Troubles
 
@@ -287,6 +306,7 @@ station-sidings = { $count ->
    *[other] { $count } sidings, up to { $tiles } tiles long
 }
 station-yard = Nobody boards here. A line with a timetable can rest its trains here, or add this as a stop to wait or turn back.
+station-stop = A stop in the street
 rebuild-title = Rebuild
 rebuild-part = At height { $level }
 rebuild-rise = Raise by
@@ -367,10 +387,15 @@ line-round = A round takes { $minutes } min.
 line-not-started = It starts when the clock runs.
 line-trains = Trains
 line-cars = Cars
+line-vehicles = Vehicles
+line-meet = Meet a train
+tip-meet = Gives this line a timetable that brings people to each train, and waits for those who come back.
+line-meet-none = No train calls at any of its stops. Add a railway station to them.
+line-meet-train = { $line } from { $from } to { $to }
 line-timetable = Timetable
 line-stops = Stops
 line-remove = Close the line
-line-close = Close the line and sell its trains for { $refund }
+line-close = Close the line and sell its vehicles for { $refund }
 stock-summary = { $name } · { $speed } km/h · { $people } seats · { $price }/car
 stop-heading = { $station }   +{ $minutes } min
 stop-heading-wait = { $station }   +{ $minutes } min  ·  waits only
@@ -396,7 +421,7 @@ hold-connection = Waits to connect with { $line }
 
 timetable-even = Evenly spaced
 timetable-timed = By the clock
-timetable-even-interval = A train about every { $minutes } min, day and night.
+timetable-even-interval = About every { $minutes } min, day and night.
 timetable-days = From the first stop
 timetable-first = First
 timetable-last = Last
@@ -407,8 +432,8 @@ timetable-add-single = Add one departure
 timetable-fit = Make a timetable to suit demand
 tip-timetable-fit = People who know when their train leaves wait at home, and more of them ride. No trains run at night.
 timetable-needs = { $needed ->
-    [one] This needs 1 train
-   *[other] This needs { $needed } trains
+    [one] This needs 1 vehicle
+   *[other] This needs { $needed } vehicles
 }; the line has { $trains }.
 timetable-match = Use { $needed }
 timetable-next = Next
@@ -594,6 +619,7 @@ step-on = { $action }: { $names }
 
 tool-land = Land
 tool-road = Road
+road-cars = Cars a day
 tool-build = Build
 tool-select = Select
 tool-company = Company
@@ -902,6 +928,13 @@ name-express = Express
 name-tilting = Tilting express
 name-highspeed = High-speed set
 name-diesel = Diesel-hauled
+name-bus = Town bus
+name-minibus = Minibus
+name-double_decker = Double-decker
+name-coach = Coach
+name-tram = Low-floor tram
+name-bogie_tram = Bogie tram
+name-heritage_tram = Heritage tram
 name-light = Light diesel
 name-tree_broadleaf = Broadleaf trees
 name-tree_poplar = Poplars

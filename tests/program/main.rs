@@ -14,6 +14,8 @@ mod mishaps;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod monkey;
 #[cfg(all(feature = "window", target_os = "linux"))]
+mod reshaping;
+#[cfg(all(feature = "window", target_os = "linux"))]
 mod settings;
 mod timetables;
 #[cfg(all(feature = "window", target_os = "linux"))]

@@ -104,6 +104,11 @@ impl Entries {
         }
     }
 
+    /// That which was added since the first release.
+    pub fn take_later_stock(&mut self) -> Vec<Stock> {
+        self.stock.extract_if(.., |stock| stock.cab_model.contains('/')).collect()
+    }
+
     pub fn has_tree(&self, name: &str) -> bool {
         self.trees.iter().any(|tree| tree.name == name)
     }
@@ -190,6 +195,17 @@ impl TreeEntry {
         let height = height(bounds_within(library, &name, TREE_REACH)?);
         catalogue.trees.push(TreeKind { name, height: height + height / 10 + 1 });
         Ok(())
+    }
+}
+
+/// It comes after a player's own, which so keeps its numbers and its names.
+pub(crate) fn add_later_stock(later: Vec<Stock>, catalogue: &mut Catalogue) {
+    for stock in later.into_iter().take(MAX_STOCK.saturating_sub(catalogue.stock.len())) {
+        let is_taken = catalogue.find_stock(&stock.name).is_some();
+        catalogue.stock.push(Stock {
+            name: if is_taken { format!("built-in {}", stock.name) } else { stock.name },
+            ..stock
+        });
     }
 }
 

@@ -12,9 +12,9 @@ use ensen_art::{Library, Model};
 use ensen_world::Catalogue;
 use include_dir::{Dir, include_dir};
 
-use self::entries::{Entries, StructureEntry};
+use self::entries::{Entries, StructureEntry, add_later_stock};
 pub use self::folder::content_files;
-use self::folder::{Pack, parse_model};
+use self::folder::{Pack, name_of, parse_model};
 use ensen_files::FileError;
 use ensen_files::ron_text::Source;
 
@@ -37,15 +37,14 @@ impl Content {
 
     /// With all that is in a folder, which need not exist.
     pub fn with_folder(folder: &Path) -> Result<Self, FileError> {
-        let built_in =
-            |name: &str| built_in_files().any(|file| folder::name_of(file.path()) == name);
+        let built_in = |name: &str| built_in_files().any(|(own, _)| own == name);
         Self::with(Pack::read(folder, built_in))
     }
 
     /// With one model as a structure, even in place of a built-in one, and with the models beside it
     /// that it uses. Gives its name too.
     pub fn with_model(path: &Path) -> Result<(Self, String), FileError> {
-        let (name, mut pack) = (folder::name_of(path), Pack::default());
+        let (name, mut pack) = (name_of(path), Pack::default());
         pack.measured = Some(name.clone());
         pack.add_with_parts(path)?;
         let content = Self::with(pack)?;
@@ -60,9 +59,8 @@ impl Content {
 
     fn with(pack: Pack) -> Result<Self, FileError> {
         let Pack { models: added, catalogues, measured, mut skipped } = pack;
-        let parsed = built_in_files().map(|file| {
-            Ok((folder::name_of(file.path()), parse_model(file.path(), file.contents())?))
-        });
+        let parsed = built_in_files()
+            .map(|(name, file)| Ok((name, parse_model(file.path(), file.contents())?)));
         let mut models: BTreeMap<String, Model> = parsed.collect::<Result<_, FileError>>()?;
         let placed: BTreeSet<String> =
             added.values().flat_map(|(_, model)| model.uses()).map(str::to_owned).collect();
@@ -84,6 +82,7 @@ impl Content {
         if let Some(name) = measured {
             entries.forget_size(&name);
         }
+        let later = entries.take_later_stock();
         let faults = entries.add_to(&mut catalogue, &mut library, false);
         if !faults.is_empty() {
             return Err(skipped.pop().unwrap_or_else(|| source.locate(faults)));
@@ -94,6 +93,7 @@ impl Content {
             let faults = entries.add_to(&mut catalogue, &mut library, true);
             skipped.extend((!faults.is_empty()).then(|| source.locate(faults)));
         }
+        add_later_stock(later, &mut catalogue);
         // A model that nothing else speaks of is a structure.
         for (name, path) in paths.into_iter().filter(|(name, _)| !listed.contains(name)) {
             if catalogue.find_structure(&name).is_none() {
@@ -105,6 +105,14 @@ impl Content {
     }
 }
 
-fn built_in_files() -> impl Iterator<Item = &'static include_dir::File<'static>> {
-    MODELS.dirs().flat_map(Dir::files)
+/// With their names. Those added since the first release lie a folder deeper and have that in their
+/// names, so that no player's file can already have one of them.
+fn built_in_files() -> impl Iterator<Item = (String, &'static include_dir::File<'static>)> {
+    let plain = MODELS.dirs().flat_map(Dir::files).map(|file| (name_of(file.path()), file));
+    let deeper = MODELS.dirs().flat_map(Dir::dirs).flat_map(|group| {
+        group
+            .files()
+            .map(|file| (format!("{}/{}", name_of(group.path()), name_of(file.path())), file))
+    });
+    plain.chain(deeper)
 }

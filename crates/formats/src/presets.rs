@@ -234,6 +234,7 @@ impl Recipe {
                         }],
                     );
                     scenario.stations.push(StationSpec {
+                        stops: Vec::new(),
                         name: name.clone(),
                         style: PlatformStyle::Open,
                         platforms,

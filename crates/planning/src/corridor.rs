@@ -38,13 +38,19 @@ impl Corridor {
         let mut metres = route.berths(0)[0].berth_metres / 2.0;
         let mut platforms = vec![(line.stops[0].station, -metres..metres)];
         // No leg runs back along the platform that a train turns at.
-        let is_narrow = |station| game.world().network().platforms(station).len() == 1;
+        let is_by_rail =
+            |station| !line.is_by_street(game.world()) || game.world().stops_of(station).is_empty();
+        let is_narrow =
+            |station| is_by_rail(station) && game.world().network().platforms(station).len() == 1;
         let mut single_track =
             Vec::from_iter(is_narrow(line.stops[0].station).then_some(0.0..metres));
-        for &way in legs.flat_map(|leg| &leg.ways) {
+        for (leg, &way) in legs.flat_map(|leg| leg.ways.iter().map(move |way| (leg, way))) {
             let span = metres..metres + game.rail().usage().stretch(way).length;
             metres = span.end;
-            let platform = game.world().network()[way.piece()].platform;
+            let platform = game.world().network().get(way.piece()).and_then(|it| it.platform);
+            if way == leg.last() && way.piece().is_lane() {
+                platforms.push((leg.station, span.clone()));
+            }
             let is_halt =
                 platform.is_some_and(|platform| is_narrow(platform.station) && !line.is_circular);
             match (platform, platforms.last_mut()) {

@@ -1,7 +1,7 @@
 //! What a line starts with, where the player has not said.
 
 use ensen_sim::{ClockTime, Days, Formation, Game, Line, Period, Stop, TimeOfDay, Timetable};
-use ensen_world::{StationId, TILE_METRES};
+use ensen_world::{RunsOn, StationId, TILE_METRES};
 
 pub const FIRST_TRAIN: TimeOfDay = TimeOfDay(5 * 60 + 30);
 pub const LAST_TRAIN: TimeOfDay = TimeOfDay(23 * 60 + 30);
@@ -12,9 +12,18 @@ const USUAL_CARS: f64 = 6.0;
 /// Of the first stock on offer, and as long as every station has room for.
 pub fn formation(game: &Game, stops: &[StationId]) -> Formation {
     let world = game.world();
-    let longest = stops.iter().map(|&station| world.network().longest_platform_m(station));
+    let platforms = stops.iter().filter(|&&it| !world.is_street_stop(it));
+    let longest = platforms.clone().map(|&station| world.network().longest_platform_m(station));
     let metres = longest.fold(USUAL_CARS * TILE_METRES, f64::min);
-    let stock = game.rules().stock.first().copied().unwrap_or(0);
+    // A line that has a stop in the street among its stations needs a tram-train.
+    let is_by_street = platforms.count() < stops.len();
+    let suits = |&stock: &u8| match world.catalogue().stock[usize::from(stock)].runs_on {
+        RunsOn::Railway => !is_by_street,
+        runs_on => runs_on == RunsOn::TramwayAndRailway,
+    };
+    let offered = (0..world.catalogue().stock.len() as u8).filter(|&it| game.rules().offers(it));
+    let stock = game.rules().stock.iter().copied().chain(offered).find(suits).unwrap_or(0);
+    let metres = if is_by_street { metres.min(Formation::LONGEST_TRAM_M) } else { metres };
     let cars = metres / world.catalogue().stock[usize::from(stock)].car_length_m;
     Formation { stock, cars: cars.clamp(1.0, Formation::MAX_CARS.into()) as u8 }
 }

@@ -206,6 +206,8 @@ impl Passage {
         };
         drive.passage.occupations.extend(drive.held);
         drive.passage.occupations.retain(|held| !is_coupled(held.from) || !is_coupled(held.until));
+        // In the street nothing is reserved for long, so there is nothing to plan.
+        drive.passage.occupations.retain(|held| !held.way.piece().is_lane());
         Some(drive.passage)
     }
 

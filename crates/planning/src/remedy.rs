@@ -74,6 +74,7 @@ impl Bottleneck {
         let length = legs().map(|leg| leg.berth_ways as u8).min().unwrap_or(1);
         let loops = SITES.into_iter().filter_map(|share| {
             let (call, way) = ways[(ways.len() as f64 * share) as usize];
+            network.get(way.piece())?;
             let (start, tracks) = game.world().station_site(way, length, true)?;
             let ends = [call, call + 1].map(|call| line.call(call).station);
             let name = format!("{} Loop", game.world().station_name(ends[0]));

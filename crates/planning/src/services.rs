@@ -66,7 +66,7 @@ impl Trial {
         self.apply(Command::SetLine(id, Some(line)))
     }
 
-    fn service(&self, id: LineId) -> Result<&Service, CommandError> {
+    pub fn service(&self, id: LineId) -> Result<&Service, CommandError> {
         let service = self.game.rail().service(id).ok_or(CommandError::Outdated)?;
         service.route.as_ref().map(|_| service).map_err(|error| CommandError::Route(*error))
     }
@@ -171,11 +171,7 @@ impl Addition {
         name: String,
     ) -> Result<Vec<Command>, CommandError> {
         let (mut trial, new) = (Trial::of(game), game.next_line());
-        let round = trial.service(id)?.round_time();
-        trial.change(id, |line| {
-            line.timetable =
-                line.timetable.clone().or_else(|| Some(defaults::timetable(line, Some(round))))
-        })?;
+        trial.give_timetable(id)?;
         let mut added = self.line(&trial, id, name)?;
         if self == Self::WayBack {
             trial.change(id, |line| {

@@ -13,6 +13,8 @@ pub struct Map {
     pub track: Pieces,
     #[serde(default)]
     pub road_spans: Vec<RoadSpan>,
+    #[serde(default)]
+    pub tramways: Vec<Tramway>,
     pub stations: Vec<Station>,
     pub towns: Vec<Town>,
     /// Lower ids have been given, and are never given again.
@@ -128,6 +130,18 @@ pub enum RoadKind {
 pub struct Station {
     pub id: u32,
     pub name: String,
+    pub owner: u8,
+    /// In the street.
+    #[serde(default)]
+    pub stops: Vec<Tile>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Tramway {
+    pub at: Tile,
+    /// A bit for each eighth of a turn anticlockwise from east, and for those that cars keep off.
+    pub links: u8,
+    pub reserved: u8,
     pub owner: u8,
 }
 

@@ -145,6 +145,7 @@ pub struct Portion {
 #[derive(Serialize, Deserialize)]
 pub struct Place {
     /// All that it holds, from its rear: each piece's id, and whether it runs against that.
+    /// An id from 2³⁰ on spells out a lane of a road, as `ensen_world::road::Lane` has it.
     pub track: Vec<(u32, bool)>,
     pub front_m: f64,
     pub speed_ms: f64,

@@ -24,6 +24,7 @@ mod sprites;
 mod survey;
 mod terrain;
 mod things;
+mod tramways;
 pub mod wireframe;
 
 pub use camera::Camera;

@@ -188,6 +188,13 @@ impl Search<'_> {
                     things.track(id, piece, |placement| self.add(placement, false));
                 }
             }
+            for &(at, _) in world.chunk(chunk).tramways() {
+                if self.may_show(TileRect::of(at).grown(1), low, high)
+                    && let Some(placement) = things.tramway(at)
+                {
+                    self.add(placement, false);
+                }
+            }
             let area = world.square_area(CHUNK_LEVEL, chunk);
             for span in world.chunk(chunk).spans() {
                 for deck in span.decks().filter(|deck| area.contains(deck.at)) {

@@ -13,6 +13,7 @@ impl Things<'_> {
     pub fn deck(&self, span: &RoadSpan, deck: Deck, mut place: impl FnMut(Placement)) {
         let (world, at) = (self.scene.world, deck.at);
         let Some(tile) = world.tile(at).filter(|_| self.scene.shows(deck.low())) else { return };
+        self.rails_on_deck(span, deck, deck.bed(tile)).into_iter().for_each(&mut place);
         let mut place =
             |look, position| place(Placement { look, position, owner: Owner::Road(at) });
         let ([near, far], bed, ahead) = (deck.heights, deck.bed(tile), span.heading().step());

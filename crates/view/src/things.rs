@@ -6,15 +6,13 @@ use std::f64::consts::TAU;
 use ensen_art::{Colour, Dress};
 use ensen_world::track::{Bed, Node, Piece, PieceId, Shape};
 use ensen_world::{
-    Car, Crowd, Fixture, FixtureKind, Gate, Motor, Signal, Structure, Tile, TilePos,
+    Car, Crowd, Fixture, FixtureKind, Gate, Motor, RAIL_TOP, Signal, Structure, Tile, TilePos,
 };
 use glam::{DVec2, DVec3};
 
 use crate::looks::{Art, HEADINGS, Look, ModelLook, PITCHES_PER_STEP, Span, TrackLook};
 use crate::{Projection, Scene, Sheer};
 
-/// In steps above the track's level.
-const RAIL_TOP: f64 = 0.2;
 pub(crate) const UNDER_DECK: f64 = -0.4;
 /// From raised to lowered.
 const GATE_FRAMES: u8 = 6;
@@ -57,6 +55,7 @@ pub fn placements(scene: &Scene, art: &Art, projection: &Projection) -> Vec<Plac
     for span in scene.world.spans() {
         span.decks().for_each(|deck| things.deck(&span, deck, |placement| all.push(placement)));
     }
+    all.extend(scene.world.tramways().filter_map(|(at, _)| things.tramway(at)));
     all.extend(scene.cars.iter().filter_map(|car| things.car(car)));
     all.extend(things.bystanders());
     all
@@ -114,7 +113,7 @@ impl<'a> Things<'a> {
             pitch: (car.climb * PITCHES_PER_STEP).round() as i8,
             ..ModelLook::new(model, self.heading(car.heading))
         };
-        self.scene.shows((car.position.z + 1e-6).floor() as i16).then_some(Placement {
+        self.scene.shows((car.position.z + RAIL_TOP + 1e-6).floor() as i16).then_some(Placement {
             look: Look::Model(look),
             position: car.position + DVec3::Z * RAIL_TOP,
             owner: Owner::Car { train: car.train, index: car.index },
@@ -139,6 +138,11 @@ impl<'a> Things<'a> {
         let model = match fixture.kind {
             FixtureKind::Concourse(size) => *self.art.railway.concourses.get(usize::from(size))?,
             FixtureKind::Entrance => self.art.railway.entrance,
+            FixtureKind::Stop(size) => *self.art.trams.stops.get(usize::from(size))?,
+            FixtureKind::Queue(size) => *self.art.trams.queues.get(usize::from(size))?,
+            FixtureKind::Crossover(lane, is_left) => {
+                return self.crossover(lane.at, (lane.heading, is_left));
+            }
         };
         let is_sheer = self.scene.sheer >= Sheer::Buildings;
         self.scene.shows(fixture.position.z.round() as i16).then(|| Placement {
@@ -147,7 +151,10 @@ impl<'a> Things<'a> {
                 ..ModelLook::new(model, self.heading(fixture.heading))
             }),
             position: fixture.position,
-            owner: Owner::Track(fixture.piece),
+            owner: fixture.piece.map_or(
+                Owner::Land(TilePos::containing(fixture.position.truncate())),
+                Owner::Track,
+            ),
         })
     }
 
@@ -167,9 +174,8 @@ impl<'a> Things<'a> {
     }
 
     fn motor(&self, motor: &Motor) -> Option<Placement> {
-        // Of sixteen, two are lorries and one is a bus.
-        let (model, colourings) =
-            self.art.motors[[1, 1, 2].get(usize::from(motor.luck % 16)).map_or(0, |&kind| kind)];
+        // Of sixteen, three are lorries.
+        let (model, colourings) = self.art.motors[usize::from(motor.luck % 16 < 3)];
         let look = ModelLook {
             dress: Dress { variant: motor.luck / 16 % colourings, ..Dress::default() },
             pitch: ((motor.climb * 2.0).round() * PITCHES_PER_STEP / 2.0) as i8,
@@ -275,7 +281,12 @@ impl<'a> Things<'a> {
         let facing = |node: Node| self.heading(node.heading.step().as_dvec2());
         let onwards = network.leaving(outwards);
         if onwards.is_empty() {
-            return Some(ModelLook::new(models.buffer_stop, facing(outwards)));
+            let joins_tramway = self
+                .scene
+                .world
+                .track_from((outwards.tile(), outwards.heading.opposite()))
+                .is_some();
+            return (!joins_tramway).then(|| ModelLook::new(models.buffer_stop, facing(outwards)));
         }
         let comes_out = onwards.iter().any(|way| network[way.piece()].bed != Bed::Tunnel);
         (piece.bed == Bed::Tunnel && comes_out)

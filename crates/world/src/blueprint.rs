@@ -1,6 +1,6 @@
 //! A copy of part of a map, which can be turned, mirrored and built elsewhere.
 
-use crate::road::RoadSpan;
+use crate::road::{RoadSpan, Tramway};
 use glam::{IVec2, Vec2Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,9 @@ pub struct Blueprint {
     pub tiles: Vec<Tile>,
     /// Its stations have the ids that they had on the map.
     pub parts: WorldParts,
+    /// Each with the name of its station.
+    #[serde(default)]
+    pub stops: Vec<(String, TilePos)>,
 }
 
 impl World {
@@ -86,7 +89,26 @@ impl Blueprint {
             level: span.level - datum,
             ..span
         }));
-        Self { size: area.size(), tiles: tiles.collect(), parts }
+        for (at, old) in area.tiles().filter_map(|at| Some((at, world.tramway(at)?))) {
+            let inside = Direction::all()
+                .filter(|&way| world.road_after((at, way)).is_some_and(|next| area.contains(next)));
+            let inside: u8 = inside.map(Direction::bit).sum();
+            let tramway =
+                Tramway { links: old.links & inside, reserved: old.reserved & inside, ..old };
+            parts.tramways.extend((tramway.links != 0).then_some((at + shift, tramway)));
+        }
+        let stops =
+            world.stations().flat_map(|(_, it)| it.stops.iter().map(move |&at| (&it.name, at)));
+        let is_whole = |at: TilePos| {
+            world
+                .stop_headings(at)
+                .any(|way| [1, -1].iter().all(|&side| area.contains(at + way.step() * side)))
+        };
+        let stops = stops
+            .filter(|&(_, at)| is_whole(at))
+            .map(|(name, at)| (name.clone(), at + shift))
+            .collect();
+        Self { size: area.size(), tiles: tiles.collect(), parts, stops }
     }
 
     pub fn area(&self) -> TileRect {
@@ -140,6 +162,10 @@ impl Blueprint {
             structure.facing =
                 Facing::ALL.into_iter().find(|f| f.direction() == front).unwrap_or_default();
         }
+        for (at, tramway) in &mut new.parts.tramways {
+            (*at, *tramway) = (place(*at), tramway.rearranged(&heading));
+        }
+        new.stops.iter_mut().for_each(|(_, at)| *at = place(*at));
         for span in &mut new.parts.spans {
             *span = RoadSpan { from: place(span.from), to: place(span.to), ..*span }.ordered();
         }

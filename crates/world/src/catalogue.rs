@@ -42,11 +42,22 @@ pub struct TreeKind {
     pub height: Height,
 }
 
-/// A type of train. Figures are for one car, except where a locomotive does all the pulling.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub enum RunsOn {
+    #[default]
+    Railway,
+    Road,
+    Tramway,
+    TramwayAndRailway,
+}
+
+/// A type of train, tram or bus. Figures are for one car, except where a locomotive does all the pulling.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Stock {
     pub name: String,
+    #[serde(default)]
+    pub runs_on: RunsOn,
     pub cab_model: String,
     pub car_model: String,
     pub car_length_m: f64,

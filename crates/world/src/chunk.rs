@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::road::{RoadGraph, RoadSpan};
+use crate::road::{RoadGraph, RoadSpan, Tramway};
 use crate::track::PieceId;
 use crate::{Structure, Tile, TilePos};
 
@@ -22,6 +22,8 @@ pub struct Chunk {
     pub(crate) pieces: Vec<PieceId>,
     /// Those that have a deck or an end here, in order.
     pub(crate) spans: Vec<RoadSpan>,
+    /// In order of their tiles.
+    pub(crate) tramways: Vec<(TilePos, Tramway)>,
     hash: OnceLock<u64>,
     pub(crate) road_graph: OnceLock<Box<RoadGraph>>,
 }
@@ -35,6 +37,7 @@ impl Chunk {
             pieces: Vec::new(),
             hash: OnceLock::new(),
             spans: Vec::new(),
+            tramways: Vec::new(),
             road_graph: OnceLock::new(),
         }
     }
@@ -66,12 +69,17 @@ impl Chunk {
         &self.spans
     }
 
+    pub fn tramways(&self) -> &[(TilePos, Tramway)] {
+        &self.tramways
+    }
+
     pub(crate) fn content_hash(&self) -> u64 {
         *self.hash.get_or_init(|| {
             let mut hasher = Xxh3Default::new();
             hasher.update(bytemuck::cast_slice(&self.tiles));
             self.structures.iter().for_each(|structure| structure.hash(&mut hasher));
             self.spans.iter().for_each(|span| span.hash(&mut hasher));
+            self.tramways.iter().for_each(|tramway| tramway.hash(&mut hasher));
             hasher.digest()
         })
     }

@@ -29,6 +29,9 @@ pub struct Prices {
     pub earth: i64,
     pub grove: i64,
     pub road: i64,
+    /// For a tile of rails in the street, and for a stop there.
+    pub tramway: i64,
+    pub stop: i64,
     /// What a business fetches, in per cent of its price.
     pub resale: i64,
 }

@@ -1,12 +1,12 @@
 //! Reversible changes to a world.
 
-use crate::road::{DeckBed, RoadSpan};
+use crate::road::{DeckBed, RoadSpan, Tramway};
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::track::{Bed, Piece, PieceId};
-use crate::{Cover, Station, StationId, Structure, Tile, TilePos, Town, World};
+use crate::{Cover, Station, StationId, Structure, Tile, TilePos, TileRect, Town, World};
 
 /// Each holds the old value and the new one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,7 @@ pub enum Change {
     Station(StationId, Option<Station>, Option<Station>),
     Town(Option<Town>, Option<Town>),
     Span(Option<RoadSpan>, Option<RoadSpan>),
+    Tramway(TilePos, Option<Tramway>, Option<Tramway>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -42,6 +43,30 @@ impl Edit {
         })
     }
 
+    /// Round all the tiles whose roads, rails or stops it changes.
+    pub fn street_area(&self) -> Option<TileRect> {
+        let tiles = self.changes.iter().flat_map(|change| match change {
+            Change::Tile(at, old, new) if old.ground.road() != new.ground.road() => vec![*at],
+            Change::Tramway(at, ..) => vec![*at],
+            Change::Span(old, new) => {
+                old.iter().chain(new).flat_map(|span| [span.from, span.to]).collect()
+            }
+            Change::Station(_, old, new)
+                if old.as_ref().map(|it| &it.stops) != new.as_ref().map(|it| &it.stops) =>
+            {
+                old.iter().chain(new).flat_map(|it| it.stops.clone()).collect()
+            }
+            _ => Vec::new(),
+        });
+        let corners = tiles.map(|at| [at; 2]).reduce(|[min, max], [at, _]| {
+            [
+                TilePos::new(min.x.min(at.x), min.y.min(at.y)),
+                TilePos::new(max.x.max(at.x), max.y.max(at.y)),
+            ]
+        });
+        corners.map(|[min, max]| TileRect::spanning(min, max))
+    }
+
     fn changes_tile(&self, at: TilePos) -> bool {
         self.changes.iter().any(|change| matches!(change, Change::Tile(own, ..) if *own == at))
     }
@@ -55,6 +80,7 @@ impl Edit {
             Change::Station(id, old, new) => Change::Station(id, new, old),
             Change::Town(old, new) => Change::Town(new, old),
             Change::Span(old, new) => Change::Span(new, old),
+            Change::Tramway(at, old, new) => Change::Tramway(at, new, old),
         });
         Self { changes: changes.collect(), price: -self.price }
     }
@@ -109,6 +135,7 @@ impl World {
                 old.iter().chain(new).take(1).all(|town| self.town_at(town.at) == old.as_ref())
             }
             Change::Station(id, old, _) => self.station(*id) == old.as_ref(),
+            Change::Tramway(at, old, _) => self.tramway(*at) == *old,
             Change::Span(old, new) => {
                 old.is_none_or(|old| self.spans_on(old.from).any(|it| it == old))
                     && new.is_none_or(|new| self.has_room_for_span(&new, edit))
@@ -149,6 +176,7 @@ impl World {
                     new.iter().for_each(|new| self.put_structure(*new));
                 }
                 Change::Piece(id, _, new) => self.set_piece(*id, *new),
+                Change::Tramway(at, _, new) => self.set_tramway(*at, *new),
                 Change::Span(old, new) => {
                     old.iter().for_each(|old| self.set_span(*old, false));
                     new.iter().for_each(|new| self.set_span(*new, true));

@@ -26,7 +26,7 @@ pub use builder::{
     Anchor, Brush, Builder, Dab, Layout, Obstacle, Order, Paste, Platforms, Rebuild, Refusal,
     RoadPlan, RoadWish, Rubble, Separation, StationTemplate, TrackWish,
 };
-pub use catalogue::{Catalogue, Stock, StructureId, StructureKind, TreeKind, Zone};
+pub use catalogue::{Catalogue, RunsOn, Stock, StructureId, StructureKind, TreeKind, Zone};
 pub use chunk::{CHUNK, CHUNK_TILES, Chunk};
 pub use company::{CompanyId, Prices};
 pub use edit::{Change, Edit, Stroke, set_slot};
@@ -34,7 +34,7 @@ pub use names::place_name;
 pub use relief::{BLOCK, CHUNK_LEVEL, Extent, Relief};
 pub use structure::{Facing, Structure};
 pub use tile::{Cover, Ground, MAX_RISE, Slope, Soil, Surface, Tile};
-pub use traffic::{Car, Crowd, Fixture, FixtureKind, Gate, Motor, Signal};
+pub use traffic::{Car, Crowd, Fixture, FixtureKind, Gate, Motor, RAIL_TOP, Signal};
 pub use units::*;
 pub use uses::{Use, Uses};
 pub use world::{Alteration, Station, StationId, Town, TownId, World, WorldIds, WorldParts};

@@ -5,6 +5,8 @@ use crate::{Catalogue, HEIGHTS, Tile, TileRect, WorldParts};
 
 pub const MAX_PIECES: usize = 2_000_000;
 pub const MAX_STATIONS: usize = 50_000;
+/// Of one station.
+pub const MAX_STOPS: usize = 200;
 pub const MAX_SPANS: usize = 100_000;
 pub const MAX_TOWNS: usize = 50_000;
 
@@ -61,6 +63,13 @@ impl WorldParts {
             (self.pieces.iter().flatten().all(is_track), "its track"),
             (self.structures.iter().all(stands), "its buildings"),
             (are_towns, "its towns"),
+            (self.tramways.iter().all(|it| map.contains(it.0)), "its tramways"),
+            (
+                self.stations.iter().flatten().all(|it| {
+                    it.stops.len() <= MAX_STOPS && it.stops.iter().all(|&at| map.contains(at))
+                }),
+                "its stops",
+            ),
             (
                 self.spans.len() <= MAX_SPANS && self.spans.iter().all(|span| span.is_sound(map)),
                 "its roads",

@@ -2,7 +2,11 @@
 
 use glam::{DVec2, DVec3};
 
+use crate::road::Lane;
 use crate::track::{PieceId, Way};
+
+/// In steps above the level of track. A car in the street is given as that much lower than the road.
+pub const RAIL_TOP: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Car {
@@ -13,7 +17,7 @@ pub struct Car {
     pub stock: u8,
     pub has_cab: bool,
     pub livery: [u8; 3],
-    /// Its middle on the track: tiles east, tiles south and steps up.
+    /// Its middle, as if on track: tiles east, tiles south and steps up.
     pub position: DVec3,
     /// Where its model's nose points; a unit vector.
     pub heading: DVec2,
@@ -44,7 +48,7 @@ pub struct Gate {
     pub closure: f32,
 }
 
-/// A car, a lorry or a bus. Its fields are as a [`Car`]'s.
+/// A car or a lorry. Its fields are as a [`Car`]'s.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Motor {
     /// Chooses its kind and its colour.
@@ -60,14 +64,20 @@ pub enum FixtureKind {
     Concourse(u8),
     /// Stairs down from the street.
     Entrance,
+    /// On the left footway: 0 for a pole, 1 for a shelter and 2 for a station's forecourt.
+    Stop(u8),
+    /// People beside that, from 0 for a few to 2.
+    Queue(u8),
+    /// Where trams change to their own side of the street, with whether that is the left.
+    Crossover(Lane, bool),
 }
 
 /// Part of a station that takes no land.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fixture {
     pub kind: FixtureKind,
-    /// A platform of its station.
-    pub piece: PieceId,
+    /// A platform of its station, unless it is in the street.
+    pub piece: Option<PieceId>,
     pub position: DVec3,
     pub heading: DVec2,
 }

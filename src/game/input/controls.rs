@@ -55,6 +55,7 @@ controls! {
     Signal "tool-signal" "G",
     Demolish "tool-demolish" "X",
     NewLine "tool-line" "N",
+    Bus "tool-bus" "Shift+N",
     Road "tool-road" "Shift+R",
     Land "tool-land" "H",
     Build "tool-build" "B",

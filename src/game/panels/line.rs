@@ -1,8 +1,9 @@
 //! One line or pattern, with its trains.
 
 use bevy_egui::egui::{self, ComboBox, Ui};
-use ensen_planning::services;
+use ensen_planning::{Meeting, StreetMode, services};
 use ensen_sim::{AccountId, Formation, Line, LineId};
+use ensen_world::RunsOn;
 
 use super::ahead::Services;
 use super::{PanelContext, patterns, section, stops, timetable};
@@ -41,6 +42,9 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, id: LineId, services: &Servic
         if before.coupled_to.is_none() {
             patterns::add_button(ui, panel, id, before);
         }
+        if before.is_by_street(game.world()) {
+            meet_button(ui, panel, id);
+        }
     });
     ui.horizontal_wrapped(|ui| {
         if let Some(Err(error)) = route {
@@ -57,7 +61,8 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, id: LineId, services: &Servic
     patterns::list(ui, panel, id, before);
     patterns::warnings(ui, panel, id, services);
 
-    section(ui, texts.say("line-trains"), |ui| {
+    let is_by_street = before.is_by_street(game.world());
+    section(ui, texts.say(if is_by_street { "line-vehicles" } else { "line-trains" }), |ui| {
         if line.pattern_of.is_none() {
             trains(ui, panel, id, &mut line);
             yard(ui, panel, &mut line);
@@ -108,6 +113,35 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, id: LineId, services: &Servic
     }
 }
 
+fn meet_button(ui: &mut Ui, panel: &mut PanelContext, id: LineId) {
+    let (game, texts) = (panel.game, panel.texts);
+    let menu = ui.menu_button(texts.say("line-meet"), |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        let meetings = Meeting::all_for(game, id);
+        if meetings.is_empty() {
+            ui.weak(texts.say("line-meet-none"));
+        }
+        for (meeting, line) in meetings.into_iter().filter_map(|it| Some((it, game.line(it.line)?)))
+        {
+            let [from, to] = [line.call(meeting.call).station, line.destination(meeting.call)]
+                .map(|it| game.world().station_name(it).into());
+            if ui
+                .button(texts.fill(
+                    "line-meet-train",
+                    [("line", line.name.as_str().into()), ("from", from), ("to", to)],
+                ))
+                .clicked()
+            {
+                match meeting.commands(game, id) {
+                    Ok(commands) => panel.commands = commands,
+                    Err(error) => panel.refusal = Some(error),
+                }
+            }
+        }
+    });
+    menu.response.on_hover_text(texts.say("tip-meet"));
+}
+
 /// Only a line with a timetable can be one-way.
 fn shape(ui: &mut Ui, panel: &PanelContext, line: &mut Line) {
     let shapes = [
@@ -123,7 +157,7 @@ fn shape(ui: &mut Ui, panel: &PanelContext, line: &mut Line) {
 
 fn yard(ui: &mut Ui, panel: &PanelContext, line: &mut Line) {
     let (world, texts) = (panel.game.world(), panel.texts);
-    if line.timetable.is_none() || line.coupled_to.is_some() {
+    if line.timetable.is_none() || line.coupled_to.is_some() || line.is_by_street(world) {
         return;
     }
     let name = |yard: Option<_>| {
@@ -161,24 +195,34 @@ fn trains(ui: &mut Ui, panel: &mut PanelContext, id: LineId, line: &mut Line) {
             ],
         )
     };
+    let (is_by_street, stock_before) = (line.is_by_street(game.world()), line.formation.stock);
+    let suits = |stock: &ensen_world::Stock| {
+        stock.runs_on == RunsOn::TramwayAndRailway
+            || is_by_street == (stock.runs_on != RunsOn::Railway)
+    };
     ComboBox::from_id_salt("stock")
         .width(ui.available_width())
         .height(400.0)
         .truncate()
         .selected_text(describe(line.formation.stock(catalogue)))
         .show_ui(ui, |ui| {
-            for (index, stock) in (0..)
-                .zip(&catalogue.stock)
-                .filter(|(index, _)| panel.is_editing() || game.rules().offers(*index))
-            {
+            for (index, stock) in (0..).zip(&catalogue.stock).filter(|(index, stock)| {
+                suits(stock) && (panel.is_editing() || game.rules().offers(*index))
+            }) {
                 ui.selectable_value(&mut line.formation.stock, index, describe(stock));
             }
         });
+    let stock = line.formation.stock(catalogue);
+    if is_by_street && line.formation.stock != stock_before {
+        line.formation.cars = StreetMode::usual_cars(stock);
+    }
     ui.horizontal(|ui| {
-        ui.label(texts.say("line-trains"));
+        ui.label(texts.say(if is_by_street { "line-vehicles" } else { "line-trains" }));
         stepper(ui, &mut line.trains, 0..=Line::MAX_TRAINS, 1);
-        ui.label(texts.say("line-cars"));
-        stepper(ui, &mut line.formation.cars, 1..=Formation::MAX_CARS, 1);
+        if Formation::most_cars(stock) > 1 {
+            ui.label(texts.say("line-cars"));
+            stepper(ui, &mut line.formation.cars, 1..=Formation::most_cars(stock), 1);
+        }
     });
     for &train in game.fleet().roster(id) {
         let Some(status) = game.rail().status(train) else { continue };

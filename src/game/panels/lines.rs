@@ -163,7 +163,7 @@ fn heading(ui: &mut Ui, name: String, column: Option<usize>, sorting: &std::cell
     let text =
         RichText::new(name + own.map_or("", |is_falling| if is_falling { " ↓" } else { " ↑" }))
             .small();
-    if ui.add(egui::Button::selectable(own.is_some(), text)).clicked() {
+    if ui.add(egui::Button::selectable(own.is_some(), text).small()).clicked() {
         sorting.set(Some((column, own.map_or(column.is_some(), |is_falling| !is_falling))));
     }
 }

@@ -87,14 +87,21 @@ fn menu(
         ),
         (
             ["service-split", "service-split-name"],
-            others().map(|it| (Addition::Portion(it.0), it.1, it.2)).collect(),
+            others()
+                .filter(|_| !line.is_by_street(game.world()))
+                .map(|it| (Addition::Portion(it.0), it.1, it.2))
+                .collect(),
         ),
     ];
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     let plain = [
         (["service-rapid", "service-rapid-name"], Addition::Rapid, line.stops.len() > 2),
         (["service-back", "service-back-name"], Addition::WayBack, line.is_out_and_back()),
-        (["service-peak", "service-peak-name"], Addition::PeakCars, true),
+        (
+            ["service-peak", "service-peak-name"],
+            Addition::PeakCars,
+            !line.is_by_street(game.world()),
+        ),
     ];
     for ([key, naming], addition, is_possible) in plain {
         if ui.add_enabled(is_possible, egui::Button::new(texts.say(key))).clicked() {

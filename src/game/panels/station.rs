@@ -21,7 +21,13 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, id: StationId) {
     let longest = (world.network().longest_platform_m(id) / TILE_METRES) as usize;
     ui.horizontal(|ui| {
         ui.weak(texts.fill(
-            if world.is_yard(id) { "station-sidings" } else { "station-platforms" },
+            if world.is_street_stop(id) {
+                "station-stop"
+            } else if world.is_yard(id) {
+                "station-sidings"
+            } else {
+                "station-platforms"
+            },
             [("count", platforms.len().into()), ("tiles", longest.into())],
         ));
         if ui.button(texts.say("panel-go-there")).clicked() {
@@ -39,8 +45,10 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, id: StationId) {
     }
 
     ui.separator();
-    egui::CollapsingHeader::new(RichText::new(texts.say("rebuild-title")).size(16.0))
-        .show_unindented(ui, |ui| super::rebuild::show(ui, panel, id));
+    if !world.is_street_stop(id) {
+        egui::CollapsingHeader::new(RichText::new(texts.say("rebuild-title")).size(16.0))
+            .show_unindented(ui, |ui| super::rebuild::show(ui, panel, id));
+    }
     if world.is_yard(id) {
         ui.weak(texts.say("station-yard"));
         for train in

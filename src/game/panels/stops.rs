@@ -52,7 +52,9 @@ pub fn show(
     }
     let added = ui.horizontal(|ui| {
         let added = choose_station(ui, panel, "stop-add");
-        choose_loop(ui, panel, id);
+        if !line.is_by_street(game.world()) {
+            choose_loop(ui, panel, id);
+        }
         added
     });
     if let Some(station) = added.inner {
@@ -155,7 +157,9 @@ fn call_options(
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.label(texts.say("stop-platforms"));
-        let count = game.world().network().platforms(line.call(call).station).len().min(255) as u8;
+        let (world, station) = (game.world(), line.call(call).station);
+        let stops = if line.is_by_street(world) { world.stops_of(station).len() } else { 0 };
+        let count = (world.network().platforms(station).len() + stops).min(255) as u8;
         let (mut listed, all) = (line.platforms(call).to_vec(), Vec::from_iter(1..=count));
         listed.retain(|_| line.platforms(call) != all);
         let before = listed.clone();

@@ -2,7 +2,7 @@
 
 use bevy::math::{DVec2, DVec3, IVec2};
 use bevy_egui::egui::{Color32, Mesh, Painter, Pos2, Shape, Stroke};
-use ensen_sim::{Catchment, Command, Effect};
+use ensen_sim::{Catchment, Command, Effect, Game, LineId};
 use ensen_world::road::{RoadKind, RoadSpan};
 use ensen_world::track::{Bed, Piece, Way};
 use ensen_world::{
@@ -87,14 +87,34 @@ impl Ghost<'_> {
         }));
     }
 
+    pub fn catchment(&self, catchment: &Catchment) {
+        self.wash(catchment.area.tiles().filter_map(|at| {
+            Some((at, WALK.gamma_multiply(0.55 - f32::from(catchment.walk(at)?) / 400.0)))
+        }));
+    }
+
+    /// The streets that a line takes, in its colour.
+    pub fn street_route(&self, game: &Game, id: LineId) {
+        let Some((line, Ok(route))) = game.line(id).zip(game.rail().route(id)) else { return };
+        for leg in route.legs.iter().map(|legs| &legs[0]) {
+            for ways in leg.ways.split(|way| !way.piece().is_lane()) {
+                let points = || {
+                    ways.iter().flat_map(|&way| {
+                        [0.0, 0.35, 0.7].map(|share| game.rail().position(way, share))
+                    })
+                };
+                self.line(points(), 5.0, theme::CARD);
+                self.line(points(), 3.0, theme::livery(line.colour));
+            }
+        }
+    }
+
     fn order(&self, order: &Order, planned: &Effect) {
         match order {
             Order::Station(StationTemplate { platforms: Some(_), .. })
             | Order::PlatformsAlong(..) => {
                 let catchment = planned_catchment(self.world, planned);
-                self.wash(catchment.area.tiles().filter_map(|at| {
-                    Some((at, WALK.gamma_multiply(0.55 - f32::from(catchment.walk(at)?) / 400.0)))
-                }));
+                self.catchment(&catchment);
             }
             Order::Paste(paste) => self.outline(paste.area(), None, theme::ACCENT),
             _ => {}
@@ -108,7 +128,7 @@ impl Ghost<'_> {
             }
         }
         match order {
-            Order::Roadway(plan) => self.road(plan),
+            Order::Roadway(plan) | Order::Tramway { plan, .. } => self.road(plan),
             Order::Signal(way, _) => self.arrow(*way, theme::ACCENT),
             Order::OneWay(way, _) => self
                 .world
@@ -348,5 +368,9 @@ pub fn mesh(
 pub fn planned_catchment(world: &World, planned: &Effect) -> Catchment {
     let platforms =
         planned.pieces().filter_map(|(_, _, new)| new.filter(|piece| piece.platform.is_some()));
-    Catchment::around(world, &platforms.map(|piece| piece.start.tile()).collect::<Vec<TilePos>>())
+    Catchment::around(
+        world,
+        &platforms.map(|piece| piece.start.tile()).collect::<Vec<TilePos>>(),
+        Catchment::LONGEST_WALK,
+    )
 }

@@ -24,6 +24,8 @@ const TOWN_NAME_ZOOM: i32 = 32;
 /// With narrower tiles than this, the number of people at a station is left out.
 const CROWD_ZOOM: i32 = 16;
 
+/// And with narrower ones than this, the names of stops in the street.
+const STOP_NAME_ZOOM: i32 = 32;
 /// Of each kind. More would not fit in a window.
 const MAX_NAMES: usize = 600;
 
@@ -61,11 +63,12 @@ fn name_places(
     plates.clear();
     let area = view.camera.tiles_in_view(view.size, world);
     let is_near = |id| {
-        world
-            .network()
-            .at_station(id)
-            .first()
-            .is_some_and(|&piece| area.grown(40).contains(world.network()[piece].start.tile()))
+        let first =
+            world.network().at_station(id).first().map(|&it| world.network()[it].start.tile());
+        let stop =
+            world.stops_of(id).first().filter(|_| view.camera.zoom.tile_width() >= STOP_NAME_ZOOM);
+        first.is_some_and(|at| area.grown(40).contains(at))
+            || stop.is_some_and(|&at| area.contains(at))
     };
     let mut stations: Vec<_> =
         world.stations().filter(|(id, _)| is_near(*id)).take(MAX_NAMES).collect();
@@ -86,6 +89,7 @@ fn name_places(
         if let Some(at) = at.filter(|&at| window.expand(100.0).contains(at)) {
             let fill = match *selection == Selection::Station(id) {
                 true => theme::SELECTED,
+                false if world.is_street_stop(id) => theme::CARD,
                 false if is_above => theme::STATION.gamma_multiply(0.4),
                 false if world.is_yard(id) => theme::FIELD,
                 false => theme::STATION,
@@ -169,6 +173,9 @@ fn mark_trains(
     let selected = if let Selection::Train(train) = *selection { Some(train) } else { None };
     let area = view.camera.tiles_in_view(view.size, game.world());
     let ghost = Ghost { painter: &painter, view: &view, world: game.world() };
+    if let Selection::Line(line) = *selection {
+        ghost.street_route(game, line);
+    }
     let everyone = game.fleet().ids().filter(|_| view.shows_reservations);
     for train in everyone.chain(selected) {
         let colour = theme::livery(

@@ -21,7 +21,7 @@ const FAR_ZOOM: i32 = 16;
 /// More lines than this on one track are not told apart.
 const MAX_STRIPES: usize = 3;
 const TUNNEL: Color32 = Color32::from_rgba_premultiplied(150, 140, 175, 150);
-const STREET: Color32 = Color32::from_rgba_premultiplied(46, 46, 46, 46);
+const STREET: Color32 = Color32::from_rgba_premultiplied(70, 70, 70, 70);
 
 /// Thousands of short strokes, as one shape.
 #[derive(Default)]

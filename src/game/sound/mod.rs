@@ -45,9 +45,12 @@ fn cue_for(answer: &Answered) -> Option<Cue> {
         | Order::Demolish { .. }
         | Order::DemolishOnly { .. }
         | Order::RemoveStation(_) => Cue::Demolition,
-        Order::Brush(_) | Order::Plant { .. } | Order::Road { .. } | Order::Roadway(_) => {
-            Cue::Earth
-        }
+        Order::Brush(_)
+        | Order::Plant { .. }
+        | Order::Road { .. }
+        | Order::Roadway(_)
+        | Order::Tramway { .. }
+        | Order::Stop(..) => Cue::Earth,
         Order::Station(_)
         | Order::PlatformsAlong(..)
         | Order::Rebuild(_)

@@ -2,23 +2,23 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Ui};
+use ensen_planning::StreetMode;
+use ensen_planning::StreetMode;
 use ensen_world::road::RoadKind;
 use ensen_world::track::PlatformStyle;
-use ensen_world::{RoadWish, Rubble, Separation};
+use ensen_world::{Rubble, Separation};
 
-use super::line::new_line;
 use super::toolbox::{Marking, TrackWork};
-use super::{Settings, Tool, Toolbox, brush, palette};
+use super::{Settings, Tool, Toolbox, brush, bus, line, palette};
 use crate::game::input::Gui;
 use crate::game::input::controls::Control;
 use crate::game::render::camera::View;
 use crate::game::session::{Request, Selection, Session};
 use crate::game::widgets::{
-    Icon, Texts, card, choice, layouts, money, name_button, stepper, text_button, theme,
-    tool_button,
+    Icon, Texts, card, choice, layouts, name_button, stepper, theme, tool_button,
 };
 
-const TOOLS: [(Tool, Icon, &str, Control); 11] = [
+const TOOLS: [(Tool, Icon, &str, Control); 12] = [
     (Tool::Inspect, Icon::Inspect, "tool-inspect", Control::Inspect),
     (Tool::Track, Icon::Track, "tool-track", Control::Track),
     (Tool::Station, Icon::Station, "tool-station", Control::Station),
@@ -26,6 +26,7 @@ const TOOLS: [(Tool, Icon, &str, Control); 11] = [
     (Tool::Signal, Icon::Signal, "tool-signal", Control::Signal),
     (Tool::Demolish, Icon::Demolish, "tool-demolish", Control::Demolish),
     (Tool::Line, Icon::NewLine, "tool-line", Control::NewLine),
+    (Tool::Bus, Icon::Bus, "tool-bus", Control::Bus),
     (Tool::Road, Icon::Road, "tool-road", Control::Road),
     (Tool::Land, Icon::Land, "tool-land", Control::Land),
     (Tool::Build, Icon::Build, "tool-build", Control::Build),
@@ -49,7 +50,11 @@ pub fn tools(
     card(&gui, "tools", Align2::CENTER_BOTTOM, egui::Vec2::ZERO, 5, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            for (tool, icon, text, key) in TOOLS {
+            let has_streets =
+                [StreetMode::Bus, StreetMode::Tram].iter().any(|it| it.is_offered(&session.game));
+            for (tool, icon, text, key) in
+                TOOLS.into_iter().filter(|it| it.0 != Tool::Bus || has_streets)
+            {
                 if button(ui, icon, text, key, toolbox.tool == tool) > 0 {
                     toolbox.take_up(tool);
                     if tool == Tool::Build {
@@ -114,6 +119,7 @@ pub fn options(
         Tool::Signal => "hint-signal",
         Tool::Demolish => "hint-demolish",
         Tool::Line => "hint-line",
+        Tool::Bus => "hint-bus",
     };
     // An id for each tool, so that one's card does not start at the size of another's.
     gui.move_to_top(egui::LayerId::new(egui::Order::Middle, egui::Id::new(hint)));
@@ -128,7 +134,7 @@ pub fn options(
         }
         match toolbox.tool {
             Tool::Station if toolbox.moving.is_some() => return,
-            Tool::Road => return road_options(ui, &texts, &mut toolbox.settings.road),
+            Tool::Road => return road_options(ui, &texts, &mut toolbox.settings),
             Tool::Land => {
                 return brush::options(
                     ui,
@@ -142,53 +148,37 @@ pub fn options(
             }
             _ => {}
         }
-        let Toolbox { tool, settings, stops, .. } = &mut *toolbox;
-        if *tool == Tool::Signal {
-            return drop(ui.horizontal(|ui| markings(ui, &texts, settings, session.is_editing())));
-        } else if *tool != Tool::Line {
-            return build_options(ui, (&gui, &texts), *tool, settings);
-        }
-        let (game, command) =
-            (&session.game, new_line(&session.game, &texts, stops, settings.is_circular));
-        let names: Vec<&str> =
-            stops.iter().map(|&station| game.world().station_name(station)).collect();
-        if !names.is_empty() {
-            ui.add(egui::Label::new(names.join(" – ")).wrap());
-        }
-        let outcome = (stops.len() > 1).then(|| game.prepare(session.actor, &command));
-        let row = ui.horizontal(|ui| {
-            either(ui, &texts, &mut settings.is_circular, ["line-out-and-back", "line-circular"]);
-            match &outcome {
-                Some(Ok(planned)) => {
-                    ui.separator();
-                    let price = Some(planned.price())
-                        .filter(|&price| price > 0)
-                        .map(|price| format!("  ·  {}", money(price)));
-                    let text = texts.say("line-start") + &price.unwrap_or_default();
-                    return text_button(ui, &text, true).clicked()
-                        || gui.struck(Control::StartLine);
-                }
-                Some(Err(error)) => {
-                    drop(ui.colored_label(theme::ACCENT, texts.refusal(game, *error)))
-                }
-                None => {}
+        let Toolbox { tool, settings, .. } = &mut *toolbox;
+        let started = match *tool {
+            Tool::Signal => {
+                return drop(
+                    ui.horizontal(|ui| markings(ui, &texts, settings, session.is_editing())),
+                );
             }
-            false
-        });
-        if row.inner {
-            *selection = Selection::Line(game.next_line());
-            requests.write(command.into());
+            Tool::Line => line::options(ui, (&gui, &texts), &session, &mut toolbox),
+            Tool::Bus => bus::options(ui, (&gui, &texts), &session, &mut toolbox),
+            _ => return build_options(ui, (&gui, &texts), *tool, settings),
+        };
+        if let Some(commands) = started {
+            *selection = Selection::Line(session.game.next_line());
+            requests.write(Request::All(commands));
             toolbox.settings.is_circular = false;
             toolbox.take_up(Tool::Inspect);
         }
     });
 }
 
-fn either(ui: &mut Ui, texts: &Texts, value: &mut bool, keys: [&str; 2]) {
-    choice(ui, value, [false, true].into_iter().zip(keys.map(|key| texts.say(key))));
-}
-
-fn road_options(ui: &mut Ui, texts: &Texts, wish: &mut RoadWish) {
+fn road_options(
+    ui: &mut Ui,
+    texts: &Texts,
+    Settings { road: wish, road_rails, .. }: &mut Settings,
+) {
+    let rails = [
+        (None, "option-no-rails"),
+        (Some(StreetMode::Tram), "option-tram-rails"),
+        (Some(StreetMode::TramInOwnLane), "option-tram-lane"),
+    ];
+    ui.horizontal(|ui| choice(ui, road_rails, rails.map(|(it, key)| (it, texts.say(key)))));
     ui.horizontal(|ui| {
         choice(ui, &mut wish.kind, RoadKind::ALL.map(|kind| (kind, texts.road(kind))));
         ui.separator();
@@ -265,6 +255,7 @@ fn build_options(ui: &mut Ui, (gui, texts): (&Gui, &Texts), tool: Tool, settings
                 (None, "option-anything"),
                 (Some(Rubble::Track), "tool-track"),
                 (Some(Rubble::Platforms), "option-platforms"),
+                (Some(Rubble::Tramways), "option-tram-rails"),
                 (Some(Rubble::Roads), "option-roads"),
                 (Some(Rubble::Buildings), "option-buildings"),
             ];

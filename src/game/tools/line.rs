@@ -1,15 +1,16 @@
 //! Making a line by clicking its stations.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, FontId, LayerId, Stroke};
+use bevy_egui::egui::{self, Align2, Color32, FontId, LayerId, Painter, Stroke, Ui};
 use ensen_sim::{Command, Game, Line};
-use ensen_world::StationId;
 
 use super::spot::Picker;
 use super::{Tool, Toolbox};
 use crate::game::input::Gui;
+use crate::game::input::controls::Control;
 use crate::game::input::pointer::Pointer;
-use crate::game::widgets::{Notices, Texts, theme};
+use crate::game::session::Session;
+use crate::game::widgets::{Notices, Texts, choice, money, text_button, theme};
 
 pub fn pick_stops(
     (gui, texts, pointer): (Res<Gui>, Res<Texts>, Res<Pointer>),
@@ -37,7 +38,11 @@ pub fn pick_stops(
     let (count, colour) = (places.len(), theme::livery(Line::colour_for(game.next_line())));
     places.extend(places.first().copied().filter(|_| toolbox.settings.is_circular));
     painter.line(places.clone(), Stroke::new(4.0, colour));
-    for (number, &at) in (1..).zip(&places[..count]) {
+    number_stops(&painter, places.into_iter().take(count), colour);
+}
+
+pub fn number_stops(painter: &Painter, places: impl Iterator<Item = egui::Pos2>, colour: Color32) {
+    for (number, at) in (1..).zip(places) {
         painter.circle(at, 11.0, theme::TEXT, Stroke::new(3.0, colour));
         painter.text(
             at,
@@ -49,13 +54,66 @@ pub fn pick_stops(
     }
 }
 
-pub fn new_line(game: &Game, texts: &Texts, stops: &[StationId], is_circular: bool) -> Command {
-    let mut names = (game.lines().count() + 1..)
-        .map(|number| texts.fill("line-name", [("number", number.into())]));
-    let name =
-        names.find(|name| game.lines().all(|(_, line)| line.name != *name)).unwrap_or_default();
-    Command::SetLine(
-        game.next_line(),
-        Some(ensen_planning::defaults::line(game, name, stops, is_circular)),
-    )
+/// `key` makes a name of a number.
+pub fn free_name(game: &Game, texts: &Texts, key: &str) -> String {
+    let mut names =
+        (game.lines().count() + 1..).map(|number| texts.fill(key, [("number", number.into())]));
+    names.find(|name| game.lines().all(|(_, line)| line.name != *name)).unwrap_or_default()
+}
+
+/// The line's shape, and the button with its price or the reason why there is none. Says whether to start it.
+pub fn start_row(
+    ui: &mut Ui,
+    (gui, texts): (&Gui, &Texts),
+    is_circular: &mut bool,
+    outcome: Option<Result<i64, String>>,
+) -> bool {
+    let row = ui.horizontal(|ui| {
+        choice(
+            ui,
+            is_circular,
+            [(false, texts.say("line-out-and-back")), (true, texts.say("line-circular"))],
+        );
+        match outcome? {
+            Ok(price) => {
+                ui.separator();
+                let price = (price > 0).then(|| format!("  ·  {}", money(price)));
+                let text = texts.say("line-start") + &price.unwrap_or_default();
+                Some(text_button(ui, &text, true).clicked() || gui.struck(Control::StartLine))
+            }
+            Err(why) => {
+                ui.colored_label(theme::ACCENT, why);
+                None
+            }
+        }
+    });
+    row.inner == Some(true)
+}
+
+/// Gives the command once the line is started.
+pub fn options(
+    ui: &mut Ui,
+    (gui, texts): (&Gui, &Texts),
+    session: &Session,
+    toolbox: &mut Toolbox,
+) -> Option<Vec<Command>> {
+    let (game, Toolbox { settings, stops, .. }) = (&session.game, toolbox);
+    let line = ensen_planning::defaults::line(
+        game,
+        free_name(game, texts, "line-name"),
+        stops,
+        settings.is_circular,
+    );
+    let command = Command::SetLine(game.next_line(), Some(line));
+    let names: Vec<&str> =
+        stops.iter().map(|&station| game.world().station_name(station)).collect();
+    if !names.is_empty() {
+        ui.add(egui::Label::new(names.join(" – ")).wrap());
+    }
+    let outcome = (stops.len() > 1).then(|| {
+        game.prepare(session.actor, &command)
+            .map(|it| it.price())
+            .map_err(|error| texts.refusal(game, error))
+    });
+    start_row(ui, (gui, texts), &mut settings.is_circular, outcome).then(|| vec![command])
 }

@@ -3,6 +3,7 @@
 mod area;
 mod bar;
 mod brush;
+mod bus;
 mod clearance;
 mod item;
 mod line;
@@ -48,6 +49,7 @@ pub fn plugin(app: &mut App) {
         brush::paint,
         clearance::keep_ghosts_clear,
         line::pick_stops,
+        bus::pick_stops,
     )
         .chain()
         .in_set(Interface::UseTools);

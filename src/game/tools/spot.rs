@@ -39,6 +39,7 @@ impl Picker<'_> {
     pub fn station_at(&mut self, at: Pos2) -> Option<StationId> {
         self.names.at(at).or_else(|| {
             match self.pick(at, |owner| !matches!(owner, Owner::Car { .. }))?.owner {
+                Owner::Land(tile) => self.session.game.world().stop_at(tile),
                 Owner::Track(piece) => {
                     Some(self.session.game.world().network()[piece].platform?.station)
                 }

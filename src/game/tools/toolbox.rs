@@ -1,7 +1,7 @@
 //! The tool in hand, how it is set, and what it has hold of.
 
 use bevy::prelude::*;
-use ensen_planning::StationDesign;
+use ensen_planning::{StationDesign, StreetMode};
 use ensen_world::generate::GroundKind;
 use ensen_world::{
     Anchor, Brush, Facing, Height, RoadWish, Rubble, StationId, TilePos, TileRect, TrackWish,
@@ -23,6 +23,7 @@ pub enum Tool {
     Signal,
     Demolish,
     Line,
+    Bus,
     Road,
     Land,
     Build,
@@ -58,6 +59,9 @@ pub(super) struct Settings {
     /// `None` for everything.
     pub(super) rubble: Option<Rubble>,
     pub(super) road: RoadWish,
+    /// That the road tool lays too.
+    pub(super) road_rails: Option<StreetMode>,
+    pub(super) street_mode: StreetMode,
     pub(super) marking: Marking,
     pub(super) limit_kmh: u16,
     pub(super) is_circular: bool,
@@ -82,6 +86,8 @@ impl Default for Settings {
             rubble: None,
             station: Default::default(),
             road: RoadWish::default(),
+            road_rails: None,
+            street_mode: StreetMode::Bus,
             marking: Marking::Signals,
             limit_kmh: 40,
             is_circular: false,
@@ -107,6 +113,7 @@ pub struct Toolbox {
     pub(super) preview: Option<(Asked, Option<Preview>)>,
     /// Of the line being made.
     pub(super) stops: Vec<StationId>,
+    pub(super) street_line: super::bus::Draft,
     /// That the next drag of track goes through.
     pub(super) pins: Vec<TilePos>,
     /// The part of a station that the next click moves.
@@ -151,7 +158,7 @@ impl Toolbox {
     /// Whether a click or a drag proposes one command.
     pub(super) fn proposes(&self) -> bool {
         match self.tool {
-            Tool::Inspect | Tool::Line | Tool::Land => false,
+            Tool::Inspect | Tool::Line | Tool::Bus | Tool::Land => false,
             Tool::Select => self.holding.is_some(),
             _ => !self.is_picking_up,
         }

@@ -72,6 +72,10 @@ fn describe_order(texts: &Texts, game: &Game, order: &Order, planned: &Effect) -
             )
         }
         Order::Widen(_) => texts.say("option-widen"),
+        Order::Tramway { plan, .. } => texts.fill(
+            "preview-tramway",
+            [("metres", ((plan.length() * TILE_METRES).round() as i64).into())],
+        ),
         Order::RaiseStretch(_, steps) => texts.fill("preview-raise", [("steps", steps.into())]),
         Order::Rebuild(_) => texts.say("rebuild-title"),
         Order::RemoveStation(_) => texts.say("preview-remove-station"),

@@ -49,7 +49,7 @@ pub fn layouts(ui: &mut Ui, texts: &Texts, design: &mut StationDesign, width: f3
             foot,
             Align2::CENTER_BOTTOM,
             texts.say(key),
-            FontId::proportional(11.0),
+            FontId::proportional((width / 5.4).min(11.0)),
             ink,
         );
         if response.clicked() {

@@ -23,7 +23,7 @@ pub const TOP_BAR: f32 = 60.0;
 /// The offset of a card that hangs from the top bar.
 pub const BELOW_BAR: egui::Vec2 = egui::vec2(0.0, TOP_BAR - MARGIN);
 /// The room that the toolbar takes at the bottom.
-pub const TOOLBAR: egui::Vec2 = egui::vec2(880.0, 64.0);
+pub const TOOLBAR: egui::Vec2 = egui::vec2(1000.0, 64.0);
 
 pub fn livery([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)

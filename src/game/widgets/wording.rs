@@ -65,6 +65,7 @@ impl Texts {
                 Obstacle::Building => "refused-building",
                 Obstacle::Road | Obstacle::NoCrossing => "refused-road",
                 Obstacle::Track => "refused-track",
+                Obstacle::NeedsStreet => "refused-needs-street",
                 Obstacle::Scattered => "refused-scattered",
                 Obstacle::NeedsDoubleTrack => "refused-needs-double",
                 Obstacle::NeedsStretch => "refused-needs-stretch",
@@ -104,6 +105,8 @@ impl Texts {
                 | LineError::Portion
                 | LineError::Shape => "refused-malformed",
                 LineError::Unknown => "refused-outdated",
+                LineError::NotInStreet => "refused-not-in-street",
+                LineError::TooLongForStreet => "refused-too-long-for-street",
             }),
             CommandError::Route(error) => self.route_error(game, error),
             CommandError::TrainTooNear(train, _) => {
@@ -128,6 +131,7 @@ impl Texts {
             CommandError::EditorOnly => self.say("refused-editor-only"),
             CommandError::NotStanding => self.say("refused-not-standing"),
             CommandError::Coupled => self.say("refused-coupled"),
+            CommandError::InStreet => self.say("refused-in-street"),
             CommandError::Nothing => self.say("refused-nothing"),
             CommandError::Outdated => self.say("refused-outdated"),
         }
@@ -144,6 +148,10 @@ impl Texts {
             }
             RouteError::TooTight { from, to } => {
                 self.fill("too-tight-for-train", [("from", name(from)), ("to", name(to))])
+            }
+            RouteError::NoStop { station } => self.fill("no-stop", [("station", name(station))]),
+            RouteError::NoStreet { from, to } => {
+                self.fill("no-street", [("from", name(from)), ("to", name(to))])
             }
             RouteError::NoCrossover { station } => {
                 self.fill("no-crossover", [("station", name(station))])

@@ -2,7 +2,7 @@
 
 use ensen_stored::{self as stored, same_variants};
 use ensen_world::limits::{MAX_PIECES, MAX_STATIONS, MAX_TOWNS};
-use ensen_world::road::{RoadKind, RoadSpan};
+use ensen_world::road::{RoadKind, RoadSpan, Tramway};
 use ensen_world::track::{
     Bed, Node, Piece, PieceId, Platform, PlatformStyle, Rules, Shape, Sides, SignalRule,
 };
@@ -23,6 +23,7 @@ pub fn store(world: &World) -> stored::Map {
         id: id.0,
         name: station.name.clone(),
         owner: station.owner.0,
+        stops: station.stops.iter().map(|&at| at.into()).collect(),
     };
     let town =
         |town: &Town| stored::Town { id: town.id.0, name: town.name.clone(), at: town.at.into() };
@@ -32,6 +33,15 @@ pub fn store(world: &World) -> stored::Map {
         buildings: world.structures().map(store_building).collect(),
         track: world.network().pieces().map(store_piece).collect(),
         road_spans: world.spans().map(store_span).collect(),
+        tramways: world
+            .tramways()
+            .map(|(at, it)| stored::Tramway {
+                at: at.into(),
+                links: it.links,
+                reserved: it.reserved,
+                owner: it.owner.0,
+            })
+            .collect(),
         stations: world.stations().map(station).collect(),
         towns: world.towns().iter().map(town).collect(),
         next_station: world.next_ids().station,
@@ -43,7 +53,17 @@ pub fn store(world: &World) -> stored::Map {
 pub fn restore(map: &stored::Map) -> Result<WorldParts, &'static str> {
     let structures = map.buildings.rows().ok_or("its buildings")?.map(restore_building).collect();
     let spans = map.road_spans.iter().map(restore_span).collect();
-    let mut parts = WorldParts { structures, spans, ..WorldParts::default() };
+    let tramways = map
+        .tramways
+        .iter()
+        .map(|it| {
+            (
+                it.at.into(),
+                Tramway { links: it.links, reserved: it.reserved, owner: CompanyId(it.owner) },
+            )
+        })
+        .collect();
+    let mut parts = WorldParts { structures, spans, tramways, ..WorldParts::default() };
     for piece in map.track.rows().ok_or("its track")? {
         let id = Some(piece.id as usize).filter(|&id| id < MAX_PIECES).ok_or("its track")?;
         set_slot(&mut parts.pieces, id, Some(restore_piece(piece)));
@@ -53,7 +73,11 @@ pub fn restore(map: &stored::Map) -> Result<WorldParts, &'static str> {
         set_slot(
             &mut parts.stations,
             id,
-            Some(Station { name: station.name.clone(), owner: CompanyId(station.owner) }),
+            Some(Station {
+                name: station.name.clone(),
+                owner: CompanyId(station.owner),
+                stops: station.stops.iter().map(|&at| at.into()).collect(),
+            }),
         );
     }
     (map.next_station as usize <= MAX_STATIONS).ok_or("its stations")?;

@@ -67,7 +67,16 @@ impl Scenario {
             }
             "waters" => Some(self.waters.get(index)?.source()),
             "tracks" => Some(self.tracks.get(index)?.through.get(inner)?.0),
-            "stations" => Some(self.stations.get(index)?.platforms.get(inner)?.from.0),
+            "stations" => {
+                let station = self.stations.get(index)?;
+                station
+                    .platforms
+                    .get(inner)
+                    .map(|it| it.from.0)
+                    .or(station.stops.get(inner).copied())
+            }
+            "tramways" => self.tramways.get(index)?.get(inner).copied(),
+            "tram_lanes" => self.tram_lanes.get(index)?.get(inner).copied(),
             "signals" => Some(self.signals.get(index)?.at.0),
             "roads" => self.roads.get(index)?.get(inner).copied(),
             "lanes" => self.lanes.get(index)?.get(inner).copied(),
@@ -81,7 +90,7 @@ impl Scenario {
                 let mut stops = self.lines.get(index)?.stops.iter();
                 let station =
                     stops.find_map(|name| self.stations.iter().find(|it| it.name == *name))?;
-                Some(station.platforms.first()?.from.0)
+                station.platforms.first().map(|it| it.from.0).or(station.stops.first().copied())
             }
             "painted" => self.painted.start_of(field(1), index),
             "retouched" => self.retouched.start_of(field(1), index),

@@ -12,7 +12,7 @@ use ensen_sim::{
 };
 use ensen_stored::at_most;
 use ensen_world::generate::{Area, GroundKind};
-use ensen_world::limits::{MAX_SPANS, MAX_STATIONS, MAX_TOWNS};
+use ensen_world::limits::{MAX_SPANS, MAX_STATIONS, MAX_STOPS, MAX_TOWNS};
 use ensen_world::track::{Bed, PlatformStyle, Sides};
 use ensen_world::{Facing, Height, TilePos};
 use serde::de::{Error, IgnoredAny, SeqAccess, Visitor};
@@ -100,6 +100,10 @@ pub struct Scenario {
     pub road_bridges: Vec<SpanSpec>,
     #[serde(default, deserialize_with = "at_most::<{ MAX_SPANS / 2 }, _, _>")]
     pub road_tunnels: Vec<SpanSpec>,
+    #[serde(default, deserialize_with = "at_most::<MAX_BUILT, _, _>")]
+    pub tramways: Vec<Vec<TilePos>>,
+    #[serde(default, deserialize_with = "at_most::<MAX_BUILT, _, _>")]
+    pub tram_lanes: Vec<Vec<TilePos>>,
     #[serde(default, deserialize_with = "at_most::<MAX_BUILT, _, _>")]
     pub structures: Vec<StructureSpec>,
     #[serde(default, deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
@@ -265,7 +269,15 @@ pub struct StationSpec {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub style: PlatformStyle,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub platforms: Vec<PlatformSpec>,
+    /// In the street.
+    #[serde(
+        default,
+        skip_serializing_if = "Vec::is_empty",
+        deserialize_with = "at_most::<MAX_STOPS, _, _>"
+    )]
+    pub stops: Vec<TilePos>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

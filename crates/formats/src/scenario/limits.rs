@@ -6,6 +6,7 @@ use ensen_world::limits::MAX_PIECES;
 use ensen_world::{TilePos, TileRect};
 
 use super::Scenario;
+use super::tramways::TRAMWAY_LISTS;
 use ensen_files::ron_text::{Fault, place};
 
 /// Four times the largest map.
@@ -49,7 +50,15 @@ impl Scenario {
         let roads = self.road_lists().map(|(list, _, roads)| {
             (list, roads.iter().map(|road| length(&mut road.iter().copied())).sum(), MAX_TILES / 4)
         });
-        let over = sums.into_iter().chain(roads).filter(|(_, tiles, most)| tiles > most);
+        let tramways = TRAMWAY_LISTS.into_iter().zip(self.tramway_lists()).map(|(list, all)| {
+            (
+                list,
+                all.iter().map(|points| length(&mut points.iter().copied())).sum(),
+                MAX_PIECES as u64,
+            )
+        });
+        let over =
+            sums.into_iter().chain(roads).chain(tramways).filter(|(_, tiles, most)| tiles > most);
         let faults = over.map(|(list, tiles, most)| {
             (place![list], format!("these cover {tiles} tiles in all, over the limit of {most}"))
         });

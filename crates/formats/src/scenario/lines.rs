@@ -364,6 +364,15 @@ pub(crate) fn describe(world: &World, error: RouteError) -> String {
             name(from),
             name(to)
         ),
+        RouteError::NoStop { station } => format!(
+            "{:?} has no stop that this line can use; a tram needs rails there for its whole length",
+            name(station)
+        ),
+        RouteError::NoStreet { from, to } => format!(
+            "no road that this line can use leads from {:?} on to {:?}",
+            name(from),
+            name(to)
+        ),
         RouteError::NoCrossover { station } => format!(
             "this line's trains cannot turn back at {:?}; it needs a crossover there",
             name(station)

@@ -74,9 +74,7 @@ impl Site<'_> {
             // One that the editor has renamed still has its platforms.
             match (made.as_ref()?, is_edited) {
                 (_, true) => owners.next().is_none().then(|| DROPPED.to_owned()),
-                (id, false) => network
-                    .at_station(*id)
-                    .is_empty()
+                (id, false) => (network.at_station(*id).is_empty() && spec.stops.is_empty())
                     .then(|| "a later station takes all its platforms".to_owned()),
             }
         });

@@ -21,6 +21,7 @@ mod splice;
 mod stations;
 mod text;
 mod track;
+pub(crate) mod tramways;
 mod tree;
 mod upgrade;
 

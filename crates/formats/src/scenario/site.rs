@@ -50,6 +50,8 @@ pub(super) struct Made {
     /// As [`Scenario::road_lists`], and as [`Scenario::span_lists`].
     pub roads: [Vec<Option<()>>; 3],
     pub spans: [Vec<Option<RoadSpan>>; 2],
+    /// As [`Scenario::tramway_lists`].
+    pub tramways: [Vec<Option<()>>; 2],
     pub structures: Vec<Option<Structure>>,
     pub planting: Vec<Option<()>>,
     pub towns: Vec<Option<()>>,
@@ -110,6 +112,7 @@ impl Scenario {
         site.build_roads();
         site.build_places(progress)?;
         site.retouch();
+        site.equip_streets();
         let whole = stage(&site);
         site.findings.errors.extend(self.edits.apply(&mut site.world));
         if self.version == 1 {
@@ -131,7 +134,12 @@ impl Scenario {
 }
 
 impl Site<'_> {
-    fn note<T>(&mut self, list: &str, index: usize, outcome: Result<T, Fault>) -> Option<T> {
+    pub(super) fn note<T>(
+        &mut self,
+        list: &str,
+        index: usize,
+        outcome: Result<T, Fault>,
+    ) -> Option<T> {
         outcome.map_err(|fault| self.findings.errors.push(within(place![list, index])(fault))).ok()
     }
 
@@ -176,7 +184,7 @@ impl Site<'_> {
                 }
             };
             let follows = |(path, _): &Fault| match path[..] {
-                [_, Step::Item(number)] => {
+                [_, Step::Item(number)] if *path == place!["platforms", number] => {
                     [spec.platforms[number].from.0, spec.platforms[number].to]
                         .iter()
                         .any(|&at| self.lacks_track(at))

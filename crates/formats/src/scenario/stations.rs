@@ -74,8 +74,13 @@ impl PlatformSpec {
 impl StationSpec {
     /// In version 1, platforms are numbered as their track was laid, and one may replace another.
     pub(super) fn open(&self, world: &mut World, version: u32) -> Result<StationId, Fault> {
-        (!self.platforms.is_empty())
-            .ok_or((Vec::new(), "a station needs a platform".to_owned()))?;
+        (self.platforms.len() + self.stops.len() > 0).ok_or((
+            Vec::new(),
+            "a station needs a platform, or a stop in the street".to_owned(),
+        ))?;
+        for (index, &at) in self.stops.iter().enumerate() {
+            on_map(world.area(), at).map_err(|cause| (place!["stops", index], cause))?;
+        }
         let (station, mut plans) = (StationId(world.next_ids().station), Vec::new());
         for (index, platform) in self.platforms.iter().enumerate() {
             let fault = |cause| (place!["platforms", index], cause);
@@ -94,6 +99,11 @@ impl StationSpec {
             world,
             plans.iter().map(|&(id, piece)| Change::Piece(id, None, Some(piece))).collect(),
         );
+        if !self.stops.is_empty() {
+            world.change(|builder| {
+                builder.change_stops(station, |stops| stops.clone_from(&self.stops))
+            });
+        }
         if version > 1 {
             number_as_listed(world, station, &plans);
         }

@@ -72,6 +72,8 @@ impl Scenario {
             avenues 1, false;
             road_bridges 1, false;
             road_tunnels 1, false;
+            tramways 1, false;
+            tram_lanes 1, false;
             structures 1, false;
             planting 1, false;
             towns 1, false;

@@ -4,7 +4,7 @@ mod v1;
 
 use std::path::Path;
 
-use ensen_planning::{StationDesign, StationWish, anchor_of_part, defaults};
+use ensen_planning::{Meeting, StationDesign, StationWish, StreetMode, anchor_of_part, defaults};
 use ensen_sim::{Actor, Command, CommandError, DAY, Game, Line, TimeOfDay};
 use ensen_world::road::RoadKind;
 use ensen_world::track::{Node, PlatformStyle, Way};
@@ -111,6 +111,21 @@ enum Move {
         #[serde(default)]
         crossing: Separation,
     },
+    /// In the street. Beside a railway station it becomes part of that, and takes its name.
+    Stop(String, TilePos),
+    /// Rails from one tile of road to another, along the roads that are there.
+    Tramway {
+        from: TilePos,
+        to: TilePos,
+        #[serde(default)]
+        own_lane: bool,
+    },
+    /// Times a line to meet the trains of another that leave a station they share towards an end.
+    Meet {
+        line: String,
+        trains: String,
+        towards: String,
+    },
     Business(String, TilePos),
     BuyLand(TilePos, TilePos),
     SellLand(TilePos, TilePos),
@@ -165,17 +180,18 @@ impl Script {
                         .get_or_insert_with(|| v1::Replay::of(game))
                         .play(game, actor, command)
                 }
-                _ => next.command(game).and_then(|command| {
-                    match command.as_ref().map(|command| game.apply(Actor::PLAYER, command)) {
-                        Some(Err(CommandError::Refused(first))) if let Some(command) = &command => {
-                            Err(obstacles(game, command, first))
+                _ => next.commands(game).and_then(|commands| {
+                    commands.iter().try_for_each(|command| {
+                        match game.apply(Actor::PLAYER, command) {
+                            Err(CommandError::Refused(first)) => {
+                                Err(obstacles(game, command, first))
+                            }
+                            Err(CommandError::Route(error)) => {
+                                Err(crate::scenario::lines::describe(game.world(), error))
+                            }
+                            outcome => outcome.map(drop).map_err(|error| error.to_string()),
                         }
-                        Some(Err(CommandError::Route(error))) => {
-                            Err(crate::scenario::lines::describe(game.world(), error))
-                        }
-                        Some(Err(error)) => Err(error.to_string()),
-                        _ => Ok(()),
-                    }
+                    })
                 }),
             };
             outcome
@@ -240,12 +256,12 @@ fn template(world: &World, from: Point, to: TilePos) -> Result<StationTemplate, 
 }
 
 impl Move {
-    fn command(&self, game: &Game) -> Result<Option<Command>, String> {
+    fn commands(&self, game: &Game) -> Result<Vec<Command>, String> {
         let (world, catalogue) = (game.world(), game.world().catalogue());
         let directory =
             || Directory::new(world, game.lines().map(|(id, line)| (id, line.name.as_str())));
-        Ok(Some(match *self {
-            Self::Until(..) | Self::Command { .. } | Self::Do { .. } => return Ok(None),
+        let command = match *self {
+            Self::Until(..) | Self::Command { .. } | Self::Do { .. } => return Ok(Vec::new()),
             Self::Track { from, to, double, steep, rework, flying, ref pins } => {
                 let may_rework = rework || flying || !pins.is_empty();
                 let wish =
@@ -353,6 +369,32 @@ impl Move {
                 let plan = world.find_road(from, to, RoadWish { kind, separation: crossing });
                 Command::Build(Order::Roadway(plan.map_err(|refusal| refusal.to_string())?))
             }
+            Self::Stop(ref name, at) => Command::Build(Order::Stop(at, name.clone())),
+            Self::Tramway { from, to, own_lane } => {
+                let street = world.street_between(from, to).ok_or_else(|| {
+                    format!("no road leads straight through {from} and on through {to}")
+                })?;
+                Command::Build(
+                    if own_lane { StreetMode::TramInOwnLane } else { StreetMode::Tram }
+                        .rails(street),
+                )
+            }
+            Self::Meet { ref line, ref trains, ref towards } => {
+                let (id, other, end) = (
+                    directory().line(line)?,
+                    directory().line(trains)?,
+                    directory().station(towards)?,
+                );
+                let is_meant = |it: &Meeting| {
+                    it.line == other
+                        && game.line(other).is_some_and(|line| line.destination(it.call) == end)
+                };
+                let meeting = Meeting::all_for(game, id).into_iter().find(is_meant);
+                let meeting = meeting.ok_or_else(|| {
+                    format!("{trains:?} leaves for {towards:?} from no station of {line:?}")
+                })?;
+                return meeting.commands(game, id).map_err(|error| error.to_string());
+            }
             Self::Business(ref name, at) => {
                 let names = catalogue.structures.iter().map(|kind| kind.name.as_str());
                 let kind = catalogue
@@ -367,6 +409,7 @@ impl Move {
             Self::SellLand(from, to) => Command::SellLand(TileRect::spanning(from, to)),
             Self::Borrow(sum) => Command::Borrow(sum),
             Self::Fares(percent) => Command::SetFares(percent),
-        }))
+        };
+        Ok(vec![command])
     }
 }

@@ -1,6 +1,6 @@
 //! One who clicks anywhere in the editor, with any tool.
 
-use ensen_planning::StationDesign;
+use ensen_planning::{StationDesign, StreetMode};
 use ensen_sim::{
     Actor, Command, Formation, Game, Goal, History, Hold, Line, LineId, ScenarioRules, Stop,
 };
@@ -193,6 +193,18 @@ impl Author {
             ]
             .choose(&mut self.0)?
             .clone(),
+            12 | 13 if at.x % 3 == 0 => {
+                let roads =
+                    world.area().tiles().filter(|&at| world.stop_headings(at).next().is_some());
+                let [from, to] = [roads.clone().choose(random)?, roads.choose(random)?];
+                let mode = *[StreetMode::Bus, StreetMode::Tram, StreetMode::TramInOwnLane]
+                    .choose(random)?;
+                return Some(
+                    mode.line(game, Actor::Editor, self.name(), (&[from, to], false))
+                        .ok()?
+                        .commands,
+                );
+            }
             12 => {
                 let kind = StructureId(random.random_range(0..CATALOGUE.structures.len() as u16));
                 Order::Raise {

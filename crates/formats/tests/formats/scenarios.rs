@@ -104,7 +104,7 @@ fn every_fault_of_a_file_is_told_at_once_in_the_order_of_its_lines() {
         10,
         "a building is in the way",
     );
-    let no_stock = ("railcar", "bus", 11, "");
+    let no_stock = ("railcar", "rickshaw", 11, "");
     let no_station = ("\"Hill\"]", "\"Dale\"]", 11, "no station called \"Dale\"");
     for faults in
         [&[unjoined][..], &[askew, no_structure, no_stock], &[unjoined, overlapping, no_station]]

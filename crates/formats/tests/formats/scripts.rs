@@ -16,7 +16,7 @@ fn play(path: &Path, mut game: Game, ticks: u64) -> Result<Game, String> {
     Ok(game)
 }
 
-fn play_on_flat_land(moves: &str) -> Result<Game, String> {
+pub fn play_on_flat_land(moves: &str) -> Result<Game, String> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("moves.ron");
     std::fs::write(&path, format!("(version: 1, moves: [\n{moves}\n])")).unwrap();

@@ -55,10 +55,14 @@ fn runs(game: &Game) -> Runs {
         let Some(Ok(route)) = game.rail().route(id) else { continue };
         let mut last = Some(line.call(0).station).filter(|&it| !world.is_yard(it));
         for call in 0..line.call_count() {
-            let ways = &route.legs[(call + 1) % route.legs.len()][0].ways;
+            let leg = &route.legs[(call + 1) % route.legs.len()][0];
             let platforms =
-                ways.iter().filter_map(|way| world.network().get(way.piece())?.platform);
-            for station in platforms.filter(|it| !it.is_siding()).map(|it| it.station) {
+                leg.ways.iter().filter_map(|way| world.network().get(way.piece())?.platform);
+            for station in platforms
+                .filter(|it| !it.is_siding())
+                .map(|it| it.station)
+                .chain(leg.last().lane().map(|_| leg.station))
+            {
                 if let Some(from) = last.replace(station).filter(|&from| from != station) {
                     let key =
                         ([from.min(station), from.max(station)], line.pattern_of.unwrap_or(id));

@@ -26,7 +26,7 @@ pub struct Bottleneck {
 
 /// For each piece of a line's usual route, the stations on either side, whether it stops there or not.
 fn sections(game: &Game, schedule: &Schedule) -> BTreeMap<PieceId, [StationId; 2]> {
-    let station = |way: &Way| Some(game.world().network()[way.piece()].platform?.station);
+    let station = |way: &Way| Some(game.world().network().get(way.piece())?.platform?.station);
     let mut sections = BTreeMap::new();
     for call in 0..schedule.line.call_count() {
         let (leg, mut last) = (

@@ -215,10 +215,10 @@ impl Wish {
         }
         match failure {
             Failure::Undecided => Outcome::Undecided,
-            Failure::Impossible => {
-                let busiest = first.places().swap_remove(0);
-                Outcome::Impossible(first.into(), busiest)
-            }
+            Failure::Impossible => match first.places().into_iter().next() {
+                Some(busiest) => Outcome::Impossible(first.into(), busiest),
+                None => Outcome::Undecided,
+            },
         }
     }
 }

@@ -102,7 +102,7 @@ impl Problem {
 
     /// `game` is as the player has it.
     pub(super) fn solve(&self, game: &Game) -> Result<Solution, Failure> {
-        (self.places()[0].load <= OVERLOADED).ok_or(Failure::Impossible)?;
+        self.places().iter().all(|it| it.load <= OVERLOADED).ok_or(Failure::Impossible)?;
         let mut formula = self.formula(&BTreeSet::new());
         for _ in 0..TIMING_TRIES {
             let times = formula.solve()?;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use ensen_world::Edit;
 use ensen_world::track::{Piece, PieceId};
+use ensen_world::{Change, Edit};
 
 use super::{Actor, Effect, LineChange};
 use crate::economy::Rate;
@@ -63,6 +63,15 @@ impl Game {
         let pieces = effect.pieces().filter_map(|(id, ..)| Some((id, network.get(id)?)));
         let mut rates: Vec<Rate> =
             pieces.flat_map(|(id, piece)| accountant.track_rates(id, piece)).collect();
+        for change in effect.edit().into_iter().flat_map(|edit| &edit.changes) {
+            match *change {
+                Change::Tramway(at, ..) => {
+                    rates.extend(accountant.world.tramway(at).map(Rate::of_tramway))
+                }
+                Change::Station(id, ..) => rates.extend(accountant.stop_rate(id)),
+                _ => {}
+            }
+        }
         match effect {
             Effect::Line(change) => rates
                 .extend(accountant.fleet.on_line(change.id).map(|it| accountant.vehicle_rate(it))),
@@ -86,6 +95,13 @@ impl Game {
         if !pieces.is_empty() {
             railway.disturbances.push(Disturbance::Track(pieces));
         }
+        let has_stops = || {
+            self.world.stations().any(|(_, it)| !it.stops.is_empty())
+                || edit.changes.iter().any(|it| matches!(it, Change::Station(..)))
+        };
+        railway
+            .disturbances
+            .extend(edit.street_area().filter(|_| has_stops()).map(Disturbance::Streets));
     }
 
     /// Vehicles that are sold or re-formed leave the track at once.

@@ -1,6 +1,6 @@
 //! The checks that every effect must pass, an undo too.
 
-use ensen_world::limits::{MAX_PIECES, MAX_SPANS, MAX_STATIONS, MAX_TOWNS};
+use ensen_world::limits::{MAX_PIECES, MAX_SPANS, MAX_STATIONS, MAX_STOPS, MAX_TOWNS};
 use ensen_world::track::{Piece, PieceId, Rules};
 use ensen_world::{Change, Edit, Obstacle, TilePos};
 
@@ -81,6 +81,12 @@ impl Game {
                 vehicle.tie.is_none().ok_or(CommandError::Coupled)?;
                 vehicle
                     .place
+                    .iter()
+                    .flat_map(|run| run.ways())
+                    .all(|way| !way.piece().is_lane())
+                    .ok_or(CommandError::InStreet)?;
+                vehicle
+                    .place
                     .as_ref()
                     .is_some_and(|run| run.motion.speed == 0.0)
                     .ok_or(CommandError::NotStanding)?;
@@ -114,7 +120,10 @@ impl Game {
             .filter(|change| matches!(change, Change::Town(None, Some(_))))
             .count();
         let is_over = |change: &Change| match change {
-            Change::Station(id, ..) => id.0 as usize >= MAX_STATIONS,
+            Change::Station(id, _, new) => {
+                id.0 as usize >= MAX_STATIONS
+                    || new.as_ref().is_some_and(|it| it.stops.len() > MAX_STOPS)
+            }
             Change::Piece(id, ..) => id.0 as usize >= MAX_PIECES,
             _ => false,
         };

@@ -102,6 +102,8 @@ pub enum CommandError {
     NotYours,
     #[error("the train must be standing on the track")]
     NotStanding,
+    #[error("a bus or a tram cannot reverse in the street")]
+    InStreet,
     #[error("a train cannot turn back while it runs with another")]
     Coupled,
     #[error("there is nothing to change")]
@@ -120,6 +122,8 @@ impl CommandError {
             Self::StationInUse(station, _)
             | Self::Route(
                 RouteError::NoPlatform { station, .. }
+                | RouteError::NoStop { station }
+                | RouteError::NoStreet { to: station, .. }
                 | RouteError::NoCrossover { station }
                 | RouteError::NoRoute { to: station, .. }
                 | RouteError::TooSteep { to: station, .. }

@@ -46,7 +46,10 @@ impl Game {
             .pieces()
             .filter(|(_, old, _)| old.is_some())
             .flat_map(|(id, ..)| usage.lines_on(id));
-        let lines: std::collections::BTreeSet<LineId> = lines.copied().collect();
+        let by_street =
+            edit.street_area().into_iter().flat_map(|area| self.rail().street_lines_in(area));
+        let running = by_street.filter(|&id| self.rail().route(id).is_some_and(|it| it.is_ok()));
+        let lines: std::collections::BTreeSet<LineId> = lines.copied().chain(running).collect();
         if lines.is_empty() {
             return Vec::new();
         }

@@ -31,9 +31,11 @@ pub fn closeness(walk: u8) -> f32 {
 impl Catchment {
     /// In seconds of train time.
     pub const LONGEST_WALK: u8 = 110;
+    /// Nobody walks as far to a stop in the street.
+    pub const LONGEST_TO_STOP: u8 = 60;
 
     /// All that could be within a walk of the platforms.
-    pub(crate) fn reach(world: &World, platforms: &[TilePos]) -> TileRect {
+    pub(crate) fn reach(world: &World, platforms: &[TilePos], longest: u8) -> TileRect {
         let Some(&first) = platforms.first() else { return TileRect::default() };
         let (min, max) = platforms.iter().fold((first, first), |(min, max), at| {
             (
@@ -43,28 +45,29 @@ impl Catchment {
         });
         let station =
             TileRect::spanning(min, max).intersection(TileRect::of(first).grown(LONGEST_STATION));
-        station.grown((Self::LONGEST_WALK / ON_STREET).into()).intersection(world.area())
+        station.grown((longest / ON_STREET).into()).intersection(world.area())
     }
 
-    pub fn around(world: &World, platforms: &[TilePos]) -> Self {
-        let area = Self::reach(world, platforms);
+    /// As far as a walk of `longest` seconds.
+    pub fn around(world: &World, platforms: &[TilePos], longest: u8) -> Self {
+        let area = Self::reach(world, platforms, longest);
         let width = area.size().x;
         let index = |at: TilePos| ((at.y - area.min.y) * width + at.x - area.min.x) as usize;
         let tiles: Vec<Tile> = area.tiles().filter_map(|at| world.tile(at)).collect();
         let mut walks = vec![u8::MAX; tiles.len()];
         // By the seconds that they take to reach.
-        let mut frontier = vec![Vec::new(); usize::from(Self::LONGEST_WALK) + 1];
+        let mut frontier = vec![Vec::new(); usize::from(longest) + 1];
         // Trains stop in the middle of a long station, so its far ends are a walk away.
         let middle = platforms.iter().map(|at| at.centre()).sum::<DVec2>() / platforms.len() as f64;
         let mut is_platform = vec![false; tiles.len()];
         for &at in platforms.iter().filter(|&&at| area.contains(at)) {
             let tiles = ((at.centre() - middle).abs().max_element() - HALF_STATION).max(0.0);
-            let walk = (tiles * f64::from(ON_STREET)).min(Self::LONGEST_WALK.into()) as u8;
+            let walk = (tiles * f64::from(ON_STREET)).min(longest.into()) as u8;
             (walks[index(at)], is_platform[index(at)]) = (walk, true);
             frontier[usize::from(walk)].push(at);
         }
         let steps: Vec<_> = Direction::all().map(|way| (way.step(), way)).collect();
-        for walk in 0..=Self::LONGEST_WALK {
+        for walk in 0..=longest {
             for at in std::mem::take(&mut frontier[usize::from(walk)]) {
                 if walk > walks[index(at)] {
                     continue;
@@ -76,7 +79,7 @@ impl Catchment {
                 for span in spans.filter(|span| area.contains(span.other_end(at))) {
                     let further = i32::from(walk) + i32::from(ON_STREET) * (span.length() + 1);
                     let next = span.other_end(at);
-                    if further < walks[index(next)].min(Self::LONGEST_WALK + 1).into() {
+                    if further < walks[index(next)].min(longest + 1).into() {
                         walks[index(next)] = further as u8;
                         frontier[further as usize].push(next);
                     }
@@ -95,7 +98,7 @@ impl Catchment {
                         !there.is_wet()
                             && (is_platform[index(at)] || here.base.abs_diff(there.base) < CLIFF)
                     };
-                    if further < walks[next] && further <= Self::LONGEST_WALK && is_open() {
+                    if further < walks[next] && further <= longest && is_open() {
                         walks[next] = further;
                         frontier[usize::from(further)].push(at + step);
                     }

@@ -106,6 +106,9 @@ fn times_of(id: LineId, service: &Service, rail: RailView) -> Option<Times> {
 
 fn spot_of(service: &Service, call: usize, rail: RailView) -> (TilePos, Height) {
     let berth = service.route.as_ref().map_or(&[][..], |route| route.berths(call)[0].berth());
+    if let Some(lane) = berth.last().and_then(|way| way.lane()) {
+        return (lane.at, rail.world.tile(lane.at).map_or(0, |tile| tile.base));
+    }
     let piece = berth.get(berth.len() / 2).and_then(|way| rail.world.network().get(way.piece()));
     piece.map_or_default(|piece| (piece.start.tile(), piece.start.level))
 }

@@ -11,6 +11,8 @@ use crate::places::Gateway;
 /// People change between stations that are no further apart on foot than this many seconds.
 const LONGEST_CHANGE: u8 = 60;
 
+/// People walk so many seconds further to a railway station than to a stop in the street.
+const LIKING_FOR_STATIONS: u8 = 40;
 /// The mean walk to the station, in a city beyond the map.
 const CITY_WALK: u8 = 60;
 
@@ -36,6 +38,8 @@ impl Turnover {
 pub struct StationDemand {
     pub at: TilePos,
     pub platforms: Vec<TilePos>,
+    /// It has only stops in the street.
+    pub is_stop: bool,
     /// The people of the city beyond a gateway, and its kilometres. Only they use such a station.
     pub city: Option<(u32, u8)>,
     pub catchment: Catchment,
@@ -113,7 +117,9 @@ pub(super) fn nearest<'a>(
 ) -> Option<(StationId, &'a StationDemand, u8)> {
     let walks =
         stations.filter_map(|(id, station)| Some((id, station, station.catchment.walk(at)?)));
-    walks.min_by_key(|&(id, station, walk)| (!station.is_served, walk, id))
+    walks.min_by_key(|&(id, station, walk)| {
+        (!station.is_served, walk + if station.is_stop { LIKING_FOR_STATIONS } else { 0 }, id)
+    })
 }
 
 fn city_of(homes: u64) -> Uses {
@@ -122,7 +128,16 @@ fn city_of(homes: u64) -> Uses {
 
 fn platform_tiles(world: &World, id: StationId) -> Vec<TilePos> {
     let network = world.network();
-    network.at_station(id).iter().map(|&id| network[id].start.tile()).collect()
+    network
+        .at_station(id)
+        .iter()
+        .map(|&id| network[id].start.tile())
+        .chain(world.stops_of(id).iter().copied())
+        .collect()
+}
+
+fn longest_walk(is_stop: bool) -> u8 {
+    if is_stop { Catchment::LONGEST_TO_STOP } else { Catchment::LONGEST_WALK }
 }
 
 impl Demand {
@@ -136,7 +151,7 @@ impl Demand {
             {
                 station.catchment.clone()
             }
-            _ => Catchment::around(world, &platforms),
+            _ => Catchment::around(world, &platforms, longest_walk(world.is_street_stop(id))),
         }
     }
 
@@ -162,6 +177,7 @@ impl Demand {
                 (station.catchment, station.surveyed) = Default::default();
                 station.footpaths.clear();
             }
+            station.is_stop = world.is_street_stop(id);
             if station.platforms != platforms {
                 (station.at, station.platforms, station.surveyed) =
                     (TilePos::containing(middle.truncate()), platforms, 0);
@@ -170,7 +186,9 @@ impl Demand {
         stations.truncate(count);
 
         let reach = |(id, station): (StationId, &Option<StationDemand>)| {
-            Some((Catchment::reach(world, &station.as_ref()?.platforms), id))
+            station
+                .as_ref()
+                .map(|it| (Catchment::reach(world, &it.platforms, longest_walk(it.is_stop)), id))
         };
         let mut reaches: Vec<_> = (0..).map(StationId).zip(&stations).filter_map(reach).collect();
         reaches.sort_by_key(|(area, id)| (area.min.x, *id));
@@ -194,9 +212,14 @@ impl Demand {
     /// Walks its catchment again, if the land has changed.
     pub(super) fn walk_catchment(&mut self, id: StationId, world: &World) {
         let Some(station) = self.at_mut(id).filter(|it| it.city.is_none()) else { return };
-        let hash = world.hash_around(Catchment::reach(world, &station.platforms));
+        let hash = world.hash_around(Catchment::reach(
+            world,
+            &station.platforms,
+            longest_walk(station.is_stop),
+        ));
         if std::mem::replace(&mut station.surveyed, hash) != hash {
-            station.catchment = Catchment::around(world, &station.platforms);
+            station.catchment =
+                Catchment::around(world, &station.platforms, longest_walk(station.is_stop));
         }
         let Some(station) = self.at(id) else { return };
         let footpaths = station.neighbours.iter().filter_map(|&other| {

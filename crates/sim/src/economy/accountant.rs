@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use ensen_world::World;
 use ensen_world::track::{Piece, PieceId};
+use ensen_world::{StationId, World};
 
 use super::{Economy, Rate, trades};
 use crate::clock::{Clock, USUAL_DAY_TICKS};
@@ -36,6 +36,10 @@ impl Accountant<'_> {
         [Rate::of_track(piece, self.usage.tiles(id))].into_iter().chain(platform)
     }
 
+    pub fn stop_rate(&self, id: StationId) -> Option<Rate> {
+        self.world.station(id).filter(|it| !it.stops.is_empty()).map(|it| Rate::of_stops(id, it))
+    }
+
     pub fn loan_rates(&self) -> impl Iterator<Item = Rate> {
         self.economy.companies().map(|(id, company)| Rate::of_loan(id, company.loan, self.clock))
     }
@@ -50,6 +54,8 @@ impl Accountant<'_> {
         let mut rates = Rate::added_up(pieces.flat_map(|(id, piece)| self.track_rates(id, piece)));
         rates.extend(self.fleet.iter().map(|vehicle| self.vehicle_rate(vehicle)));
         rates.extend(self.loan_rates());
+        rates.extend(self.world.stations().filter_map(|(id, _)| self.stop_rate(id)));
+        rates.extend(self.world.tramways().map(|(_, tramway)| Rate::of_tramway(tramway)));
 
         let (world, economy) = (self.world, &mut *self.economy);
         let share = (self.clock.tick - economy.meters.read_at) as f64 / USUAL_DAY_TICKS as f64;

@@ -5,8 +5,9 @@
 
 use std::collections::BTreeMap;
 
+use ensen_world::road::Tramway;
 use ensen_world::track::Piece;
-use ensen_world::{Catalogue, CompanyId, StationId};
+use ensen_world::{Catalogue, CompanyId, RunsOn, Station, StationId};
 use serde::{Deserialize, Serialize};
 
 use super::{Company, PRICES};
@@ -18,13 +19,15 @@ use crate::ledger::{AccountId, LedgerCategory};
 
 /// Of a train's price, for each day that it is owned.
 const STANDING: f64 = 0.01;
-/// A train's crew, for a usual day in service.
+/// A train's crew, and the driver of a bus or a tram, for a usual day in service.
 const CREW: f64 = 2400.0;
+const DRIVER: f64 = 700.0;
 /// Power, and the wear of the track, for each tonne that goes a kilometre.
 const TONNE_KILOMETRE: f64 = 0.08;
 /// Of the price of track, each day.
 const TRACK: f64 = 0.008;
 const PER_PLATFORM_TILE: f64 = 60.0;
+const PER_STOP: f64 = 15.0;
 /// Money is counted in whole parts, so that an undo takes back exactly what was noted.
 const PARTS: f64 = 6_000_000.0;
 const PART_TICKS: f64 = PARTS * USUAL_DAY_TICKS as f64;
@@ -67,6 +70,14 @@ impl Rate {
     /// One tile of it.
     pub(super) fn of_platform(owner: CompanyId, station: StationId) -> Self {
         Self::new(owner, Meter::Platforms(station), PER_PLATFORM_TILE)
+    }
+
+    pub(crate) fn of_tramway(tramway: Tramway) -> Self {
+        Self::new(tramway.owner, Meter::Track, TRACK * PRICES.tramway as f64)
+    }
+
+    pub(super) fn of_stops(id: StationId, station: &Station) -> Self {
+        Self::new(station.owner, Meter::Platforms(id), PER_STOP * station.stops.len() as f64)
     }
 
     /// Joins each run for one meter, since a large railway has a great many pieces of track.
@@ -127,7 +138,12 @@ impl Meters {
     ) {
         let formation = vehicle.formation;
         let tonnes = formation.stock(catalogue).car_mass_t * f64::from(formation.cars);
-        let cost = CREW * seconds / USUAL_DAY_SECONDS + TONNE_KILOMETRE * tonnes * metres / 1000.0;
+        let crew = if matches!(formation.stock(catalogue).runs_on, RunsOn::Road | RunsOn::Tramway) {
+            DRIVER
+        } else {
+            CREW
+        };
+        let cost = crew * seconds / USUAL_DAY_SECONDS + TONNE_KILOMETRE * tonnes * metres / 1000.0;
         self.note_sum(vehicle.owner, Meter::Trains(vehicle.duty.line), cost);
     }
 

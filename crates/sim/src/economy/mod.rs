@@ -29,6 +29,8 @@ pub const PRICES: Prices = Prices {
     earth: 40,
     grove: 30,
     road: 300,
+    tramway: 360,
+    stop: 400,
     resale: 70,
 };
 
@@ -106,6 +108,7 @@ impl Economy {
             .map(|(_, piece)| piece.owner)
             .chain(world.stations().map(|(_, station)| station.owner))
             .chain(world.businesses().filter_map(|business| business.owner))
+            .chain(world.tramways().map(|(_, tramway)| tramway.owner))
             .chain(self.meters.companies());
         (1..=usize::from(u8::MAX)).contains(&self.companies.len())
             && owners.max().is_none_or(|last| self.company(last).is_some())

@@ -90,6 +90,7 @@ impl Game {
         let train = &mut self.state.fleet[id];
         let top = if is_snowing { usual.min(SNOW_SPEED) } else { usual };
         if let Some(run) = &mut train.place
+            && !run.ways().any(|way| way.piece().is_lane())
             && run.motion.traction.top_speed != top
             && run.motion.speed <= top
         {

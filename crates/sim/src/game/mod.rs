@@ -173,7 +173,15 @@ impl Game {
 
     #[inline]
     pub(crate) fn dispatcher(&mut self) -> Dispatcher<'_> {
-        let State { clock, lines, fleet, railway, .. } = &mut self.state;
-        Dispatcher { clock, world: &self.world, lines, fleet, railway, events: &mut self.events }
+        let State { clock, lines, fleet, railway, traffic, .. } = &mut self.state;
+        Dispatcher {
+            traffic,
+            clock,
+            world: &self.world,
+            lines,
+            fleet,
+            railway,
+            events: &mut self.events,
+        }
     }
 }

@@ -32,7 +32,8 @@ impl RailView<'_> {
                     changed.extend([*id])
                 }
                 Disturbance::Line(..) => return false,
-                Disturbance::Rules => {}
+                Disturbance::Streets(area) if !self.world.area().encloses(*area) => return false,
+                Disturbance::Rules | Disturbance::Streets(_) => {}
             }
         }
         let audit = Audit { rail: *self, disturbed };
@@ -45,7 +46,11 @@ impl RailView<'_> {
 
 impl Audit<'_> {
     fn is_there(&self, way: Way) -> bool {
-        self.rail.world.network().get(way.piece()).is_some()
+        let world = self.rail.world;
+        way.lane().map_or_else(
+            || world.network().get(way.piece()).is_some(),
+            |lane| world.area().contains(lane.at),
+        )
     }
 
     fn was_there(&self, way: Way) -> bool {
@@ -196,7 +201,10 @@ impl Audit<'_> {
             && leg.call < calls
             && is_leg(leg)
             && run.cursor.taken <= leg.ways.len()
-            && leg.ways.iter().all(|&way| (way.piece().0 as usize) < MAX_PIECES)
+            && leg
+                .ways
+                .iter()
+                .all(|&way| (way.piece().0 as usize) < MAX_PIECES || self.is_there(way))
             && (run.is_adrift
                 || is_planned()
                 || (leg.is_detour && leg.ways.iter().all(|&way| self.was_there(way))))

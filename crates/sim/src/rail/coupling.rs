@@ -37,6 +37,7 @@ impl Coupling {
         let (Ok(own), Ok(theirs)) = (&portion.route, &host.route) else {
             return Err(CouplingFault::NoHost);
         };
+        (!own.is_by_street() && !theirs.is_by_street()).ok_or(CouplingFault::NothingShared)?;
         let coupling = Self { host_calls: portion.line.legs_shared_with(&host.line), too_late: 0 };
         coupling.host_call(0).ok_or(CouplingFault::NothingShared)?;
         let length: f64 =

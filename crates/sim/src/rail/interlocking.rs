@@ -67,9 +67,19 @@ impl Dispatcher<'_> {
         let (Some(run), usage) = (&mut self.fleet[id].place, &mut self.railway.usage) else {
             return Ok(());
         };
+        let (is_by_street, held) = (
+            parts.iter().any(|(leg, part)| {
+                [part.start, part.end - 1].iter().any(|&it| leg.ways[it].piece().is_lane())
+            }),
+            run.motion.sections().len(),
+        );
         for (leg, part) in parts {
             let added = run.take(leg, part, usage);
             run.cursor.leg.ways[added].iter().for_each(|way| usage.reserve(way.piece(), id));
+        }
+        if is_by_street {
+            let added: SmallVec<Way, 4> = run.ways().skip(held).collect();
+            self.drive_for_traffic(id, &added);
         }
         self.place_stop(id);
         Ok(())
@@ -97,12 +107,21 @@ impl<'a> RailView<'a> {
             let lasting = || {
                 needed().filter_map(|piece| self.will_stand_on(piece)).find(|&other| other != id)
             };
-            let blocker = holder.map(|holder| lasting().unwrap_or(holder)).or_else(|| {
-                let is_contested = host.is_none() && !claim.ways().all(|way| usage.is_refuge(way));
-                let check =
-                    || self.jam_ahead(vehicle, claim).or_else(|| self.first_in_turn(id, claim));
-                is_contested.then(check)?
-            });
+            let at_crossing = || {
+                usage
+                    .has_road_users()
+                    .then(|| claim.ways().find_map(|way| self.crossing_holder(way, id)))?
+            };
+            let blocker = holder
+                .map(|holder| lasting().unwrap_or(holder))
+                .or_else(at_crossing)
+                .or_else(|| {
+                    let is_contested =
+                        host.is_none() && !claim.ways().all(|way| usage.is_refuge(way));
+                    let check =
+                        || self.jam_ahead(vehicle, claim).or_else(|| self.first_in_turn(id, claim));
+                    is_contested.then(check)?
+                });
             blockers.extend(blocker.filter(|blocker| !blockers.contains(blocker)));
             blocker.is_none()
         });
@@ -185,6 +204,11 @@ impl<'a> RailView<'a> {
         };
         let signal = (from..leg.ways.len() - leg.berth_ways).find(|&index| {
             let way = leg.ways[index];
+            if let Some(lane) = way.lane() {
+                let is_safe = usage.is_refuge(way) && self.world.level_crossing(lane.at).is_none();
+                room = if is_safe { room + lane.length_m() } else { 0.0 };
+                return room >= length - HAIR_M;
+            }
             // No line knows of a detour, so another may come the other way over track that none uses.
             let is_safe = usage.is_refuge(way) && (!leg.is_detour || usage.is_used(way));
             room = if is_safe { room + usage.stretch(way).length } else { 0.0 };

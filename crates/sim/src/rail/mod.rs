@@ -15,6 +15,7 @@ mod portions;
 mod rejoin;
 mod replan;
 mod service;
+mod streets;
 mod times;
 
 mod visuals;
@@ -35,12 +36,14 @@ pub use self::interlocking::Claim;
 pub use self::jams::{Jam, JamKind};
 pub(crate) use self::replan::Disturbance;
 pub use self::service::Service;
+pub(crate) use self::streets::Congestion;
 pub(crate) use self::times::RECOVERY;
 pub use self::yards::Yard;
 use crate::clock::Clock;
 use crate::events::Events;
 use crate::fleet::{Fleet, Tie, Vehicle};
 use crate::ids::LineId;
+
 use crate::rules::ScenarioRules;
 use crate::service::{Line, Lines};
 use crate::track::{Leg, Route, RouteError, Router, TrackUsage};
@@ -170,7 +173,12 @@ impl<'a> RailView<'a> {
 
     /// How far a leg runs against the traffic on double track.
     pub fn metres_on_wrong_side(&self, leg: &Leg) -> f64 {
-        let router = Router { network: self.world.network(), usage: self.usage(), turning: None };
+        let router = Router {
+            streets: None,
+            network: self.world.network(),
+            usage: self.usage(),
+            turning: None,
+        };
         let ways = leg.ways.iter().filter(|way| self.world.network().get(way.piece()).is_some());
         ways.filter(|&&way| router.is_wrong_side(way))
             .map(|&way| self.usage().stretch(way).length)
@@ -188,6 +196,7 @@ pub(crate) struct Dispatcher<'a> {
     pub lines: &'a Lines,
     pub fleet: &'a mut Fleet,
     pub railway: &'a mut Railway,
+    pub traffic: &'a dyn Congestion,
     pub events: &'a mut Events,
 }
 

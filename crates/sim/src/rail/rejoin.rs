@@ -7,7 +7,7 @@ use crate::dynamics::HAIR_M;
 use crate::fleet::{Vehicle, YardMove};
 use crate::ids::VehicleId;
 use crate::service::Line;
-use crate::track::{Cursor, Halt, Leg, Router};
+use crate::track::{Cursor, Halt, Leg, Router, Streetwise};
 
 impl Dispatcher<'_> {
     /// Brings a vehicle into step with its line's new service. Its cursor goes on the new route where
@@ -108,7 +108,12 @@ impl RailView<'_> {
         let length = run.motion.traction.length;
         let turning = route.all_legs().any(|leg| leg.has_turns()).then_some(length);
         let berths = route.legs[call].iter().filter(|leg| length < leg.berth_metres + HAIR_M);
-        let router = Router { network: self.world.network(), usage: self.usage(), turning };
+        let router = Router {
+            network: self.world.network(),
+            usage: self.usage(),
+            turning,
+            streets: Streetwise::of(&self.service(vehicle.duty.pattern)?.line, self.world),
+        };
         router.detour(&run.ways().collect::<Vec<_>>(), run.motion.speed == 0.0, berths)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use ensen_world::track::{Node, PieceId};
-use ensen_world::{World, set_slot};
+use ensen_world::{TileRect, World, set_slot};
 use serde::{Deserialize, Serialize};
 
 use super::{Dispatcher, RailView, Railway, Service};
@@ -18,6 +18,9 @@ use crate::track::{Leg, Route, RouteError, TrackUsage};
 /// New track is followed for this many pieces, to find the lines that it could serve.
 const IDLE_TRACK_SEARCHED: usize = 2000;
 
+/// A new road within so many tiles of a line may be a shorter way for it.
+const NEAR_STREET: i32 = 8;
+
 /// Pieces that were laid, changed or lifted, with the nodes that lead away from each.
 type Pieces = [(PieceId, [Node; 2])];
 
@@ -26,6 +29,8 @@ pub(crate) enum Disturbance {
     /// With the trips that were promised to vehicles now sold.
     Line(LineId, Vec<ClockTime>),
     Track(Box<Pieces>),
+    /// Roads, tramways or stops have changed within it.
+    Streets(TileRect),
     /// The clock's rate, or the scenario's rules for track.
     Rules,
 }
@@ -66,6 +71,12 @@ impl Dispatcher<'_> {
                     }
                     lines.extend(self.view().detouring_over(&pieces));
                     self.view().lines_near(&pieces, &mut could_wait);
+                }
+                Disturbance::Streets(area) => {
+                    let over = self.view().street_lines_in(area);
+                    over.iter().for_each(|&line| self.clear_lost_lanes(line));
+                    lines.extend(over);
+                    could_wait.extend(self.view().street_lines_in(area.grown(NEAR_STREET)));
                 }
                 Disturbance::Rules => lines.extend(self.lines.iter().map(|(id, _)| id)),
             }
@@ -141,6 +152,7 @@ impl RailView<'_> {
                         .extend(pieces.iter().flat_map(|(piece, _)| self.usage().lines_on(*piece)));
                     self.lines_near(pieces, &mut lines);
                 }
+                Disturbance::Streets(area) => lines.extend(self.street_lines_in(*area)),
                 Disturbance::Rules => {}
             }
         }

@@ -1,7 +1,7 @@
 //! What can be seen of the railway: cars, gates, signals and reservations. Made only when drawn.
 
 use ensen_world::track::{Bed, PieceId, SignalRule, Way};
-use ensen_world::{CHUNK, Car, Gate, Signal, TILE_METRES, TilePos, TileRect};
+use ensen_world::{CHUNK, Car, Gate, RAIL_TOP, RunsOn, Signal, TILE_METRES, TilePos, TileRect};
 use glam::DVec3;
 
 use super::RailView;
@@ -77,6 +77,8 @@ impl RailView<'_> {
         let middle = front - (f64::from(index) + 0.5) * stock.car_length_m;
         let [ahead, behind] =
             [BOGIE, -BOGIE].map(|side| self.point(run, middle + side * stock.car_length_m));
+        // A tram of one car shows its red lamps behind, whichever end that is.
+        let is_turned = is_turned && (last > 0 || stock.runs_on != RunsOn::Tramway);
         let in_formation = if is_turned { last - index } else { index };
         let is_tail_cab = in_formation == last && last > 0 && !stock.hauled;
         let along = if is_turned != is_tail_cab { behind - ahead } else { ahead - behind };
@@ -100,8 +102,9 @@ impl RailView<'_> {
             .partition_point(|section| section.end < position - 1e-6)
             .min(sections.len() - 1);
         let section = &sections[index];
-        let piece = self.world.network().along(section.tag);
-        piece.position((position - section.start()) / section.stretch.length)
+        let point =
+            self.position(section.tag, (position - section.start()) / section.stretch.length);
+        if section.tag.piece().is_lane() { point - DVec3::Z * RAIL_TOP } else { point }
     }
 
     fn pieces_near(&self, area: TileRect) -> impl Iterator<Item = PieceId> {

@@ -29,7 +29,9 @@ pub struct Yard {
 
 impl Yard {
     pub(super) fn of(line: &Line, route: &Route, world: &World, usage: &TrackUsage) -> Self {
-        let Some(station) = line.yard.filter(|&it| world.is_yard(it) && line.timetable.is_some())
+        let Some(station) = line
+            .yard
+            .filter(|&it| world.is_yard(it) && line.timetable.is_some() && !route.is_by_street())
         else {
             return Self::default();
         };
@@ -44,9 +46,14 @@ impl Yard {
                 })
             });
         let sidings: Vec<_> = sidings.collect();
-        let router = Router { network: world.network(), usage, turning: Some(traction.length) };
+        let router = Router {
+            streets: None,
+            network: world.network(),
+            usage,
+            turning: Some(traction.length),
+        };
         let time = |held: &[Way], leg: &Leg| {
-            leg_seconds(&traction, [held, &leg.ways], leg.berth_ways, usage)
+            leg_seconds(&traction, [held, &leg.ways], leg.berth_ways, (usage, None))
         };
         let end = route.legs[0][0].berth();
         let way_in = router.detour(end, true, sidings.iter());
@@ -96,8 +103,12 @@ impl<'a> RailView<'a> {
             self.route(vehicle.duty.pattern)?.ok()?,
             vehicle.formation.length_m(self.world.catalogue()),
         );
-        let router =
-            Router { network: self.world.network(), usage: self.usage(), turning: Some(length) };
+        let router = Router {
+            streets: None,
+            network: self.world.network(),
+            usage: self.usage(),
+            turning: Some(length),
+        };
         let leads_out =
             |leg: &&Arc<Leg>| router.detour(leg.berth(), true, route.berths(0).iter()).is_some();
         let siding = self.free_sidings(vehicle).into_iter().find(leads_out)?;
@@ -112,6 +123,7 @@ impl<'a> RailView<'a> {
             None => self.free_sidings(vehicle),
         };
         let router = Router {
+            streets: None,
             network: self.world.network(),
             usage: self.usage(),
             turning: Some(run.motion.traction.length),

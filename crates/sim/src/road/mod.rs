@@ -10,7 +10,7 @@ mod search;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ensen_world::road::{RoadKind, Stretch};
+use ensen_world::road::{Course, Lane, RoadKind, Stretch};
 use ensen_world::{CHUNK, TilePos, TileRect, TownId, World};
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,7 @@ pub(crate) use self::motors::Streets;
 pub use self::search::Drive;
 use crate::audit::is_amount;
 use crate::clock::{Clock, DAY, USUAL_DAY_TICKS};
+use crate::rail::Congestion;
 
 const ROUND_TICKS: u64 = USUAL_DAY_TICKS / 12;
 const DISTRICT_TICKS: u64 = 8;
@@ -33,6 +34,8 @@ const FAR_SECONDS: f32 = 330.0;
 /// Of each kind of road: the seconds that a tile takes, and the cars in a day that fill it in the rush hour.
 const SECONDS: [f32; 3] = [3.9, 3.4, 2.4];
 const CAPACITY: [f32; 3] = [3000.0, 6000.0, 18_000.0];
+/// The share of that which is left where trams have a lane of their own.
+const BESIDE_TRAMS: f32 = 0.7;
 /// The traffic of each hour, in per cent of the busiest's.
 #[rustfmt::skip]
 const HOURS: [u8; 24] = [12,8,6,6,10,22,55,95,100,72,60,60,60,60,62,68,80,98,95,70,50,38,28,20];
@@ -84,7 +87,13 @@ impl RoadTraffic {
         let local = 2.5 * graph.uses.total() as f32 / (graph.junctions.len() + 8) as f32;
         let cars = through(from).min(through(stretch.to))
             + local.min(CAPACITY[stretch.kind as usize] / 4.0);
-        Flow { cars, load: cars / CAPACITY[stretch.kind as usize] }
+        let is_shared = world.tramway(from).is_some_and(|it| it.is_reserved(stretch.heading));
+        Flow {
+            cars,
+            load: cars
+                / CAPACITY[stretch.kind as usize]
+                / if is_shared { BESIDE_TRAMS } else { 1.0 },
+        }
     }
 
     /// Each tile of road in a chunk, with the flow along one stretch that it is part of.
@@ -166,6 +175,15 @@ impl RoadTraffic {
         tiles.all(|&at| world.area().contains(at))
             && self.cars.values().chain(self.counted.values()).all(|&cars| is_amount(cars))
             && shares.all(|share| (0.0..=1.0).contains(share))
+    }
+}
+
+impl Congestion for RoadTraffic {
+    fn slowing_from(&self, world: &World, clock: &Clock, lane: Lane) -> Option<f32> {
+        let graph = world.road_graph(lane.at);
+        let junction = graph.junction(lane.at).filter(|_| lane.course != Course::Deck)?;
+        let stretch = graph.stretches(junction).iter().find(|it| it.heading == lane.exit)?;
+        Some(self.flow(world, lane.at, stretch).slowing() * rush(clock).powi(2))
     }
 }
 

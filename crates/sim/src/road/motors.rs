@@ -1,11 +1,11 @@
 //! The cars that are seen on the roads. They are no part of the game: whoever draws keeps some for
 //! the chunks in view, as many as the traffic there, and they turn off where that does.
 //!
-//! A *lane* is one way across one tile.
+//! A car's *lane* is known by its [`Approach`]: how it enters its tile.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ensen_world::road::{RoadKind, RoadSpan, Stretch};
+use ensen_world::road::{Course, Lane, RoadKind, RoadSpan, Stretch};
 use ensen_world::{CHUNK, Direction, Motor, TilePos, TileRect, World};
 use glam::{DVec2, DVec3};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -16,6 +16,7 @@ use smallvec::SmallVec;
 
 use super::{RoadTraffic, rush, seconds_along};
 use crate::clock::{TICK_SECONDS, USUAL_DAY_SECONDS};
+use crate::ids::VehicleId;
 use crate::rail::RailView;
 use crate::rules::Side;
 
@@ -39,14 +40,14 @@ const MOST_TICKS: u64 = 4;
 const CENSUS_TICKS: u64 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Lane {
+pub(super) struct Approach {
     pub at: TilePos,
     /// As it enters its tile.
     heading: Direction,
     span: Option<RoadSpan>,
 }
 
-impl Lane {
+impl Approach {
     /// The one that it leads to by an exit.
     fn after(self, world: &World, exit: Direction) -> Option<Self> {
         let (at, span) =
@@ -77,6 +78,14 @@ impl Lane {
         self.span.map(|span| span.kind).or_else(road).unwrap_or_default()
     }
 
+    fn straight_on(self) -> Lane {
+        Lane::straight(
+            self.at,
+            self.heading,
+            if self.span.is_some() { Course::Deck } else { Course::Through },
+        )
+    }
+
     fn key(self) -> (TilePos, Direction, bool) {
         (self.at, self.heading, self.span.is_some())
     }
@@ -94,9 +103,9 @@ pub(super) fn lanes_along(
     world: &World,
     from: TilePos,
     stretch: &Stretch,
-) -> impl Iterator<Item = Lane> {
+) -> impl Iterator<Item = Approach> {
     let first =
-        Lane { at: from, heading: stretch.heading, span: None }.after(world, stretch.heading);
+        Approach { at: from, heading: stretch.heading, span: None }.after(world, stretch.heading);
     let to = stretch.to;
     std::iter::successors(first, move |lane| {
         (lane.at != to).then(|| lane.exits(world).first().copied())?
@@ -105,8 +114,8 @@ pub(super) fn lanes_along(
 
 #[derive(Clone, Debug)]
 struct Driver {
-    lane: Lane,
-    next: Lane,
+    lane: Approach,
+    next: Approach,
     /// Of the way along its lane.
     share: f32,
     /// Lanes a second.
@@ -240,7 +249,7 @@ impl Motors {
             let ahead = own.chain(queue(driver.next).map(|it| it.0 + 1.0));
             let mut limit = ahead.fold(f32::MAX, f32::min) - GAP;
             if driver.share <= STOP_LINE && driver.share + driver.top_pace > STOP_LINE {
-                let Lane { at, heading, .. } = driver.next;
+                let Approach { at, heading, .. } = driver.next;
                 let is_busy =
                     || junctions.get(&at).is_some_and(|other| other.turn_to(heading) % 4 != 0);
                 let must_yield = driver.has_junction && driver.waited < PATIENCE[0] && is_busy();
@@ -251,13 +260,24 @@ impl Motors {
                     junctions.insert(at, heading);
                 }
             }
-            driver.advance(streets, limit, &self.chunks)
+            // A car keeps behind a bus or ahead of it, and pulls out of the way if it is caught up with.
+            let rival = driver.rival(streets, driver.lane);
+            if rival.is_none()
+                && driver.share <= STOP_LINE
+                && driver.rival(streets, driver.next).is_some()
+            {
+                limit = limit.min(STOP_LINE);
+            }
+            let mut cars = rival.into_iter().flat_map(|id| streets.rail.cars_of(id, 1.0));
+            cars.all(|car| {
+                car.position.truncate().distance(driver.seen[1].position.truncate()) > GAP.into()
+            }) && driver.advance(streets, limit, &self.chunks)
         });
     }
 }
 
 impl Driver {
-    fn new(streets: Streets, lane: Lane, dice: &mut Xoshiro256PlusPlus) -> Option<Self> {
+    fn new(streets: Streets, lane: Approach, dice: &mut Xoshiro256PlusPlus) -> Option<Self> {
         let motor =
             Motor { luck: dice.random(), position: DVec3::ZERO, heading: DVec2::X, climb: 0.0 };
         let mut driver = Self {
@@ -294,16 +314,28 @@ impl Driver {
     }
 
     /// An avenue has two files each way.
-    fn file(&self, streets: Streets, lane: Lane) -> ((TilePos, Direction, bool), bool) {
-        (lane.key(), self.is_outer() && lane.kind(streets.rail.world) == RoadKind::Avenue)
+    fn file(&self, streets: Streets, lane: Approach) -> ((TilePos, Direction, bool), bool) {
+        (
+            lane.key(),
+            self.is_outer(streets.rail.world, lane)
+                && lane.kind(streets.rail.world) == RoadKind::Avenue,
+        )
     }
 
-    fn is_outer(&self) -> bool {
-        self.seen[1].luck % 8 < 5
+    fn is_outer(&self, world: &World, lane: Approach) -> bool {
+        self.seen[1].luck % 8 < 5 || world.tramway(lane.at).is_some_and(|it| it.reserved != 0)
+    }
+
+    /// The bus or the tram that has the room which it would take in a lane.
+    fn rival(&self, streets: Streets, lane: Approach) -> Option<VehicleId> {
+        let is_by_kerb =
+            streets.rail.usage().has_road_users().then(|| self.file(streets, lane).1)?;
+        let course = if is_by_kerb { Course::Bay } else { lane.straight_on().course };
+        streets.rail.holder(Lane { course, ..lane.straight_on() }.way().piece())
     }
 
     /// The gates of all the tracks are up, and there is room beyond them.
-    fn may_cross(&self, streets: Streets, is_blocked: impl Fn(Lane) -> bool) -> bool {
+    fn may_cross(&self, streets: Streets, is_blocked: impl Fn(Approach) -> bool) -> bool {
         let mut lanes = std::iter::successors(Some(self.next), |lane| {
             lane.closure(streets.rail).and_then(|_| lane.after(streets.rail.world, lane.heading))
         });
@@ -320,11 +352,11 @@ impl Driver {
             .junction(lane.at)
             .filter(|_| lane.span.is_none())
             .map_or(&[][..], |it| graph.stretches(it));
-        let flow = |exit: &Lane| {
+        let flow = |exit: &Approach| {
             let stretch = stretches.iter().find(|it| it.heading == exit.heading)?;
             Some(streets.traffic.flow(world, lane.at, stretch))
         };
-        let liking = |exit: &Lane| {
+        let liking = |exit: &Approach| {
             let straightness = [3.0, 2.0, 1.0, 0.05]
                 [usize::from(lane.heading.turn_to(exit.heading).unsigned_abs())];
             (flow(exit).map_or(0.0, |it| it.cars) + 100.0) * straightness
@@ -371,40 +403,17 @@ impl Driver {
     }
 
     fn motor(&self, streets: Streets) -> Motor {
-        let (world, lane) = (streets.rail.world, self.lane);
-        let start = |lane: Lane| {
-            let ahead = lane.heading.step().as_dvec2();
-            let offsets = [[0.095; 2], [0.14; 2], [0.14, 0.32]][lane.kind(world) as usize];
-            let offset = offsets[usize::from(self.is_outer())]
-                * if streets.keep == Side::Left { 1.0 } else { -1.0 };
-            (lane.at.centre() - ahead / 2.0 - ahead.normalize().perp() * offset, ahead.normalize())
+        let (world, side) =
+            (streets.rail.world, if streets.keep == Side::Left { 1.0 } else { -1.0 });
+        let offset = |lane: Approach| {
+            side * [[0.095; 2], [0.14; 2], [0.14, 0.32]][lane.kind(world) as usize]
+                [usize::from(self.is_outer(world, lane))]
         };
-        let ((from, entering), (to, leaving)) = (start(lane), start(self.next));
-        let reach = if lane.heading.turn_to(self.next.heading) == 4 {
-            0.6
-        } else {
-            from.distance(to) * 0.36
-        };
-        // A cubic Bézier curve.
-        let (points, share) =
-            ([from, from + entering * reach, to - leaving * reach, to], f64::from(self.share));
-        let [a, b, c] = [0, 1, 2].map(|index| points[index].lerp(points[index + 1], share));
-        let (near, far) = (a.lerp(b, share), b.lerp(c, share));
-        let (point, heading) = (near.lerp(far, share), (far - near).normalize_or(entering));
-        let deck = lane.span.and_then(|span| Some((span, span.deck_at(lane.at)?)));
-        let height = |point: DVec2| match deck {
-            Some((span, deck)) => {
-                let along = (point - lane.at.centre()).dot(span.heading().step().as_dvec2());
-                let [near, far] = deck.heights.map(f64::from);
-                near.midpoint(far) + (far - near) * along + 0.04
-            }
-            None => world
-                .tile(lane.at)
-                .map_or(0.0, |tile| tile.surface_at(point - lane.at.centre() + 0.5)),
-        };
-        let (behind, ahead) = (height(point - heading * 0.1), height(point + heading * 0.1));
-        let over_rails = if self.is_crossing { 0.17 } else { 0.0 };
-        let position = point.extend(ahead.midpoint(behind) + over_rails);
+        let lane = Lane { exit: self.next.heading, ..self.lane.straight_on() };
+        let (point, heading) = lane.curve([self.lane, self.next].map(offset), self.share.into());
+        let [behind, ahead] =
+            [-0.1, 0.1].map(|along| world.lane_height(lane, point + heading * along));
+        let position = point.extend(ahead.midpoint(behind));
         Motor {
             position,
             heading,

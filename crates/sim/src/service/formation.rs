@@ -1,6 +1,6 @@
 //! The cars of one train.
 
-use ensen_world::{Catalogue, Stock};
+use ensen_world::{Catalogue, RunsOn, Stock};
 use serde::{Deserialize, Serialize};
 
 use crate::dynamics::{Effort, Traction};
@@ -14,6 +14,16 @@ pub struct Formation {
 
 impl Formation {
     pub const MAX_CARS: u8 = 16;
+
+    pub const LONGEST_TRAM_M: f64 = 40.0;
+
+    pub fn most_cars(stock: &Stock) -> u8 {
+        match stock.runs_on {
+            RunsOn::Road => 1,
+            RunsOn::Tramway => (Self::LONGEST_TRAM_M / stock.car_length_m) as u8,
+            RunsOn::Railway | RunsOn::TramwayAndRailway => Self::MAX_CARS,
+        }
+    }
 
     pub fn stock(self, catalogue: &Catalogue) -> &Stock {
         &catalogue.stock[usize::from(self.stock)]

@@ -1,6 +1,6 @@
 //! A line as the player sets it up: its stops, its trains and its timetable.
 
-use ensen_world::{Catalogue, StationId, World};
+use ensen_world::{Catalogue, RunsOn, StationId, World};
 use serde::{Deserialize, Serialize};
 
 use super::{Formation, Stop, Timetable};
@@ -81,6 +81,10 @@ pub enum LineError {
         "a portion has trains of its own and no yard, and is coupled to a line that is no portion"
     )]
     Portion,
+    #[error("a bus is one car, and a tram is at most {} m long", Formation::LONGEST_TRAM_M)]
+    TooLongForStreet,
+    #[error("a line in the street has no yard, and is no portion")]
+    NotInStreet,
     #[error("there is no such line")]
     Unknown,
 }
@@ -125,6 +129,17 @@ impl Line {
             [200, 50, 50],
         ];
         PALETTE[usize::from(id.0) % PALETTE.len()]
+    }
+
+    /// Whether it runs in the street. A tram-train does only if it calls at a stop there.
+    pub fn is_by_street(&self, world: &World) -> bool {
+        match self.formation.stock(world.catalogue()).runs_on {
+            RunsOn::Railway => false,
+            RunsOn::Road | RunsOn::Tramway => true,
+            RunsOn::TramwayAndRailway => {
+                self.stops.iter().any(|it| world.is_street_stop(it.station))
+            }
+        }
     }
 
     pub fn fleet_price(&self, catalogue: &Catalogue) -> i64 {
@@ -185,6 +200,11 @@ impl Line {
             () if usize::from(self.formation.stock) >= world.catalogue().stock.len() => {
                 LineError::Cars
             }
+            () if self.formation.cars
+                > Formation::most_cars(self.formation.stock(world.catalogue())) =>
+            {
+                LineError::TooLongForStreet
+            }
             () if self.surcharge > Self::MAX_SURCHARGE => LineError::Surcharge,
             () if self.trains > Self::MAX_TRAINS => LineError::Trains,
             () if periods.any(|period| period.every == 0) => LineError::Interval,
@@ -196,6 +216,11 @@ impl Line {
             }
             () if self.stops.iter().any(|s| world.station(s.station).is_none()) => {
                 LineError::MissingStation
+            }
+            () if (self.yard.is_some() || self.coupled_to.is_some())
+                && self.is_by_street(world) =>
+            {
+                LineError::NotInStreet
             }
             () => return Ok(()),
         })

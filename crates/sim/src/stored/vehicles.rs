@@ -250,9 +250,15 @@ fn restore_place(game: &Game, traction: Traction, place: &stored::Place) -> Opti
     let (network, mut motion) = (game.world.network(), Motion::new(traction, place.front_m));
     let mut last: Option<Way> = None;
     for &(piece, is_backward) in &place.track {
-        let (piece, way) = (PieceId(piece), Way::new(PieceId(piece), is_backward));
-        let is_there = network.get(piece).is_some() && game.rail().holder(piece).is_none();
-        if !is_there || last.is_some_and(|last| !network.after(last).contains(&way)) {
+        let way = Way::new(PieceId(piece), is_backward);
+        let piece = way.piece();
+        let exists = way
+            .lane()
+            .map_or_else(|| network.get(piece).is_some(), |lane| game.world.has_lane(lane));
+        let follows = |last: Way| {
+            piece.is_lane() || last.piece().is_lane() || network.after(last).contains(&way)
+        };
+        if !exists || game.rail().holder(piece).is_some() || !last.is_none_or(follows) {
             break;
         }
         motion.extend(game.rail().usage().stretch(way), way);

@@ -16,6 +16,8 @@ const THRESHOLDS: [f32; 5] = [0.0, 20.0, 33.0, 44.0, 66.0];
 const TOLERANCE: f32 = 0.55;
 /// Land is worth half the most where the square of this many people and places can be reached.
 const HALF_WORTH: f32 = 32.0;
+/// A stop in the street gives land this share of the worth that a station would, and towns this share of the pace.
+pub(super) const BY_STREET: f32 = 0.75;
 /// Buildings within this many tiles lend a plot some worth of their own.
 const NEIGHBOURHOOD: i32 = 3;
 
@@ -69,6 +71,7 @@ fn worth(access: f32, walk: u8) -> f32 {
 /// What the railway makes a plot worth. Only this makes towns grow.
 pub fn rail_value(demand: &StationDemand, walk: u8) -> f32 {
     worth(demand.access * demand.content * demand.content, walk)
+        * if demand.is_stop { BY_STREET } else { 1.0 }
 }
 
 /// Some owners hold out for longer than others, so a town frays at its edge and has a ragged skyline.

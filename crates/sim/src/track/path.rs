@@ -9,7 +9,7 @@ use pathfinding::directed::dijkstra::dijkstra_reach;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
 
-use super::{Leg, TrackUsage};
+use super::{Leg, Streetwise, TrackUsage};
 use crate::dynamics::HAIR_M;
 use crate::rules::Side;
 
@@ -70,12 +70,17 @@ pub(crate) struct Router<'a> {
     pub usage: &'a TrackUsage,
     /// The train's length, if it may reverse beyond a switch on its way.
     pub turning: Option<f64>,
+    /// For a line that runs in the street.
+    pub streets: Option<Streetwise<'a>>,
 }
 
 impl Router<'_> {
     /// Routes to those of `goals` that are not much further than the nearest, best first. They lead
     /// on from the end of `ahead`, or at a price from the end of `back`.
     pub fn paths(&self, ahead: Way, back: Option<(Way, Cost)>, goals: &[Way]) -> Vec<Path> {
+        if let Some(streets) = self.streets {
+            return streets.paths(self, ahead, back, goals);
+        }
         let reachable = goals.iter().filter(|&&goal| !self.network.rules(goal).is_barred).count();
         let to_go = self.least_cost_to(goals);
         let steps = |from: Option<Way>| {
@@ -151,7 +156,10 @@ impl Router<'_> {
         berths.dedup_by_key(|leg| leg.last());
         let goals: Vec<Way> = berths.iter().map(|leg| leg.last()).collect();
         let is_idle_siding = |way: &Way| {
-            self.network[way.piece()].platform.is_some_and(|it| it.is_siding())
+            self.network
+                .get(way.piece())
+                .and_then(|it| it.platform)
+                .is_some_and(|it| it.is_siding())
                 && self.usage.lines_on(way.piece()).is_empty()
         };
         let is_clear = |path: &Path| {
@@ -218,7 +226,7 @@ impl Router<'_> {
         move |way| ((end(way).distance(centre) - radius).max(0.0) * TILE_METRES * 0.9) as Cost
     }
 
-    fn open_after(&self, way: Way) -> impl Iterator<Item = Way> {
+    pub(super) fn open_after(&self, way: Way) -> impl Iterator<Item = Way> {
         let after = self.network.after(way).iter().copied();
         after.filter(|&next| !self.network.rules(next).is_barred)
     }
@@ -242,7 +250,7 @@ impl Router<'_> {
     }
 
     #[inline]
-    fn cost(&self, way: Way) -> Cost {
+    pub(super) fn cost(&self, way: Way) -> Cost {
         let stretch = self.usage.stretch(way);
         let factor = match () {
             () if self.usage.is_used(way.reversed()) => {

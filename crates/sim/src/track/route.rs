@@ -83,6 +83,15 @@ pub enum RouteError {
         from: StationId,
         to: StationId,
     },
+    /// It has no stop in the street that the line's buses or trams can use.
+    NoStop {
+        station: StationId,
+    },
+    /// No road, or none with rails, leads there and on again.
+    NoStreet {
+        from: StationId,
+        to: StationId,
+    },
     /// Its trains can get there, but not to the track that leads back.
     NoCrossover {
         station: StationId,
@@ -151,6 +160,10 @@ impl Route {
     /// Every way of every leg; some more than once.
     pub fn ways(&self) -> impl Iterator<Item = Way> {
         self.legs.iter().flatten().flat_map(|leg| leg.ways.iter().copied())
+    }
+
+    pub fn is_by_street(&self) -> bool {
+        self.ways().any(|way| way.piece().is_lane())
     }
 
     /// The platform that a call prefers.

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use ensen_world::track::{Network, Way};
-use ensen_world::{StationId, TILE_METRES, World};
+use ensen_world::{RunsOn, StationId, TILE_METRES, World};
 
+use super::lanes::STREET_SPEED;
 use super::path::{Cost, Path, Router};
 use super::route::{Excursion, between_turns, stop_short};
 use super::run::TURNING_SECONDS;
-use super::{Leg, Route, RouteError, TrackUsage};
+use super::{Leg, Route, RouteError, Streetwise, TrackUsage};
 use crate::dynamics::{HAIR_M, Stretch, Traction, running_time};
 use crate::ids::LineId;
 use crate::places::Gateway;
@@ -47,8 +48,13 @@ impl Route {
         for (from, leg) in round.iter().rev() {
             let left = (leg.call + calls - 1) % calls;
             let ways = [&planner.berths[left][*from].ways[..], &leg.ways];
-            running_seconds[leg.call] =
-                leg_seconds(&planner.tractions[left], ways, leg.berth_ways, usage).unwrap_or(0.0);
+            running_seconds[leg.call] = leg_seconds(
+                &planner.tractions[left],
+                ways,
+                leg.berth_ways,
+                (usage, planner.streets),
+            )
+            .unwrap_or(0.0);
             metres[leg.call] = usage.length(&leg.ways);
         }
         if line.is_one_way {
@@ -105,6 +111,7 @@ impl Berth {
 struct Planner<'a> {
     line: &'a Line,
     network: &'a Network,
+    streets: Option<Streetwise<'a>>,
     /// By the call that it leaves, with any portion that it then has.
     tractions: Vec<Traction>,
     /// Where portions part or meet. There all take the same platform.
@@ -127,7 +134,9 @@ impl<'a> Planner<'a> {
     ) -> Result<Self, RouteError> {
         let survey = |may_turn| Self::unplanned(line, partners, world, may_turn)?.survey(usage);
         survey(false).or_else(|error| match error {
-            RouteError::NoPlatform { .. } => Err(error),
+            RouteError::NoPlatform { .. }
+            | RouteError::NoStop { .. }
+            | RouteError::NoStreet { .. } => Err(error),
             RouteError::NoRoute { .. } | RouteError::NoCrossover { .. } => survey(true),
             _ => survey(true).or(Err(error)),
         })
@@ -142,10 +151,11 @@ impl<'a> Planner<'a> {
         let (network, calls) = (world.network(), line.call_count());
         let own = line.formation.traction(world.catalogue());
         let stops = calls + usize::from(line.is_one_way);
-        let berths = (0..stops).map(|call| berths_at(line, call, own.length, network));
+        let berths = (0..stops).map(|call| berths_at(line, call, own.length, world));
         let mut planner = Self {
             line,
             network,
+            streets: Streetwise::of(line, world),
             tractions: vec![own.clone(); calls],
             junctions: Vec::new(),
             may_turn,
@@ -230,6 +240,9 @@ impl<'a> Planner<'a> {
 
     fn no_route(&self, call: usize, usage: &TrackUsage) -> RouteError {
         let (from, to) = (self.line.call(call).station, self.line.call(call + 1).station);
+        if self.streets.is_some() {
+            return RouteError::NoStreet { from, to };
+        }
         let mut paths = (0..self.berths[call].len()).flat_map(|berth| {
             self.any_paths(call, berth, usage, false).into_iter().map(move |path| (berth, path))
         });
@@ -262,7 +275,7 @@ impl<'a> Planner<'a> {
         let berth_ways = self.berths[self.next(call)][path.goal].ways.len();
         let traction = &self.tractions[call];
         if traction.acceleration(0.0, steepest) <= 0.0
-            && leg_seconds(traction, ways, berth_ways, usage).is_none()
+            && leg_seconds(traction, ways, berth_ways, (usage, self.streets)).is_none()
         {
             return Some(RouteError::TooSteep { from, to });
         }
@@ -302,8 +315,11 @@ impl<'a> Planner<'a> {
             .collect();
         let goals: Vec<Way> = live.iter().map(|&goal| next[goal].last()).collect();
         let turning = self.may_turn.then_some(self.tractions[call].length);
-        let paths =
-            Router { network: self.network, usage, turning }.paths(from.last(), back, &goals);
+        let paths = Router { network: self.network, usage, turning, streets: self.streets }.paths(
+            from.last(),
+            back,
+            &goals,
+        );
         let whole = paths.into_iter().map(|path| Path { goal: live[path.goal], ..path });
         whole.filter(|path| path.ways.ends_with(&next[path.goal].ways)).collect()
     }
@@ -370,7 +386,13 @@ impl<'a> Planner<'a> {
             };
             legs.iter().any(|leg| leg.last() == self.berths[call][berth].last())
         };
-        if is_planned(call, berth)
+        // The other side of the street is for the other direction.
+        let heading = |way: Way| way.lane().map(|lane| lane.heading);
+        let usual = if is_start { self.starts.first() } else { self.legs[call % calls].first() };
+        let is_across = usual
+            .is_some_and(|leg| heading(leg.last()) != heading(self.berths[call][berth].last()));
+        if is_across
+            || is_planned(call, berth)
             || self.berths[call][berth].cost_onward == NEVER
             || self.junctions.contains(&call)
         {
@@ -440,24 +462,40 @@ fn berths_at(
     line: &Line,
     call: usize,
     length: f64,
-    network: &Network,
+    world: &World,
 ) -> Result<Vec<Berth>, RouteError> {
+    let (network, streets) = (world.network(), Streetwise::of(line, world));
     let (station, allowed, tiles) =
         (line.call(call).station, line.platforms(call), tiles_for(length));
     let platforms = (1..=u8::MAX).zip(network.platforms(station)).filter(|(number, ways)| {
-        holds(network.length_m(ways), length) && (allowed.is_empty() || allowed.contains(number))
+        streets.is_none_or(|it| it.runs_on == RunsOn::TramwayAndRailway)
+            && holds(network.length_m(ways), length)
+            && (allowed.is_empty() || allowed.contains(number))
     });
     let berths = platforms.flat_map(|(platform, ways)| {
         let (back, metres) =
             (ways.iter().rev().map(|way| way.reversed()).collect(), network.length_m(&ways));
         [ways, back].map(|ways| Berth { platform, ways, metres, cost_onward: 0 })
     });
-    let berths: Vec<Berth> = berths.collect();
-    if berths.is_empty() {
-        Err(RouteError::NoPlatform { station, tiles: tiles as u8 })
-    } else {
-        Ok(berths)
+    let mut berths: Vec<Berth> = berths.collect();
+    let Some(streets) = streets else {
+        return Some(berths)
+            .filter(|it| !it.is_empty())
+            .ok_or(RouteError::NoPlatform { station, tiles: tiles as u8 });
+    };
+    // Stops are numbered after the platforms.
+    let stops = (1..=u8::MAX).skip(network.platforms(station).len()).zip(world.stops_of(station));
+    for (platform, &stop) in
+        stops.filter(|(number, _)| allowed.is_empty() || allowed.contains(number))
+    {
+        berths.extend(streets.berths(stop, length).map(|ways| Berth {
+            platform,
+            metres: network.length_m(&ways),
+            ways,
+            cost_onward: 0,
+        }));
     }
+    Some(berths).filter(|it| !it.is_empty()).ok_or(RouteError::NoStop { station })
 }
 
 /// From the middle of a berth, along a leg, to the middle of its last `berth_ways`. `None` if it stalls.
@@ -465,7 +503,7 @@ pub(crate) fn leg_seconds(
     traction: &Traction,
     [berth, leg]: [&[Way]; 2],
     berth_ways: usize,
-    usage: &TrackUsage,
+    (usage, streets): (&TrackUsage, Option<Streetwise>),
 ) -> Option<f64> {
     let (length, ways) = (traction.length, [berth, leg].concat());
     let (mut seconds, mut start) = (0.0, (usage.length(berth) + length) / 2.0);
@@ -478,7 +516,12 @@ pub(crate) fn leg_seconds(
                 0.0,
             ),
         };
-        let line = part.iter().map(|&way| usage.stretch(way));
+        let line = part.iter().map(|&way| match usage.stretch(way) {
+            it if streets.is_some_and(|it| it.is_in_traffic(way)) => {
+                Stretch { limit: it.limit.min(STREET_SPEED), ..it }
+            }
+            it => it,
+        });
         seconds += running_time(traction, line, start, usage.length(part) - short).ok()? + pause;
         start = length;
     }

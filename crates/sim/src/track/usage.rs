@@ -4,6 +4,7 @@
 use ensen_world::track::{Network, Piece, PieceId, Shape, SignalRule, Way};
 use smallvec::SmallVec;
 
+use super::lanes::{self, Lanes};
 use super::path::Links;
 use crate::dynamics::Stretch;
 use crate::ids::{LineId, VehicleId};
@@ -30,8 +31,10 @@ struct Track {
 #[derive(Clone, Debug, Default)]
 pub struct TrackUsage {
     tracks: Vec<Track>,
+    no_track: Track,
     /// For each piece, the line of each leg that runs over it, in order.
     lines: Vec<SmallVec<LineId, 4>>,
+    lanes: Lanes,
     pub(super) links: Links,
     side: Side,
     speed_limits: Vec<SpeedLimit>,
@@ -59,7 +62,7 @@ impl TrackUsage {
         usage
     }
 
-    pub(super) fn side(&self) -> Side {
+    pub(crate) fn side(&self) -> Side {
         self.side
     }
 
@@ -103,7 +106,7 @@ impl TrackUsage {
 
     /// A train that is adrift still remembers track that is gone.
     pub(crate) fn make_room_for(&mut self, ways: &[Way]) {
-        if let Some(last) = ways.iter().max() {
+        if let Some(last) = ways.iter().filter(|way| !way.piece().is_lane()).max() {
             self.slot(last.piece());
         }
     }
@@ -117,13 +120,23 @@ impl TrackUsage {
         &mut self.tracks[index]
     }
 
+    /// A lane has that of no track at all.
     #[inline]
     fn track(&self, id: PieceId) -> &Track {
-        &self.tracks[id.0 as usize]
+        self.tracks.get(id.0 as usize).unwrap_or(&self.no_track)
+    }
+
+    /// Whether any bus or tram is out.
+    #[inline]
+    pub(crate) fn has_road_users(&self) -> bool {
+        !self.lanes.is_empty()
     }
 
     #[inline]
     pub fn stretch(&self, way: Way) -> Stretch {
+        if let Some(lane) = way.lane() {
+            return lanes::stretch(lane);
+        }
         let stretch = self.track(way.piece()).stretch;
         Stretch {
             gradient: if way.is_backward() { -stretch.gradient } else { stretch.gradient },
@@ -133,7 +146,7 @@ impl TrackUsage {
 
     #[inline]
     pub fn length(&self, ways: &[Way]) -> f64 {
-        ways.iter().map(|way| self.track(way.piece()).stretch.length).sum()
+        ways.iter().map(|&way| self.stretch(way).length).sum()
     }
 
     pub fn tiles(&self, id: PieceId) -> f64 {
@@ -146,6 +159,10 @@ impl TrackUsage {
 
     pub(crate) fn add_use(&mut self, line: LineId, ways: &[Way]) {
         for &way in ways {
+            if way.piece().is_lane() {
+                self.lanes.add_use(line, way);
+                continue;
+            }
             self.slot(way.piece()).legs[direction(way)] += 1;
             let lines = &mut self.lines[way.piece().0 as usize];
             lines.insert(lines.partition_point(|&other| other < line), line);
@@ -154,6 +171,10 @@ impl TrackUsage {
 
     pub(crate) fn remove_use(&mut self, line: LineId, ways: &[Way]) {
         for &way in ways {
+            if way.piece().is_lane() {
+                self.lanes.remove_use(line, way);
+                continue;
+            }
             self.slot(way.piece()).legs[direction(way)] -= 1;
             let lines = &mut self.lines[way.piece().0 as usize];
             lines.remove(lines.partition_point(|&other| other < line));
@@ -161,17 +182,22 @@ impl TrackUsage {
     }
 
     pub fn lines_on(&self, id: PieceId) -> &[LineId] {
-        self.lines.get(id.0 as usize).map_or(&[], |lines| lines)
+        self.lines.get(id.0 as usize).map_or_else(|| self.lanes.lines_on(id), |lines| lines)
     }
 
     #[inline]
     pub fn is_used(&self, way: Way) -> bool {
-        self.track(way.piece()).legs[direction(way)] > 0
+        self.tracks
+            .get(way.piece().0 as usize)
+            .map_or_else(|| self.lanes.is_used(way), |track| track.legs[direction(way)] > 0)
     }
 
     /// Whether a train can wait on a way without standing in the path of opposing or crossing ones.
     #[inline]
     pub fn is_refuge(&self, way: Way) -> bool {
+        if way.piece().is_lane() {
+            return self.lanes.is_refuge(way);
+        }
         let is_idle = |other: &PieceId| self.track(*other).legs == [0; 2];
         !self.is_used(way.reversed()) && self.track(way.piece()).fouls.iter().all(is_idle)
     }
@@ -197,7 +223,10 @@ impl TrackUsage {
 
     #[inline]
     pub fn holder(&self, id: PieceId) -> Option<VehicleId> {
-        self.tracks.get(id.0 as usize)?.holder.map(|(train, _)| train)
+        match self.tracks.get(id.0 as usize) {
+            Some(track) => track.holder.map(|(train, _)| train),
+            None => id.is_lane().then(|| self.lanes.holder(id))?,
+        }
     }
 
     /// A way's piece, and those that foul it: all that must be free for a train to take it.
@@ -209,13 +238,18 @@ impl TrackUsage {
     /// A piece that another holds stays that one's. Only portions that share a platform ask for one.
     #[inline]
     pub(crate) fn reserve(&mut self, id: PieceId, train: VehicleId) {
+        if id.is_lane() {
+            return self.lanes.reserve(id, train);
+        }
         let holder = self.slot(id).holder.get_or_insert((train, 0));
         holder.1 = holder.1.saturating_add((holder.0 == train).into());
     }
 
     #[inline]
     pub(crate) fn release(&mut self, id: PieceId, train: VehicleId) {
-        let holder = &mut self.tracks[id.0 as usize].holder;
+        let Some(Track { holder, .. }) = self.tracks.get_mut(id.0 as usize) else {
+            return self.lanes.release(id, train);
+        };
         if let Some((own, times)) = holder.filter(|held| held.0 == train) {
             *holder = (times > 1).then(|| (own, times - 1));
         }

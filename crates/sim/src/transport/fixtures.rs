@@ -1,8 +1,9 @@
 //! What stations have besides their platforms: a building that grows with their traffic, and
-//! entrances in the street where they are underground.
+//! entrances in the street where they are underground. Stops have shelters.
 
+use ensen_world::road::RoadKind;
 use ensen_world::track::{Bed, Piece, PlatformStyle, Way};
-use ensen_world::{Fixture, FixtureKind, StationId, Tile, TilePos, TileRect};
+use ensen_world::{Fixture, FixtureKind, RunsOn, StationId, Tile, TilePos, TileRect};
 use glam::DVec2;
 
 use super::Passengers;
@@ -11,6 +12,8 @@ use super::Passengers;
 const ENTRANCE_REACH: i32 = 3;
 /// From the middle of a street to the middle of its footway.
 const FOOTWAY: f64 = 0.4;
+/// The people at which each length of queue begins.
+const QUEUES: [u32; 3] = [1, 8, 20];
 
 impl Passengers<'_> {
     pub fn fixtures(&self, area: TileRect) -> Vec<Fixture> {
@@ -36,7 +39,46 @@ impl Passengers<'_> {
                 }
             }
         }
+        for (id, station) in self.world.stations() {
+            station
+                .stops
+                .iter()
+                .filter(|&&at| area.contains(at))
+                .for_each(|&at| self.add_stop(id, at, &mut fixtures));
+        }
         fixtures
+    }
+
+    /// On each footway that no side street cuts.
+    fn add_stop(&self, id: StationId, at: TilePos, fixtures: &mut Vec<Fixture>) {
+        let Some(road) = self.world.tile(at).and_then(|tile| tile.ground.road()) else { return };
+        let size =
+            if self.world.is_street_stop(id) { u8::from(road.kind != RoadKind::Lane) } else { 2 };
+        let queue = QUEUES.iter().rposition(|&least| least <= self.crowd_in_street(id));
+        for way in road.straights().filter(|way| !road.leads(way.turned(2))) {
+            let heading = way.step().as_dvec2().normalize();
+            let point = at.centre()
+                - heading.perp() * (f64::from(road.kind.half_width()) + 0.08).clamp(0.33, 0.47);
+            let position = point.extend(self.world.surface_at(point));
+            let kinds = [FixtureKind::Stop(size)]
+                .into_iter()
+                .chain(queue.map(|it| FixtureKind::Queue(it as u8)));
+            fixtures.extend(kinds.map(|kind| Fixture { kind, piece: None, position, heading }));
+        }
+    }
+
+    /// Those of a station's crowd who wait for a bus or a tram.
+    fn crowd_in_street(&self, id: StationId) -> u32 {
+        let is_by_street = |line| {
+            self.fleet.on_line(line).next().is_some_and(|it| {
+                it.formation.stock(self.world.catalogue()).runs_on != RunsOn::Railway
+            })
+        };
+        let waiting = self
+            .transport
+            .on_platform(id, self.tick)
+            .filter(|load| load.plan.first().is_some_and(|ride| is_by_street(ride.line)));
+        waiting.map(|load| load.count).sum()
     }
 
     /// Across all the tracks near one end, so that it hides little of a train.
@@ -67,7 +109,7 @@ impl Passengers<'_> {
             let kind = FixtureKind::Concourse(size);
             (is_abreast && has_sky(&piece)).then_some(Fixture {
                 kind,
-                piece: way.piece(),
+                piece: Some(way.piece()),
                 position,
                 heading: along,
             })
@@ -102,7 +144,12 @@ impl Passengers<'_> {
             let heading = if links(at) == 0x44 { DVec2::Y } else { DVec2::X };
             let point = at.centre() + heading.perp() * FOOTWAY;
             let position = point.extend(world.surface_at(point));
-            Some(Fixture { kind: FixtureKind::Entrance, piece: way.piece(), position, heading })
+            Some(Fixture {
+                kind: FixtureKind::Entrance,
+                piece: Some(way.piece()),
+                position,
+                heading,
+            })
         })
     }
 }

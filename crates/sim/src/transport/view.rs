@@ -31,7 +31,7 @@ pub struct Passengers<'a> {
 }
 
 impl Transport {
-    fn on_platform(&self, station: StationId, tick: u64) -> impl Iterator<Item = &Load> {
+    pub(super) fn on_platform(&self, station: StationId, tick: u64) -> impl Iterator<Item = &Load> {
         self.queue(station)
             .into_iter()
             .flat_map(|queue| &queue.waiting)

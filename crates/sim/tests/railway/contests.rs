@@ -11,7 +11,7 @@ use crate::layouts::CATALOGUE;
 use crate::player::Player;
 
 /// `ENSEN_CONTESTS` says how many.
-fn seeds() -> std::ops::Range<u64> {
+pub fn seeds() -> std::ops::Range<u64> {
     100..100 + std::env::var("ENSEN_CONTESTS").map_or(3, |count| count.parse().unwrap())
 }
 
@@ -30,7 +30,7 @@ fn country(seed: u64, width: i32, towns: &[((i32, i32), RangeInclusive<u8>, f32)
     ensen_formats::scenario::read("contest", text.as_bytes(), &CATALOGUE).unwrap().game
 }
 
-fn after_a_day(map: &Game, open: impl FnOnce(&mut Game)) -> Game {
+pub fn after_a_day(map: &Game, open: impl FnOnce(&mut Game)) -> Game {
     let mut game = map.clone();
     open(&mut game);
     game.pass(24);
@@ -38,7 +38,7 @@ fn after_a_day(map: &Game, open: impl FnOnce(&mut Game)) -> Game {
 }
 
 #[track_caller]
-fn assert_wins(results: impl Iterator<Item = [f64; 2]>) {
+pub fn assert_wins(results: impl Iterator<Item = [f64; 2]>) {
     let results: Vec<_> = results.collect();
     println!(
         "{:.2?}",
@@ -50,11 +50,11 @@ fn assert_wins(results: impl Iterator<Item = [f64; 2]>) {
     );
 }
 
-fn riders(game: &Game) -> f64 {
+pub fn riders(game: &Game) -> f64 {
     game.passengers().census().arrived as f64
 }
 
-fn profit(game: &Game) -> f64 {
+pub fn profit(game: &Game) -> f64 {
     game.company().profit as f64
 }
 

@@ -24,7 +24,17 @@ pub fn check_no_overlap(game: &Game) {
     for (index, a) in cars.iter().enumerate() {
         for b in cars[index + 1..].iter().take_while(|b| b.position.x < a.position.x + 1.1) {
             let apart = (a.position - b.position).abs();
-            if a.train != b.train && apart.y < 1.1 && apart.z < CAR_HEIGHT {
+            // In the street they pass closer, and cross each other's ways by sight.
+            let is_in_street = |car: &Car| {
+                game.rail()
+                    .run_of(VehicleId(car.train))
+                    .is_some_and(|run| run.ways().any(|way| way.piece().is_lane()))
+            };
+            if !(is_in_street(a) && is_in_street(b))
+                && a.train != b.train
+                && apart.y < 1.1
+                && apart.z < CAR_HEIGHT
+            {
                 let touch = spine(game, a)
                     .iter()
                     .any(|p| spine(game, b).iter().any(|q| p.distance(*q) < CAR_WIDTH));

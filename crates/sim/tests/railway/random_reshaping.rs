@@ -125,7 +125,7 @@ fn whatever_is_accepted_is_joined_up_costs_what_was_said_and_is_undone_exactly()
             let Some(order) = random_order(&mut game, &mut random) else { continue };
             let (command, case) = (
                 Command::Commission(order.clone()),
-                format!("seed {seed}, step {step}, {:.300}", format!("{order:?}")),
+                format!("seed {seed}, step {step}, {:.500}", format!("{order:?}")),
             );
             let Ok(effect) = game.prepare(Actor::PLAYER, &command) else { continue };
             let (hash, money, ends) = (game.state_hash(), game.money(), dead_ends(game.world()));
@@ -144,7 +144,11 @@ fn whatever_is_accepted_is_joined_up_costs_what_was_said_and_is_undone_exactly()
             if matches!(effect, Effect::Work { .. }) {
                 game.run_until(|game| game.works().is_empty());
             }
-            assert!(is_in_one_piece(game.world().network()), "{case}");
+            assert!(
+                is_in_one_piece(game.world().network()),
+                "{case}: {ends:?} {:?}",
+                dead_ends(game.world())
+            );
             assert!(was_broken || game.rail().broken_lines().count() == 0, "{case}");
             check_ends(&game, &order, &ends, &case);
             accepted[match order {

@@ -51,7 +51,10 @@ fn city_line() -> Game {
     for (name, x) in [("A", 6), ("B", 74), ("C", 146)] {
         game.station(name, (x, 20), 2).unwrap();
     }
-    game.line_with(&["A", "B", "C"], 4, |line| line.stops[1].platforms = vec![1]).unwrap();
+    game.line_with(&["A", "B", "C"], 4, |line| {
+        (line.stops[1].platforms, line.stops[1].platforms_back) = (vec![1], vec![2])
+    })
+    .unwrap();
     game.run(200);
     game
 }

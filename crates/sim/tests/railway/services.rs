@@ -309,7 +309,7 @@ fn a_line_that_cannot_turn_back_is_told_where_it_needs_a_crossover() {
 #[test]
 fn a_way_back_on_a_single_line_keeps_to_its_own_side_of_the_loop_and_its_times() {
     let mut game = crate::workbench::railway(10, false, &[(4, 1), (76, 2), (147, 1)], &[1]);
-    let Answer::Solved(solution) = crate::workbench::wish(&[20]).solve(&game) else {
+    let Answer::Solved(solution) = crate::workbench::wish(&[45]).solve(&game) else {
         panic!("unsolved")
     };
     crate::workbench::adopt(&mut game, solution);

@@ -33,11 +33,11 @@ impl RoadModels {
         find: impl Fn(&str) -> Result<ModelId, MissingModel>,
     ) -> Result<Self, MissingModel> {
         Ok(Self {
-            surfaces: [find("road_lane")?, find("road_street")?, find("road_avenue")?],
-            girders: find("road_girders")?,
-            fill: find("road_fill")?,
-            portal: find("road_portal")?,
-            railing: find("road_railing")?,
+            surfaces: [find("road/lane")?, find("road/street")?, find("road/avenue")?],
+            girders: find("road/girders")?,
+            fill: find("road/fill")?,
+            portal: find("road/portal")?,
+            railing: find("road/railing")?,
         })
     }
 }

@@ -6,6 +6,7 @@ mod land;
 mod railway;
 mod road;
 mod soil;
+mod tramway;
 mod wall;
 
 use std::f32::consts::TAU;
@@ -21,6 +22,7 @@ pub use land::LandLook;
 pub(crate) use land::{DEEP, water_colour};
 pub use railway::{RailwayModels, Span, TrackLook};
 pub(crate) use soil::surface_colour;
+pub use tramway::{TramLook, TramModels};
 pub use wall::{WallLook, WallMaterial};
 
 const FRAMES_PER_SECOND: f32 = 6.0;
@@ -36,6 +38,7 @@ pub enum Look {
     Cover(CoverLook),
     Track(TrackLook),
     Deck(DeckLook),
+    Tramway(TramLook),
     /// The mouth of a road's tunnel, which runs along its heading.
     RoadPortal {
         heading: u8,
@@ -90,6 +93,7 @@ pub struct Art {
     pub(crate) stock: Vec<[ModelId; 2]>,
     pub(crate) railway: RailwayModels,
     roads: RoadModels,
+    pub(crate) trams: TramModels,
     street_lamp: ModelId,
     /// Each with the number of its colourings.
     pub(crate) motors: Vec<(ModelId, u8)>,
@@ -120,7 +124,7 @@ impl Art {
             let bounds = library.bounds(model);
             Ok((model, bounds.min.abs().max(bounds.max).truncate().max_element()))
         });
-        let motors = ["street_car", "street_lorry", "street_bus"].into_iter().map(|name| {
+        let motors = ["street_car", "street_lorry"].into_iter().map(|name| {
             find(name).map(|model| (model, library.model(model).variants.len() as u8 + 1))
         });
         let stock = catalogue.stock.iter().map(|s| Ok([find(&s.car_model)?, find(&s.cab_model)?]));
@@ -130,6 +134,7 @@ impl Art {
             stock: stock.collect::<Result<_, _>>()?,
             railway: RailwayModels::new(find)?,
             roads: RoadModels::new(find)?,
+            trams: TramModels::new(find)?,
             street_lamp: find("street_lamp")?,
             motors: motors.collect::<Result<_, _>>()?,
             season: Season::default(),
@@ -149,6 +154,7 @@ impl Art {
             .flatten()
             .chain(motors)
             .chain(&self.railway.crowds)
+            .chain(&self.trams.queues)
             .any(|&other| other == model)
     }
 
@@ -164,6 +170,7 @@ impl Art {
             Look::Cover(cover) => cover.figure(self, zoom),
             Look::Track(track) => track.figure(self, zoom),
             Look::Deck(deck) => deck.figure(self),
+            Look::Tramway(tramway) => tramway.figure(self),
             Look::RoadPortal { heading, kind } => deck::portal(self, kind, heading),
             Look::Pier { heading, steps, .. } => {
                 let (mut column, drum) = (Figure::default(), self.plain(self.railway.pier));

@@ -204,3 +204,34 @@ fn roads_over_and_under_track_have_no_wrong_pixel() {
         );
     }
 }
+
+#[test]
+fn buses_trams_their_rails_and_their_stops_have_no_wrong_pixel() {
+    let text = r#"(version: 2, size: (32, 32), start: "08:00",
+        tracks: [(through: [(2, 12), (29, 12)])],
+        roads: [[(14, 3), (14, 28)]], avenues: [[(3, 16), (28, 16)]],
+        tram_lanes: [[(6, 16), (22, 16)]], tramways: [[(14, 5), (14, 26)]],
+        stations: [
+            (name: "A", platforms: [(from: (8, 12), to: (11, 12))], stops: [(11, 16)]),
+            (name: "B", stops: [(20, 16)]), (name: "C", stops: [(14, 7)]), (name: "D", stops: [(14, 19)]),
+        ],
+        lines: [
+            (name: "Tram", stops: ["A", "B"], stock: "tram", cars: 3),
+            (name: "Old tram", stops: ["C", "D"], stock: "bogie_tram", cars: 1),
+            (name: "Bus", stops: ["A", "D"], stock: "double_decker", cars: 1, trains: 2),
+        ])"#;
+    let mut game =
+        ensen_formats::scenario::read("streets", text.as_bytes(), &STUDIO.catalogue).unwrap().game;
+    for projection in views() {
+        (0..23).for_each(|_| game.tick());
+        let area = game.world().area();
+        let (cars, mut fixtures) = (game.rail().cars(area, 1.0), game.passengers().fixtures(area));
+        fixtures.extend(game.rail().crossovers(area));
+        assert!(cars.len() >= 5 && fixtures.len() >= 8, "{cars:?} {fixtures:?}");
+        let scene = Scene { cars: &cars, fixtures: &fixtures, ..Scene::of(game.world()) };
+        let focus = DVec3::new(13.0, 16.0, cars[0].position.z);
+        let camera = Camera { focus, rotation: projection.rotation(), zoom: projection.zoom() };
+        let viewport = camera.viewport(IVec2::new(360, 240));
+        STUDIO.check("trams", &scene, &STUDIO.oracle(&scene, projection), projection, viewport);
+    }
+}

@@ -51,7 +51,8 @@ impl Order {
             Self::Paste(Paste { blueprint, at, .. }) => {
                 on_map(at.at).and(sound(blueprint.is_sound(world), at.at))
             }
-            Self::Roadway(plan) => {
+            Self::Stop(at, _) => on_map(*at),
+            Self::Roadway(plan) | Self::Tramway { plan, .. } => {
                 plan.links.iter().try_for_each(|&(at, _)| on_map(at))?;
                 plan.spans.iter().try_for_each(|span| sound(span.is_sound(world.area()), span.from))
             }
@@ -129,6 +130,13 @@ impl Blueprint {
             && self.parts.pieces.iter().flatten().all(is_piece)
             && self
                 .parts
+                .tramways
+                .iter()
+                .map(|it| it.0)
+                .chain(self.stops.iter().map(|it| it.1))
+                .all(|at| self.area().contains(at))
+            && self
+                .parts
                 .structures
                 .iter()
                 .all(|it| is_known(it, world) && self.area().contains(it.at))
@@ -149,7 +157,11 @@ impl Builder<'_> {
             .keys()
             .filter(|&&id| self.world.station(id).is_some_and(|old| is_foreign(old.owner)));
         let businesses = self.razed.iter().filter(|old| old.owner.is_some_and(is_foreign));
+        let tramways = self.tramways.iter().filter(|&(&at, new)| {
+            self.world.tramway(at).is_some_and(|old| is_foreign(old.owner) && Some(old) != *new)
+        });
         let mut foreign = pieces
+            .chain(tramways.map(|(&at, _)| at))
             .chain(stations.map(|&id| self.station_tile(id)))
             .chain(businesses.map(|old| old.at));
         foreign.next().map_or(Ok(()), |at| Err(Obstacle::NotYours.at(at)))

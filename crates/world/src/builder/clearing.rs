@@ -17,7 +17,9 @@ const WIDEST_CUT: i32 = 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Rubble {
     Track,
+    /// And stops in the street.
     Platforms,
+    Tramways,
     Roads,
     /// And trees.
     Buildings,
@@ -122,6 +124,9 @@ impl Builder<'_> {
         what: Rubble,
         underground: bool,
     ) -> Result<(), Refusal> {
+        if what == Rubble::Platforms && !underground {
+            self.remove_stops(|_, at| area.contains(at));
+        }
         for at in area.intersection(self.world.area()).tiles() {
             let is_meant =
                 |piece: &Piece| (piece.bed == Bed::Tunnel) == underground && piece.runs_through(at);
@@ -152,6 +157,7 @@ impl Builder<'_> {
                             .for_each(|side| self.close_end((at + side.step(), side.opposite())));
                     }
                 }
+                Rubble::Tramways => self.lift_rails(at),
                 Rubble::Buildings if !underground && !tile.ground.is_road() => self.clear(at)?,
                 Rubble::Buildings => {}
             }

@@ -18,9 +18,10 @@ mod road_span;
 mod site;
 mod station;
 mod stretch;
+mod tramway;
 mod widening;
 
-use crate::road::RoadSpan;
+use crate::road::{RoadSpan, Tramway};
 use std::collections::BTreeMap;
 
 pub use brush::{Brush, Dab};
@@ -88,6 +89,8 @@ pub enum Obstacle {
     NeedsDoubleTrack,
     #[error("both ends must be on one stretch of track")]
     NeedsStretch,
+    #[error("this needs a road, and a stop needs a straight one with no level crossing")]
+    NeedsStreet,
     #[error("no such thing can be built")]
     Malformed,
 }
@@ -116,6 +119,7 @@ pub struct Builder<'a> {
     towns: BTreeMap<TilePos, Option<Town>>,
     /// With whether each is to be there.
     spans: BTreeMap<RoadSpan, bool>,
+    tramways: BTreeMap<TilePos, Option<Tramway>>,
     raised: Vec<Structure>,
     razed: Vec<Structure>,
     price: i64,
@@ -139,6 +143,7 @@ impl<'a> Builder<'a> {
             stations: BTreeMap::new(),
             towns: BTreeMap::new(),
             spans: BTreeMap::new(),
+            tramways: BTreeMap::new(),
             raised: Vec::new(),
             razed: Vec::new(),
             price: 0,
@@ -186,7 +191,10 @@ impl<'a> Builder<'a> {
             let old = world.spans_on(span.from).find(|old| *old == span);
             (old.is_some() != is_wanted).then_some(Change::Span(old, is_wanted.then_some(span)))
         });
-        let things = raised.chain(pieces).chain(stations).chain(towns).chain(spans);
+        let tramways = self.tramways.into_iter().filter_map(|(at, new)| {
+            (world.tramway(at) != new).then(|| Change::Tramway(at, world.tramway(at), new))
+        });
+        let things = raised.chain(pieces).chain(stations).chain(towns).chain(spans).chain(tramways);
         Edit { changes: tiles.chain(things).collect(), price: self.price }
     }
 

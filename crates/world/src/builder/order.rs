@@ -64,6 +64,13 @@ pub enum Order {
     },
     /// As [`crate::World::find_road`] gives one.
     Roadway(RoadPlan),
+    /// The same, with rails for trams. Cars keep off those that are reserved.
+    Tramway {
+        plan: RoadPlan,
+        is_reserved: bool,
+    },
+    /// For buses and trams, with a name.
+    Stop(TilePos, String),
     FoundTown(TownPlan),
     /// Without a name, the town at that tile is struck off the map; its buildings stay.
     NameTown(TilePos, Option<String>),
@@ -74,6 +81,7 @@ impl Builder<'_> {
     pub fn carry_out(&mut self, order: &Order) -> Result<(), Refusal> {
         self.carry_out_bare(order)?;
         self.divert_roads();
+        self.tidy_streets();
         self.close_empty_stations();
         self.check_stations()?;
         self.check_owners()
@@ -118,6 +126,8 @@ impl Builder<'_> {
             Order::Plant { species, area } => self.plant(*area, |_| Some(*species)),
             Order::Road { from, to } => self.pave_between(*from, *to)?,
             Order::Roadway(plan) => self.build_road(plan)?,
+            Order::Tramway { plan, is_reserved } => self.build_tramway(plan, *is_reserved)?,
+            Order::Stop(at, name) => self.build_stop(*at, name)?,
             Order::FoundTown(TownPlan { at, .. }) | Order::NameTown(at, _)
                 if self.company.is_some() =>
             {
@@ -163,7 +173,7 @@ impl Builder<'_> {
             return Ok(());
         };
         let name = self.free_station_name(name, self.station_tile(id))?;
-        self.stations.insert(id, Some(Station { name, ..*old }));
+        self.stations.insert(id, Some(Station { name, ..old.clone() }));
         Ok(())
     }
 
@@ -227,7 +237,9 @@ impl Builder<'_> {
         self.pieces.insert(id, new);
         if let Some(platform) = old.platform {
             let mut pieces = self.world.network().at_station(platform.station).iter();
-            if pieces.all(|&id| self.piece(id).is_none_or(|piece| piece.platform.is_none())) {
+            if self.world.stops_of(platform.station).is_empty()
+                && pieces.all(|&id| self.piece(id).is_none_or(|piece| piece.platform.is_none()))
+            {
                 self.stations.insert(platform.station, None);
             }
         }

@@ -54,6 +54,7 @@ impl Builder<'_> {
         }
         self.paste_railway(paste)?;
         self.paste_roads(paste)?;
+        self.paste_stops_and_rails(paste)?;
         for structure in &blueprint.parts.structures {
             if self.company.is_none()
                 || self.world.catalogue().structure(structure.kind).price.is_some()
@@ -88,6 +89,26 @@ impl Builder<'_> {
                 is_steep: copy.is_steep,
                 ..span
             })?;
+        }
+        Ok(())
+    }
+
+    fn paste_stops_and_rails(&mut self, paste: &Paste) -> Result<(), Refusal> {
+        let (blueprint, shift) = (&*paste.blueprint, paste.at.at - Default::default());
+        for &(at, tramway) in &blueprint.parts.tramways {
+            for way in Road::WAYS.into_iter().filter(|&way| tramway.leads(way)) {
+                self.lay_rails((at + shift, way), tramway.is_reserved(way))?;
+            }
+        }
+        for (name, at) in &blueprint.stops {
+            let is_taken = |name: &String| {
+                let planned = self.stations.values().flatten();
+                planned.chain(self.world.stations().map(|it| it.1)).any(|it| it.name == *name)
+            };
+            let mut names =
+                [name.clone()].into_iter().chain((2..).map(|number| format!("{name} {number}")));
+            let name = names.find(|it| !is_taken(it)).unwrap_or_default();
+            self.build_stop(*at + shift, &name)?;
         }
         Ok(())
     }

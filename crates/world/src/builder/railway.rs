@@ -166,7 +166,7 @@ impl Builder<'_> {
     pub fn found_station(&mut self, name: String) -> StationId {
         let after_planned = self.stations.keys().next_back().map_or(0, |id| id.0 + 1);
         let id = StationId(after_planned.max(self.world.next_ids.station));
-        self.stations.insert(id, Some(Station { name, owner: self.owner() }));
+        self.stations.insert(id, Some(Station { name, owner: self.owner(), stops: Vec::new() }));
         id
     }
 

@@ -38,7 +38,12 @@ fn are_together(mut apart: Vec<TilePos>) -> bool {
 impl World {
     pub fn is_station_together(&self, id: StationId) -> bool {
         let pieces = self.network().at_station(id).iter().map(|&piece| &self.network()[piece]);
-        are_together(pieces.flat_map(|it| [it.start.tile(), it.last_tile()]).collect())
+        are_together(
+            pieces
+                .flat_map(|it| [it.start.tile(), it.last_tile()])
+                .chain(self.stops_of(id).iter().copied())
+                .collect(),
+        )
     }
 
     /// Each part's platforms from left to right, all running the way of its first.
@@ -128,8 +133,15 @@ impl Builder<'_> {
                     network.after(last).iter().any(|it| !own.contains(&it.piece()))
                 })
             };
-            let is_line =
-                leads.contains(&None) || (!is_on_line && leads.iter().flatten().any(leads_away));
+            let inner =
+                leads.iter().flatten().flat_map(|lead| &lead[..lead.len().saturating_sub(1)]);
+            let has_branch = inner
+                .chain(&ways)
+                .flat_map(|&way| [way, way.reversed()])
+                .any(|way| network.after(way).iter().any(|it| !own.contains(&it.piece())));
+            let is_line = has_branch
+                || leads.contains(&None)
+                || (!is_on_line && leads.iter().flatten().any(leads_away));
             for way in &ways {
                 let left = is_line.then(|| Piece { platform: None, ..network[way.piece()] });
                 self.replace(way.piece(), left);
@@ -292,6 +304,7 @@ impl Builder<'_> {
         let ways = self.rank_platforms(from, before.try_into().unwrap_or(u8::MAX)).concat();
         self.alter_platform(&ways, |platform| platform.station = into);
         self.stations.insert(from, None);
+        self.change_stops(into, |stops| stops.extend(world.stops_of(from)));
         self.is_together(into).ok_or(Obstacle::Scattered.at(at))?;
         self.check_owners()
     }
@@ -301,7 +314,8 @@ impl Builder<'_> {
         let own = ids
             .filter_map(|&id| self.piece(id))
             .filter(|it| it.platform.is_some_and(|it| it.station == station));
-        are_together(own.flat_map(|it| [it.start.tile(), it.last_tile()]).collect())
+        let stops = self.station(station).into_iter().flat_map(|it| &it.stops).copied();
+        are_together(own.flat_map(|it| [it.start.tile(), it.last_tile()]).chain(stops).collect())
     }
 
     /// A station goes when another takes its last platform.
@@ -311,10 +325,7 @@ impl Builder<'_> {
             (new.and_then(|it| it.platform).map(|it| it.station) != Some(old)).then_some(old)
         });
         for id in losers.collect::<std::collections::BTreeSet<_>>() {
-            let pieces = self.world.network().at_station(id).iter().chain(self.pieces.keys());
-            if pieces.filter_map(|&it| self.piece(it)?.platform).all(|it| it.station != id) {
-                self.stations.insert(id, None);
-            }
+            self.change_stops(id, |_| {});
         }
     }
 

@@ -186,10 +186,15 @@ impl Builder<'_> {
             Some(Layout::Overtaking) if count >= 4 => vec![count / 2 - 1, count / 2],
             _ => vec![0],
         };
+        let stops_soon = ends
+            .each_ref()
+            .map(|(exits, going_on)| going_on.iter().all(|&track| before.ends_soon(exits[track])));
+        // A bay that faced the end of the line could never be entered.
+        let bay_mouth = usize::from(stops_soon == [true, false]);
         for (end, (exits, going_on)) in ends.iter().enumerate() {
             let wants_switches = is_open_land && (end == 0 || !template.is_terminus);
             let has_bay = template.layout == Some(Layout::Bay)
-                && end == 1
+                && end != bay_mouth
                 && count > 1
                 && !going_on.contains(&(count - 1));
             self.throat(
@@ -197,9 +202,9 @@ impl Builder<'_> {
                 if wants_switches { &mains } else { going_on },
                 &before,
             )?;
-            let (others, other_going_on) = &ends[1 - end];
-            let turns_back = other_going_on.iter().all(|&track| before.ends_soon(others[track]))
-                || (end == 0 && matches!(template.layout, Some(Layout::Bay | Layout::Terminus)));
+            let turns_back = stops_soon[1 - end]
+                || (end == bay_mouth && template.layout == Some(Layout::Bay))
+                || (end == 0 && template.layout == Some(Layout::Terminus));
             if let [first, second, ..] = going_on[..]
                 && turns_back
                 && !before.ends_soon(exits[first])

@@ -2,12 +2,16 @@
 //! is a straight bridge or tunnel from one such tile to another, with levels of its own.
 
 mod graph;
+mod lane;
 mod span;
 mod surface;
+mod tramway;
 
 pub use graph::{Junction, RoadGraph, Stretch};
+pub use lane::{Course, Lane};
 pub use span::{Deck, DeckBed, ROAD_HEADROOM, RoadSpan};
 pub use surface::{Road, RoadKind};
+pub use tramway::Tramway;
 
 use crate::track::{Bed, PieceId};
 use crate::{Direction, TilePos, World};

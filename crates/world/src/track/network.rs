@@ -1,5 +1,6 @@
 //! All the track of a map, with the look-ups that routes and edits need.
 
+use crate::road::Lane;
 use std::collections::BTreeMap;
 use std::ops::Index;
 
@@ -78,16 +79,16 @@ impl Network {
     }
 
     pub fn rules(&self, way: Way) -> Rules {
-        self[way.piece()].rules[usize::from(way.is_backward())]
+        self.get(way.piece()).map_or_default(|piece| piece.rules[usize::from(way.is_backward())])
     }
 
     pub fn leaving(&self, node: Node) -> &[Way] {
         self.leaving.get(&node).map_or(&[], |ways| ways)
     }
 
-    /// The ways on from the end of `way`.
+    /// The ways on from the end of `way`. A lane has none here.
     pub fn after(&self, way: Way) -> &[Way] {
-        let piece = &self[way.piece()];
+        let Some(piece) = self.get(way.piece()) else { return &[] };
         self.leaving(if way.is_backward() { piece.start.reversed() } else { piece.end() })
     }
 
@@ -165,7 +166,9 @@ impl Network {
     }
 
     pub fn length_m(&self, ways: &[Way]) -> f64 {
-        ways.iter().map(|way| self[way.piece()].length_m()).sum()
+        ways.iter()
+            .map(|way| way.lane().map_or_else(|| self[way.piece()].length_m(), Lane::length_m))
+            .sum()
     }
 
     /// Of a station's longest platform.

@@ -1,6 +1,6 @@
 //! The few changes that every edit comes down to. Each leaves its chunks to be settled.
 
-use crate::road::RoadSpan;
+use crate::road::{RoadSpan, Tramway};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -67,6 +67,20 @@ impl World {
             if is_present {
                 spans.insert(spans.partition_point(|other| *other < span), span);
             }
+        }
+    }
+
+    pub(crate) fn set_tramway(&mut self, at: TilePos, tramway: Option<Tramway>) {
+        let tramways = &mut self.chunk_mut(at).tramways;
+        tramways.retain(|it| it.0 != at);
+        if let Some(tramway) = tramway {
+            tramways.insert(tramways.partition_point(|it| it.0 < at), (at, tramway));
+        }
+        // Its rails go on across any span that begins here.
+        for far in self.spans_on(at).map(|span| span.area()).collect::<Vec<_>>() {
+            far.in_squares_of(CHUNK)
+                .tiles()
+                .for_each(|it| _ = self.chunk_mut(TilePos::new(it.x * CHUNK, it.y * CHUNK)));
         }
     }
 

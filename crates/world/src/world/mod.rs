@@ -91,6 +91,7 @@ impl World {
     pub fn with_parts(mut self, parts: WorldParts) -> Self {
         parts.structures.into_iter().for_each(|structure| self.put_structure(structure));
         parts.spans.into_iter().for_each(|span| self.set_span(span, true));
+        parts.tramways.into_iter().for_each(|(at, tramway)| self.set_tramway(at, Some(tramway)));
         let pieces = (0..).map(PieceId).zip(parts.pieces);
         pieces.for_each(|(id, piece)| self.set_piece(id, piece));
         (self.stations, self.towns) = (parts.stations, parts.towns);
@@ -132,6 +133,7 @@ impl World {
             structures: self.structures().copied().collect(),
             pieces: self.network.slots().to_vec(),
             spans: self.spans().collect(),
+            tramways: self.tramways().collect(),
             stations: self.stations.clone(),
             towns: self.towns.clone(),
         }
@@ -306,10 +308,15 @@ impl World {
         self.station(id).map_or("", |station| &station.name)
     }
 
-    /// The middle of its platforms, at the level of the highest.
+    /// The middle of its platforms, at the level of the highest, or else its first stop.
     pub fn station_position(&self, id: StationId) -> Option<DVec3> {
         let pieces = self.network.at_station(id).iter().map(|&piece| self.network[piece].start);
-        let level = pieces.clone().map(|start| start.level).max()?;
+        let Some(level) = pieces.clone().map(|start| start.level).max() else {
+            return self
+                .stops_of(id)
+                .first()
+                .map(|at| at.centre().extend(self.surface_at(at.centre())));
+        };
         let sum: DVec2 = pieces.clone().map(|start| start.tile().centre()).sum();
         Some((sum / pieces.count() as f64).extend(level.into()))
     }
@@ -327,7 +334,8 @@ impl World {
             !Arc::ptr_eq(ours, theirs)
                 && (ours.tiles != theirs.tiles
                     || ours.structures != theirs.structures
-                    || ours.spans != theirs.spans)
+                    || ours.spans != theirs.spans
+                    || ours.tramways != theirs.tramways)
         };
         pairs.filter(|(_, (ours, theirs))| differ(ours, theirs)).map(|(square, _)| square).collect()
     }

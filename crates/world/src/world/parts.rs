@@ -1,6 +1,6 @@
 //! What a world holds besides its tiles, as files have it.
 
-use crate::road::RoadSpan;
+use crate::road::{RoadSpan, Tramway};
 use serde::{Deserialize, Serialize};
 
 use crate::track::{Piece, Platform};
@@ -9,12 +9,14 @@ use crate::{CompanyId, Structure, TilePos};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct StationId(pub u32);
 
-/// A name for the platforms that carry its id.
+/// A name for the platforms that carry its id, and for some stops in the street.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Station {
     pub name: String,
     #[serde(default)]
     pub owner: CompanyId,
+    #[serde(default)]
+    pub stops: Vec<TilePos>,
 }
 
 #[derive(
@@ -52,6 +54,8 @@ pub struct WorldParts {
     pub towns: Vec<Town>,
     #[serde(default)]
     pub spans: Vec<RoadSpan>,
+    #[serde(default)]
+    pub tramways: Vec<(TilePos, Tramway)>,
 }
 
 impl WorldParts {

@@ -86,6 +86,10 @@ impl World {
             let low = ground.min(deck.low()) - ROAD_HEADROOM;
             extent(low, deck.high() + ROAD_HEADROOM + 1, TileRect::of(deck.at).grown(1))
         });
-        structures.chain(pieces).chain(decks).fold(Extent::EMPTY, Extent::union)
+        let tramways = self.chunk(chunk).tramways.iter().filter_map(|&(at, _)| {
+            self.tile(at)
+                .map(|tile| extent(tile.base, tile.top() + HEADROOM, TileRect::of(at).grown(1)))
+        });
+        structures.chain(pieces).chain(decks).chain(tramways).fold(Extent::EMPTY, Extent::union)
     }
 }

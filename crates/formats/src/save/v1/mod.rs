@@ -43,11 +43,12 @@ pub fn contents(bytes: &[u8]) -> Result<(new::Session, new::Map, new::Game), Str
     );
     let game =
         game(file.state, &kinds, &ids).ok_or("it holds something that it has no name for")?;
-    let station = |(id, name)| new::Station { id, name, owner: PLAYER };
+    let station = |(id, name)| new::Station { id, name, owner: PLAYER, stops: Vec::new() };
     let map = new::Map {
         size: file.size,
         next_station,
         road_spans: Vec::new(),
+        tramways: Vec::new(),
         next_town: file.towns.len() as u32,
         kinds,
         buildings: file.structures.into_iter().map(building).collect(),

@@ -211,7 +211,14 @@ pub(super) fn apply(edits: &Edits, world: &mut World, faults: &mut Vec<Fault>) {
         ));
     }
     let names = (0..before.len().max(stations.len())).map(|index| {
-        stations.get(index).map(|name| Station { name: name.clone(), owner: Default::default() })
+        stations.get(index).map(|name| Station {
+            name: name.clone(),
+            owner: Default::default(),
+            stops: world
+                .stations()
+                .find(|it| it.1.name == *name)
+                .map_or_default(|it| it.1.stops.clone()),
+        })
     });
     changes.extend(
         (0..).zip(names).map(|(id, station)| Change::Station(StationId(id), None, station)),

@@ -19,6 +19,7 @@ use ensen_world::{TilePos, World};
 
 use super::painting::Reach;
 use super::site::{Built, Made, Stages};
+use super::tramways::{lay_tramway, tramways_of};
 use super::{LineSpec, Scenario, VERSION};
 
 /// A scenario, and what it built.
@@ -52,7 +53,8 @@ impl Typed {
         )*};
     }
         add!(tracks, stations, signals, structures, planting, towns);
-        for ((.., roads), made) in typed.road_lists().into_iter().zip(&made.roads) {
+        let roads = typed.road_lists().map(|(.., roads)| &roads[..]).into_iter().zip(&made.roads);
+        for (roads, made) in roads.chain(typed.tramway_lists().into_iter().zip(&made.tramways)) {
             entries.extend(
                 roads.iter().zip(made).filter(|it| it.1.is_none()).map(|it| format!("{:?}", it.0)),
             );
@@ -86,6 +88,11 @@ impl Typed {
         world = built.clone();
         let retouched = typed.retouched.revised(&mut world, wanted, Reach::Open(&built));
         let underneath = typed.underneath.revised(&mut world, wanted, Reach::Taken(&built));
+        let [tramways, tram_lanes] =
+            tramways_of(wanted, typed.tramway_lists(), &self.made.tramways);
+        for (list, is_reserved) in [(&tramways, false), (&tram_lanes, true)] {
+            list.iter().for_each(|points| _ = lay_tramway(points, is_reserved, &mut world));
+        }
         if let Some(at) =
             first_difference(&world, wanted).or_else(|| first_difference(wanted, &world))
         {
@@ -118,6 +125,8 @@ impl Typed {
             avenues,
             road_bridges,
             road_tunnels,
+            tramways,
+            tram_lanes,
             structures,
             towns,
             lines: self.lines_of(game, &renamed),
@@ -150,7 +159,9 @@ impl Typed {
 fn first_difference(one: &World, other: &World) -> Option<TilePos> {
     let mut tiles = one.tiles_unlike(other);
     let tile = tiles.find(|&at| {
-        one.tile(at) != other.tile(at) || one.structure_at(at) != other.structure_at(at)
+        one.tile(at) != other.tile(at)
+            || one.tramway(at) != other.tramway(at)
+            || one.structure_at(at) != other.structure_at(at)
     });
     let is_same = |piece: &Piece| {
         let named = |world: &World, piece: Piece| {

@@ -25,9 +25,12 @@ impl Typed {
             heirs.iter_mut().zip(&self.made.stations).filter(|(heir, _)| heir.is_none())
         {
             let pieces = made.iter().flat_map(|&id| network.at_station(id));
-            let mut there =
+            let there =
                 pieces.filter_map(|&id| Some(twin(wanted, &network[id])?.1.platform?.station));
-            *heir = there.find(|&id| claimed.insert(id));
+            let stops = made.iter().flat_map(|&id| self.stages.railway.stops_of(id));
+            *heir = there
+                .chain(stops.filter_map(|&at| wanted.stop_at(at)))
+                .find(|&id| claimed.insert(id));
         }
         heirs
     }
@@ -146,7 +149,12 @@ fn open(
             platforms.push(spec.ok_or_else(|| cannot_say("platform", ends[0].start.tile()))?);
         }
     }
-    let spec = StationSpec { name: wanted.station_name(id).to_owned(), style, platforms };
+    let spec = StationSpec {
+        name: wanted.station_name(id).to_owned(),
+        style,
+        platforms,
+        stops: wanted.stops_of(id).to_vec(),
+    };
     spec.open(world, VERSION)
         .map_err(|(_, cause)| format!("{:?} cannot be saved: {cause}", spec.name))?;
     Ok(spec)
