@@ -107,7 +107,9 @@ fn stations_are_lengthened_moved_and_joined_in_a_few_clicks() {
     desktop.push("Move…");
     desktop.click(tile(38, 28), 1);
     let game = saved(&mut desktop);
-    let moved = game.world().station_tile(station(&game, "Farm").unwrap());
+    let moved = TilePos::containing(
+        game.world().station_position(station(&game, "Farm").unwrap()).unwrap().truncate(),
+    );
     assert!((35..42).contains(&moved.x) && moved.y == 28, "{moved}");
 }
 

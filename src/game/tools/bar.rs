@@ -3,7 +3,6 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Ui};
 use ensen_planning::StreetMode;
-use ensen_planning::StreetMode;
 use ensen_world::road::RoadKind;
 use ensen_world::track::PlatformStyle;
 use ensen_world::{Rubble, Separation};
