@@ -281,14 +281,14 @@ impl<'a> Desktop<'a> {
 
 pub fn build_a_line(desktop: &mut Desktop) {
     desktop.push("Track");
-    desktop.drag(tile(21, 32), tile(42, 32), 1);
+    desktop.drag(tile(21, 28), tile(42, 28), 1);
     desktop.push("Station");
-    desktop.click(tile(23, 32), 1);
-    desktop.click(tile(40, 32), 1);
+    desktop.click(tile(23, 28), 1);
+    desktop.click(tile(40, 28), 1);
     desktop.push("New line");
     let beside_platform = |(x, y): (i32, i32)| (x, y - 2);
-    desktop.click(beside_platform(tile(23, 32)), 1);
-    desktop.click(beside_platform(tile(40, 32)), 1);
+    desktop.click(beside_platform(tile(23, 28)), 1);
+    desktop.click(beside_platform(tile(40, 28)), 1);
     desktop.push("Start the line*");
 }
 

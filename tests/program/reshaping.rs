@@ -116,7 +116,7 @@ fn stations_are_lengthened_moved_and_joined_in_a_few_clicks() {
 #[test]
 fn a_branch_is_doubled_and_gets_a_diagonal_station_and_the_main_line_a_flying_junction() {
     let folder = Folder::new();
-    let tile = map(&folder, IN_SERVICE, (52, 32));
+    let tile = map(&folder, IN_SERVICE, (50, 37));
     let mut desktop = Desktop::play(&folder, "map.ron --paused");
     desktop.push("Track");
     desktop.push("Add a track");

@@ -203,7 +203,8 @@ pub(crate) fn add_later_stock(later: Vec<Stock>, catalogue: &mut Catalogue) {
     for stock in later.into_iter().take(MAX_STOCK.saturating_sub(catalogue.stock.len())) {
         let is_taken = catalogue.find_stock(&stock.name).is_some();
         catalogue.stock.push(Stock {
-            name: if is_taken { format!("built-in {}", stock.name) } else { stock.name },
+            name: if is_taken { [Stock::BUILT_IN, &stock.name].concat() } else { stock.name },
+is_later: true,
             ..stock
         });
     }

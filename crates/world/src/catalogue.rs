@@ -75,6 +75,19 @@ pub struct Stock {
     pub car_price: i64,
     /// Passengers in a full car.
     pub car_capacity: u32,
+    /// Built in since the first release, so a player's own stock may have the same name.
+    #[serde(skip)]
+    pub is_later: bool,
+}
+
+impl Stock {
+    pub const BUILT_IN: &str = "built-in ";
+
+    /// The same whatever content there is.
+    pub fn saved_name(&self) -> String {
+        let is_ambiguous = self.is_later && !self.name.starts_with(Self::BUILT_IN);
+        [if is_ambiguous { Self::BUILT_IN } else { "" }, &self.name].concat()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -107,6 +120,10 @@ impl Catalogue {
 
     pub fn find_tree(&self, name: &str) -> Option<u8> {
         self.trees.iter().position(|kind| kind.name == name).map(|species| species as u8)
+    }
+
+    pub fn find_saved_stock(&self, name: &str) -> Option<u8> {
+        self.stock.iter().position(|stock| stock.saved_name() == name).map(|index| index as u8)
     }
 
     pub fn find_stock(&self, name: &str) -> Option<u8> {

@@ -52,7 +52,7 @@ fn panel(selection: Selection, language: Language) -> Harness<'static, Desk> {
         }
     };
     Harness::builder()
-        .with_size([WIDTH + 20.0, 2000.0])
+        .with_size([lines::WIDTH + 20.0, 2000.0])
         .build_ui_state(show, Desk { session, selection })
 }
 

@@ -67,7 +67,7 @@ fn a_field_is_added_however_the_file_ends() {
 fn a_town_that_has_grown_in_a_saved_game_can_be_kept_as_a_scenario() {
     let (folder, mut opened) =
         (tempfile::tempdir().unwrap(), open("showcase".as_ref(), &CATALOGUE).unwrap());
-    (0..5000).for_each(|_| opened.game.tick());
+    (0..15_000).for_each(|_| opened.game.tick());
     write_save(&folder.path().join("a.ensen"), &opened, Default::default()).unwrap();
     let loaded = open(&folder.path().join("a.ensen"), &CATALOGUE).unwrap();
     let kept = draft(&loaded.origin.revised(&loaded.game).unwrap()).game;

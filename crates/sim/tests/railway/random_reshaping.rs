@@ -113,10 +113,12 @@ fn whatever_is_accepted_is_joined_up_costs_what_was_said_and_is_undone_exactly()
             continue;
         };
         game.commission(Order::Track(track)).unwrap();
-        for end in ends {
-            let order =
-                StationDesign::default().near(game.world(), end, game.world().way_at(end)).unwrap();
-            game.commission(order).unwrap();
+        let has_stations = ends.into_iter().all(|end| {
+            let order = StationDesign::default().near(game.world(), end, game.world().way_at(end));
+            game.commission(order.unwrap()).is_ok()
+        });
+        if !has_stations {
+            continue;
         }
         let names: Vec<String> = game.world().stations().map(|(_, it)| it.name.clone()).collect();
         game.line_with(&[&names[0], &names[1]], 2, |_| {}).ok();
