@@ -81,6 +81,7 @@ impl Traffic {
         let (cars, motors) = (game.rail().cars(area, share), drivers.within(area, share).collect());
         let mut fixtures = game.passengers().fixtures(area);
         fixtures.extend(game.rail().crossovers(area));
+        fixtures.extend(game.freight().fixtures(area));
         *self = Self { fixtures, cars, signals, crowds, gates, motors, drivers, seconds };
     }
 

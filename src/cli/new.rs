@@ -63,6 +63,9 @@ pub struct New {
     /// How common towns are [default: the preset's]
     #[arg(long, value_name = "PERCENT", conflicts_with_all = ["bare", "heightmap"], value_parser = values::percent)]
     towns: Option<f32>,
+    /// How common industries are [default: 50 with generator 2, and else 0]
+    #[arg(long, value_name = "PERCENT", conflicts_with_all = ["bare", "heightmap"], value_parser = values::percent)]
+    industries: Option<f32>,
     /// For the loops preset [default: 1000]
     #[arg(long, value_name = "N")]
     trains: Option<u32>,
@@ -112,10 +115,16 @@ impl New {
                     woods: share(self.woods, unless_bare(usual.woods)),
                     rivers: share(self.rivers, usual.rivers),
                     towns: share(self.towns, unless_bare(usual.towns)),
+                    industries: share(self.industries, unless_bare(usual.industries)),
                     trains: self.trains.unwrap_or(1000),
                     generator: self.generator.unwrap_or(usual.generator),
                     ..usual
                 };
+                if self.industries > Some(0.0) && !recipe.places_industries() {
+                    let cause =
+                        "--industries needs generator 2, or the flat or the mountains preset\n";
+                    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, cause).exit();
+                }
                 let catalogue = Content::built_in()?.catalogue;
                 recipe.scenario(&catalogue, &Progress::default()).map_err(anyhow::Error::msg)?
             }

@@ -9,7 +9,7 @@ use ensen_formats::{Script, open, running_time_of, write_save};
 use ensen_sim::{
     Clock, Event, Game, Goal, JamKind, Outcome, Standing, TICKS_PER_SECOND, TimeOfDay,
 };
-use ensen_world::TILE_METRES;
+use ensen_world::{RunsOn, TILE_METRES};
 use indicatif::ProgressIterator;
 use serde_json::{Value, json};
 
@@ -43,12 +43,14 @@ impl Simulate {
         let (game, mut script) =
             (&mut opened.game, self.script.as_deref().map(Script::read).transpose()?);
         let arrived_before = game.passengers().census().arrived;
+        let (tonnes_before, mut boardings) = (game.freight().tonnage().clone(), [0; 3]);
         let (started, mut standings) = (ProcessTime::now(), Vec::new());
         for done in (0..ticks).step_by(TICKS_PER_UPDATE).progress() {
             for _ in 0..(ticks - done).min(TICKS_PER_UPDATE) {
                 script.as_mut().map_or(Ok(()), |script| script.play(game))?;
                 let (day, hour) = (game.clock().day(), game.clock().now() / 3600);
                 game.tick();
+                count_boardings(game, &mut boardings);
                 if self.daily && game.clock().now() / 3600 != hour {
                     note_goals(game, &mut standings);
                 }
@@ -84,6 +86,11 @@ impl Simulate {
             Some(Outcome::Bankrupt) => "bankrupt".to_owned(),
         };
         let on_track = game.fleet().ids().filter(|&id| game.rail().run_of(id).is_some());
+        let freight = game.freight().tonnage().iter().filter_map(|(&cargo, it)| {
+            let tonnes = it.by_rail - tonnes_before.get(&cargo).map_or(0, |it| it.by_rail);
+            (tonnes > 0)
+                .then(|| (game.world().catalogue().cargo(cargo).name.clone(), tonnes.into()))
+        });
         let result = json!({
             "trains": game.fleet().ids().count(),
             "trains_on_track": on_track.count(),
@@ -93,6 +100,8 @@ impl Simulate {
             "withdrawn": tally.stepped_aside,
             "on_time_share": (tally.timed > 0).then(|| tally.on_time as f64 / tally.timed as f64),
             "passengers_delivered": census.arrived - arrived_before,
+            "boardings": {"rail": boardings[0], "tram": boardings[1], "bus": boardings[2]},
+            "freight_delivered": Value::Object(freight.collect()),
             "set_out": census.set_out,
             "arrived": census.arrived,
             "travelling": game.passengers().travelling(),
@@ -107,6 +116,21 @@ impl Simulate {
             .iter()
             .try_for_each(|output| write_save(output, &opened, Default::default()))?;
         Ok(result)
+    }
+}
+
+/// By rail, tram and bus. All who have just got on a vehicle are aboard from the stop that it leaves.
+fn count_boardings(game: &Game, boardings: &mut [u64; 3]) {
+    for event in game.events() {
+        let &Event::Departed { vehicle, station, .. } = event else { continue };
+        let vehicle = &game.fleet()[vehicle];
+        let mode = match vehicle.formation.stock(game.world().catalogue()).runs_on {
+            RunsOn::Road => 2,
+            RunsOn::Tramway => 1,
+            RunsOn::Railway | RunsOn::TramwayAndRailway => 0,
+        };
+        let new = vehicle.aboard.iter().rev().take_while(|it| it.from == station);
+        boardings[mode] += new.map(|it| u64::from(it.load.count)).sum::<u64>();
     }
 }
 

@@ -1,4 +1,4 @@
-//! Changing a railway that is in service, and feeding it, with the mouse.
+//! Beyond a first line, with the mouse: reshaping, feeders and freight.
 
 use ensen_content::Content;
 use ensen_sim::{Game, LineId};
@@ -178,4 +178,27 @@ fn a_bus_line_meets_a_train_and_people_go_on_by_tram() {
         }
     }
     assert!(to_pay[0] < 30.0 && to_pay.is_sorted_by(|a, b| a > b), "{to_pay:?}");
+}
+
+#[test]
+fn a_first_freight_train_takes_ten_actions_and_the_map_shows_its_flow() {
+    let folder = Folder::new();
+    let industries = r#"structures: [(kind: "industry/quarry", at: (30, 42)), (kind: "industry/cement_works", at: (70, 42))]"#;
+    let tile = map(&folder, industries, (48, 44));
+    let mut desktop = Desktop::play(&folder, "map.ron --paused");
+    desktop.push("Track");
+    desktop.drag(tile(29, 40), tile(73, 40), 1);
+    desktop.push("Station");
+    desktop.push("Freight");
+    [31, 71].into_iter().for_each(|x| desktop.click(tile(x, 40), 1));
+    desktop.push("New line");
+    [31, 71].into_iter().for_each(|x| desktop.click(tile(x, 40), 1));
+    desktop.wait_for_words("*Hopper × 5*");
+    desktop.push("Start the line*");
+    assert!(saved(&mut desktop).freight().delivered_lately() > 30);
+
+    desktop.push("Find a path");
+    assert!(saved(&mut desktop).line(LineId(0)).unwrap().timetable.is_some());
+    ["Close", "Maps of*", "Freight"].into_iter().for_each(|name| desktop.push(name));
+    desktop.wait_for_words("*Makes: Limestone");
 }

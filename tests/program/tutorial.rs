@@ -7,7 +7,7 @@ use crate::desktop::{Desktop, wait_for};
 const ABOVE_MARK: i32 = 24;
 
 fn reach(desktop: &mut Desktop, step: u8) {
-    desktop.wait_for_words(&format!("Step {step} of 18"));
+    desktop.wait_for_words(&format!("Step {step} of 20"));
 }
 
 fn mark(desktop: &mut Desktop, words: &str) -> (i32, i32) {
@@ -44,6 +44,7 @@ fn a_newcomer_who_does_as_told_finishes_every_step_and_wins() {
     assert_eq!(folder.json("info discarded.ensen"), folder.json("info draft.ensen"));
     ["Lines", "Diagram*", "Delays"].into_iter().for_each(|button| desktop.push(button));
     desktop.push("Close");
+    carry_goods(&mut desktop);
     desktop.push("Max");
     desktop.wait_for_words("Well run!");
 }
@@ -95,4 +96,22 @@ fn write_a_timetable(desktop: &mut Desktop) {
     desktop.hover((x + 15, row));
     desktop.release((x + 30, row), 1);
     desktop.push("Undo");
+}
+
+fn carry_goods(desktop: &mut Desktop) {
+    reach(desktop, 18);
+    ["Maps of*", "Freight"].into_iter().for_each(|button| desktop.push(button));
+    reach(desktop, 19);
+    // Each tag stands over its industry, and the track goes three tiles north of those.
+    let ends = ["Farm co-op*", "Wholesale market*"]
+        .map(|words| mark(desktop, words))
+        .map(|(x, y)| (x - 48, y - 20));
+    ["Maps of*", "Track"].into_iter().for_each(|button| desktop.push(button));
+    desktop.drag(ends[0], ends[1], 1);
+    ["Station", "Freight"].into_iter().for_each(|button| desktop.push(button));
+    ends.into_iter().for_each(|at| desktop.click(at, 1));
+    desktop.push("New line");
+    ends.into_iter().for_each(|at| desktop.click(at, 1));
+    desktop.push("Start the line*");
+    reach(desktop, 20);
 }

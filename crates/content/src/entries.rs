@@ -1,5 +1,6 @@
 //! A catalogue's file, and the checks and measures that take its entries into the catalogue.
 
+use crate::freight::{CargoEntry, IndustryEntry, MAX_KINDS, WagonEntry};
 use ensen_art::{Bounds, Library, ModelId, STEP, TILE};
 use ensen_stored::at_most;
 use ensen_world::{Catalogue, Cover, Height, Stock, StructureKind, TreeKind, Uses, Zone};
@@ -12,10 +13,10 @@ use ensen_files::ron_text::{Fault, Source, place};
 const MAX_STRUCTURES: usize = 4000;
 const MAX_STOCK: usize = 250;
 const MAX_PEOPLE: u64 = 100_000;
-const MAX_PRICE: i64 = 1_000_000_000;
+pub(crate) const MAX_PRICE: i64 = 1_000_000_000;
 /// From their origins, in model units. The search for what is in view counts on these.
 const TREE_REACH: Vec3 = Vec3::new(9.0, 9.0, 60.0);
-const CAR_REACH: Vec3 = Vec3::new(15.0, 6.0, 13.0);
+pub(crate) const CAR_REACH: Vec3 = Vec3::new(15.0, 6.0, 13.0);
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -27,6 +28,10 @@ pub(crate) struct Entries {
     trees: Vec<TreeEntry>,
     #[serde(deserialize_with = "at_most::<MAX_STOCK, _, _>")]
     pub stock: Vec<Stock>,
+    #[serde(deserialize_with = "at_most::<MAX_KINDS, _, _>")]
+    cargoes: Vec<CargoEntry>,
+    #[serde(deserialize_with = "at_most::<MAX_KINDS, _, _>")]
+    wagons: Vec<WagonEntry>,
 }
 
 #[derive(Default, Deserialize)]
@@ -39,6 +44,7 @@ pub(crate) struct StructureEntry {
     floats: bool,
     uses: Uses,
     price: Option<i64>,
+    industry: Option<IndustryEntry>,
 }
 
 #[derive(Deserialize)]
@@ -59,11 +65,11 @@ enum Habitat {
     Garden,
 }
 
-fn require(holds: bool, cause: impl FnOnce() -> String) -> Result<(), String> {
+pub(crate) fn require(holds: bool, cause: impl FnOnce() -> String) -> Result<(), String> {
     if holds { Ok(()) } else { Err(cause()) }
 }
 
-fn is_new(name: &str, is_taken: bool, count: usize, most: usize) -> Result<(), String> {
+pub(crate) fn is_new(name: &str, is_taken: bool, count: usize, most: usize) -> Result<(), String> {
     require(!is_taken, || format!("the catalogue already has {name:?}"))?;
     require(count < most, || format!("this is over the limit of {most} kinds"))
 }
@@ -72,7 +78,7 @@ fn find(library: &Library, name: &str) -> Result<ModelId, String> {
     library.find(name).ok_or_else(|| format!("there is no model called {name:?}"))
 }
 
-fn bounds_within(library: &Library, name: &str, reach: Vec3) -> Result<Bounds, String> {
+pub(crate) fn bounds_within(library: &Library, name: &str, reach: Vec3) -> Result<Bounds, String> {
     let bounds = library.bounds(find(library, name)?);
     let cause = || format!("{name:?} reaches further than the limit of {reach} from its origin");
     require(bounds.min.abs().max(bounds.max).cmple(reach).all(), cause).map(|()| bounds)
@@ -94,7 +100,10 @@ impl Entries {
             .iter()
             .map(|entry| &entry.name)
             .chain(self.trees.iter().map(|entry| &entry.name));
-        others.chain(cars).map(String::as_str)
+        let heaps = self.cargoes.iter().flat_map(|cargo| [&cargo.heaps.0, &cargo.heaps.1]);
+        let wagons =
+            self.wagons.iter().flat_map(|wagon| wagon.loads.values().chain([&wagon.model]));
+        others.chain(cars).chain(heaps).chain(wagons).map(String::as_str)
     }
 
     /// Lets a structure take whatever room its model needs.
@@ -107,6 +116,10 @@ impl Entries {
     /// That which was added since the first release.
     pub fn take_later_stock(&mut self) -> Vec<Stock> {
         self.stock.extract_if(.., |stock| stock.cab_model.contains('/')).collect()
+    }
+
+    pub fn take_later_structures(&mut self) -> Vec<StructureEntry> {
+        self.structures.extract_if(.., |entry| entry.name.contains('/')).collect()
     }
 
     pub fn has_tree(&self, name: &str) -> bool {
@@ -124,6 +137,12 @@ impl Entries {
         let mut note = |list: &str, index: usize, outcome: Result<(), String>| {
             faults.extend(outcome.err().map(|cause| (place![list, index], cause)));
         };
+        for (index, entry) in self.cargoes.into_iter().enumerate() {
+            note("cargoes", index, entry.add_to(catalogue, library));
+        }
+        for (index, entry) in self.wagons.into_iter().enumerate() {
+            note("wagons", index, entry.add_to(catalogue, library));
+        }
         for (index, entry) in self.structures.into_iter().enumerate() {
             note("structures", index, entry.add_to(catalogue, library));
         }
@@ -148,7 +167,11 @@ impl StructureEntry {
     }
 
     pub fn add_to(self, catalogue: &mut Catalogue, library: &mut Library) -> Result<(), String> {
-        let Self { name, size, zone, floats, uses, price } = self;
+        let Self { name, size, zone, floats, uses, price, industry } = self;
+        let industry = industry.map(|it| it.resolve(catalogue)).transpose()?;
+        require(industry.is_none() || zone.is_none(), || {
+            "towns build no industry; leave out the zone".to_owned()
+        })?;
         is_new(
             &name,
             catalogue.find_structure(&name).is_some(),
@@ -174,7 +197,16 @@ impl StructureEntry {
             library.shrink(id, (size.as_vec2() / tiles).min_element());
         }
         let height = height(library.bounds(id));
-        catalogue.structures.push(StructureKind { name, size, height, zone, floats, uses, price });
+        catalogue.structures.push(StructureKind {
+            name,
+            size,
+            height,
+            zone,
+            floats,
+            uses,
+            price,
+            industry,
+        });
         Ok(())
     }
 }
@@ -204,10 +236,19 @@ pub(crate) fn add_later_stock(later: Vec<Stock>, catalogue: &mut Catalogue) {
         let is_taken = catalogue.find_stock(&stock.name).is_some();
         catalogue.stock.push(Stock {
             name: if is_taken { [Stock::BUILT_IN, &stock.name].concat() } else { stock.name },
-is_later: true,
+            is_later: true,
             ..stock
         });
     }
+}
+
+/// Each is a field's name, its value, and the least and the most that it may be.
+pub(crate) fn check_figures<const N: usize>(
+    figures: [(&str, f64, f64, f64); N],
+) -> Result<(), String> {
+    figures.into_iter().try_for_each(|(name, value, least, most)| {
+        require((least..=most).contains(&value), || format!("{name} is {least} to {most}"))
+    })
 }
 
 fn check_stock(
@@ -222,7 +263,7 @@ fn check_stock(
         catalogue.stock.len(),
         MAX_STOCK,
     )?;
-    let figures = [
+    check_figures([
         ("car_length_m", stock.car_length_m, 5.0, 30.0),
         ("car_mass_t", stock.car_mass_t, 1.0, 500.0),
         ("top_speed_kmh", stock.top_speed_kmh, 10.0, 600.0),
@@ -231,10 +272,7 @@ fn check_stock(
         ("braking_ms2", stock.braking_ms2, 0.1, 3.0),
         ("car_price", stock.car_price as f64, 0.0, MAX_PRICE as f64),
         ("car_capacity", stock.car_capacity.into(), 0.0, 2000.0),
-    ];
-    for (name, value, least, most) in figures {
-        require((least..=most).contains(&value), || format!("{name} is {least} to {most}"))?;
-    }
+    ])?;
     let reach = if is_added { CAR_REACH } else { Vec3::INFINITY };
     [&stock.cab_model, &stock.car_model]
         .into_iter()

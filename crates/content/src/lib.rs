@@ -2,6 +2,7 @@
 
 mod entries;
 mod folder;
+mod freight;
 mod vox;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -82,7 +83,8 @@ impl Content {
         if let Some(name) = measured {
             entries.forget_size(&name);
         }
-        let later = entries.take_later_stock();
+        let (later, later_structures) =
+            (entries.take_later_stock(), entries.take_later_structures());
         let faults = entries.add_to(&mut catalogue, &mut library, false);
         if !faults.is_empty() {
             return Err(skipped.pop().unwrap_or_else(|| source.locate(faults)));
@@ -100,6 +102,10 @@ impl Content {
                 let added = StructureEntry::named(name).add_to(&mut catalogue, &mut library);
                 skipped.extend(added.err().map(|cause| FileError::new(path.display(), cause)));
             }
+        }
+        for entry in later_structures {
+            let added = entry.add_to(&mut catalogue, &mut library);
+            skipped.extend(added.err().map(|cause| FileError::new("catalogue.ron", cause)));
         }
         Ok(Self { library: library.into(), catalogue: catalogue.into(), skipped })
     }

@@ -74,6 +74,8 @@ pub struct Recipe {
     pub woods: f32,
     pub rivers: f32,
     pub towns: f32,
+    /// Only where it [places any](Self::places_industries).
+    pub industries: f32,
     /// For [`Preset::Loops`].
     pub trains: u32,
     pub generator: u32,
@@ -92,7 +94,17 @@ impl Recipe {
         // Benchmarks are run on the others, so those stay as they are.
         let is_country = preset.style().is_some() && preset != Preset::Mountains;
         let generator = if is_country { GENERATOR_VERSION } else { 1 };
-        Self { preset, size, seed, woods, rivers, towns, trains: 0, generator }
+        Self {
+            preset,
+            size,
+            seed,
+            woods,
+            rivers,
+            towns,
+            industries: if is_country { 0.5 } else { 0.0 },
+            trains: 0,
+            generator,
+        }
     }
 
     pub fn scenario(
@@ -101,11 +113,24 @@ impl Recipe {
         progress: &Progress,
     ) -> Result<Scenario, String> {
         let mut scenario = self.without_roads()?;
-        if scenario.generator() > 1 && scenario.towns.len() > 1 {
-            // Whatever stops this also stops the map from being made, which then says why.
-            scenario.join_towns(catalogue, progress);
+        let (has_roads, has_industries) =
+            (scenario.generator() > 1, self.industries >= 0.01 && self.places_industries());
+        // Whatever stops these also stops the map from being made, which then says why.
+        let world = match () {
+            () if has_roads && (has_industries || scenario.towns.len() > 1) => {
+                scenario.join_towns(catalogue, progress)
+            }
+            () if has_industries => scenario.bare_land(catalogue, progress),
+            () => None,
+        };
+        if let Some(world) = world.filter(|_| has_industries) {
+            scenario.place_industries(&world, self.industries);
         }
         Ok(scenario)
+    }
+
+    pub fn places_industries(&self) -> bool {
+        self.generator > 1 || matches!(self.preset, Preset::Flat | Preset::Mountains)
     }
 
     fn without_roads(&self) -> Result<Scenario, String> {

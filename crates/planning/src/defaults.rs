@@ -18,24 +18,32 @@ pub fn formation(game: &Game, stops: &[StationId]) -> Formation {
     // A line that has a stop in the street among its stations needs a tram-train.
     let is_by_street = platforms.count() < stops.len();
     let suits = |&stock: &u8| match world.catalogue().stock[usize::from(stock)].runs_on {
-        RunsOn::Railway => !is_by_street,
+        RunsOn::Railway => {
+            !is_by_street && world.catalogue().stock[usize::from(stock)].car_capacity > 0
+        }
         runs_on => runs_on == RunsOn::TramwayAndRailway,
     };
     let offered = (0..world.catalogue().stock.len() as u8).filter(|&it| game.rules().offers(it));
-    let stock = game.rules().stock.iter().copied().chain(offered).find(suits).unwrap_or(0);
+    let mut suited = game.rules().stock.iter().copied().chain(offered).filter(suits);
+    let mut pieces = stops.iter().flat_map(|&it| world.network().at_station(it));
+    let is_unwired = pieces.any(|&id| world.network()[id].is_unwired);
+    let diesel =
+        suited.clone().find(|&it| is_unwired && world.catalogue().stock[usize::from(it)].diesel);
+    let stock = diesel.or(suited.next()).unwrap_or(0);
     let metres = if is_by_street { metres.min(Formation::LONGEST_TRAM_M) } else { metres };
     let cars = metres / world.catalogue().stock[usize::from(stock)].car_length_m;
-    Formation { stock, cars: cars.clamp(1.0, Formation::MAX_CARS.into()) as u8 }
+    Formation::new(stock, cars.clamp(1.0, Formation::MAX_CARS.into()) as u8)
 }
 
 /// The game's next line, with one train.
 pub fn line(game: &Game, name: String, stops: &[StationId], is_circular: bool) -> Line {
     let (formation, stops) =
         (formation(game, stops), stops.iter().map(|&station| Stop::at(station)));
-    Line {
+    let line = Line {
         is_circular,
         ..Line::new(name, Line::colour_for(game.next_line()), stops.collect(), formation)
-    }
+    };
+    Line { formation: crate::freight::formation(game, &line).unwrap_or(formation), ..line }
 }
 
 /// The minutes between a line's trains, if they are spaced evenly over a round.

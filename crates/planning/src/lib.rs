@@ -11,6 +11,7 @@ mod delays;
 mod duties;
 mod feeders;
 mod fitting;
+pub mod freight;
 mod journal;
 mod loops;
 mod overlay;

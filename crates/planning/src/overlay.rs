@@ -20,6 +20,8 @@ pub enum Overlay {
     /// How full each road is in the rush hour.
     RoadTraffic,
     TravelTime(StationId),
+    /// It has no shades: only industries, and what flows between them.
+    Freight,
 }
 
 impl Overlay {
@@ -125,6 +127,7 @@ impl Shading {
                     );
                 }
             }
+            Overlay::Freight => {}
             Overlay::LandValue => {
                 shading.add_people(game.world(), |_, uses| uses.total() as f32);
                 shading.map(|density| local_value(density) / 100.0);

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use ensen_sim::{
-    Actor, ClockTime, Command, CommandError, DAY, Days, Game, Line, LineId, Service, Single, Stop,
-    Timetable, TripId,
+    Actor, ClockTime, Command, CommandError, DAY, Days, Formation, Game, Line, LineId, Rake,
+    Service, Single, Stop, Timetable, TripId,
 };
 use ensen_world::StationId;
 
@@ -32,6 +32,8 @@ pub enum Addition {
     PeakCars,
     /// It leaves the train where another line meets this one, and goes on as that does.
     Portion(LineId),
+    /// Half of its wagons are left at one of its stops, and picked up on the way back.
+    Drop(usize),
 }
 
 /// A copy of the game, and the commands that have changed it.
@@ -181,6 +183,16 @@ impl Addition {
                     .into_iter()
                     .for_each(|end| (end.dwell, end.leaves) = (None, [None; 2]));
             })?;
+        } else if let Self::Drop(_) = self {
+            let rakes = added.formation.rakes();
+            let kept = added
+                .formation
+                .pulling(rakes.clone().map(|it| Rake { count: it.count.div_ceil(2), ..it }));
+            trial.change(id, |line| line.formation = kept)?;
+            added.formation = Formation {
+                cars: 0,
+                ..kept.pulling(rakes.map(|it| Rake { count: it.count / 2, ..it }))
+            };
         } else if added.coupled_to.is_some() {
             added.formation.cars = trial.make_room_for(id, &added)?;
         }
@@ -206,7 +218,7 @@ impl Addition {
         };
 
         match self {
-            Self::ShortWorking(last) => stops.truncate(last + 1),
+            Self::ShortWorking(last) | Self::Drop(last) => stops.truncate(last + 1),
             Self::Rapid => {
                 let last = stops.len() - 1;
                 stops = (0..)
@@ -249,7 +261,7 @@ impl Addition {
             }
         }
 
-        let is_portion = matches!(self, Self::PeakCars | Self::Portion(_));
+        let is_portion = matches!(self, Self::PeakCars | Self::Portion(_) | Self::Drop(_));
         Ok(Line {
             timetable: Some(timetable),
             is_circular: line.is_circular && matches!(self, Self::Rapid | Self::PeakCars),

@@ -74,7 +74,7 @@ impl StreetMode {
         let mut all = (0..).zip(&game.world().catalogue().stock);
         let (stock, kind) =
             all.find(|(index, it)| it.runs_on == runs_on && game.rules().offers(*index))?;
-        Some(Formation { stock, cars: Self::usual_cars(kind) })
+        Some(Formation::new(stock, Self::usual_cars(kind)))
     }
 
     pub fn line(

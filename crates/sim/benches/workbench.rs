@@ -70,7 +70,7 @@ fn railway(stations: i32, is_double: bool, intervals: [u16; 3]) -> Game {
         let line = Line {
             trains: 20,
             timetable: Some(Timetable { periods: vec![period], singles: Vec::new() }),
-            ..Line::new(format!("Every {step}"), [0; 3], stops, Formation { stock: 0, cars: 4 })
+            ..Line::new(format!("Every {step}"), [0; 3], stops, Formation::new(0, 4))
         };
         game.apply(Actor::PLAYER, &Command::SetLine(game.next_line(), Some(line))).unwrap();
     }

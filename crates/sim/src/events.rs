@@ -90,6 +90,19 @@ pub enum Story {
     ShutCrossing(String),
     /// Work that was waiting for a train can no longer be done, and has been refunded.
     WorkDropped,
+    Industry(IndustryNews, StructureId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum IndustryNews {
+    Grows,
+    /// It will shrink unless more goes by rail.
+    Warns,
+    Shrinks,
+    /// A contract.
+    Offers,
+    /// The bonus for one.
+    Pays,
 }
 
 #[derive(Clone, Debug, Default)]

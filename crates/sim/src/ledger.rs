@@ -8,6 +8,7 @@ use crate::ids::{FacilityId, LineId};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LedgerCategory {
     Fares,
+    Freight,
     Takings,
     Running,
     Upkeep,
@@ -19,9 +20,9 @@ pub enum LedgerCategory {
 }
 
 impl LedgerCategory {
-    pub const ALL: [Self; 9] = {
+    pub const ALL: [Self; 10] = {
         use LedgerCategory::*;
-        [Fares, Takings, Running, Upkeep, Staff, Interest, Building, Trains, Land]
+        [Fares, Freight, Takings, Running, Upkeep, Staff, Interest, Building, Trains, Land]
     };
 
     /// Whether it counts towards profit.

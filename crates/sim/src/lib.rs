@@ -22,6 +22,7 @@ mod commands;
 mod demand;
 mod economy;
 mod fleet;
+mod freight;
 mod game;
 mod rail;
 mod road;
@@ -38,11 +39,12 @@ pub use demand::{
     Ride, Rider, StationDemand, closeness,
 };
 pub use economy::{Account, Books, Company, Economy, Figures, PRICES, Sample, Trade};
-pub use events::{Event, Payment, Story};
+pub use events::{Event, IndustryNews, Payment, Story};
 pub use fleet::{
-    Aboard, Cargo, Duty, Fleet, Load, MAX_RIDES, PATIENCE_SECONDS, Plan, PlannedRide, Tie, Vehicle,
-    Wait, YardMove,
+    Aboard, Duty, Fleet, Load, MAX_RIDES, PATIENCE_SECONDS, Plan, PlannedRide, Tie, Vehicle, Wait,
+    YardMove,
 };
+pub use freight::{Consignment, Contract, Firm, FreightView, Shipment, Tonnage, stations_serving};
 pub use game::{Game, Hashes, Outcome, Standing};
 pub use ids::{FacilityId, LineId, VehicleId};
 pub use ledger::{AccountId, LedgerCategory};
@@ -55,7 +57,7 @@ pub use rail::{
 pub use road::{Crossing, Drive, Flow, Motors, RoadTraffic};
 pub use rules::{Goal, Mishaps, RulesError, ScenarioRules, Side, StartCamera, Words};
 pub use service::{
-    Days, Formation, Hold, Line, LineError, Period, Single, Stop, Timetable, Trip, TripId,
+    Days, Formation, Hold, Line, LineError, Period, Rake, Single, Stop, Timetable, Trip, TripId,
 };
 pub use towns::{Hindrance, LandView, PlotReport, Prospect, local_value, rail_value};
 pub use track::{Route, RouteError};

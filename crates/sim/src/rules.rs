@@ -129,6 +129,8 @@ pub enum Goal {
     },
     /// Of every hundred who set out in the last 24 hours, at least so many did not give up.
     Carried(u8),
+    /// Tonnes that were delivered by rail in the last 24 hours.
+    Freight(u64),
 }
 
 impl Goal {

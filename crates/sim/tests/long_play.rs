@@ -66,8 +66,7 @@ fn random_business(game: &Game, random: &mut Random) -> Option<Command> {
             };
             let timetable =
                 Some(Timetable { periods: (0..2).map(period).collect(), singles: Vec::new() });
-            let formation =
-                Formation { stock: random.random_range(0..10), cars: random.random_range(1..4) };
+            let formation = Formation::new(random.random_range(0..10), random.random_range(1..4));
             let formation = if random.random_ratio(1, 4) { formation } else { old.formation };
             let timetable = timetable.filter(|_| random.random_ratio(2, 3));
             Command::SetLine(

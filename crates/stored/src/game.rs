@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Jam, Line, Load, Tile, Time, Vehicle};
+use crate::{Freight, IndustryNews, Jam, Line, Load, Tile, Time, Vehicle};
 
 #[derive(Serialize, Deserialize)]
 pub struct Game {
@@ -31,6 +31,8 @@ pub struct Game {
     pub roads: Roads,
     #[serde(default)]
     pub works: Vec<Work>,
+    #[serde(default)]
+    pub freight: Freight,
     pub news: Vec<News>,
     /// The states of two xoshiro256++ generators.
     pub demand_chance: [u64; 4],
@@ -144,6 +146,7 @@ pub enum Goal {
     Profit(i64),
     Link { from: String, to: String, minutes: u32 },
     Carried(u8),
+    Freight(u64),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -190,6 +193,8 @@ pub enum Meter {
 #[derive(Serialize, Deserialize)]
 pub struct Books {
     pub fares: i64,
+    #[serde(default)]
+    pub freight: i64,
     pub takings: i64,
     pub running: i64,
     pub upkeep: i64,
@@ -306,4 +311,5 @@ pub enum Story {
     Festival { station: u32 },
     ShutCrossing { town: String },
     WorkDropped,
+    Industry { news: IndustryNews, kind: String },
 }

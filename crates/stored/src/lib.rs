@@ -4,11 +4,13 @@
 //! simulation cannot change a save by accident. `docs/architecture.md` says how to change them.
 
 mod columns;
+mod freight;
 mod game;
 mod limit;
 mod map;
 mod railway;
 
+pub use freight::*;
 pub use game::*;
 pub use limit::at_most;
 pub use map::*;

@@ -65,6 +65,7 @@ columns!(Pieces of Piece {
     /// As it was laid, and against that.
     signals: [Signal; 2],
     barred: [bool; 2],
+    unwired: bool,
     owner: u8,
 });
 
@@ -99,6 +100,7 @@ pub enum PlatformStyle {
     Canopy,
     Shed,
     Siding,
+    Freight,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

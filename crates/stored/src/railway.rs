@@ -40,6 +40,9 @@ pub struct Stop {
     pub leaves: Option<u32>,
     pub leaves_back: Option<u32>,
     pub is_wait_only: bool,
+    /// The most minutes that it waits for a full load.
+    #[serde(default)]
+    pub full_load: Option<u16>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,6 +55,9 @@ pub enum Hold {
 pub struct Formation {
     pub stock: String,
     pub cars: u8,
+    /// Each kind, with how many.
+    #[serde(default)]
+    pub wagons: Vec<(String, u8)>,
 }
 
 /// Times are minutes since midnight.
@@ -191,6 +197,7 @@ pub enum Wait {
     Repair(Time),
     Turning,
     NoService,
+    Loading(Time),
 }
 
 #[derive(Serialize, Deserialize)]

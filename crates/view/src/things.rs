@@ -107,7 +107,13 @@ impl<'a> Things<'a> {
     }
 
     pub fn car(&self, car: &Car) -> Option<Placement> {
-        let model = self.art.stock[usize::from(car.stock)][usize::from(car.has_cab)];
+        let model = match car.wagon {
+            Some((wagon, cargo)) => {
+                let models = &self.art.wagons[usize::from(wagon)];
+                models.iter().find(|it| it.0 == cargo).unwrap_or(&models[0]).1
+            }
+            None => self.art.stock[usize::from(car.stock)][usize::from(car.has_cab)],
+        };
         let look = ModelLook {
             dress: Dress { livery: Some(Colour(car.livery)), ..Dress::default() },
             pitch: (car.climb * PITCHES_PER_STEP).round() as i8,
@@ -138,6 +144,10 @@ impl<'a> Things<'a> {
         let model = match fixture.kind {
             FixtureKind::Concourse(size) => *self.art.railway.concourses.get(usize::from(size))?,
             FixtureKind::Entrance => self.art.railway.entrance,
+            FixtureKind::Crane => self.art.railway.crane,
+            FixtureKind::Heap(cargo, size) => {
+                *self.art.heaps.get(usize::from(cargo.0))?.get(usize::from(size))?
+            }
             FixtureKind::Stop(size) => *self.art.trams.stops.get(usize::from(size))?,
             FixtureKind::Queue(size) => *self.art.trams.queues.get(usize::from(size))?,
             FixtureKind::Crossover(lane, is_left) => {
@@ -230,7 +240,11 @@ impl<'a> Things<'a> {
         });
         let look = TrackLook {
             span,
-            has_mast: !is_crossing && span != Some(Span::Truss) && self.needs_mast(piece),
+            has_wire: piece.bed != Bed::Tunnel && !piece.is_unwired,
+            has_mast: !piece.is_unwired
+                && !is_crossing
+                && span != Some(Span::Truss)
+                && self.needs_mast(piece),
             heading: self.projection.direction(piece.start.heading),
             shape: piece.shape,
             rise: piece.rise,

@@ -3,7 +3,7 @@
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{Height, Uses};
+use crate::{Cargo, CargoId, Height, Industry, Uses, Wagon};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct StructureId(pub u16);
@@ -32,8 +32,9 @@ pub struct StructureKind {
     pub zone: Option<Zone>,
     pub floats: bool,
     pub uses: Uses,
-    /// The company can build only what has a price, and then runs it as a business.
+    /// The company can build only what has a price, and then runs it as a business unless it is an industry.
     pub price: Option<i64>,
+    pub industry: Option<Industry>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,7 +70,10 @@ pub struct Stock {
     /// Only the first car pulls, and the last has no cab.
     #[serde(default)]
     pub hauled: bool,
-    /// It sounds of an engine, not of motors.
+    /// It can pull wagons.
+    #[serde(default)]
+    pub locomotive: bool,
+    /// It needs no wire, and sounds of an engine.
     #[serde(default)]
     pub diesel: bool,
     pub car_price: i64,
@@ -95,6 +99,8 @@ pub struct Catalogue {
     pub structures: Vec<StructureKind>,
     pub trees: Vec<TreeKind>,
     pub stock: Vec<Stock>,
+    pub cargoes: Vec<Cargo>,
+    pub wagons: Vec<Wagon>,
 }
 
 impl Catalogue {
@@ -128,6 +134,22 @@ impl Catalogue {
 
     pub fn find_stock(&self, name: &str) -> Option<u8> {
         self.stock.iter().position(|stock| stock.name == name).map(|index| index as u8)
+    }
+
+    pub fn cargo(&self, id: CargoId) -> &Cargo {
+        &self.cargoes[usize::from(id.0)]
+    }
+
+    pub fn find_cargo(&self, name: &str) -> Option<CargoId> {
+        self.cargoes.iter().position(|cargo| cargo.name == name).map(|index| CargoId(index as u8))
+    }
+
+    pub fn wagon(&self, index: u8) -> &Wagon {
+        &self.wagons[usize::from(index)]
+    }
+
+    pub fn find_wagon(&self, name: &str) -> Option<u8> {
+        self.wagons.iter().position(|wagon| wagon.name == name).map(|index| index as u8)
     }
 
     /// The most that trees or a street lamp stand above their tile.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::track::Bed;
+use crate::track::{Bed, Piece};
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
@@ -19,6 +19,8 @@ impl CompanyId {
 pub struct Prices {
     /// For a tile's length, by [`Bed`].
     pub track: [i64; 4],
+    /// Of that, what its wire costs.
+    pub wire: i64,
     /// For a tile, besides the track that it doubles.
     pub platform: i64,
     pub lifting: i64,
@@ -39,5 +41,9 @@ pub struct Prices {
 impl Prices {
     pub fn of_track(&self, bed: Bed) -> i64 {
         self.track[bed as usize]
+    }
+
+    pub fn of_piece(&self, piece: &Piece) -> i64 {
+        self.of_track(piece.bed) - self.wire * i64::from(piece.is_unwired)
     }
 }

@@ -9,6 +9,7 @@ mod chunk;
 mod company;
 mod edit;
 pub mod generate;
+mod industry;
 pub mod limits;
 mod names;
 mod relief;
@@ -30,6 +31,7 @@ pub use catalogue::{Catalogue, RunsOn, Stock, StructureId, StructureKind, TreeKi
 pub use chunk::{CHUNK, CHUNK_TILES, Chunk};
 pub use company::{CompanyId, Prices};
 pub use edit::{Change, Edit, Stroke, set_slot};
+pub use industry::{Cargo, CargoId, Industry, Setting, Wagon};
 pub use names::place_name;
 pub use relief::{BLOCK, CHUNK_LEVEL, Extent, Relief};
 pub use structure::{Facing, Structure};

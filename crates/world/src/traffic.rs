@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
+use crate::CargoId;
 use crate::road::Lane;
 use crate::track::{PieceId, Way};
 
@@ -16,6 +17,8 @@ pub struct Car {
     /// In the catalogue.
     pub stock: u8,
     pub has_cab: bool,
+    /// If the stock pulls it: the wagon in the catalogue, and what it holds.
+    pub wagon: Option<(u8, Option<CargoId>)>,
     pub livery: [u8; 3],
     /// Its middle, as if on track: tiles east, tiles south and steps up.
     pub position: DVec3,
@@ -70,6 +73,10 @@ pub enum FixtureKind {
     Queue(u8),
     /// Where trams change to their own side of the street, with whether that is the left.
     Crossover(Lane, bool),
+    /// Over a freight terminal's track.
+    Crane,
+    /// On the platform to the left: 0 for a little, and 1 for a lot.
+    Heap(CargoId, u8),
 }
 
 /// Part of a station that takes no land.

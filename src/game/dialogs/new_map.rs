@@ -149,6 +149,9 @@ impl Maker {
         {
             ui.add(share_slider(share, texts.say(key)));
         }
+        if recipe.places_industries() {
+            ui.add(share_slider(&mut recipe.industries, texts.say("maker-industries")));
+        }
         ui.horizontal(|ui| {
             let mut seed = recipe.seed as i64;
             ui.label(texts.say("maker-seed"));

@@ -24,6 +24,9 @@ impl Texts {
             Goal::Passengers(people) => {
                 self.fill("goal-passengers", [("people", grouped(*people).into())])
             }
+            Goal::Freight(tonnes) => {
+                self.fill("goal-freight", [("tonnes", self.tonnes(*tonnes).into())])
+            }
             Goal::Money(sum) => self.fill("goal-money", [("sum", money(*sum).into())]),
             Goal::Profit(sum) => self.fill("goal-profit", [("sum", money(*sum).into())]),
             Goal::Link { from, to, minutes } => self.fill(
@@ -54,6 +57,7 @@ fn advice(goal: &Goal) -> &'static str {
         Goal::Money(_) | Goal::Profit(_) => "advice-money",
         Goal::Link { .. } => "advice-link",
         Goal::Carried(_) => "advice-carried",
+        Goal::Freight(_) => "advice-freight",
     }
 }
 

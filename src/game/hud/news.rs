@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Ui};
+use ensen_sim::IndustryNews;
 use ensen_sim::{Clock, Game, News, Story, TimeOfDay};
 
 use crate::game::input::Gui;
@@ -63,6 +64,19 @@ impl Texts {
                 self.fill("news-failure", [("train", train.into()), ("minutes", minutes.into())])
             }
             Story::Snow => self.say("news-snow"),
+            Story::Industry(news, kind) => {
+                let key = match news {
+                    IndustryNews::Grows => "news-industry-grows",
+                    IndustryNews::Warns => "news-industry-warns",
+                    IndustryNews::Shrinks => "news-industry-shrinks",
+                    IndustryNews::Offers => "news-industry-offers",
+                    IndustryNews::Pays => "news-industry-pays",
+                };
+                self.fill(
+                    key,
+                    [("name", self.name_of(&game.world().catalogue().structure(kind).name).into())],
+                )
+            }
             Story::WorkDropped => self.say("news-work-dropped"),
             Story::ShutCrossing(ref town) => {
                 self.fill("news-shut-crossing", [("town", town.into())])
@@ -99,6 +113,7 @@ impl Texts {
                 | Story::SteppedAside(_)
                 | Story::Failure(..)
                 | Story::Snow
+                | Story::Industry(IndustryNews::Warns | IndustryNews::Shrinks, _)
                 | Story::WorkDropped
                 | Story::ShutCrossing(_)
                 | Story::Decline(_)

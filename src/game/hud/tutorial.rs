@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, LayerId, Ui};
+use ensen_planning::Overlay;
 use ensen_sim::{Game, Story};
 use ensen_world::{TilePos, TileRect};
 
@@ -41,6 +42,12 @@ struct Seen<'a> {
     can_redo: bool,
 }
 
+impl Seen<'_> {
+    fn has_no_industry(&self) -> bool {
+        self.game.world().industries().next().is_none()
+    }
+}
+
 struct Step {
     text: &'static str,
     /// The button to point at, by the key of its text.
@@ -59,7 +66,7 @@ const fn step(
     Step { text, button, tool: None, is_done: Some(is_done) }
 }
 
-const STEPS: [Step; 18] = [
+const STEPS: [Step; 20] = [
     Step { is_done: None, ..step("lesson-welcome", None, |_| true) },
     Step {
         tool: Some(Tool::Track),
@@ -98,6 +105,13 @@ const STEPS: [Step; 18] = [
     step("lesson-rehearse", Some("pane-rehearsal"), |seen| seen.has_draft),
     step("lesson-draft", None, |seen| !seen.has_draft),
     step("lesson-delays", Some("pane-delays"), |seen| seen.pane == Pane::Delays),
+    step("lesson-industries", Some("tip-maps"), |seen| {
+        seen.has_no_industry()
+            || (seen.overlays.is_open && seen.overlays.chosen == Some(Overlay::Freight))
+    }),
+    step("lesson-freight", None, |seen| {
+        seen.has_no_industry() || seen.game.lines().any(|(_, line)| line.formation.has_wagons())
+    }),
     step("lesson-goals", None, |seen| seen.game.outcome().is_some()),
 ];
 

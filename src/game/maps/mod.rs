@@ -1,5 +1,6 @@
 //! Other ways to see the map: the wireframe minimap, the flat plan, and coloured overlays.
 
+mod freight;
 pub mod minimap;
 pub mod overlay;
 pub mod plan;

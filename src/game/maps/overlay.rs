@@ -43,7 +43,7 @@ pub struct Overlays {
 }
 
 fn shade(
-    (gui, session): (Res<Gui>, Res<Session>),
+    (gui, texts, session): (Res<Gui>, Res<Texts>, Res<Session>),
     (view, plan): (Res<View>, Res<PlanView>),
     mut overlays: ResMut<Overlays>,
 ) {
@@ -87,6 +87,9 @@ fn shade(
     let painter = gui.layer_painter(LayerId::background());
     painter.rect_filled(window, 0, theme::CARD.gamma_multiply(0.3));
     painter.add(mesh(squares, stride, locate));
+    if overlay == Overlay::Freight {
+        super::freight::draw(&painter, (&session.game, &texts), area, locate);
+    }
 }
 
 fn choose(
@@ -110,12 +113,13 @@ fn choose(
         (Some(Overlay::Crowding), "map-crowding"),
         (station.map(Overlay::TravelTime), "map-time"),
         (Some(Overlay::RoadTraffic), "map-traffic"),
+        (Some(Overlay::Freight), "map-freight"),
     ];
     if matches!(chosen, Overlay::TravelTime(_)) {
         overlays.chosen = choices[5].0;
     }
     card(&gui, "overlays", Align2::CENTER_TOP, theme::BELOW_BAR, 8, |ui| {
-        ui.set_width(620.0);
+        ui.set_width(680.0);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for (overlay, key) in choices.into_iter().filter(|(overlay, _)| overlay.is_some()) {
@@ -134,6 +138,7 @@ fn legend(ui: &mut Ui, texts: &Texts, game: &Game, overlay: Overlay) {
         Overlay::Catchment => {
             texts.fill("scale-catchment", [("minutes", minutes(Catchment::LONGEST_WALK.into()))])
         }
+        Overlay::Freight => return super::freight::legend(ui, texts, game),
         Overlay::LandValue => texts.say("scale-value"),
         Overlay::Population => {
             texts.fill("scale-population", [("people", Overlay::DENSEST.into())])

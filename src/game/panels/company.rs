@@ -82,6 +82,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
 fn books(ui: &mut Ui, panel: &mut PanelContext) {
     const KEYS: [&str; LedgerCategory::ALL.len()] = [
         "books-fares",
+        "map-freight",
         "books-takings",
         "books-running",
         "books-upkeep",

@@ -2,11 +2,11 @@
 
 use bevy_egui::egui::{self, ComboBox, Ui};
 use ensen_planning::{Meeting, StreetMode, services};
-use ensen_sim::{AccountId, Formation, Line, LineId};
+use ensen_sim::{AccountId, Formation, Line, LineId, Rake};
 use ensen_world::RunsOn;
 
 use super::ahead::Services;
-use super::{PanelContext, patterns, section, stops, timetable};
+use super::{PanelContext, freight, patterns, section, stops, timetable};
 use crate::game::session::Selection;
 use crate::game::widgets::{choice, money, stepper, swatch, theme};
 
@@ -44,6 +44,10 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, id: LineId, services: &Servic
         }
         if before.is_by_street(game.world()) {
             meet_button(ui, panel, id);
+        } else if before.formation.tonnes(game.world().catalogue()) > 0
+            && before.coupled_to.is_none()
+        {
+            freight::path_button(ui, panel, id, before);
         }
     });
     ui.horizontal_wrapped(|ui| {
@@ -186,12 +190,13 @@ fn trains(ui: &mut Ui, panel: &mut PanelContext, id: LineId, line: &mut Line) {
     let describe = |stock: &ensen_world::Stock| {
         let (name, price) = (texts.name_of(&stock.name).into(), money(stock.car_price).into());
         texts.fill(
-            "stock-summary",
+            if stock.locomotive { "locomotive-summary" } else { "stock-summary" },
             [
                 ("name", name),
                 ("speed", stock.top_speed_kmh.into()),
                 ("price", price),
                 ("people", stock.car_capacity.into()),
+                ("power", stock.power_kw.into()),
             ],
         )
     };
@@ -215,15 +220,33 @@ fn trains(ui: &mut Ui, panel: &mut PanelContext, id: LineId, line: &mut Line) {
     let stock = line.formation.stock(catalogue);
     if is_by_street && line.formation.stock != stock_before {
         line.formation.cars = StreetMode::usual_cars(stock);
+    } else if stock.locomotive != catalogue.stock[usize::from(stock_before)].locomotive {
+        // It keeps its length, with carriages behind a locomotive.
+        let metres = game.line(id).map_or(0.0, |it| it.formation.length_m(catalogue));
+        let carriage =
+            (0..).zip(&catalogue.wagons).find(|(_, it)| it.seats > 0 && stock.locomotive);
+        let rake = carriage.map(|(wagon, it)| Rake {
+            wagon,
+            count: ((metres - stock.car_length_m) / it.length_m) as u8,
+        });
+        let cars = if stock.locomotive {
+            1.0
+        } else {
+            (metres / stock.car_length_m).clamp(1.0, Formation::MAX_CARS.into())
+        };
+        line.formation = Formation::new(line.formation.stock, cars as u8).pulling(rake);
     }
     ui.horizontal(|ui| {
         ui.label(texts.say(if is_by_street { "line-vehicles" } else { "line-trains" }));
         stepper(ui, &mut line.trains, 0..=Line::MAX_TRAINS, 1);
-        if Formation::most_cars(stock) > 1 {
-            ui.label(texts.say("line-cars"));
+        if Formation::most_cars(stock) > 1 && line.formation.cars > 0 {
+            ui.label(texts.say(if stock.locomotive { "line-engines" } else { "line-cars" }));
             stepper(ui, &mut line.formation.cars, 1..=Formation::most_cars(stock), 1);
         }
     });
+    if stock.locomotive {
+        freight::wagons(ui, panel, id, &mut line.formation);
+    }
     for &train in game.fleet().roster(id) {
         let Some(status) = game.rail().status(train) else { continue };
         ui.horizontal(|ui| {
@@ -232,11 +255,8 @@ fn trains(ui: &mut Ui, panel: &mut PanelContext, id: LineId, line: &mut Line) {
                 &format!("#{}", game.fleet()[train].duty.number + 1),
                 Selection::Train(train),
             );
-            ui.label(format!(
-                "{}%",
-                100 * game.fleet()[train].load() / line.formation.capacity(catalogue).max(1)
-            ))
-            .on_hover_text(texts.say("tip-load"));
+            ui.label(format!("{:.0}%", 100.0 * game.fleet()[train].fullness(catalogue)))
+                .on_hover_text(texts.say("tip-load"));
             ui.add(
                 egui::Label::new(egui::RichText::new(texts.status(game, &status)).weak())
                     .truncate(),

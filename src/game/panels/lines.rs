@@ -58,6 +58,10 @@ fn lines(game: &Game) -> Vec<Row> {
         let (line, service) = (game.line(id)?, game.rail().service(id));
         let load = service
             .map(|it| (0..line.call_count()).map(|call| it.fullness(call)).fold(0.0, f32::max));
+        let wagons = game.fleet().on_line(id).filter(|it| it.formation.has_wagons());
+        let load = load.map(|load| {
+            wagons.map(|it| it.fullness(game.world().catalogue())).fold(load, f32::max)
+        });
         let late = service.and_then(|it| it.lateness());
         let figures = [
             load.map(|it| (it * 100.0) as i64),
@@ -111,7 +115,7 @@ fn stations(game: &Game) -> Vec<Row> {
 fn trains(game: &Game) -> Vec<Row> {
     let rows = game.fleet().iter().filter_map(|train| {
         let (id, line) = (train.duty.line, game.line(train.duty.line)?);
-        let load = 100 * train.load() / train.formation.capacity(game.world().catalogue()).max(1);
+        let load = (100.0 * train.fullness(game.world().catalogue())) as u32;
         let late =
             line.timetable.as_ref().and(game.rail().status(train.id)).map(|it| it.delay.max(0));
         let share =

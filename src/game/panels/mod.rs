@@ -2,6 +2,7 @@
 
 mod ahead;
 mod company;
+mod freight;
 mod history;
 mod journey;
 mod line;
@@ -105,7 +106,8 @@ impl PanelContext<'_> {
             ("account-costs", days.map(|day| money(-day.costs).into())),
             ("account-profit", days.map(|day| company::signed(day.profit()))),
         ];
-        company::table(ui, self.texts, rows);
+        let has_people = days.iter().any(|day| day.people > 0 || day.income == 0);
+        company::table(ui, self.texts, rows.into_iter().skip(usize::from(!has_people)));
         if !account.days.is_empty() {
             let profits = account.days.iter().chain([&account.today]).map(Figures::profit);
             charts::days(ui, self.texts, self.game.clock().day(), profits);

@@ -69,7 +69,14 @@ fn menu(
             Some((other, it.name.as_str(), station(services::stops_through(line, it)?.last()?)))
         })
     };
-    let lists: [([&str; 2], Vec<(Addition, &str, &str)>); 4] = [
+    let lists: [([&str; 2], Vec<(Addition, &str, &str)>); 5] = [
+        (
+            ["service-drop", "service-drop-name"],
+            stops()
+                .filter(|it| it.0 + 1 < line.stops.len() && line.formation.wagon_count() > 1)
+                .map(|it| (Addition::Drop(it.0), it.1, it.2))
+                .collect(),
+        ),
         (
             ["service-short", "service-short-name"],
             stops()
@@ -88,7 +95,7 @@ fn menu(
         (
             ["service-split", "service-split-name"],
             others()
-                .filter(|_| !line.is_by_street(game.world()))
+                .filter(|_| !line.is_by_street(game.world()) && !line.formation.has_wagons())
                 .map(|it| (Addition::Portion(it.0), it.1, it.2))
                 .collect(),
         ),
@@ -100,7 +107,7 @@ fn menu(
         (
             ["service-peak", "service-peak-name"],
             Addition::PeakCars,
-            !line.is_by_street(game.world()),
+            !line.is_by_street(game.world()) && !line.formation.has_wagons(),
         ),
     ];
     for ([key, naming], addition, is_possible) in plain {
@@ -108,7 +115,9 @@ fn menu(
             chosen = Some((addition, name(naming, "")));
         }
     }
-    for ([key, naming], options) in lists {
+    for ([key, naming], options) in
+        lists.into_iter().skip(usize::from(!line.formation.has_wagons()))
+    {
         ui.add_enabled_ui(!options.is_empty(), |ui| {
             ui.menu_button(texts.say(key), |ui| {
                 for (addition, label, place) in options {

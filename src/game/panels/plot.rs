@@ -1,7 +1,7 @@
 //! What a plot holds and is worth, and why it grows or does not.
 
 use bevy_egui::egui::Ui;
-use ensen_sim::{AccountId, Command, Hindrance, PlotReport, Prospect, RoadTraffic};
+use ensen_sim::{AccountId, Command, FreightView, Hindrance, PlotReport, Prospect, RoadTraffic};
 use ensen_world::{Order, Structure, TilePos, TileRect};
 
 use super::{PanelContext, section};
@@ -17,6 +17,9 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, at: TilePos) {
         .filter(|uses| uses.total() > 0)
     {
         ui.label(texts.uses(uses));
+    }
+    if let Some((structure, industry)) = structure.and_then(|it| Some((it, world.industry(&it)?))) {
+        return super::freight::industry(ui, panel, structure, industry);
     }
     if let Some(town) = world.town_of(at) {
         figure(
@@ -48,6 +51,12 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, at: TilePos) {
     figure(ui, texts.say("map-value"), format!("{:.0} / 100", report.value));
     meter(ui, report.value / 100.0, ramp(report.value / 100.0));
     ui.colored_label(theme::ACCENT, prospect(panel, &report));
+    if game.freight().has_materials(at) {
+        ui.colored_label(
+            theme::GAIN,
+            texts.fill("plot-materials", [("percent", FreightView::DISCOUNT.into())]),
+        );
+    }
     let anger = game.traffic().anger_at(world, at);
     if anger >= RoadTraffic::ANGRY / 2.0 {
         let percent = (anger * RoadTraffic::LOST_GROWTH * 100.0).round();

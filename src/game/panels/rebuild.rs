@@ -1,7 +1,5 @@
 //! Changing a station: its layout, its length, its level and its place, and joining it to another.
 
-use std::sync::Arc;
-
 use bevy_egui::egui::{self, LayerId, Ui};
 use ensen_planning::{StationDesign, anchor_of_part};
 use ensen_sim::Command;
@@ -10,7 +8,7 @@ use ensen_world::{Anchor, Height, StationId, TilePos};
 use super::{PanelContext, WIDTH};
 use crate::game::render::ghost::Ghost;
 use crate::game::tools::Preview;
-use crate::game::widgets::{choice, layouts, main_button, stepper, theme};
+use crate::game::widgets::{choice, layouts, main_button, remembered, stepper, theme};
 
 /// Stations within so many tiles of this one may be near enough to join it.
 const NEIGHBOURHOOD: i32 = 40;
@@ -23,19 +21,6 @@ struct Draft {
     old: StationDesign,
     new: StationDesign,
     rise: Height,
-}
-
-/// A value that is worked out again only when its `key` changes.
-fn remembered<K, T>(ui: &Ui, name: &str, key: K, make: impl FnOnce() -> T) -> Arc<T>
-where
-    K: Clone + PartialEq + Send + Sync + 'static,
-    T: Send + Sync + 'static,
-{
-    let id = egui::Id::new(name);
-    let known = ui.data(|data| data.get_temp::<(K, Arc<T>)>(id)).filter(|(known, _)| *known == key);
-    let value = known.map_or_else(|| Arc::new(make()), |(_, value)| value);
-    ui.data_mut(|data| data.insert_temp(id, (key, value.clone())));
-    value
 }
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, station: StationId) {

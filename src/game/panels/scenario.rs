@@ -154,6 +154,7 @@ fn goals(ui: &mut Ui, texts: &Texts, world: &World, rules: &mut ScenarioRules) {
         Some(Goal::Profit(20_000)),
         town(0).zip(town(1)).map(|(from, to)| Goal::Link { from, to, minutes: 45 }),
         Some(Goal::Carried(95)),
+        Some(Goal::Freight(1000)),
     ];
     ComboBox::from_id_salt("add goal").selected_text(texts.say("brief-add-goal")).show_ui(
         ui,
@@ -198,7 +199,9 @@ fn goal_row(ui: &mut Ui, texts: &Texts, world: &World, goal: &mut Goal) -> bool 
         });
     };
     ui.horizontal(|ui| match goal {
-        Goal::Population(people) | Goal::Passengers(people) => number(ui, people, i64::MAX),
+        Goal::Population(people) | Goal::Passengers(people) | Goal::Freight(people) => {
+            number(ui, people, i64::MAX)
+        }
         Goal::Money(sum) | Goal::Profit(sum) => amount(ui, sum, i64::MIN..=i64::MAX),
         Goal::Carried(percent) => number(ui, percent, 100),
         Goal::Town { name, population } => {

@@ -61,6 +61,15 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, id: StationId) {
     if let Some(gateway) = Gateway::of(&game.rules().gateways, id, world) {
         ui.label(texts.gateway("station-gateway", gateway));
     }
+    let waiting = game.freight().waiting(id);
+    if !waiting.is_empty() || world.is_terminal(id) {
+        section(ui, texts.say("map-freight"), |ui| {
+            super::freight::consignments(ui, panel, waiting.iter());
+            if waiting.is_empty() {
+                ui.weak(texts.say("station-no-cargo"));
+            }
+        });
+    }
     if let Some(life) = game.passengers().life_at(id).filter(|_| !panel.is_editing()) {
         section(ui, texts.say("station-people"), |ui| people(ui, panel, id, &life));
     }

@@ -34,7 +34,7 @@ pub fn show(
             texts.fill(key, [("station", name.into()), ("minutes", (time / 60).into())])
         });
         CollapsingHeader::new(heading).id_salt((id, index)).show(ui, |ui| {
-            options(ui, panel, &mut line.stops[index]);
+            options(ui, panel, id, &mut line.stops[index]);
             let calls = 0..line.call_count() + usize::from(line.is_one_way);
             for call in calls.filter(|&call| line.stop_of(call) == index).collect::<Vec<_>>() {
                 ui.push_id(call, |ui| call_options(ui, panel, (line, call), service));
@@ -113,11 +113,11 @@ fn choose_loop(ui: &mut Ui, panel: &mut PanelContext, id: LineId) {
     menu.response.on_hover_text(texts.say("tip-loop-wait"));
 }
 
-fn options(ui: &mut Ui, panel: &PanelContext, stop: &mut Stop) {
+fn options(ui: &mut Ui, panel: &PanelContext, id: LineId, stop: &mut Stop) {
     let (game, texts) = (panel.game, panel.texts);
     ui.horizontal(|ui| {
         ui.label(texts.say("stop-dwell"));
-        let usual = game.clock().on_face(Stop::DWELL_SECONDS) as u16;
+        let usual = game.line(id).map_or(0, |it| it.usual_dwell(&game.clock())) as u16;
         let mut dwell = stop.dwell.unwrap_or(usual);
         stepper(ui, &mut dwell, 0..=7200, DWELL_STEP);
         if dwell != stop.dwell.unwrap_or(usual) {
@@ -126,6 +126,19 @@ fn options(ui: &mut Ui, panel: &PanelContext, stop: &mut Stop) {
     });
     if !game.world().is_yard(stop.station) {
         ui.checkbox(&mut stop.is_wait_only, texts.say("stop-wait-only"));
+    }
+    if game.line(id).is_some_and(|it| it.formation.tonnes(game.world().catalogue()) > 0)
+        && !stop.is_wait_only
+    {
+        ui.horizontal(|ui| {
+            let mut waits = stop.full_load.is_some();
+            ui.checkbox(&mut waits, texts.say("stop-full-load"));
+            stop.full_load = waits.then(|| stop.full_load.unwrap_or(60));
+            if let Some(minutes) = &mut stop.full_load {
+                stepper(ui, minutes, 10..=1440, 10);
+                ui.weak(texts.say("stop-full-load-minutes"));
+            }
+        });
     }
 }
 

@@ -1,6 +1,6 @@
 //! A train: what it is doing or waiting for, and the orders that it can be given.
 
-use bevy_egui::egui::{Button, Ui};
+use bevy_egui::egui::{self, Button, Ui};
 use ensen_planning::Journal;
 use ensen_sim::{Command, VehicleId, Wait};
 
@@ -19,10 +19,19 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, journal: &Journal, id: Vehicl
     ui.horizontal(|ui| {
         panel.line_link(ui, train.duty.line);
         let stock = texts.name_of(&line.formation.stock(game.world().catalogue()).name);
-        ui.weak(texts.fill(
-            "train-formation",
-            [("stock", stock.into()), ("cars", line.formation.cars.into())],
-        ));
+        ui.add(
+            egui::Label::new(
+                egui::RichText::new(match train.formation.has_wagons() {
+                    true => texts.consist(game.world().catalogue(), train.formation),
+                    false => texts.fill(
+                        "train-formation",
+                        [("stock", stock.into()), ("cars", line.formation.cars.into())],
+                    ),
+                })
+                .weak(),
+            )
+            .wrap(),
+        );
     });
     if let Some(trip) = train.duty.timetabled_trip().filter(|it| it.id.line != train.duty.line) {
         ui.horizontal(|ui| {
@@ -38,12 +47,12 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, journal: &Journal, id: Vehicl
     }
     ui.label(texts.status(game, &status));
     let (load, capacity) = (train.load(), line.formation.capacity(game.world().catalogue()));
-    ui.weak(texts.fill("train-load", [("load", load.into()), ("capacity", capacity.into())]));
-    meter(
-        ui,
-        load as f32 / capacity as f32,
-        if load < capacity { theme::GAIN } else { theme::LOSS },
-    );
+    if capacity > 0 {
+        ui.weak(texts.fill("train-load", [("load", load.into()), ("capacity", capacity.into())]));
+    }
+    super::freight::consignments(ui, panel, game.freight().aboard(id));
+    let colour = if load < capacity.max(1) { theme::GAIN } else { theme::LOSS };
+    meter(ui, train.fullness(game.world().catalogue()), colour);
     if let Some(other) = status.wait.as_ref().and_then(Wait::other_train) {
         panel.link(ui, &game.rail().train_name(other), Selection::Train(other));
     }

@@ -39,6 +39,7 @@ fn cue_for(answer: &Answered) -> Option<Cue> {
         Order::Track(_)
         | Order::Widen(_)
         | Order::RaiseStretch(..)
+        | Order::Wire(..)
         | Order::Signal(..)
         | Order::OneWay(..) => Cue::Track,
         Order::Lift(_)

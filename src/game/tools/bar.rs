@@ -105,6 +105,7 @@ pub fn options(
         Tool::Build => "hint-build",
         Tool::Track if toolbox.settings.track_work == TrackWork::Widen => "hint-widen",
         Tool::Track if toolbox.settings.track_work == TrackWork::Raise => "hint-raise",
+        Tool::Track if toolbox.settings.track_work == TrackWork::Wire => "hint-wire",
         Tool::Station if toolbox.moving.is_some() => "hint-move-station",
         Tool::Track => "hint-track",
         Tool::Road => "hint-road",
@@ -222,6 +223,7 @@ fn track_options(ui: &mut Ui, (gui, texts): (&Gui, &Texts), settings: &mut Setti
         ((TrackWork::Lay, true), "option-double"),
         ((TrackWork::Widen, false), "option-widen"),
         ((TrackWork::Raise, false), "option-raise"),
+        ((TrackWork::Wire, false), "option-rewire"),
     ];
     choice(ui, &mut work, works.map(|(work, key)| (work, texts.say(key))));
     (settings.track_work, settings.track.is_double) = work;
@@ -232,10 +234,20 @@ fn track_options(ui: &mut Ui, (gui, texts): (&Gui, &Texts), settings: &mut Setti
                 .on_hover_text(texts.say("tip-flying"));
             ui.checkbox(&mut settings.track.is_steep, texts.say("option-steep"))
                 .on_hover_text(texts.say("tip-steep"));
+            ui.checkbox(&mut settings.is_wired, texts.say("option-wired"))
+                .on_hover_text(texts.say("tip-wired"));
             level(ui, (gui, texts), &mut settings.lift);
         }
         TrackWork::Raise => level(ui, (gui, texts), &mut settings.steps),
         TrackWork::Widen => {}
+        TrackWork::Wire => {
+            ui.separator();
+            choice(
+                ui,
+                &mut settings.is_wired,
+                [(true, texts.say("preview-wire")), (false, texts.say("preview-unwire"))],
+            );
+        }
     }
 }
 

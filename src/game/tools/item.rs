@@ -77,6 +77,7 @@ impl Item {
                 );
                 vec![
                     name,
+                    kind.industry.as_ref().map_or_default(|it| texts.trade(catalogue, it)),
                     texts.uses(kind.uses),
                     price.or(kind.zone.map(|zone| texts.zone(zone))).unwrap_or_default(),
                     size,

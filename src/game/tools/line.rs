@@ -2,6 +2,8 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, FontId, LayerId, Painter, Stroke, Ui};
+use ensen_planning::defaults;
+use ensen_planning::freight::Haul;
 use ensen_sim::{Command, Game, Line};
 
 use super::spot::Picker;
@@ -10,7 +12,7 @@ use crate::game::input::Gui;
 use crate::game::input::controls::Control;
 use crate::game::input::pointer::Pointer;
 use crate::game::session::Session;
-use crate::game::widgets::{Notices, Texts, choice, money, text_button, theme};
+use crate::game::widgets::{Notices, Texts, choice, money, remembered, text_button, theme};
 
 pub fn pick_stops(
     (gui, texts, pointer): (Res<Gui>, Res<Texts>, Res<Pointer>),
@@ -98,17 +100,27 @@ pub fn options(
     toolbox: &mut Toolbox,
 ) -> Option<Vec<Command>> {
     let (game, Toolbox { settings, stops, .. }) = (&session.game, toolbox);
-    let line = ensen_planning::defaults::line(
-        game,
-        free_name(game, texts, "line-name"),
-        stops,
-        settings.is_circular,
-    );
-    let command = Command::SetLine(game.next_line(), Some(line));
+    let asked = (stops.clone(), settings.is_circular, session.changes, game.next_line());
+    let planned = remembered(ui, "new line", asked, || {
+        let line =
+            defaults::line(game, free_name(game, texts, "line-name"), stops, settings.is_circular);
+        let haul =
+            line.formation.has_wagons().then(|| Haul::of(game, game.next_line(), &line).ok());
+        (line, haul.flatten())
+    });
+    let (line, haul) = &*planned;
+    let command = Command::SetLine(game.next_line(), Some(line.clone()));
     let names: Vec<&str> =
         stops.iter().map(|&station| game.world().station_name(station)).collect();
     if !names.is_empty() {
         ui.add(egui::Label::new(names.join(" – ")).wrap());
+    }
+    if let Some(haul) = *haul {
+        ui.weak(format!(
+            "{}\n{}",
+            texts.consist(game.world().catalogue(), line.formation),
+            texts.haul(haul)
+        ));
     }
     let outcome = (stops.len() > 1).then(|| {
         game.prepare(session.actor, &command)

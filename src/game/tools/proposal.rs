@@ -2,7 +2,7 @@
 
 use ensen_planning::StationDesign;
 use ensen_sim::{Command, Game, Gateway, SpeedLimit};
-use ensen_world::track::SignalRule;
+use ensen_world::track::{Piece, SignalRule};
 use ensen_world::{Anchor, Layout, Order, Refusal, Rubble, TILE_METRES, TileRect, World};
 
 use super::spot::Spot;
@@ -29,9 +29,17 @@ pub fn propose(
                         Ok(Order::Widen(ends))
                     }
                     TrackWork::Lay => {
-                        world.find_track_by(ends, &toolbox.pins, settings.track).map(Order::Track)
+                        let pieces = world.find_track_by(ends, &toolbox.pins, settings.track);
+                        pieces.map(|all| {
+                            Order::Track(
+                                all.into_iter()
+                                    .map(|it| Piece { is_unwired: !settings.is_wired, ..it })
+                                    .collect(),
+                            )
+                        })
                     }
                     TrackWork::Widen => Ok(Order::Widen(ends)),
+                    TrackWork::Wire => Ok(Order::Wire(ends, settings.is_wired)),
                     TrackWork::Raise => {
                         Ok(Order::RaiseStretch(ends, Some(settings.steps).filter(|&it| it != 0)?))
                     }

@@ -45,6 +45,7 @@ pub(super) enum TrackWork {
     Lay,
     Widen,
     Raise,
+    Wire,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,6 +54,8 @@ pub(super) struct Settings {
     pub(super) lift: Height,
     pub(super) track: TrackWish,
     pub(super) track_work: TrackWork,
+    /// Of track that is laid, or gone over.
+    pub(super) is_wired: bool,
     /// By which a stretch is raised.
     pub(super) steps: Height,
     pub(super) station: StationDesign,
@@ -82,6 +85,7 @@ impl Default for Settings {
             lift: 0,
             track: TrackWish { may_rework: true, ..default() },
             track_work: TrackWork::Lay,
+            is_wired: true,
             steps: 3,
             rubble: None,
             station: Default::default(),

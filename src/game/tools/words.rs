@@ -1,5 +1,6 @@
 //! A preview's price and figures, in words.
 
+use ensen_sim::stations_serving;
 use ensen_sim::{Command, Effect, Game};
 use ensen_world::generate::TownPlan;
 use ensen_world::track::{Bed, PlatformStyle, SignalRule};
@@ -78,6 +79,9 @@ fn describe_order(texts: &Texts, game: &Game, order: &Order, planned: &Effect) -
         ),
         Order::RaiseStretch(_, steps) => texts.fill("preview-raise", [("steps", steps.into())]),
         Order::Rebuild(_) => texts.say("rebuild-title"),
+        Order::Wire(_, is_wired) => {
+            texts.say(if *is_wired { "preview-wire" } else { "preview-unwire" })
+        }
         Order::RemoveStation(_) => texts.say("preview-remove-station"),
         Order::Station(StationTemplate { platforms: Some(platforms), .. })
         | Order::PlatformsAlong(_, platforms) => {
@@ -101,6 +105,25 @@ fn describe_order(texts: &Texts, game: &Game, order: &Order, planned: &Effect) -
                 return texts.fill(
                     "preview-sidings",
                     [("station", platforms.name.as_str().into()), ("cars", length.into())],
+                );
+            }
+            if platforms.style == PlatformStyle::Freight {
+                let mut world = game.world().clone();
+                planned.edit().into_iter().for_each(|edit| world.apply(edit));
+                let served = world.industries().filter(|it| {
+                    station.is_some_and(|id| stations_serving(&world, it.at).contains(&id))
+                });
+                let names: Vec<String> = served
+                    .map(|it| texts.name_of(&world.catalogue().structure(it.kind).name))
+                    .collect();
+                let key =
+                    if names.is_empty() { "preview-terminal-idle" } else { "preview-terminal" };
+                return texts.fill(
+                    key,
+                    [
+                        ("station", platforms.name.as_str().into()),
+                        ("industries", names.join(" · ").into()),
+                    ],
                 );
             }
             let mut near = Uses::default();

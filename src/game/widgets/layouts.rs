@@ -71,9 +71,10 @@ pub fn roofs(ui: &mut Ui, texts: &Texts, design: &mut StationDesign, has_sidings
         (PlatformStyle::Open, "option-open"),
         (PlatformStyle::Canopy, "option-canopy"),
         (PlatformStyle::Shed, "option-shed"),
+        (PlatformStyle::Freight, "option-freight"),
         (PlatformStyle::Siding, "option-sidings"),
     ];
-    let styles = styles.into_iter().take(3 + usize::from(has_sidings));
+    let styles = styles.into_iter().take(4 + usize::from(has_sidings));
     choice(ui, &mut design.style, styles.map(|(style, key)| (Some(style), texts.say(key))));
 }
 

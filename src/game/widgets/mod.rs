@@ -3,8 +3,10 @@
 pub mod charts;
 mod common;
 mod fonts;
+mod freight_words;
 mod icons;
 pub mod layouts;
+mod memory;
 mod names;
 mod notices;
 mod tags;
@@ -19,6 +21,7 @@ use bevy_egui::EguiPrimaryContextPass;
 pub use self::common::*;
 pub use self::fonts::Fonts;
 pub use self::icons::Icon;
+pub use self::memory::remembered;
 pub use self::names::{list_controls_in, name_control};
 pub use self::notices::{Notice, Notices};
 pub use self::tags::{Tags, tag, tag_at};

@@ -98,6 +98,7 @@ impl Texts {
 
     /// For content, which need not be translated: its name, if there is no text for it.
     pub fn name_of(&self, name: &str) -> String {
+        let name = name.rsplit('/').next().unwrap_or(name);
         let key = format!("name-{name}");
         if self.0.has_message(&key) {
             return self.say(&key);
@@ -190,7 +191,14 @@ mod tests {
                 .iter()
                 .map(|kind| &kind.name)
                 .chain(catalogue.trees.iter().map(|kind| &kind.name));
-            for name in names.chain(catalogue.stock.iter().map(|stock| &stock.name)) {
+            let freight = catalogue
+                .cargoes
+                .iter()
+                .map(|it| &it.name)
+                .chain(catalogue.wagons.iter().map(|it| &it.name));
+            for name in names.chain(freight).chain(catalogue.stock.iter().map(|stock| &stock.name))
+            {
+                let name = name.trim_start_matches("industry/");
                 assert!(
                     own.contains_key(format!("name-{name}").as_str()),
                     "{language:?} has no name for {name}"

@@ -66,6 +66,10 @@ impl Texts {
                 Obstacle::Road | Obstacle::NoCrossing => "refused-road",
                 Obstacle::Track => "refused-track",
                 Obstacle::NeedsStreet => "refused-needs-street",
+                Obstacle::NeedsHills => "refused-needs-hills",
+                Obstacle::NeedsWoods => "refused-needs-woods",
+                Obstacle::NeedsShore => "refused-needs-shore",
+                Obstacle::NeedsTown => "refused-needs-town",
                 Obstacle::Scattered => "refused-scattered",
                 Obstacle::NeedsDoubleTrack => "refused-needs-double",
                 Obstacle::NeedsStretch => "refused-needs-stretch",
@@ -105,6 +109,7 @@ impl Texts {
                 | LineError::Portion
                 | LineError::Shape => "refused-malformed",
                 LineError::Unknown => "refused-outdated",
+                LineError::Wagons | LineError::Locomotives => "refused-wagons",
                 LineError::NotInStreet => "refused-not-in-street",
                 LineError::TooLongForStreet => "refused-too-long-for-street",
             }),
@@ -146,6 +151,9 @@ impl Texts {
             RouteError::TooSteep { from, to } => {
                 self.fill("too-steep-for-train", [("from", name(from)), ("to", name(to))])
             }
+            RouteError::NoWire { from, to } => {
+                self.fill("no-wire", [("from", name(from)), ("to", name(to))])
+            }
             RouteError::TooTight { from, to } => {
                 self.fill("too-tight-for-train", [("from", name(from)), ("to", name(to))])
             }
@@ -185,6 +193,7 @@ impl Texts {
             Some(Wait::NoRoute) => "wait-no-route",
             Some(Wait::Held) => "wait-held",
             Some(Wait::Repair(_)) => "wait-repair",
+            Some(Wait::Loading(_)) => "wait-loading",
             Some(Wait::Turning) => "wait-turning",
             Some(Wait::NoService) => "wait-no-service",
         };
@@ -193,8 +202,9 @@ impl Texts {
             .as_ref()
             .and_then(Wait::other_train)
             .map(|train| game.rail().train_name(train));
-        let time = if let Some(Wait::Departure(time) | Wait::Repair(time) | Wait::Beyond(time)) =
-            status.wait
+        let time = if let Some(
+            Wait::Departure(time) | Wait::Repair(time) | Wait::Beyond(time) | Wait::Loading(time),
+        ) = status.wait
         {
             time
         } else {

@@ -52,7 +52,7 @@ pub(super) fn of(catalogue: &Catalogue) -> Kinds {
             .map(|kind| stored::StructureKind { name: kind.name.clone(), size: kind.size.into() })
             .collect(),
         trees: catalogue.trees.iter().map(|kind| kind.name.clone()).collect(),
-        stock: catalogue.stock.iter().map(|stock| stock.name.clone()).collect(),
+        stock: catalogue.stock.iter().map(|stock| stock.saved_name()).collect(),
     }
 }
 
@@ -75,7 +75,7 @@ impl<'a> Numbers<'a> {
     pub fn are_unchanged(&self) -> bool {
         let (saved, now) = (self.kinds, self.catalogue);
         saved.structures.iter().zip(&now.structures).all(|(saved, now)| saved.name == now.name)
-            && saved.stock.iter().zip(&now.stock).all(|(saved, now)| *saved == now.name)
+            && saved.stock.iter().zip(&now.stock).all(|(saved, now)| *saved == now.saved_name())
     }
 
     pub fn replant(&mut self, tiles: &mut [Tile]) {
@@ -113,7 +113,10 @@ impl<'a> Numbers<'a> {
 
 pub(super) fn missing_stock(game: &stored::Game, catalogue: &Catalogue) -> Vec<String> {
     let names = game.lines.iter().map(|line| &line.formation.stock).chain(&game.rules.stock);
-    let missing: BTreeSet<_> = names.filter(|name| catalogue.find_stock(name).is_none()).collect();
+    let wagons = game.lines.iter().flat_map(|line| &line.formation.wagons).map(|it| &it.0);
+    let missing = names.filter(|name| catalogue.find_saved_stock(name).is_none());
+    let missing: BTreeSet<_> =
+        missing.chain(wagons.filter(|name| catalogue.find_wagon(name).is_none())).collect();
     missing.into_iter().cloned().collect()
 }
 

@@ -13,7 +13,7 @@ use ensen_world::{
 
 same_variants!(store_bed, restore_bed: Bed <=> Bed { Ground, Viaduct, Bridge, Tunnel });
 same_variants!(store_signal, restore_signal: SignalRule <=> Signal { Automatic, Always, Never });
-same_variants!(store_style, restore_style: PlatformStyle <=> PlatformStyle { Open, Canopy, Shed, Siding });
+same_variants!(store_style, restore_style: PlatformStyle <=> PlatformStyle { Open, Canopy, Shed, Siding, Freight });
 same_variants!(store_sides, restore_sides: Sides <=> Sides { Left, Right, Both });
 
 same_variants!(store_road, restore_road: RoadKind <=> RoadKind { Lane, Street, Avenue });
@@ -166,6 +166,7 @@ fn store_piece((id, piece): (PieceId, &Piece)) -> stored::Piece {
         }),
         signals: piece.rules.map(|rules| store_signal(rules.signal)),
         barred: piece.rules.map(|rules| rules.is_barred),
+        unwired: piece.is_unwired,
         owner: piece.owner.0,
     }
 }
@@ -179,6 +180,7 @@ fn restore_piece(it: stored::Piece) -> Piece {
         },
         rise: it.rise,
         bed: restore_bed(it.bed),
+        is_unwired: it.unwired,
         owner: CompanyId(it.owner),
         platform: it.platform.map(|it| Platform {
             station: StationId(it.station),

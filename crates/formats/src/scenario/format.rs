@@ -193,6 +193,8 @@ pub struct TrackSpec {
     pub one_way: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub closed: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unwired: bool,
     /// It may climb a step in one tile.
     #[serde(default, skip_serializing_if = "is_default")]
     pub steep: bool,
@@ -384,11 +386,14 @@ pub struct LineSpec {
     pub pattern_of: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub coupled_to: Option<String>,
-    /// A pattern has neither this nor the next three.
+    /// A pattern has neither this nor the next four.
     #[serde(default, skip_serializing_if = "is_default")]
     pub stock: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub cars: u8,
+    /// Each kind, with how many.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wagons: Vec<(String, u8)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub yard: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -421,6 +426,8 @@ pub struct StopSpec {
     pub leaves_back: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub wait_only: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub full_load: Option<u16>,
     #[serde(skip_serializing_if = "is_default")]
     pub overtaken_by: Option<String>,
     #[serde(skip_serializing_if = "is_default")]

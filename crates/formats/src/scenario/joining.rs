@@ -47,13 +47,21 @@ fn wet_tiles(world: &World, from: TilePos, to: TilePos) -> usize {
 }
 
 impl Scenario {
-    /// For one that has only land and towns so far. `None` if it is cancelled or has a fault.
+    pub(crate) fn bare_land(
+        &self,
+        catalogue: &Arc<Catalogue>,
+        progress: &Progress,
+    ) -> Option<World> {
+        self.grow(catalogue, (&mut Findings::default(), progress)).ok()
+    }
+
+    /// For one that has only land and towns so far. Gives the land with its roads, or `None` if it is cancelled or has a fault.
     pub(crate) fn join_towns(
         &mut self,
         catalogue: &Arc<Catalogue>,
         progress: &Progress,
-    ) -> Option<()> {
-        let mut world = self.grow(catalogue, (&mut Findings::default(), progress)).ok()?;
+    ) -> Option<World> {
+        let mut world = self.bare_land(catalogue, progress)?;
         // With their streets in place, lanes come into towns by those.
         for plan in self.towns.iter().filter_map(|town| town.layout(self)) {
             world.change(|builder| plan.lay_streets(builder, self.seed));
@@ -87,7 +95,7 @@ impl Scenario {
                 }
             }
         }
-        Some(())
+        Some(world)
     }
 
     fn write_road(

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ensen_art::Colour;
-use ensen_sim::{Formation, Game, Hold, Line, LineError, LineId, RouteError, Stop};
+use ensen_sim::{Formation, Game, Hold, Line, LineError, LineId, Rake, RouteError, Stop};
 use ensen_world::{Catalogue, StationId, World};
 
 use super::site::{Site, within};
@@ -66,6 +66,7 @@ impl<'a> Directory<'a> {
         let own = [
             ("stock", !spec.stock.is_empty()),
             ("cars", spec.cars > 0),
+            ("wagons", !spec.wagons.is_empty()),
             ("trains", spec.trains.is_some()),
             ("yard", spec.yard.is_some()),
         ];
@@ -74,7 +75,7 @@ impl<'a> Directory<'a> {
                 place![field],
                 format!("a pattern is run by the trains of {line:?}; leave this out"),
             )),
-            (Some(_), None) => Ok(Formation { stock: 0, cars: 1 }),
+            (Some(_), None) => Ok(Formation::new(0, 1)),
             (None, _) if spec.stock.is_empty() => Err((
                 Vec::new(),
                 "a line needs `stock` and `cars`, unless it has `pattern_of`".to_owned(),
@@ -82,7 +83,16 @@ impl<'a> Directory<'a> {
             (None, _) => {
                 let stock = find_stock(self.world.catalogue(), &spec.stock)
                     .map_err(|cause| (place!["stock"], cause))?;
-                Ok(Formation { stock, cars: spec.cars })
+                (spec.wagons.len() <= Formation::MAX_RAKES)
+                    .ok_or((place!["wagons"], LineError::Wagons.to_string()))?;
+                let known = || self.world.catalogue().wagons.iter().map(|it| it.name.as_str());
+                let rakes = spec.wagons.iter().enumerate().map(|(index, (name, count))| {
+                    let wagon = self.world.catalogue().find_wagon(name);
+                    wagon
+                        .map(|wagon| Rake { wagon, count: *count })
+                        .ok_or_else(|| (place!["wagons", index], unknown("wagon", name, known())))
+                });
+                Ok(Formation::new(stock, spec.cars).pulling(rakes.collect::<Result<Vec<_>, _>>()?))
             }
         }
     }
@@ -113,6 +123,7 @@ impl<'a> Directory<'a> {
                     platforms_back: options.platforms_back,
                     leaves: [options.leaves, options.leaves_back],
                     is_wait_only: options.wait_only,
+                    full_load: options.full_load,
                     hold,
                 }),
             }
@@ -313,6 +324,7 @@ impl LineSpec {
                 leaves: stop.leaves[0],
                 leaves_back: stop.leaves[1],
                 wait_only: stop.is_wait_only,
+                full_load: stop.full_load,
                 ..StopSpec::default()
             };
 
@@ -337,6 +349,11 @@ impl LineSpec {
             stock: own
                 .map_or_default(|it| it.formation.stock(game.world().catalogue()).name.clone()),
             cars: own.map_or(0, |it| it.formation.cars),
+            wagons: own
+                .into_iter()
+                .flat_map(|it| it.formation.rakes())
+                .map(|it| (game.world().catalogue().wagon(it.wagon).name.clone(), it.count))
+                .collect(),
             yard: own.and_then(|it| Some(game.world().station(it.yard?)?.name.clone())),
             trains: own.map(|it| it.trains),
             dwell,
@@ -361,6 +378,11 @@ pub(crate) fn describe(world: &World, error: RouteError) -> String {
         ),
         RouteError::TooTight { from, to } => format!(
             "this line's trains are so long that they would run into themselves between {:?} and {:?}",
+            name(from),
+            name(to)
+        ),
+        RouteError::NoWire { from, to } => format!(
+            "this line's trains are electric, and the track from {:?} to {:?} is not all wired",
             name(from),
             name(to)
         ),

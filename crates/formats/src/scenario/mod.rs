@@ -4,6 +4,7 @@ mod edits;
 mod findings;
 mod fit;
 mod format;
+mod industries;
 mod joining;
 mod land;
 mod limits;

@@ -130,6 +130,9 @@ impl TrackSpec {
             for ((index, piece), bed) in points.into_iter().zip(&pieces).zip(beds) {
                 let way =
                     builder.lay_on(*piece, bed).map_err(|refusal| at_point(index, refusal))?;
+                if self.unwired {
+                    builder.set_wire(way.piece(), false);
+                }
                 if self.one_way {
                     builder.set_one_way(way, true);
                 }

@@ -48,10 +48,15 @@ enum Move {
         flying: bool,
         #[serde(default)]
         pins: Vec<TilePos>,
+        #[serde(default)]
+        unwired: bool,
     },
     /// Drags along track that is there.
     AddTrack(Point, Point),
     RaiseTrack(Point, Point, Height),
+    Wire(Point, Point, bool),
+    /// As the button in a freight line's panel.
+    FindPath(String),
     /// As the station's panel does. What is not given stays as it is.
     Rebuild {
         station: String,
@@ -89,6 +94,8 @@ enum Move {
         length: Option<u8>,
         #[serde(default)]
         tracks: Option<u8>,
+        #[serde(default)]
+        style: PlatformStyle,
     },
     LoopAt(Point),
     /// With the trains and the timetable that the window starts a line with.
@@ -262,14 +269,25 @@ impl Move {
             || Directory::new(world, game.lines().map(|(id, line)| (id, line.name.as_str())));
         let command = match *self {
             Self::Until(..) | Self::Command { .. } | Self::Do { .. } => return Ok(Vec::new()),
-            Self::Track { from, to, double, steep, rework, flying, ref pins } => {
+            Self::Track { from, to, double, steep, rework, flying, ref pins, unwired } => {
                 let may_rework = rework || flying || !pins.is_empty();
                 let wish =
                     TrackWish { is_double: double, is_steep: steep, is_flying: flying, may_rework };
                 let pieces =
                     world.find_track_by([anchor(world, from)?, anchor(world, to)?], pins, wish);
-                let order = Order::Track(pieces.map_err(|refusal| refusal.to_string())?);
+                let mut pieces = pieces.map_err(|refusal| refusal.to_string())?;
+                pieces.iter_mut().for_each(|it| it.is_unwired = unwired);
+                let order = Order::Track(pieces);
                 if may_rework { Command::Commission(order) } else { Command::Build(order) }
+            }
+            Self::Wire(from, to, is_wired) => {
+                Command::Build(Order::Wire([anchor(world, from)?, anchor(world, to)?], is_wired))
+            }
+            Self::FindPath(ref name) => {
+                let path = ensen_planning::freight::find_a_path(game, directory().line(name)?);
+                return path.ok_or_else(|| {
+                    format!("there is no path for {name:?} between the other trains")
+                });
             }
             Self::AddTrack(from, to) => {
                 Command::Commission(Order::Widen([anchor(world, from)?, anchor(world, to)?]))
@@ -313,7 +331,7 @@ impl Move {
                 }))
             }
             Self::Loop { from, to } => Command::Build(Order::Station(template(world, from, to)?)),
-            Self::StationAt { ref name, at, length, tracks } => {
+            Self::StationAt { ref name, at, length, tracks, style } => {
                 let usual = StationWish::default();
                 let mut template = site(
                     world,
@@ -321,6 +339,7 @@ impl Move {
                     StationWish {
                         length: length.unwrap_or(usual.length),
                         tracks: tracks.unwrap_or(usual.tracks),
+                        style,
                         ..usual
                     },
                 )?;

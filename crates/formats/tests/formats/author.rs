@@ -105,8 +105,12 @@ impl Author {
             Some(Stop { dwell: self.0.random::<bool>().then_some(90), hold, ..Stop::at(station) })
         };
         let stops = (0..4).take(2 + usize::from(id.0) % 3).filter_map(&mut stop).collect();
-        let mut line =
-            Line::new(self.name(), self.0.random(), stops, Formation { stock: 1, cars: 1 });
+        let mut line = Line::new(self.name(), self.0.random(), stops, Formation::new(1, 1));
+        if id.0 == 2 {
+            let engine = Formation::new(CATALOGUE.find_stock("shunter").unwrap(), 1);
+            line.formation = engine.pulling([ensen_sim::Rake { wagon: 2, count: 1 }]);
+            line.stops.iter_mut().take(1).for_each(|stop| stop.full_load = Some(45));
+        }
         // Half are of the kinds that only a timetable allows.
         if id.0 % 2 == 1 || id.0 == 0 {
             let (kind, other) = (self.0.random_range(0..4), Some(LineId(0)).filter(|&it| it != id));
@@ -159,7 +163,7 @@ impl Author {
                     start.unwrap_or(Node::entering(at, Direction::EAST, anchor(world, at).level));
                 let platforms = Some(Platforms {
                     name: world.name_for_station(at),
-                    style: PlatformStyle::Shed,
+                    style: [PlatformStyle::Shed, PlatformStyle::Freight][at.x as usize % 2],
                     is_island: random.random(),
                 });
                 Order::Station(StationTemplate {
@@ -180,6 +184,19 @@ impl Author {
                 return Some(vec![Command::Commission(
                     order.or_else(|_| design.near(world, here, way)).ok()?,
                 )]);
+            }
+            9 if at.x % 2 == 0 => {
+                let start = world.network().along(way?).start;
+                let last = world
+                    .network()
+                    .straight_on(start)
+                    .take(6)
+                    .last()
+                    .map(|it| world.network().along(it).start)?;
+                Order::Wire(
+                    [start, last].map(|it| Anchor { at: it.tile(), level: it.level }),
+                    at.x % 6 == 0,
+                )
             }
             9 => Order::Lift(way?.piece()),
             10 => Order::Demolish {

@@ -28,6 +28,7 @@ impl Wish {
                 hold,
                 is_wait_only,
                 dwell: is_wait_only.then_some(0),
+                full_load: stop.full_load,
                 ..Stop::at(stop.station)
             };
         };

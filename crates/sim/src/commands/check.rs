@@ -105,6 +105,10 @@ impl Game {
     pub(super) fn check_line(&self, id: LineId, line: &Line) -> Result<(), LineError> {
         let others = || self.lines().filter(|(other, _)| *other != id).map(|(_, line)| line);
         others().all(|other| other.name != line.name).ok_or(LineError::NameTaken)?;
+        let is_pulled = |host: &Line| line.legs_shared_with(host).iter().all(Option::is_some);
+        (line.formation.cars > 0
+            || line.coupled_to.and_then(|it| self.line(it)).is_none_or(is_pulled))
+        .ok_or(LineError::Cars)?;
         let trains: usize = others().chain([line]).map(|line| usize::from(line.trains)).sum();
         let bought = usize::from(line.trains).saturating_sub(self.fleet().roster(id).len());
         let has_room = usize::from(id.0) < Line::MAX_LINES

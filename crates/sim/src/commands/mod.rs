@@ -127,6 +127,7 @@ impl CommandError {
                 | RouteError::NoCrossover { station }
                 | RouteError::NoRoute { to: station, .. }
                 | RouteError::TooSteep { to: station, .. }
+                | RouteError::NoWire { to: station, .. }
                 | RouteError::TooTight { to: station, .. },
             ) => world.station_position(station).map(|at| TilePos::containing(at.truncate())),
             _ => None,

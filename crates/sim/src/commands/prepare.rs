@@ -4,6 +4,7 @@ use ensen_world::{Builder, Cover, Edit, Order, Refusal, TilePos, TileRect};
 
 use super::{Actor, Command, CommandError, Effect, LineChange};
 use crate::economy::{Company, PRICES};
+use crate::freight::FreightView;
 use crate::game::Game;
 use crate::ids::LineId;
 use crate::service::{Line, LineError};
@@ -61,7 +62,16 @@ impl Game {
         let mut builder = if clears { self.builder(actor).clearing() } else { self.builder(actor) };
         builder.carry_out(order)?;
         let edit = builder.finish();
-        Ok(Edit { price: if actor == Actor::Editor { 0 } else { edit.price }, ..edit })
+        let is_supplied = || {
+            let first = edit.pieces().find_map(|(_, _, new)| new);
+            first.is_some_and(|piece| self.freight().has_materials(piece.start.tile()))
+        };
+        let price = match edit.price {
+            _ if actor == Actor::Editor => 0,
+            price if price > 0 && is_supplied() => price - price * FreightView::DISCOUNT / 100,
+            price => price,
+        };
+        Ok(Edit { price, ..edit })
     }
 
     fn prepare_line(

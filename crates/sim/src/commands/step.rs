@@ -125,7 +125,9 @@ impl LineChange {
 
 fn action_of(order: &Order) -> Action {
     match order {
-        Order::Track(_) | Order::Widen(_) | Order::RaiseStretch(..) => Action::Track,
+        Order::Track(_) | Order::Widen(_) | Order::RaiseStretch(..) | Order::Wire(..) => {
+            Action::Track
+        }
         Order::PlatformsAlong(..) => Action::Station,
         Order::Rebuild(_) => Action::Rebuilding,
         Order::Station(template) if template.platforms.is_some() => Action::Station,

@@ -12,7 +12,7 @@ use super::journey::{EARLY_SECONDS, Journey};
 use super::riders::{Demands, Rider};
 use super::{CYCLE_SECONDS, CYCLE_SHARE, CYCLE_TICKS, Demand, StationDemand};
 use crate::clock::{Clock, DAY, TICKS_PER_SECOND};
-use crate::fleet::{Cargo, Load};
+use crate::fleet::Load;
 use crate::road::Drive;
 use crate::service::Days;
 
@@ -214,15 +214,7 @@ impl Demand {
                 };
                 let (destination, fare, plan) =
                     (journey.destination, (each * count as f32).round() as u32, journey.plan());
-                loads.push(Load {
-                    cargo: Cargo::Passengers,
-                    destination,
-                    count,
-                    since,
-                    due: since,
-                    fare,
-                    plan,
-                });
+                loads.push(Load { destination, count, since, due: since, fare, plan });
             }
         }
         loads

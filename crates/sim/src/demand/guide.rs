@@ -132,7 +132,9 @@ impl Call {
 impl Guide {
     pub fn of(rail: RailView) -> Self {
         let (mut calls, mut patterns) = (Vec::new(), Vec::new());
-        for (id, service) in rail.railway.services().filter(|(_, it)| it.route.is_ok()) {
+        for (id, service) in rail.railway.services().filter(|(_, it)| {
+            it.route.is_ok() && it.line.formation.capacity(rail.world.catalogue()) > 0
+        }) {
             let Some(times) = times_of(id, service, rail) else { continue };
             let (line, count) = (&service.line, service.line.call_count());
             // People can stay on an evenly spaced circle past its first stop.
@@ -152,6 +154,7 @@ impl Guide {
             let is_open = |call| {
                 let stop = line.call(call);
                 !stop.is_wait_only
+                    && !rail.world.is_terminal(stop.station)
                     && (beyond(call).is_some()
                         || Gateway::of(&rail.usage().gateways, stop.station, rail.world).is_none())
             };

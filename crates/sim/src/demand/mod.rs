@@ -79,7 +79,7 @@ impl Demand {
     }
 
     #[inline]
-    fn at_mut(&mut self, id: StationId) -> Option<&mut StationDemand> {
+    pub(crate) fn at_mut(&mut self, id: StationId) -> Option<&mut StationDemand> {
         self.stations.get_mut(id.0 as usize)?.as_mut()
     }
 

@@ -40,6 +40,8 @@ pub struct StationDemand {
     pub platforms: Vec<TilePos>,
     /// It has only stops in the street.
     pub is_stop: bool,
+    /// Whether builders there get their materials by rail.
+    pub has_materials: bool,
     /// The people of the city beyond a gateway, and its kilometres. Only they use such a station.
     pub city: Option<(u32, u8)>,
     pub catchment: Catchment,
@@ -161,7 +163,9 @@ impl Demand {
         let mut stations = std::mem::take(&mut self.stations);
         stations.resize(count.max(stations.len()), None);
         for (id, slot) in (0..).map(StationId).zip(&mut stations) {
-            let Some(middle) = world.station_position(id).filter(|_| !world.is_yard(id)) else {
+            let Some(middle) =
+                world.station_position(id).filter(|_| !world.is_yard(id) && !world.is_terminal(id))
+            else {
                 *slot = None;
                 continue;
             };

@@ -64,7 +64,7 @@ impl Rate {
     }
 
     pub(super) fn of_track(piece: &Piece, tiles: f64) -> Self {
-        Self::new(piece.owner, Meter::Track, TRACK * PRICES.of_track(piece.bed) as f64 * tiles)
+        Self::new(piece.owner, Meter::Track, TRACK * PRICES.of_piece(piece) as f64 * tiles)
     }
 
     /// One tile of it.
@@ -137,7 +137,7 @@ impl Meters {
         (seconds, metres): (f64, f64),
     ) {
         let formation = vehicle.formation;
-        let tonnes = formation.stock(catalogue).car_mass_t * f64::from(formation.cars);
+        let tonnes = formation.tare(catalogue) + f64::from(vehicle.tonnes());
         let crew = if matches!(formation.stock(catalogue).runs_on, RunsOn::Road | RunsOn::Tramway) {
             DRIVER
         } else {

@@ -22,6 +22,7 @@ use crate::ids::FacilityId;
 
 pub const PRICES: Prices = Prices {
     track: [400, 1600, 2400, 3200],
+    wire: 100,
     platform: 2000,
     lifting: 50,
     clearing: 20,

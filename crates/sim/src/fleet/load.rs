@@ -15,11 +15,6 @@ pub const PATIENCE_SECONDS: u16 = 600;
 /// At one station, or on one train.
 const MAX_COUNT: u64 = 1 << 28;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Cargo {
-    Passengers,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PlannedRide {
     pub line: LineId,
@@ -37,10 +32,9 @@ pub struct PlannedRide {
 /// The rides that are left, the next first. Without any, a way is found at the next chance.
 pub type Plan = SmallVec<PlannedRide, 2>;
 
-/// Some of one cargo, bound for one place.
+/// Some people who are bound for one place.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Load {
-    pub cargo: Cargo,
     pub destination: StationId,
     pub count: u32,
     /// The tick at which it reaches its platform.

@@ -9,7 +9,7 @@ use ensen_stored::at_most;
 use ensen_world::set_slot;
 use serde::{Deserialize, Serialize};
 
-pub use self::load::{Aboard, Cargo, Load, MAX_RIDES, PATIENCE_SECONDS, Plan, PlannedRide};
+pub use self::load::{Aboard, Load, MAX_RIDES, PATIENCE_SECONDS, Plan, PlannedRide};
 pub use self::vehicle::{Duty, Tie, Vehicle, Wait, YardMove};
 use crate::ids::{LineId, VehicleId};
 use crate::service::Line;

@@ -1,11 +1,12 @@
 //! One vehicle: whose it is, where it is, what it is to do, and what it waits for.
 
-use ensen_world::{CompanyId, StationId};
+use ensen_world::{CargoId, Catalogue, CompanyId, StationId};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Aboard;
 use crate::clock::ClockTime;
+use crate::dynamics::Traction;
 use crate::ids::{LineId, VehicleId};
 use crate::service::{Formation, Trip};
 use crate::track::{Halt, Run};
@@ -21,6 +22,8 @@ pub struct Vehicle {
     pub place: Option<Run>,
     pub tie: Option<Tie>,
     pub aboard: Vec<Aboard>,
+    /// By wagon: its cargo, and how many tonnes. Those at the end may be left out while they are empty.
+    pub wagon_loads: Vec<Option<(CargoId, u32)>>,
     pub wait: Option<Wait>,
     pub is_held: bool,
     /// If it has broken down.
@@ -125,6 +128,8 @@ pub enum Wait {
     Turning,
     /// The timetable has no departures.
     NoService,
+    /// For a full load, until then at the latest.
+    Loading(ClockTime),
 }
 
 impl Wait {
@@ -156,6 +161,7 @@ impl Vehicle {
             tie: None,
             place: None,
             aboard: Vec::new(),
+            wagon_loads: Vec::new(),
             wait: None,
             is_held: false,
             repaired_at: None,
@@ -207,6 +213,48 @@ impl Vehicle {
 
     pub fn load(&self) -> u32 {
         self.aboard.iter().map(|aboard| aboard.load.count).sum()
+    }
+
+    pub fn tonnes(&self) -> u32 {
+        self.wagon_loads.iter().flatten().map(|load| load.1).sum()
+    }
+
+    /// From 0 to 1: of its seats or of its wagons, whichever are fuller.
+    pub fn fullness(&self, catalogue: &Catalogue) -> f32 {
+        let share = |load: u32, room: u32| load as f32 / room.max(1) as f32;
+        share(self.load(), self.formation.capacity(catalogue))
+            .max(share(self.tonnes(), self.formation.tonnes(catalogue)))
+    }
+
+    /// With what it has aboard.
+    pub(crate) fn traction(&self, catalogue: &Catalogue) -> Traction {
+        self.formation.traction_with(catalogue, self.tonnes())
+    }
+
+    /// Gives the tonnes that it had room for.
+    pub(crate) fn stow(&mut self, catalogue: &Catalogue, cargo: CargoId, tonnes: u32) -> u32 {
+        self.wagon_loads.resize(self.formation.wagon_count(), None);
+        let mut left = tonnes;
+        // A wagon that has some already is topped up before another is begun.
+        for is_begun in [true, false] {
+            for ((_, wagon), slot) in self.formation.wagons(catalogue).zip(&mut self.wagon_loads) {
+                let (own, held) = slot.unwrap_or((cargo, 0));
+                if slot.is_some() == is_begun && own == cargo && wagon.carries(cargo) && left > 0 {
+                    let added = left.min(wagon.tonnes.saturating_sub(held));
+                    (*slot, left) = (Some((cargo, held + added)), left - added);
+                }
+            }
+        }
+        tonnes - left
+    }
+
+    pub(crate) fn unstow(&mut self, cargo: CargoId, mut tonnes: u32) {
+        for slot in self.wagon_loads.iter_mut().rev() {
+            if let Some((_, held)) = slot.filter(|load| load.0 == cargo) {
+                *slot = (held > tonnes).then(|| (cargo, held - tonnes));
+                tonnes = tonnes.saturating_sub(held);
+            }
+        }
     }
 
     /// The stop that it stands at.

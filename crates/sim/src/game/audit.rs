@@ -56,6 +56,7 @@ impl State {
             && fleet.iter().all(|vehicle| Some(vehicle.owner) == lines.owner(vehicle.duty.line));
         is_fleet.ok_or("its number of trains")?;
         self.has_sound_ids().ok_or("its ids")?;
+        self.freight.is_sound(world, fleet, economy.companies.len()).ok_or("its freight")?;
         self.rail(world).is_sound().ok_or("its trains")
     }
 
@@ -71,7 +72,7 @@ impl State {
 
 fn is_news(news: &News, world: &World) -> bool {
     let kinds = world.catalogue().structures.len();
-    !matches!(news.story, Story::Landmark(_, kind) if usize::from(kind.0) >= kinds)
+    !matches!(news.story, Story::Landmark(_, kind) | Story::Industry(_, kind) if usize::from(kind.0) >= kinds)
         && is_count(news.number)
         && is_time(news.time)
         && news.place.is_none_or(|at| world.area().contains(at))

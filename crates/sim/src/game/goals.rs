@@ -72,6 +72,9 @@ impl Game {
                 (town(name).map(|town| whole(self.land().population_of(town))), whole(*population))
             }
             Goal::Passengers(people) => (Some(whole(day.arrived)), whole(*people)),
+            Goal::Freight(tonnes) => {
+                (Some(whole(self.freight().delivered_lately())), whole(*tonnes))
+            }
             Goal::Money(sum) => (Some(self.company().worth()), *sum),
             Goal::Profit(sum) => (Some(day.profit), *sum),
             Goal::Carried(percent) => (

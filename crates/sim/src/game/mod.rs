@@ -18,6 +18,7 @@ use crate::demand::Demand;
 use crate::economy::{Company, Economy, Trade, trades};
 use crate::events::{Event, Events};
 use crate::fleet::Fleet;
+use crate::freight::{Freight, FreightView, Shipper};
 use crate::ids::{LineId, NextIds};
 use crate::news::{News, Newspaper};
 use crate::rail::{Dispatcher, RailView, Railway};
@@ -40,6 +41,7 @@ pub(crate) struct State {
     pub railway: Railway,
     pub demand: Demand,
     pub transport: Transport,
+    pub freight: Freight,
     pub traffic: RoadTraffic,
     pub towns: Towns,
     pub economy: Economy,
@@ -164,6 +166,30 @@ impl Game {
     pub fn passengers(&self) -> Passengers<'_> {
         let State { clock, fleet, demand, transport, .. } = &self.state;
         Passengers { tick: clock.tick, world: &self.world, fleet, demand, transport }
+    }
+
+    pub fn freight(&self) -> FreightView<'_> {
+        FreightView {
+            world: &self.world,
+            gateways: &self.state.rules.gateways,
+            freight: &self.state.freight,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn shipper(&mut self) -> Shipper<'_> {
+        let State { rules, clock, lines, fleet, railway, freight, .. } = &mut self.state;
+        Shipper {
+            clock,
+            world: &self.world,
+            gateways: &rules.gateways,
+            seed: rules.seed,
+            lines,
+            railway,
+            fleet,
+            freight,
+            events: &mut self.events,
+        }
     }
 
     pub fn land(&self) -> LandView<'_> {

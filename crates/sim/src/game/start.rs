@@ -28,6 +28,7 @@ impl State {
             railway: Default::default(),
             demand: Demand::new(rules.seed),
             transport: Default::default(),
+            freight: Default::default(),
             traffic: Default::default(),
             towns: Towns::new(rules.seed),
             economy: Economy::new(rules.money),

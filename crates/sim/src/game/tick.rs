@@ -29,6 +29,7 @@ impl Game {
         let hour = self.clock().now().div_euclid(3600);
         self.state.clock.tick += 1;
 
+        self.shipper().work();
         self.drive_vehicles();
         if self.clock().tick.is_multiple_of(TICKS_BETWEEN_JAM_CHECKS) {
             self.dispatcher().clear_jams();
@@ -55,8 +56,17 @@ impl Game {
         while let Some(event) = self.events.next_unheard() {
             let state = &mut self.state;
             match event {
-                Event::Arrived { vehicle, station, .. } => self.conductor(vehicle).let_off(station),
+                Event::Arrived { vehicle, station, call, .. } => {
+                    self.conductor(vehicle).let_off(station);
+                    if self.fleet()[vehicle].formation.has_wagons() {
+                        self.shipper().receive(vehicle, station, call);
+                    }
+                }
                 Event::Departed { vehicle, station, call } => {
+                    if state.fleet[vehicle].formation.has_wagons() {
+                        self.shipper().top_up(vehicle, station, call);
+                    }
+                    let state = &mut self.state;
                     let train = &state.fleet[vehicle];
                     if let Some(service) = state.railway.service(train.duty.pattern) {
                         let (seconds, metres) = service.work_on_from(call);
@@ -118,6 +128,7 @@ impl Game {
         self.state.transport.admit_stranded(&self.state.demand);
         if !self.state.railway.disturbances.is_empty() {
             self.state.demand.start_over();
+            self.state.freight.forget_ways();
             self.dispatcher().adapt(most);
         }
     }
@@ -155,6 +166,13 @@ impl Game {
             transport.clear_closed(demand);
         }
         for id in demand.due(tick) {
+            let has_materials =
+                self.demand().at(id).is_some_and(|it| self.freight().has_materials(it.at));
+            self.state
+                .demand
+                .at_mut(id)
+                .into_iter()
+                .for_each(|it| it.has_materials = has_materials);
             let State { clock, demand, transport, traffic, .. } = &mut self.state;
             let journeys = demand.visit(id, (&self.world, traffic, tick), fares);
             transport.replan(id, &journeys, tick);
@@ -194,6 +212,7 @@ impl Game {
         }
         self.developer().tell_of_growth();
         self.take_samples();
+        self.state.freight.take_sample();
         if is_midnight {
             let State { lines, economy, .. } = &mut self.state;
             let businesses: std::collections::BTreeSet<_> = economy.businesses.values().collect();

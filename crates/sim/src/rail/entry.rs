@@ -110,7 +110,7 @@ impl Dispatcher<'_> {
             }
         };
         let vehicle = &mut self.fleet[id];
-        let traction = vehicle.formation.traction(self.world.catalogue());
+        let traction = vehicle.traction(self.world.catalogue());
         vehicle.place = Some(Run::in_berth(leg, traction, &self.railway.usage, self.clock.now()));
         vehicle.returns_at = None;
         self.railway.reserve_for(vehicle);

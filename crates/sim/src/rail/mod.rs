@@ -178,6 +178,7 @@ impl<'a> RailView<'a> {
             network: self.world.network(),
             usage: self.usage(),
             turning: None,
+            needs_wire: false,
         };
         let ways = leg.ways.iter().filter(|way| self.world.network().get(way.piece()).is_some());
         ways.filter(|&&way| router.is_wrong_side(way))

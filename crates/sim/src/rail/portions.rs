@@ -14,7 +14,7 @@ use crate::track::{Leg, Run};
 impl<'a> RailView<'a> {
     /// With any portion that it carries.
     pub(crate) fn traction_of(&self, vehicle: &Vehicle) -> Traction {
-        let own = |it: &Vehicle| it.formation.traction(self.world.catalogue());
+        let own = |it: &Vehicle| it.traction(self.world.catalogue());
         match vehicle.portion() {
             Some(other) => own(vehicle).coupled_with(&own(&self.fleet[other])),
             None => own(vehicle),

@@ -112,6 +112,7 @@ impl RailView<'_> {
             network: self.world.network(),
             usage: self.usage(),
             turning,
+            needs_wire: vehicle.formation.needs_wire(self.world.catalogue()),
             streets: Streetwise::of(&self.service(vehicle.duty.pattern)?.line, self.world),
         };
         router.detour(&run.ways().collect::<Vec<_>>(), run.motion.speed == 0.0, berths)

@@ -36,9 +36,9 @@ impl RailView<'_> {
     }
 
     fn formation(&self, vehicle: &Vehicle, share: f64) -> impl Iterator<Item = Car> {
-        (0..vehicle.formation.cars).filter_map(move |index| {
-            Some(self.car(vehicle, self.run_of(vehicle.id)?, index, share))
-        })
+        (0..vehicle.formation.cars + vehicle.formation.wagon_count() as u8).filter_map(
+            move |index| Some(self.car(vehicle, self.run_of(vehicle.id)?, index, share)),
+        )
     }
 
     /// A train's leading car, heading the way that it goes.
@@ -70,17 +70,27 @@ impl RailView<'_> {
     }
 
     fn car(&self, vehicle: &Vehicle, run: &Run, index: u8, share: f64) -> Car {
+        let (formation, catalogue) = (vehicle.formation, self.world.catalogue());
         let (stock, last) =
-            (vehicle.formation.stock(self.world.catalogue()), vehicle.formation.cars - 1);
+            (formation.stock(catalogue), formation.cars + formation.wagon_count() as u8 - 1);
         let (behind, is_turned) = self.seat(vehicle, run);
-        let front = run.previous + (run.motion.position - run.previous) * share - behind;
-        let middle = front - (f64::from(index) + 0.5) * stock.car_length_m;
-        let [ahead, behind] =
-            [BOGIE, -BOGIE].map(|side| self.point(run, middle + side * stock.car_length_m));
         // A tram of one car shows its red lamps behind, whichever end that is.
         let is_turned = is_turned && (last > 0 || stock.runs_on != RunsOn::Tramway);
         let in_formation = if is_turned { last - index } else { index };
-        let is_tail_cab = in_formation == last && last > 0 && !stock.hauled;
+        let number = usize::from(in_formation).checked_sub(formation.cars.into());
+        let wagon = number.and_then(|number| formation.wagons(catalogue).nth(number));
+        let length = wagon.map_or(stock.car_length_m, |(_, it)| it.length_m);
+        let wagons_before: f64 =
+            formation.wagons(catalogue).take(number.unwrap_or(0)).map(|(_, it)| it.length_m).sum();
+        let from_head = f64::from(in_formation.min(formation.cars)) * stock.car_length_m
+            + wagons_before
+            + length / 2.0;
+        let front = run.previous + (run.motion.position - run.previous) * share - behind;
+        let middle =
+            front - if is_turned { formation.length_m(catalogue) - from_head } else { from_head };
+        let [ahead, behind] = [BOGIE, -BOGIE].map(|side| self.point(run, middle + side * length));
+        let is_tail_cab = in_formation == last && last > 0 && !stock.hauled && wagon.is_none();
+        let cargo = number.and_then(|number| *vehicle.wagon_loads.get(number)?).map(|load| load.0);
         let along = if is_turned != is_tail_cab { behind - ahead } else { ahead - behind };
         let along = along / along.truncate().length();
         Car {
@@ -88,6 +98,7 @@ impl RailView<'_> {
             index,
             stock: vehicle.formation.stock,
             has_cab: in_formation == 0 || is_tail_cab,
+            wagon: wagon.map(|(kind, _)| (kind, cargo)),
             livery: self.lines.get(vehicle.duty.line).map_or([0; 3], |line| line.colour),
             position: ahead.midpoint(behind),
             heading: along.truncate(),

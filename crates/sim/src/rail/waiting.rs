@@ -6,7 +6,7 @@ use super::{RECOVERY, RailView};
 use crate::clock::ClockTime;
 use crate::fleet::{Vehicle, Wait};
 use crate::ids::{LineId, VehicleId};
-use crate::service::{Hold, Stop};
+use crate::service::{Hold, Line, Stop};
 use crate::track::{Halt, Route, Run};
 
 /// The longest wait for another line's train.
@@ -48,6 +48,10 @@ impl RailView<'_> {
             Some((Wait::Boarding, boarded))
         } else if now < ready {
             due
+        } else if let Some(until) =
+            self.loads_until(vehicle, line, halt).filter(|&until| now < until)
+        {
+            Some((Wait::Loading(until), until))
         } else if matches!(due, Some((Wait::Spacing, _))) && roster.any(came_first) {
             Some((Wait::Spacing, now))
         } else if now >= ready + clock.on_face(PATIENCE_SECONDS) {
@@ -63,6 +67,14 @@ impl RailView<'_> {
                 now,
             ))
         }
+    }
+
+    /// The time at which it stops waiting for a full load, if it still has room.
+    #[inline]
+    fn loads_until(&self, vehicle: &Vehicle, line: &Line, halt: &Halt) -> Option<ClockTime> {
+        let minutes = line.call(halt.call).full_load.filter(|_| !line.is_on_way_back(halt.call))?;
+        (vehicle.tonnes() < vehicle.formation.tonnes(self.world.catalogue()))
+            .then_some(halt.arrived? + 60 * ClockTime::from(minutes))
     }
 
     fn other_train_awaited(

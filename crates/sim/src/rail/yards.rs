@@ -51,6 +51,7 @@ impl Yard {
             network: world.network(),
             usage,
             turning: Some(traction.length),
+            needs_wire: line.formation.needs_wire(world.catalogue()),
         };
         let time = |held: &[Way], leg: &Leg| {
             leg_seconds(&traction, [held, &leg.ways], leg.berth_ways, (usage, None))
@@ -108,6 +109,7 @@ impl<'a> RailView<'a> {
             network: self.world.network(),
             usage: self.usage(),
             turning: Some(length),
+            needs_wire: vehicle.formation.needs_wire(self.world.catalogue()),
         };
         let leads_out =
             |leg: &&Arc<Leg>| router.detour(leg.berth(), true, route.berths(0).iter()).is_some();
@@ -127,6 +129,7 @@ impl<'a> RailView<'a> {
             network: self.world.network(),
             usage: self.usage(),
             turning: Some(run.motion.traction.length),
+            needs_wire: vehicle.formation.needs_wire(self.world.catalogue()),
         };
         router.detour(&run.ways().collect::<Vec<_>>(), run.motion.speed == 0.0, goals.into_iter())
     }

@@ -85,6 +85,14 @@ pub enum LineError {
     TooLongForStreet,
     #[error("a line in the street has no yard, and is no portion")]
     NotInStreet,
+    #[error(
+        "only a locomotive pulls wagons: at most {}, of {} kinds",
+        Formation::MAX_WAGONS,
+        Formation::MAX_RAKES
+    )]
+    Wagons,
+    #[error("a train has at most {} locomotives", Formation::MAX_LOCOMOTIVES)]
+    Locomotives,
     #[error("there is no such line")]
     Unknown,
 }
@@ -185,6 +193,7 @@ impl Line {
         });
         let pinned = self.stops.iter().flat_map(|stop| stop.leaves).flatten();
         let mut dated = self.cancelled.iter().chain(&self.extras);
+        let is_hauled = self.coupled_to.is_some() && self.formation.has_wagons();
         let needs_timetable = self.is_one_way || self.pattern_of.or(self.coupled_to).is_some();
         Err(match () {
             () if pinned.max() > Some(Stop::LATEST_SECONDS) => LineError::Time,
@@ -196,9 +205,17 @@ impl Line {
             () if !(2..=Self::MAX_STOPS).contains(&self.stops.len()) => LineError::Stops,
             () if (0..self.call_count()).any(is_repeated) => LineError::RepeatedStop,
 
-            () if !(1..=Formation::MAX_CARS).contains(&self.formation.cars) => LineError::Cars,
+            () if !(u8::from(!is_hauled)..=Formation::MAX_CARS).contains(&self.formation.cars) => {
+                LineError::Cars
+            }
             () if usize::from(self.formation.stock) >= world.catalogue().stock.len() => {
                 LineError::Cars
+            }
+            () if !self.formation.has_sound_wagons(world.catalogue()) => LineError::Wagons,
+            () if self.formation.stock(world.catalogue()).locomotive
+                && self.formation.cars > Formation::MAX_LOCOMOTIVES =>
+            {
+                LineError::Locomotives
             }
             () if self.formation.cars
                 > Formation::most_cars(self.formation.stock(world.catalogue())) =>

@@ -13,7 +13,7 @@ mod stop;
 mod timetable;
 mod trip;
 
-pub use self::formation::Formation;
+pub use self::formation::{Formation, Rake};
 pub use self::line::{Line, LineError};
 pub(crate) use self::lines::Lines;
 pub use self::stop::{Hold, Stop};

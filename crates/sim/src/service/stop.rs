@@ -24,10 +24,15 @@ pub struct Stop {
     /// The doors stay shut. It stops only to wait for its time, or for another train.
     #[serde(default)]
     pub is_wait_only: bool,
+    /// On the way out, it waits up to so many minutes for its wagons to fill.
+    #[serde(default)]
+    pub full_load: Option<u16>,
 }
 
 impl Stop {
     pub const DWELL_SECONDS: f64 = 10.0;
+    /// More for each wagon, in which a crane empties it and fills it.
+    pub const WAGON_SECONDS: f64 = 4.0;
     /// From the start of a trip.
     pub const LATEST_SECONDS: u32 = 24 * 3600;
 
@@ -41,6 +46,7 @@ impl Stop {
             hold: None,
             leaves: [None; 2],
             is_wait_only: false,
+            full_load: None,
         }
     }
 }

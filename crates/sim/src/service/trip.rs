@@ -32,10 +32,16 @@ impl Trip {
 }
 
 impl Line {
+    pub fn usual_dwell(&self, clock: &Clock) -> ClockTime {
+        clock.on_face(
+            Stop::DWELL_SECONDS + Stop::WAGON_SECONDS * self.formation.wagon_count() as f64,
+        )
+    }
+
     pub fn dwell(&self, call: usize, clock: &Clock) -> ClockTime {
         let (stop, is_back) = (self.call(call), self.is_on_way_back(call));
         let dwell = stop.dwell_back.filter(|_| is_back).or(stop.dwell);
-        dwell.map_or(clock.on_face(Stop::DWELL_SECONDS), ClockTime::from)
+        dwell.map_or_else(|| self.usual_dwell(clock), ClockTime::from)
     }
 
     /// The least that a stop takes. A late train cuts a long one short, to get back on time.

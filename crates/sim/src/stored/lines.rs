@@ -11,16 +11,28 @@ use crate::clock::TimeOfDay;
 use crate::game::{Game, State};
 use crate::ids::LineId;
 use crate::rail::Disturbance;
-use crate::service::{Days, Formation, Hold, Line, Period, Single, Stop, Timetable};
+use crate::service::{Days, Formation, Hold, Line, Period, Rake, Single, Stop, Timetable};
 
 same_variants!(store_days, restore_days: Days <=> Days { Daily, Weekdays, Holidays });
 
 pub fn store_formation(formation: Formation, catalogue: &Catalogue) -> stored::Formation {
-    stored::Formation { stock: formation.stock(catalogue).name.clone(), cars: formation.cars }
+    let wagons = formation.rakes().map(|it| (catalogue.wagon(it.wagon).name.clone(), it.count));
+    stored::Formation {
+        stock: formation.stock(catalogue).saved_name(),
+        cars: formation.cars,
+        wagons: wagons.collect(),
+    }
 }
 
 pub fn restore_formation(saved: &stored::Formation, catalogue: &Catalogue) -> Option<Formation> {
-    Some(Formation { stock: catalogue.find_stock(&saved.stock)?, cars: saved.cars })
+    let rakes = saved
+        .wagons
+        .iter()
+        .map(|(name, count)| Some(Rake { wagon: catalogue.find_wagon(name)?, count: *count }));
+    Some(
+        Formation::new(catalogue.find_saved_stock(&saved.stock)?, saved.cars)
+            .pulling(rakes.collect::<Option<Vec<_>>>()?),
+    )
 }
 
 pub fn store_line(game: &Game, id: LineId, line: &Line) -> stored::Line {
@@ -33,6 +45,7 @@ pub fn store_line(game: &Game, id: LineId, line: &Line) -> stored::Line {
         leaves: stop.leaves[0],
         leaves_back: stop.leaves[1],
         is_wait_only: stop.is_wait_only,
+        full_load: stop.full_load,
         hold: stop.hold.map(|hold| match hold {
             Hold::ToBeOvertakenBy(line) => stored::Hold::ToBeOvertakenBy { line: line.0.into() },
             Hold::ToConnectWith(line) => stored::Hold::ToConnectWith { line: line.0.into() },
@@ -88,6 +101,7 @@ fn restore_line(saved: &stored::Line, catalogue: &Catalogue) -> Option<Line> {
         platforms_back: stop.platforms_back.clone(),
         leaves: [stop.leaves, stop.leaves_back],
         is_wait_only: stop.is_wait_only,
+        full_load: stop.full_load,
         hold: stop.hold.as_ref().map(|hold| match *hold {
             stored::Hold::ToBeOvertakenBy { line } => Hold::ToBeOvertakenBy(LineId(line as u16)),
             stored::Hold::ToConnectWith { line } => Hold::ToConnectWith(LineId(line as u16)),

@@ -3,6 +3,7 @@
 //! The *durable* tier is [`ensen_stored::Game`], which every later build reads. Routes and journeys
 //! are worked out anew from it. The *exact* tier is the state as it is, which only this build reads.
 
+mod freight;
 mod lines;
 mod money;
 mod people;
@@ -69,6 +70,7 @@ impl Game {
                 anger: state.traffic.anger.iter().map(|(town, &anger)| (town.0, anger)).collect(),
             },
             works: state.works.iter().map(store_work).collect(),
+            freight: freight::store(&state.freight, catalogue),
             news: self.news().map(|news| rules::store_news(news, catalogue)).collect(),
             fares_lately: state.demand.fares_lately,
             festival: state
@@ -115,6 +117,7 @@ impl Game {
             .map(|work| restore_work(work, &world))
             .collect::<Option<_>>()
             .ok_or("its works")?;
+        state.freight = freight::restore(saved.freight, &world);
         state.towns.chance = restore_chance(saved.growth_chance);
         (state.demand.chance, state.demand.fares_lately) =
             (restore_chance(saved.demand_chance), saved.fares_lately);
@@ -127,7 +130,9 @@ impl Game {
 
         let mut game = Self::resume(world, state);
         game.adapt();
+        freight::fill_wagons(&mut game);
         vehicles::restore_running(&mut game, records, vehicles, saved.jams);
+        game.shipper().catch_up();
         game.state.check(&game.world)?;
         let State { clock, lines, fleet, railway, demand, economy, traffic, .. } = &mut game.state;
         demand.catch_up(
@@ -139,8 +144,13 @@ impl Game {
     }
 
     pub fn to_exact(&self) -> Vec<u8> {
-        postcard::to_stdvec(&(BUILD, self.tractions(), &self.state))
-            .expect("all lists have a length")
+        postcard::to_stdvec(&(
+            BUILD,
+            self.tractions(),
+            freight_kinds(self.world.catalogue()),
+            &self.state,
+        ))
+        .expect("all lists have a length")
     }
 
     /// The world's catalogue must be numbered as it was. Gives the world back unless this very
@@ -150,7 +160,9 @@ impl Game {
             let (_, rest) = postcard::take_from_bytes(bytes)
                 .ok()
                 .filter(|(build, _): &(&str, _)| *build == BUILD)?;
-            let (tractions, state): (Vec<Traction>, State) = postcard::from_bytes(rest).ok()?;
+            let (tractions, kinds, state): (Vec<Traction>, Vec<&str>, State) =
+                postcard::from_bytes(rest).ok()?;
+            (freight_kinds(world.catalogue()) == kinds).then_some(())?;
             (state.check(&world).is_ok() && tractions == tractions_of(&state, world.catalogue()))
                 .then_some(state)
         };
@@ -163,6 +175,12 @@ impl Game {
     fn tractions(&self) -> Vec<Traction> {
         tractions_of(&self.state, self.world.catalogue())
     }
+}
+
+/// The state has these by their numbers.
+fn freight_kinds(catalogue: &Catalogue) -> Vec<&str> {
+    let cargoes = catalogue.cargoes.iter().map(|it| it.name.as_str());
+    cargoes.chain(catalogue.wagons.iter().map(|it| it.name.as_str())).collect()
 }
 
 /// Running trains and planned routes have these worked into them.

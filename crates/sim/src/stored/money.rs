@@ -68,8 +68,20 @@ fn restore_meter(meter: stored::Meter) -> Meter {
 
 fn store_company(company: &Company, meters: Vec<(stored::Meter, f64)>) -> stored::Company {
     let books = |day: &Books| {
-        let [fares, takings, running, upkeep, staff, interest, building, trains, land] = day.0;
-        stored::Books { fares, takings, running, upkeep, staff, interest, building, trains, land }
+        let [fares, freight, takings, running, upkeep, staff, interest, building, trains, land] =
+            day.0;
+        stored::Books {
+            fares,
+            freight,
+            takings,
+            running,
+            upkeep,
+            staff,
+            interest,
+            building,
+            trains,
+            land,
+        }
     };
     let sample = |&Sample { time, worth, population, profit, arrived, gave_up }: &Sample| {
         stored::Sample { time, worth, population, profit, arrived, gave_up }
@@ -102,6 +114,7 @@ fn restore_company(saved: stored::Company) -> Company {
     let books = |it: stored::Books| {
         Books([
             it.fares,
+            it.freight,
             it.takings,
             it.running,
             it.upkeep,

@@ -4,7 +4,7 @@ use ensen_stored::{self as stored, same_variants};
 use ensen_world::{StationId, World, Zone, set_slot};
 
 use crate::demand::{StationDemand, Turnover};
-use crate::fleet::{Cargo, Load, PlannedRide};
+use crate::fleet::{Load, PlannedRide};
 use crate::game::State;
 use crate::ids::LineId;
 use crate::towns::District;
@@ -13,7 +13,7 @@ use crate::transport::{Census, Queue};
 same_variants!(store_zone, restore_zone: Zone <=> Zone { Farm, Houses, Shops, Blocks, Towers });
 
 pub fn store_load(load: &Load) -> stored::Load {
-    let &Load { destination, count, since, due, fare, ref plan, cargo: Cargo::Passengers } = load;
+    let &Load { destination, count, since, due, fare, ref plan } = load;
     let ride = |ride: &PlannedRide| stored::PlannedRide {
         line: ride.line.0.into(),
         from: ride.from.0,
@@ -45,7 +45,6 @@ pub fn restore_load(saved: stored::Load) -> Load {
         surcharge: ride.surcharge,
     };
     Load {
-        cargo: Cargo::Passengers,
         destination: StationId(destination),
         count,
         since: since_tick,

@@ -4,7 +4,7 @@ use ensen_stored::{self as stored, same_variants};
 use ensen_world::{Catalogue, StationId};
 
 use crate::clock::TimeOfDay;
-use crate::events::Story;
+use crate::events::{IndustryNews, Story};
 use crate::game::Outcome;
 use crate::news::News;
 use crate::places::{Gateway, SpeedLimit};
@@ -12,6 +12,8 @@ use crate::rules::{Goal, Mishaps, ScenarioRules, Side, StartCamera, Words};
 
 same_variants!(store_side, restore_side: Side <=> Side { Left, Right });
 same_variants!(store_mishaps, restore_mishaps: Mishaps <=> Mishaps { Never, Seldom, Often });
+
+same_variants!(store_industry, restore_industry: IndustryNews <=> IndustryNews { Grows, Warns, Shrinks, Offers, Pays });
 
 pub fn store(rules: &ScenarioRules, catalogue: &Catalogue) -> stored::Rules {
     let words = |title: &String, description: &String| stored::Words {
@@ -36,7 +38,7 @@ pub fn store(rules: &ScenarioRules, catalogue: &Catalogue) -> stored::Rules {
         stock: rules
             .stock
             .iter()
-            .map(|&kind| catalogue.stock[usize::from(kind)].name.clone())
+            .map(|&kind| catalogue.stock[usize::from(kind)].saved_name())
             .collect(),
         goals: rules.goals.iter().cloned().map(store_goal).collect(),
         deadline: rules.deadline,
@@ -78,7 +80,11 @@ pub fn restore(saved: stored::Rules, catalogue: &Catalogue) -> Option<ScenarioRu
             rotation: saved.camera_rotation,
             zoom: saved.camera_zoom,
         },
-        stock: saved.stock.iter().map(|name| catalogue.find_stock(name)).collect::<Option<_>>()?,
+        stock: saved
+            .stock
+            .iter()
+            .map(|name| catalogue.find_saved_stock(name))
+            .collect::<Option<_>>()?,
         goals: saved.goals.into_iter().map(restore_goal).collect(),
         deadline: saved.deadline,
         is_tutorial: saved.is_tutorial,
@@ -106,6 +112,7 @@ fn store_goal(goal: Goal) -> stored::Goal {
         Goal::Profit(sum) => stored::Goal::Profit(sum),
         Goal::Link { from, to, minutes } => stored::Goal::Link { from, to, minutes },
         Goal::Carried(percent) => stored::Goal::Carried(percent),
+        Goal::Freight(tonnes) => stored::Goal::Freight(tonnes),
     }
 }
 
@@ -118,6 +125,7 @@ fn restore_goal(goal: stored::Goal) -> Goal {
         stored::Goal::Profit(sum) => Goal::Profit(sum),
         stored::Goal::Link { from, to, minutes } => Goal::Link { from, to, minutes },
         stored::Goal::Carried(percent) => Goal::Carried(percent),
+        stored::Goal::Freight(tonnes) => Goal::Freight(tonnes),
     }
 }
 
@@ -154,6 +162,10 @@ pub fn store_news(news: &News, catalogue: &Catalogue) -> stored::News {
         Story::SteppedAside(station) => Stored::SteppedAside { station: station.0 },
         Story::Failure(train, minutes) => Stored::Failure { train, minutes },
         Story::Snow => Stored::Snow,
+        Story::Industry(news, kind) => Stored::Industry {
+            news: store_industry(news),
+            kind: catalogue.structure(kind).name.clone(),
+        },
         Story::WorkDropped => Stored::WorkDropped,
         Story::ShutCrossing(town) => Stored::ShutCrossing { town },
         Story::Festival(station) => Stored::Festival { station: station.0 },
@@ -178,6 +190,9 @@ pub fn restore_news(news: stored::News, catalogue: &Catalogue) -> Option<News> {
         Stored::SteppedAside { station } => Story::SteppedAside(StationId(station)),
         Stored::Failure { train, minutes } => Story::Failure(train, minutes),
         Stored::Snow => Story::Snow,
+        Stored::Industry { news, kind } => {
+            Story::Industry(restore_industry(news), catalogue.find_structure(&kind)?)
+        }
         Stored::WorkDropped => Story::WorkDropped,
         Stored::ShutCrossing { town } => Story::ShutCrossing(town),
         Stored::Festival { station } => Story::Festival(StationId(station)),

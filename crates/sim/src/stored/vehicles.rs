@@ -56,6 +56,7 @@ pub fn store_vehicles(game: &Game) -> (Vec<stored::Vehicle>, Vec<stored::Jam>) {
             Wait::Held => stored::Wait::Held,
             Wait::Repair(time) => stored::Wait::Repair(time),
             Wait::Turning => stored::Wait::Turning,
+            Wait::Loading(time) => stored::Wait::Loading(time),
             Wait::NoService => stored::Wait::NoService,
         }),
         blocked_since_tick: it.blocked_since,
@@ -241,6 +242,7 @@ fn restore_wait(wait: stored::Wait) -> Wait {
         stored::Wait::Held => Wait::Held,
         stored::Wait::Repair(time) => Wait::Repair(time),
         stored::Wait::Turning => Wait::Turning,
+        stored::Wait::Loading(time) => Wait::Loading(time),
         stored::Wait::NoService => Wait::NoService,
     }
 }

@@ -45,6 +45,7 @@ impl Developer<'_> {
         };
         let pace = (PACE[0] + PACE[1] * demand.footfall.sqrt())
             * if demand.is_stop { super::value::BY_STREET } else { 1.0 }
+            * if demand.has_materials { super::value::WITH_MATERIALS[1] } else { 1.0 }
             * demand.content
             * (1.0 - RoadTraffic::LOST_GROWTH * self.traffic.anger_at(self.world, demand.at));
         let earned = pace * CYCLE_SECONDS as f32 / USUAL_DAY_SECONDS as f32;

@@ -18,6 +18,8 @@ const TOLERANCE: f32 = 0.55;
 const HALF_WORTH: f32 = 32.0;
 /// A stop in the street gives land this share of the worth that a station would, and towns this share of the pace.
 pub(super) const BY_STREET: f32 = 0.75;
+/// The same for building materials that come by rail.
+pub(super) const WITH_MATERIALS: [f32; 2] = [1.2, 1.5];
 /// Buildings within this many tiles lend a plot some worth of their own.
 const NEIGHBOURHOOD: i32 = 3;
 
@@ -72,6 +74,7 @@ fn worth(access: f32, walk: u8) -> f32 {
 pub fn rail_value(demand: &StationDemand, walk: u8) -> f32 {
     worth(demand.access * demand.content * demand.content, walk)
         * if demand.is_stop { BY_STREET } else { 1.0 }
+        * if demand.has_materials { WITH_MATERIALS[0] } else { 1.0 }
 }
 
 /// Some owners hold out for longer than others, so a town frays at its edge and has a ragged skyline.

@@ -72,6 +72,7 @@ pub(crate) struct Router<'a> {
     pub turning: Option<f64>,
     /// For a line that runs in the street.
     pub streets: Option<Streetwise<'a>>,
+    pub needs_wire: bool,
 }
 
 impl Router<'_> {
@@ -227,20 +228,31 @@ impl Router<'_> {
     }
 
     pub(super) fn open_after(&self, way: Way) -> impl Iterator<Item = Way> {
+        self.unbarred_after(way).filter(|&next| self.has_power(next))
+    }
+
+    #[inline]
+    fn has_power(&self, way: Way) -> bool {
+        !self.needs_wire || !self.network[way.piece()].is_unwired
+    }
+
+    fn unbarred_after(&self, way: Way) -> impl Iterator<Item = Way> {
         let after = self.network.after(way).iter().copied();
         after.filter(|&next| !self.network.rules(next).is_barred)
     }
 
     /// As far as a choice, a dead end or a goal. A ring may have none of them.
     fn run_from(&self, first: Way, goals: &[Way]) -> impl Iterator<Item = Way> {
-        let onward = |way: &Way| self.link(*way).only_next.filter(|_| !goals.contains(way));
+        let onward = |way: &Way| {
+            self.link(*way).only_next.filter(|&next| !goals.contains(way) && self.has_power(next))
+        };
         std::iter::successors(Some(first), onward).take(LONGEST_RUN)
     }
 
     #[inline]
     fn link(&self, way: Way) -> Link {
         self.usage.links.get(way, self.network, || {
-            let mut open = self.open_after(way);
+            let mut open = self.unbarred_after(way);
             let away = if self.usage.side() == Side::Left { 2 } else { -2 };
             Link {
                 only_next: open.next().filter(|_| open.next().is_none()),

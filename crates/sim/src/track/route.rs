@@ -101,6 +101,11 @@ pub enum RouteError {
         from: StationId,
         to: StationId,
     },
+    /// They are electric, and some of the way is not.
+    NoWire {
+        from: StationId,
+        to: StationId,
+    },
     /// They would run into their own tails.
     TooTight {
         from: StationId,

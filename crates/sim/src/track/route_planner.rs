@@ -118,6 +118,7 @@ struct Planner<'a> {
     junctions: Vec<usize>,
     /// Whether trains may reverse between stops.
     may_turn: bool,
+    needs_wire: bool,
     /// By call, and on a one-way line for its end too.
     berths: Vec<Vec<Berth>>,
     legs: Vec<Vec<Arc<Leg>>>,
@@ -133,10 +134,19 @@ impl<'a> Planner<'a> {
         usage: &TrackUsage,
     ) -> Result<Self, RouteError> {
         let survey = |may_turn| Self::unplanned(line, partners, world, may_turn)?.survey(usage);
+        let needs_wire = || {
+            let diesel = Self::unplanned(line, partners, world, false)
+                .map(|it| Self { needs_wire: false, ..it });
+            line.formation.needs_wire(world.catalogue())
+                && diesel.is_ok_and(|it| it.survey(usage).is_ok())
+        };
         survey(false).or_else(|error| match error {
             RouteError::NoPlatform { .. }
             | RouteError::NoStop { .. }
             | RouteError::NoStreet { .. } => Err(error),
+            RouteError::NoRoute { from, to } if needs_wire() => {
+                Err(RouteError::NoWire { from, to })
+            }
             RouteError::NoRoute { .. } | RouteError::NoCrossover { .. } => survey(true),
             _ => survey(true).or(Err(error)),
         })
@@ -159,6 +169,7 @@ impl<'a> Planner<'a> {
             tractions: vec![own.clone(); calls],
             junctions: Vec::new(),
             may_turn,
+            needs_wire: line.formation.needs_wire(world.catalogue()),
             berths: berths.collect::<Result<_, _>>()?,
             legs: vec![Vec::new(); calls],
             starts: Vec::new(),
@@ -315,11 +326,14 @@ impl<'a> Planner<'a> {
             .collect();
         let goals: Vec<Way> = live.iter().map(|&goal| next[goal].last()).collect();
         let turning = self.may_turn.then_some(self.tractions[call].length);
-        let paths = Router { network: self.network, usage, turning, streets: self.streets }.paths(
-            from.last(),
-            back,
-            &goals,
-        );
+        let paths = Router {
+            network: self.network,
+            usage,
+            turning,
+            streets: self.streets,
+            needs_wire: self.needs_wire,
+        }
+        .paths(from.last(), back, &goals);
         let whole = paths.into_iter().map(|path| Path { goal: live[path.goal], ..path });
         whole.filter(|path| path.ways.ends_with(&next[path.goal].ways)).collect()
     }

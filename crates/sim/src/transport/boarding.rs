@@ -90,7 +90,9 @@ impl Conductor<'_> {
     fn allow_for_crowds(&mut self, station: StationId, alighted: u32) {
         let (clock, crowd) = (self.clock, self.transport.crowd(station, self.clock.tick));
         let seconds = f64::from(alighted + self.room().min(crowd))
-            / (DOOR_FLOW * f64::from(self.vehicle.formation.cars));
+            / (DOOR_FLOW
+                * (f64::from(self.vehicle.formation.cars)
+                    + self.vehicle.formation.wagon_count() as f64));
         if let Some(halt) = self.vehicle.place.as_mut().and_then(|run| run.halts.front_mut()) {
             let beyond_dwell =
                 clock.on_face(seconds) - self.service.line.boarding(halt.call, clock);

@@ -51,7 +51,7 @@ fn for_a_suburb_beyond_a_walk_a_feeder_bus_beats_no_bus_and_a_rail_branch() {
                 }
                 let (id, stations) = (game.next_line(), ["Junction", "Halt"].map(|name| game.id(name)));
                 game.apply(Actor::PLAYER, &Command::JoinStations(stations[0], stations[1])).unwrap();
-                let formation = Formation { stock: CATALOGUE.find_stock("railcar").unwrap(), cars: 1 };
+                let formation = Formation::new(CATALOGUE.find_stock("railcar").unwrap(), 1);
                 game.line_with(&["Suburb", "Halt"], 1, |line| line.formation = formation).unwrap();
                 meet(game, id);
             },

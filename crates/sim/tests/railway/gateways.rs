@@ -104,7 +104,7 @@ fn a_steep_ramp_is_laid_only_if_asked_for_and_only_some_trains_climb_it() {
     assert_eq!(pieces.iter().map(|it| it.gradient().round() as i32).max(), Some(80));
     game.build(Order::Track(pieces)).unwrap();
     let mut open = |stock: &str| {
-        let formation = Formation { stock: CATALOGUE.find_stock(stock).unwrap(), cars: 14 };
+        let formation = Formation::new(CATALOGUE.find_stock(stock).unwrap(), 14);
         game.line_with(&["Foot", "Top"], 1, |line| line.formation = formation)
     };
     assert!(matches!(open("diesel"), Err(CommandError::Route(RouteError::TooSteep { .. }))));

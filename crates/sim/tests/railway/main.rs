@@ -6,6 +6,7 @@ mod contests;
 mod editing;
 mod fares;
 mod feeder_contests;
+mod freight;
 mod gateways;
 mod history;
 mod inspector;

@@ -111,7 +111,7 @@ pub trait Player {
         change: impl FnOnce(&mut Line),
     ) -> Outcome {
         let stops = stops.iter().map(|name| Stop::at(self.id(name))).collect();
-        let formation = Formation { stock: 0, cars: 4 };
+        let formation = Formation::new(0, 4);
         let name = format!("Test {}", self.game().next_line().0);
         let mut line = Line { trains, ..Line::new(name, [0; 3], stops, formation) };
         change(&mut line);

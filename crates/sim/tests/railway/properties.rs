@@ -62,8 +62,7 @@ fn network(random: &mut Random, room: Room) -> Game {
     lines.push(vec![stops[random.random_range(first + 1..stops.len())], stops[first]]);
     for (stops, ample) in lines.into_iter().zip([2, 1, 1, 1]) {
         let trains = random.random_range(1..=if room == Room::Ample { ample } else { 4 });
-        let formation =
-            Formation { stock: random.random_range(0..10), cars: random.random_range(1..=4) };
+        let formation = Formation::new(random.random_range(0..10), random.random_range(1..=4));
         let outcome = game.line_with(&stops, trains, |line| line.formation = formation);
         // Between two stations of a double line there is no crossover, but the termini have them.
         assert!(outcome.is_ok() || is_double, "{stops:?}: {outcome:?}");

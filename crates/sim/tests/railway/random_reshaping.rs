@@ -115,7 +115,7 @@ fn whatever_is_accepted_is_joined_up_costs_what_was_said_and_is_undone_exactly()
         game.commission(Order::Track(track)).unwrap();
         let has_stations = ends.into_iter().all(|end| {
             let order = StationDesign::default().near(game.world(), end, game.world().way_at(end));
-            game.commission(order.unwrap()).is_ok()
+            order.is_ok_and(|order| game.commission(order).is_ok())
         });
         if !has_stations {
             continue;

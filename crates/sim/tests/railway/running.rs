@@ -55,7 +55,7 @@ fn every_formation_can_start_on_the_steepest_ramp() {
         .flat_map(|stock| (1..=Formation::MAX_CARS).map(move |cars| (stock, cars)))
     {
         assert!(
-            Formation { stock, cars }.traction(&CATALOGUE).acceleration(0.0, 40.0) > 0.0,
+            Formation::new(stock, cars).traction(&CATALOGUE).acceleration(0.0, 40.0) > 0.0,
             "{stock} x {cars}"
         );
     }

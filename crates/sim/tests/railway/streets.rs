@@ -217,7 +217,7 @@ fn a_tram_train_runs_from_the_street_on_to_the_railway() {
     let refused = game.prepare(Actor::PLAYER, &Command::SetLine(street, Some(line.clone())));
     assert!(matches!(refused, Err(CommandError::Route(RouteError::NoStop { .. }))));
     (line.formation, line.trains) =
-        (Formation { stock: CATALOGUE.find_stock("tram_train").unwrap(), cars: 2 }, 3);
+        (Formation::new(CATALOGUE.find_stock("tram_train").unwrap(), 2), 3);
     game.apply(Actor::PLAYER, &Command::SetLine(street, Some(line))).unwrap();
     game.check_service();
     let (far, log) = (game.id("Far"), game.run(1000));

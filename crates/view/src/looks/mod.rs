@@ -9,6 +9,7 @@ mod soil;
 mod tramway;
 mod wall;
 
+use ensen_world::CargoId;
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
@@ -91,6 +92,10 @@ pub struct Art {
     trees: Vec<(ModelId, f32)>,
     /// An intermediate car and a cab for each type.
     pub(crate) stock: Vec<[ModelId; 2]>,
+    /// For each wagon: empty, and with each cargo that it can carry.
+    pub(crate) wagons: Vec<Vec<(Option<CargoId>, ModelId)>>,
+    /// For each cargo.
+    pub(crate) heaps: Vec<[ModelId; 2]>,
     pub(crate) railway: RailwayModels,
     roads: RoadModels,
     pub(crate) trams: TramModels,
@@ -128,7 +133,19 @@ impl Art {
             find(name).map(|model| (model, library.model(model).variants.len() as u8 + 1))
         });
         let stock = catalogue.stock.iter().map(|s| Ok([find(&s.car_model)?, find(&s.cab_model)?]));
+        let wagons = catalogue.wagons.iter().map(|wagon| {
+            let laden = wagon.loads.iter().map(|(cargo, model)| (Some(*cargo), model));
+            [(None, &wagon.model)]
+                .into_iter()
+                .chain(laden)
+                .map(|(cargo, model)| Ok((cargo, find(model)?)))
+                .collect()
+        });
+        let heaps =
+            catalogue.cargoes.iter().map(|it| Ok([find(&it.heaps[0])?, find(&it.heaps[1])?]));
         Ok(Self {
+            wagons: wagons.collect::<Result<_, _>>()?,
+            heaps: heaps.collect::<Result<_, _>>()?,
             structures: structures.collect::<Result<_, _>>()?,
             trees: trees.collect::<Result<_, _>>()?,
             stock: stock.collect::<Result<_, _>>()?,
@@ -153,6 +170,7 @@ impl Art {
             .iter()
             .flatten()
             .chain(motors)
+            .chain(self.wagons.iter().flatten().map(|(_, model)| model))
             .chain(&self.railway.crowds)
             .chain(&self.trams.queues)
             .any(|&other| other == model)

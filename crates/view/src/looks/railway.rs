@@ -18,6 +18,7 @@ pub struct TrackLook {
     pub is_crossing: bool,
     /// Of a bridge.
     pub span: Option<Span>,
+    pub has_wire: bool,
     pub has_mast: bool,
     /// Steps from its start down to the ground.
     pub drop: u8,
@@ -50,6 +51,8 @@ pub struct RailwayModels {
     platform_deck: ModelId,
     shed: ModelId,
     siding_walk: ModelId,
+    apron: ModelId,
+    pub(crate) crane: ModelId,
     pub(crate) pier: ModelId,
     pub(crate) portal: ModelId,
     pub(crate) buffer_stop: ModelId,
@@ -86,6 +89,8 @@ impl RailwayModels {
             platform_deck: find("platform_deck")?,
             shed: find("train_shed")?,
             siding_walk: find("station/siding_walk")?,
+            apron: find("terminal/apron")?,
+            crane: find("terminal/crane")?,
             pier: find("pier")?,
             portal: find("portal")?,
             buffer_stop: find("buffer_stop")?,
@@ -123,14 +128,16 @@ impl TrackLook {
             _ => lay(art.plain(models.viaduct), STEP),
         }
         // From further off a wire is thinner than a pixel, and would only be noise.
-        if self.bed != Bed::Tunnel && zoom.tile_width() >= 64 {
+        if self.has_wire && zoom.tile_width() >= 64 {
             let thinning = Vec3::new(1.0, 64.0 / zoom.tile_width() as f32, 1.0);
             lay(art.plain(models.wire).moved(Affine3A::from_scale(thinning)), TILE / 2.0);
         }
         lay(art.plain(models.rails), STEP);
         if let Some((style, sides)) = self.platform {
             // A roof would stand out of the ground above a tunnel.
-            let style = if self.bed == Bed::Tunnel && style != PlatformStyle::Siding {
+            let style = if self.bed == Bed::Tunnel
+                && matches!(style, PlatformStyle::Canopy | PlatformStyle::Shed)
+            {
                 PlatformStyle::Open
             } else {
                 style
@@ -138,6 +145,7 @@ impl TrackLook {
             let mut left = art.plain(match style {
                 PlatformStyle::Canopy => models.canopy,
                 PlatformStyle::Siding => models.siding_walk,
+                PlatformStyle::Freight => models.apron,
                 PlatformStyle::Open | PlatformStyle::Shed => models.open_platform,
             });
             if self.bed == Bed::Viaduct {

@@ -235,3 +235,37 @@ fn buses_trams_their_rails_and_their_stops_have_no_wrong_pixel() {
         STUDIO.check("trams", &scene, &STUDIO.oracle(&scene, projection), projection, viewport);
     }
 }
+
+#[test]
+fn freight_trains_their_loads_and_their_terminals_have_no_wrong_pixel() {
+    let text = r#"(version: 2, size: (64, 32), tracks: [(through: [(4, 16), (60, 16)], unwired: true)],
+        stations: [
+            (name: "A", style: Freight, platforms: [(from: (4, 16), to: (9, 16))]),
+            (name: "B", style: Freight, platforms: [(from: (55, 16), to: (60, 16))]),
+        ],
+        structures: [
+            (kind: "industry/quarry", at: (4, 12)), (kind: "industry/forestry", at: (8, 18)),
+            (kind: "industry/cement_works", at: (55, 13)), (kind: "industry/sawmill", at: (55, 18)),
+        ],
+        lines: [(
+            name: "Goods", stops: ["A", "B"], stock: "diesel_loco", cars: 1,
+            wagons: [("stake_wagon", 2), ("tank_wagon", 1), ("hopper", 1)], at: {"A": (dwell: 7200)},
+        )])"#;
+    let mut game =
+        ensen_formats::scenario::read("goods", text.as_bytes(), &STUDIO.catalogue).unwrap().game;
+    (0..3000).for_each(|_| game.tick());
+    let (cars, fixtures) =
+        (game.rail().cars(game.world().area(), 1.0), game.freight().fixtures(game.world().area()));
+    assert_eq!(cars.iter().filter(|it| matches!(it.wagon, Some((_, Some(_))))).count(), 3);
+    assert!(fixtures.iter().any(|it| matches!(it.kind, ensen_world::FixtureKind::Heap(..))));
+    let scene = Scene { cars: &cars, fixtures: &fixtures, ..Scene::of(game.world()) };
+    for projection in views() {
+        let camera = Camera {
+            focus: cars[2].position,
+            rotation: projection.rotation(),
+            zoom: projection.zoom(),
+        };
+        let viewport = camera.viewport(IVec2::new(360, 240));
+        STUDIO.check("freight", &scene, &STUDIO.oracle(&scene, projection), projection, viewport);
+    }
+}

@@ -84,7 +84,7 @@ pub fn random_game(seed: u64) -> Game {
             .find_track(anchors[0], anchors[1], ensen_world::TrackWish::usual(false))
             .map(|pieces| game.apply(Actor::PLAYER, &Command::Build(Order::Track(pieces))))
             .ok();
-        let formation = Formation { stock: line * 2, cars: 3 };
+        let formation = Formation::new(line * 2, 3);
         let stops = vec![Stop::at(from), Stop::at(to)];
         let line = Line::new(line.to_string(), [200, 60, 20], stops, formation);
         game.apply(Actor::PLAYER, &Command::SetLine(game.next_line(), Some(line))).ok();

@@ -65,6 +65,7 @@ pub fn car_at(position: DVec3, heading: DVec2) -> Car {
         index: 0,
         stock: 0,
         has_cab: false,
+        wagon: None,
         livery: [200, 0, 0],
         position,
         heading,

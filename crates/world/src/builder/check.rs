@@ -30,7 +30,7 @@ impl Order {
                 )
             }
             Self::RemoveStation(part) => sound(is_level(part), part.at),
-            Self::PlatformsAlong(ends, _) | Self::Widen(ends) => {
+            Self::PlatformsAlong(ends, _) | Self::Widen(ends) | Self::Wire(ends, _) => {
                 sound(ends.iter().all(is_level), ends[0].at)
             }
             Self::RaiseStretch(ends, steps) => sound(

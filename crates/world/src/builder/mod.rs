@@ -91,6 +91,14 @@ pub enum Obstacle {
     NeedsStretch,
     #[error("this needs a road, and a stop needs a straight one with no level crossing")]
     NeedsStreet,
+    #[error("this industry needs a hillside")]
+    NeedsHills,
+    #[error("this industry needs woods around it")]
+    NeedsWoods,
+    #[error("this industry needs a shore")]
+    NeedsShore,
+    #[error("this industry needs a town nearby")]
+    NeedsTown,
     #[error("no such thing can be built")]
     Malformed,
 }

@@ -27,6 +27,8 @@ pub enum Order {
     Widen([Anchor; 2]),
     /// By so many steps, or down if that is negative.
     RaiseStretch([Anchor; 2], Height),
+    /// Puts wire up over a stretch, or takes it down.
+    Wire([Anchor; 2], bool),
     DemolishOnly {
         area: TileRect,
         what: Rubble,
@@ -99,6 +101,10 @@ impl Builder<'_> {
             Order::RemoveStation(part) => self.remove_part(*part)?,
             Order::Widen(ends) => self.widen(*ends)?,
             Order::RaiseStretch(ends, steps) => self.raise_stretch(*ends, *steps)?,
+            Order::Wire([from, to], is_wired) => {
+                let stretch = self.world.stretch(*from, *to)?;
+                stretch.0.iter().flatten().for_each(|way| self.set_wire(way.piece(), *is_wired));
+            }
             Order::DemolishOnly { area, what, underground } => {
                 self.demolish_only(*area, *what, *underground)?
             }

@@ -74,9 +74,19 @@ impl Builder<'_> {
         let is_over_water = piece.bed == Bed::Viaduct
             && footprint.iter().any(|&at| self.world.tile(at).is_some_and(Tile::is_wet));
         let priced_as = if is_over_water { Bed::Bridge } else { piece.bed };
-        self.price += (self.prices.of_track(priced_as) as f64 * piece.centreline().length()) as i64;
+        self.price += (self.prices.of_piece(&Piece { bed: priced_as, ..piece }) as f64
+            * piece.centreline().length()) as i64;
         footprint.iter().try_for_each(|&at| self.prepare(at, &piece))?;
         Ok(Way::new(id, false))
+    }
+
+    /// Wire that is put up later costs half as much again. Taking it down is free.
+    pub fn set_wire(&mut self, id: PieceId, is_wired: bool) {
+        if let Some(piece) = self.piece(id).filter(|it| it.is_unwired == is_wired) {
+            self.price += i64::from(is_wired)
+                * (1.5 * self.prices.wire as f64 * piece.centreline().length()) as i64;
+            self.pieces.insert(id, Some(Piece { is_unwired: !is_wired, ..piece }));
+        }
     }
 
     /// The bed that a piece would get, or why it cannot be laid.

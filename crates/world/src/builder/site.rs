@@ -55,8 +55,15 @@ impl Builder<'_> {
         if self.company.is_some() && kind.price.is_none() {
             return Err(Obstacle::EditorOnly.at(structure.at));
         }
-        structure.owner = self.company.or(structure.owner);
+        structure.owner = self.company.or(structure.owner).filter(|_| kind.industry.is_none());
         let plot = structure.footprint(catalogue);
+        if let Some(industry) = kind
+            .industry
+            .as_ref()
+            .filter(|it| self.company.is_some() && !it.site.suits(self.world, plot))
+        {
+            return Err(industry.site.lack().at(structure.at));
+        }
         let tiles: Vec<Tile> = plot.tiles().map(|at| self.tile(at)).collect::<Result<_, _>>()?;
         let total: f64 = tiles.iter().flat_map(|tile| tile.corners()).map(f64::from).sum();
         let mean = (total / (4 * tiles.len()) as f64).round() as Height;

@@ -113,6 +113,8 @@ pub enum PlatformStyle {
     Shed,
     /// No platform, but a named place where trains may stand. It is free, and nobody boards there.
     Siding,
+    /// An apron with cranes, where nobody boards.
+    Freight,
 }
 
 /// Looking along the piece.
@@ -179,6 +181,9 @@ pub struct Piece {
     pub rules: [Rules; 2],
     #[serde(default)]
     pub owner: CompanyId,
+    /// Only diesels can run on it.
+    #[serde(default)]
+    pub is_unwired: bool,
 }
 
 impl Piece {
@@ -191,6 +196,7 @@ impl Piece {
             platform: None,
             rules: Default::default(),
             owner: CompanyId::PLAYER,
+            is_unwired: false,
         }
     }
 

@@ -49,6 +49,9 @@ impl World {
     pub(crate) fn put_structure(&mut self, structure: Structure) {
         self.uses += self.catalogue.structure(structure.kind).uses;
         self.businesses.extend(structure.owner.map(|_| structure.at));
+        if self.industry(&structure).is_some() {
+            self.industries.insert(structure.at);
+        }
         let structures = &mut self.chunk_mut(structure.at).structures;
         let place = structures.partition_point(|other| other.at < structure.at);
         structures.insert(place, structure);
@@ -57,6 +60,7 @@ impl World {
     pub(crate) fn take_structure(&mut self, structure: Structure) {
         self.uses -= self.catalogue.structure(structure.kind).uses;
         self.businesses.remove(&structure.at);
+        self.industries.remove(&structure.at);
         self.chunk_mut(structure.at).structures.retain(|other| *other != structure);
     }
 

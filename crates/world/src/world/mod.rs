@@ -17,7 +17,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 pub use self::parts::{Station, StationId, Town, TownId, WorldIds, WorldParts};
 pub use self::settle::Alteration;
 
-use crate::track::{Network, PieceId};
+use crate::track::{Network, PieceId, PlatformStyle};
 use crate::{
     CHUNK, CHUNK_TILES, Catalogue, Chunk, Cover, Relief, Structure, Tile, TilePos, TileRect, Uses,
 };
@@ -38,6 +38,7 @@ pub struct World {
     pub(crate) next_ids: WorldIds,
     uses: Uses,
     businesses: BTreeSet<TilePos>,
+    industries: BTreeSet<TilePos>,
     revision: u64,
     /// The latest, each with the revision that it led away from.
     alterations: VecDeque<(u64, Alteration)>,
@@ -80,6 +81,7 @@ impl World {
             next_ids: WorldIds::default(),
             uses: Uses::default(),
             businesses: BTreeSet::new(),
+            industries: BTreeSet::new(),
             revision: 0,
             alterations: VecDeque::new(),
         };
@@ -301,6 +303,20 @@ impl World {
         let pieces = self.network.at_station(id);
         let is_siding = |&piece| self.network[piece].platform.is_some_and(|it| it.is_siding());
         !pieces.is_empty() && pieces.iter().all(is_siding)
+    }
+
+    /// Whether all its platforms are for freight.
+    pub fn is_terminal(&self, id: StationId) -> bool {
+        let pieces = self.network.at_station(id);
+        let is_apron = |&piece| {
+            self.network[piece].platform.is_some_and(|it| it.style == PlatformStyle::Freight)
+        };
+        !pieces.is_empty() && pieces.iter().all(is_apron)
+    }
+
+    /// In order of their tiles.
+    pub fn industries(&self) -> impl Iterator<Item = Structure> {
+        self.industries.iter().filter_map(|&at| self.structure_at(at))
     }
 
     /// Empty if there is no such station.

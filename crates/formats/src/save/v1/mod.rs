@@ -103,6 +103,7 @@ fn piece((id, piece): (u32, old::Piece)) -> new::Piece {
         }),
         signals: piece.rules.map(|(signal, _)| signal.into()),
         barred: piece.rules.map(|(_, is_barred)| is_barred),
+        unwired: false,
         owner: PLAYER,
     }
 }
@@ -132,6 +133,7 @@ fn game(state: old::State, kinds: &new::Kinds, ids: &Ids) -> Option<new::Game> {
     let into_hour = (start.rem_euclid(3600) as u64 + tick % 14_400 * u64::from(rate) / 4) % 3600;
     let meters_read_at = tick.saturating_sub((into_hour * 4).checked_div(rate.into())?);
     Some(new::Game {
+        freight: Default::default(),
         rules: rules(state.brief, kinds)?,
         clock: new::Clock { tick, start, rate },
         outcome: state.outcome.map(|outcome| match outcome {
@@ -225,7 +227,18 @@ fn story(story: old::Story, kinds: &new::Kinds) -> Option<new::Story> {
 fn company(company: old::Company, ids: &Ids) -> new::Company {
     let books =
         |[fares, takings, running, upkeep, staff, interest, building, trains, land]: [i64; 9]| {
-            new::Books { fares, takings, running, upkeep, staff, interest, building, trains, land }
+            new::Books {
+                freight: 0,
+                fares,
+                takings,
+                running,
+                upkeep,
+                staff,
+                interest,
+                building,
+                trains,
+                land,
+            }
         };
     let sample = |(time, worth, population, profit, arrived, gave_up)| new::Sample {
         time,

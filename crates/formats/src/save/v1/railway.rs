@@ -15,7 +15,7 @@ pub fn jam((kind, trains): (old::JamKind, Vec<old::TrainId>), ids: &Ids) -> new:
 }
 
 fn formation((stock, cars): (u8, u8), kinds: &new::Kinds) -> Option<new::Formation> {
-    Some(new::Formation { stock: stock_name(stock, kinds)?, cars })
+    Some(new::Formation { stock: stock_name(stock, kinds)?, cars, wagons: Vec::new() })
 }
 
 pub fn lines(

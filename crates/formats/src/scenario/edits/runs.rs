@@ -40,6 +40,7 @@ enum Step {
     /// Ahead, and back.
     Signals(SignalRule, SignalRule),
     Barred(bool, bool),
+    Unwired(bool),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -106,6 +107,9 @@ fn runs(pieces: &[Named]) -> Vec<Run> {
             steps.extend(
                 (piece.rules.map(bars) != old.rules.map(bars))
                     .then_some(Step::Barred(ahead.is_barred, back.is_barred)),
+            );
+            steps.extend(
+                (piece.is_unwired != old.is_unwired).then_some(Step::Unwired(piece.is_unwired)),
             );
             match (piece.shape, piece.rise, steps.last_mut()) {
                 (Shape::UNIT, 0, Some(Step::Straight(tiles))) => *tiles += 1,
@@ -178,6 +182,7 @@ impl Step {
                     Some(Platform { station: station_id(name, stations)?, style, sides, rank: 0 })
             }
             Self::NoPlatform => piece.platform = None,
+            Self::Unwired(is_unwired) => piece.is_unwired = is_unwired,
             Self::Signals(first, second) => (ahead.signal, back.signal) = (first, second),
             Self::Barred(first, second) => (ahead.is_barred, back.is_barred) = (first, second),
             Self::Straight(_) | Self::Ramp(..) | Self::Curve(..) => {}

@@ -65,7 +65,7 @@ impl Typed {
             );
         }
         let lines = typed.lines.iter().zip(&made.lines).filter(|(_, made)| made.is_none());
-        entries.extend(lines.map(|(spec, _)| spec.name.clone()));
+        entries.extend(lines.map(|(spec, _)| format!("{:?}", (&spec.name, &spec.stops))));
         entries
     }
 

@@ -85,7 +85,12 @@ impl Platelayer<'_> {
         let (one_way, closed) = [(typed.one_way, typed.closed), (false, false), (true, false)]
             .into_iter()
             .find(is_right)?;
-        let mut spec = TrackSpec { one_way, closed, ..typed.clone() };
+        let mut spec = TrackSpec {
+            one_way,
+            closed,
+            unwired: wanted.iter().all(|it| it.is_unwired),
+            ..typed.clone()
+        };
         if !gives(&spec, pieces, self.world) {
             // The land that it took its level from has changed.
             spec.through[0].1 = Some(pieces[0].start.level);
@@ -123,8 +128,11 @@ impl Platelayer<'_> {
     /// Adds entries for those of some wanted pieces that are not as wanted yet.
     fn lay_anew(&mut self, pieces: impl Iterator<Item = PieceId>) -> Result<(), String> {
         let network = self.wanted.network();
-        let is_done =
-            |piece: &Piece| twin(self.world, piece).is_some_and(|(_, it)| bars(&it) == bars(piece));
+        let is_done = |piece: &Piece| {
+            twin(self.world, piece).is_some_and(|(_, it)| {
+                (bars(&it), it.is_unwired) == (bars(piece), piece.is_unwired)
+            })
+        };
         let mut left: BTreeSet<PieceId> = pieces.filter(|&id| !is_done(&network[id])).collect();
         while let Some(first) = left.pop_first() {
             let first = Way::new(first, bars(&network[first]) == [true, false]);
@@ -146,6 +154,7 @@ impl Platelayer<'_> {
         let is_alike = |next: &&Way| {
             left.contains(&next.piece())
                 && bars(&network.along(**next)) == bars(&network.along(way))
+                && network[next.piece()].is_unwired == network[way.piece()].is_unwired
         };
         let distance = |next: &&Way| {
             (next.piece().0.abs_diff(way.piece().0) > 1, network[next.piece()].radius_m().is_some())
@@ -159,8 +168,12 @@ impl Platelayer<'_> {
         let [closed, is_barred_back] = bars(&pieces[0]);
         let bends = pieces.iter().filter(|it| it.rise != 0 || it.radius_m().is_some()).count();
         let spec = (bends <= MAX_BENDS).then(|| describe(pieces, self.world)).flatten();
-        let spec =
-            spec.map(|spec| TrackSpec { one_way: is_barred_back && !closed, closed, ..spec });
+        let spec = spec.map(|spec| TrackSpec {
+            one_way: is_barred_back && !closed,
+            closed,
+            unwired: pieces[0].is_unwired,
+            ..spec
+        });
         match spec.and_then(|spec| self.lay(spec, pieces)) {
             Some(spec) => self.entries.push((spec, Some(pieces.to_vec()))),
             None if pieces.len() == 1 => return Err(cannot_say("track", pieces[0].start.tile())),
