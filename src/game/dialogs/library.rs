@@ -20,7 +20,8 @@ use crate::game::widgets::{name_control, theme};
 use crate::stage::camera_for;
 
 /// From the easiest. Any other comes after these.
-const ORDER: [&str; 6] = ["tutorial", "seaside", "feeders", "gorge", "islands", "metropolis"];
+const ORDER: [&str; 7] =
+    ["tutorial", "seaside", "feeders", "gorge", "quarry", "islands", "metropolis"];
 const CARD: egui::Vec2 = egui::vec2(272.0, 236.0);
 
 type Cover = Result<(ScenarioRules, Portrait), FileError>;

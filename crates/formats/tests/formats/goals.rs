@@ -7,7 +7,8 @@ use ensen_sim::{Game, Outcome, Story};
 
 use crate::CATALOGUE;
 
-const WITH_DEADLINES: [&str; 5] = ["seaside", "feeders", "gorge", "metropolis", "islands"];
+const WITH_DEADLINES: [&str; 6] =
+    ["seaside", "feeders", "gorge", "quarry", "metropolis", "islands"];
 
 fn win_of(name: &str) -> Script {
     Script::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/wins/{name}.ron")))
