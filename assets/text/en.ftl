@@ -1287,6 +1287,7 @@ line-no-path = There is no room between the other trains. Add a loop that is lon
 stop-full-load = Wait for a full load
 stop-full-load-minutes = min at most
 wait-loading = Loading at { $station }, until { $time } at the latest
+wait-handling = Loading at { $station }
 service-drop = Drop wagons at
 service-drop-name = { $line }, wagons for { $station }
 option-freight = Freight

@@ -1250,6 +1250,7 @@ line-no-path = ほかの列車の間に入りません。この列車が収ま�
 stop-full-load = 満載まで待つ
 stop-full-load-minutes = 分まで
 wait-loading = { $station }で積み込み中（{ $time }まで）
+wait-handling = { $station }で荷役中
 service-drop = 貨車を切り離す駅
 service-drop-name = { $line }（{ $station }行き貨車）
 option-freight = 貨物

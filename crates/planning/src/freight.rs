@@ -14,9 +14,9 @@ use crate::{Answer, ConflictKind, Survey, Wish, defaults};
 /// A path is looked for in these hours, when the fewest passenger trains run by day.
 const QUIET_HOURS: [u16; 2] = [11, 14];
 /// In minutes, between freight trains.
-const INTERVALS: [u16; 4] = [120, 60, 30, 20];
-/// In hours, outside the peaks.
-const OFF_PEAK: f64 = 14.0;
+const INTERVALS: [u16; 5] = [120, 60, 40, 30, 20];
+/// It has room for so many times its cargo, since firms grow.
+const SPARE: f64 = 1.2;
 
 /// What is made at one of some stations and wanted at another, each with its tonnes in a usual day.
 pub fn cargoes_between(game: &Game, stops: &[StationId]) -> Vec<(CargoId, u32)> {
@@ -135,18 +135,24 @@ pub fn find_a_path(game: &Game, id: LineId) -> Option<Vec<Command>> {
         cargoes.iter().filter(|it| line.formation.carries(game.world().catalogue(), it.0));
     let trips = f64::from(carried.map(|it| it.1).sum::<u32>())
         / f64::from(line.formation.tonnes(game.world().catalogue()).max(1));
-    let enough = INTERVALS
-        .iter()
-        .position(|&it| OFF_PEAK * 60.0 / f64::from(it) >= trips)
-        .unwrap_or(INTERVALS.len() - 1);
-    INTERVALS[..=enough].iter().rev().find_map(|&every| path_every(game, id, every))
+    let mut trial = Trial::of(game);
+    // The waits of an earlier path would only be in the way.
+    trial.change(id, |line| line.stops.retain(|it| !it.is_wait_only)).ok()?;
+    let mut best: Option<(usize, Vec<Command>)> = None;
+    for every in INTERVALS {
+        let is_enough = best.as_ref().is_some_and(|it| it.0 as f64 >= trips * SPARE);
+        let path = (!is_enough).then(|| path_every(trial.clone(), id, every)).flatten();
+        best = path.filter(|path| best.as_ref().is_none_or(|it| path.0 > it.0)).or(best);
+    }
+    best.map(|(_, commands)| commands)
 }
 
-fn path_every(game: &Game, id: LineId, every: u16) -> Option<Vec<Command>> {
+/// With its trips in a day.
+fn path_every(mut trial: Trial, id: LineId, every: u16) -> Option<(usize, Vec<Command>)> {
+    let game = &trial.game.clone();
     let [first, last] = QUIET_HOURS.map(|hour| TimeOfDay(60 * hour));
     let wish = Wish { intervals: [(id, every)].into(), first, last, off_peak: 1 };
     let Answer::Solved(solution) = wish.attempt(game) else { return None };
-    let mut trial = Trial::of(game);
     solution.commands().try_for_each(|command| trial.apply(command)).ok()?;
     let (mut line, round) = (trial.game.line(id)?.clone(), trial.service(id).ok()?.round_time());
     let phase = TimeOfDay::of(line.next_start(first.seconds() - 1)?).0 % every;
@@ -185,5 +191,5 @@ fn path_every(game: &Game, id: LineId, every: u16) -> Option<Vec<Command>> {
     trial.apply(Command::SetLine(id, Some(line))).ok()?;
     let (head, needed) = trial.trains_needed(id);
     trial.change(head, |line| line.trains = needed).ok()?;
-    Some(trial.commands)
+    Some((minutes.len(), trial.commands))
 }

@@ -11,6 +11,7 @@ fn the_stored_types_are_those_in_the_snapshot() {
     }
     // Each enum is traced by itself, to reach all its variants. `registry` fails if one is missing.
     trace!(Bed, Signal, PlatformStyle, Sides, Goal, Outcome, AccountId, Zone, Story, Hold, Days);
+    trace!(IndustryNews);
     trace!(Meter, Wait, YardMove, JamKind, Side, Mishaps, RoadKind, Label, Session, Map, Game);
     let layout = ron::ser::PrettyConfig::new().depth_limit(2).new_line("\n");
     let schema = ron::ser::to_string_pretty(&tracer.registry().unwrap(), layout).unwrap() + "\n";

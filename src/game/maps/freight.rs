@@ -1,7 +1,7 @@
 //! The freight map: who makes what, who wants it, and what flows.
 
 use bevy::math::DVec2;
-use bevy_egui::egui::{Painter, Pos2, Shape, Stroke, Ui, vec2};
+use bevy_egui::egui::{Id, LayerId, Order, Painter, Pos2, Shape, Stroke, Ui, vec2};
 use ensen_sim::Game;
 use ensen_world::{TilePos, TileRect};
 
@@ -17,6 +17,8 @@ pub fn draw(
     locate: impl Fn(DVec2) -> Pos2,
 ) {
     let (world, catalogue, mut tags) = (game.world(), game.world().catalogue(), Tags::default());
+    // Over the names of towns.
+    let above = painter.ctx().layer_painter(LayerId::new(Order::Background, Id::new("industries")));
     let place = |at: TilePos| {
         locate(world.structure_at(at).map_or(at.centre(), |it| it.footprint(catalogue).centre()))
     };
@@ -33,7 +35,11 @@ pub fn draw(
             painter.line_segment(ends, Stroke::new(width + 2.0, theme::CARD));
             painter.line_segment(ends, Stroke::new(width, colour));
         } else {
-            painter.extend(Shape::dashed_line(&ends, Stroke::new(2.0, colour), 8.0, 6.0));
+            for stroke in
+                [Stroke::new(5.0, theme::CARD.gamma_multiply(0.7)), Stroke::new(3.0, colour)]
+            {
+                painter.extend(Shape::dashed_line(&ends, stroke, 9.0, 7.0));
+            }
         }
         let middle = ends[0].lerp(ends[1], 0.5);
         let arrow = vec![
@@ -63,7 +69,7 @@ pub fn draw(
             (2.5, colour),
         );
         tags.place(
-            painter,
+            &above,
             place(structure.at) - vec2(0.0, 10.0),
             format!("{name}{output}\n{}", texts.trade(catalogue, industry)),
             theme::CARD,

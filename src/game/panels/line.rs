@@ -71,10 +71,12 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, id: LineId, services: &Servic
             trains(ui, panel, id, &mut line);
             yard(ui, panel, &mut line);
         }
-        ui.horizontal(|ui| {
-            ui.label(texts.say("line-surcharge")).on_hover_text(texts.say("tip-surcharge"));
-            stepper(ui, &mut line.surcharge, 0..=Line::MAX_SURCHARGE, 10);
-        });
+        if line.formation.capacity(game.world().catalogue()) > 0 {
+            ui.horizontal(|ui| {
+                ui.label(texts.say("line-surcharge")).on_hover_text(texts.say("tip-surcharge"));
+                stepper(ui, &mut line.surcharge, 0..=Line::MAX_SURCHARGE, 10);
+            });
+        }
     });
     section(ui, texts.say("line-timetable"), |ui| {
         timetable::show(ui, texts, &mut line, round);

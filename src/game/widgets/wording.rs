@@ -182,6 +182,7 @@ impl Texts {
             }
             Some(Wait::Joining(_)) => "wait-joining",
             Some(Wait::Beyond(_)) => "wait-beyond",
+            Some(Wait::Boarding) if game.world().is_terminal(status.station) => "wait-handling",
             Some(Wait::Boarding) => "wait-boarding",
             Some(Wait::Departure(_)) if status.is_on_track => "wait-departure",
             Some(Wait::Departure(_)) => "wait-stabled",

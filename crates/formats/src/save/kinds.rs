@@ -71,11 +71,33 @@ impl<'a> Numbers<'a> {
         }
     }
 
-    /// Whether each number that both catalogues have means the same in both.
-    pub fn are_unchanged(&self) -> bool {
+    /// Whether each number that a game uses means the same in both catalogues. It is read only if some do not.
+    pub fn are_unchanged(&self, game: impl FnOnce() -> Option<stored::Game>) -> bool {
         let (saved, now) = (self.kinds, self.catalogue);
-        saved.structures.iter().zip(&now.structures).all(|(saved, now)| saved.name == now.name)
-            && saved.stock.iter().zip(&now.stock).all(|(saved, now)| *saved == now.saved_name())
+        let structures = saved
+            .structures
+            .iter()
+            .zip(&now.structures)
+            .filter(|(saved, now)| saved.name != now.name);
+        let stock =
+            saved.stock.iter().zip(&now.stock).filter(|(saved, now)| **saved != now.saved_name());
+        let moved: BTreeSet<&String> =
+            structures.map(|it| &it.0.name).chain(stock.map(|it| it.0)).collect();
+        moved.is_empty()
+            || game().is_some_and(|game| {
+                let news = game.news.iter().filter_map(|it| match &it.story {
+                    stored::Story::Landmark { kind, .. } | stored::Story::Industry { kind, .. } => {
+                        Some(kind)
+                    }
+                    _ => None,
+                });
+                let stock =
+                    game.lines.iter().map(|it| &it.formation.stock).chain(&game.rules.stock);
+                let mut used = stock.chain(game.sites.iter().map(|it| &it.kind)).chain(news);
+                game.freight.firms.is_empty()
+                    && game.works.is_empty()
+                    && used.all(|name| !moved.contains(name))
+            })
     }
 
     pub fn replant(&mut self, tiles: &mut [Tile]) {

@@ -167,6 +167,7 @@ fn read_game(
     };
     let mut parts = map::restore(&map).map_err(senseless)?;
     let resized = numbers.renumber(&mut parts);
+    let is_same_map = resized.is_empty() && numbers.are_unchanged(|| decode(&durable).ok());
     let durable = || converted.map_or_else(|| decode(&durable), Ok);
     let missing = numbers.missing()?;
     if !missing.is_empty() {
@@ -180,7 +181,7 @@ fn read_game(
     world.set_next_ids(
         world.next_ids().max(WorldIds { station: map.next_station, town: map.next_town }),
     );
-    let is_same_map = resized.is_empty() && numbers.are_unchanged();
+
     kinds::raise_again(&mut world, resized)?;
 
     match Game::from_exact(world, if is_same_map { &exact } else { &[] }) {

@@ -127,8 +127,12 @@ fn people(game: &Game) -> Vec<String> {
 
 fn money(game: &Game) -> Vec<String> {
     let company = game.company();
+    // Version 1 had no freight.
+    let is_used = |it: &LedgerCategory| *it != LedgerCategory::Freight || company.today[*it] != 0;
+    let categories = Vec::from_iter(LedgerCategory::ALL.into_iter().filter(is_used));
     let books = company.days.iter().chain([&company.today]);
-    let books = books.map(|day| format!("{:?}", LedgerCategory::ALL.map(|category| day[category])));
+    let books =
+        books.map(|day| format!("{:?}", categories.iter().map(|&it| day[it]).collect::<Vec<_>>()));
     let hours = company.samples.iter().map(|it| {
         format!("{:?}", (it.time, it.worth, it.population, it.profit, it.arrived, it.gave_up))
     });

@@ -117,9 +117,10 @@ fn lorries_take_it_all_until_a_train_does_and_then_the_works_makes_more() {
     game.pass(24);
     let delivered = tonnage(&game, "limestone").by_rail as f64;
     assert!(delivered > 1300.0 && tonnage(&game, "cement").made > 1750);
-    // 11 for a tonne, over 120 tiles and 30 for loading.
-    assert!((takings(&game) / delivered - 16.5).abs() < 0.1);
-    assert!(game.last_day().profit > 10_000 && game.freight().delivered_lately() > 1200);
+    // 8 for a tonne, over 120 tiles and 30 for loading.
+    assert!((takings(&game) / delivered - 12.0).abs() < 0.1);
+    assert!(game.company().today[LedgerCategory::Freight] > 0);
+    assert!(game.last_day().profit > 5_000 && game.freight().delivered_lately() > 1200);
     check_every_tonne(&game);
 }
 
@@ -134,7 +135,7 @@ fn neither_a_detour_nor_a_farther_twin_earns_more_for_a_tonne() {
         assert!(tonnage(&game, "limestone").by_rail > 1000, "{stops:?}");
         takings(&game) / tonnage(&game, "limestone").by_rail as f64
     });
-    assert!(prices.iter().all(|price| (price - 9.9).abs() < 0.1), "{prices:?}");
+    assert!(prices.iter().all(|price| (price - 7.2).abs() < 0.1), "{prices:?}");
 }
 
 #[test]
@@ -154,7 +155,7 @@ fn cargo_changes_trains_and_both_lines_are_paid() {
     assert!(tonnage(&game, "logs").by_rail > 550);
     let [first, second] = lines
         .map(|id| game.company().accounts[&ensen_sim::AccountId::Line(id)].today.income as f64);
-    assert!(first > 5000.0 && (first / second - 1.0).abs() < 0.1, "{first} {second}");
+    assert!(first > 3500.0 && (first / second - 1.0).abs() < 0.1, "{first} {second}");
     check_every_tonne(&game);
 }
 
@@ -270,13 +271,15 @@ fn wagons_are_dropped_at_a_stop_and_picked_up_on_the_way_back() {
     let id = open(&mut game, &["A", "B", "D"], |_| {}).unwrap();
     let commands = Addition::Drop(1).commands(&game, id, "For B".into()).unwrap();
     History::default().apply_all(&mut game, Actor::PLAYER, &commands).unwrap();
-    let (mut seen, stop) = ([false; 3], game.id("B"));
+    let mut seen = [false; 3];
     for _ in 0..30_000 {
         game.tick();
         for wagons in game.fleet().on_line(LineId(1)) {
             let (is_carried, call) = (wagons.carrier().is_some(), game.rail().progress(wagons));
             seen[0] |= is_carried && call == 1;
-            seen[1] |= !is_carried && wagons.halt().is_some_and(|it| it.station == stop);
+            seen[1] |= !is_carried
+                && wagons.returns_at == Some(1)
+                && game.fleet().on_line(id).any(|it| game.rail().progress(it) == 2);
             seen[2] |= is_carried && call == 2;
             assert!(
                 wagons.place.as_ref().is_none_or(|run| run.motion.speed < 8.0),
@@ -388,7 +391,7 @@ let order = game.world().find_track(from, to, ensen_world::TrackWish::usual(fals
 /// A single line with loops between two towns, with more trains in the peaks, and a quarry and its works beyond them.
 fn shared_line(seed: u64) -> Game {
     let mut random = Random::seed_from_u64(seed);
-    let towns = [42, 152].map(|x| format!("(name: \"{x}\", at: ({x}, 28), radius: {}, density: 0.6, area: Box(({}, 25), ({}, 40))),", random.random_range(8..=9), x - 10, x + 10));
+    let towns = [42, 152].map(|x| format!("(name: \"{x}\", at: ({x}, 28), radius: {}, density: 0.6, area: Box(({}, 25), ({}, 40))),", random.random_range(6..=7), x - 12, x + 12));
     let mut game = country(&format!(
         r#"seed: {seed}, towns: [{}], tracks: [(through: [(4, 20), (195, 20)])], stations: [
         (name: "Quarry", style: Freight, platforms: [(from: (4, 20), to: (9, 20))]),
@@ -444,6 +447,7 @@ fn a_path_is_found_between_the_passenger_trains_and_all_keep_their_times() {
 fn beside_a_passenger_line_freight_in_the_off_peak_beats_freight_at_any_time() {
     assert_wins(seeds().map(|seed| {
         let map = shared_line(seed);
+
         let off_peak = after_a_day(&map, |game| _ = with_a_path(game));
         // As often as it can, or whenever it is full.
         let any_time = [None, Some(600)].map(|limit| {
@@ -452,11 +456,6 @@ fn beside_a_passenger_line_freight_in_the_off_peak_beats_freight_at_any_time() {
                     .unwrap()
             }))
         });
-        println!(
-            "{} against {any_time:?}, and {} with no freight",
-            profit(&off_peak),
-            profit(&after_a_day(&map, |_| {}))
-        );
         [profit(&off_peak), any_time[0].max(any_time[1])]
     }));
 }

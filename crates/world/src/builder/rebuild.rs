@@ -166,6 +166,7 @@ impl Builder<'_> {
         };
         let crossovers = self.prepare_line(template, raised.start.level)?;
         let tracks = self.build_station(&raised, Some(station))?;
+        crossovers.chunks(2).for_each(|pieces| self.put_back(pieces));
         for exits in [false, true].map(|at_far_end| raised.exits(at_far_end)) {
             let is_beyond = |it: &Piece| {
                 (it.start.tile() - raised.area().min - raised.area().size() / 2)
@@ -185,6 +186,24 @@ impl Builder<'_> {
         }
         self.keep_numbers(&old, &numbers, (&raised, &tracks));
         Ok(())
+    }
+
+    /// Lays a crossover again where it was, if both its tracks are still there and no platform is.
+    fn put_back(&mut self, pieces: &[Piece]) {
+        let (ends, mut trial) =
+            ([pieces[0].start.reversed(), pieces[pieces.len() - 1].end()], self.clone());
+        let is_clear = |it: &Piece| {
+            it.footprint()
+                .into_iter()
+                .flat_map(|at| self.pieces_on(at))
+                .all(|(_, other)| other.platform.is_none())
+        };
+        if ends.iter().all(|&end| !self.ways_from(end).is_empty())
+            && pieces.iter().all(is_clear)
+            && trial.lay_all(pieces).is_ok()
+        {
+            *self = trial;
+        }
     }
 
     fn is_line(&self, exit: Node) -> bool {
