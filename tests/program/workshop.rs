@@ -39,12 +39,12 @@ fn a_new_map_gets_a_line_and_is_saved_reopened_and_played() {
     let mut desktop = edit(&folder, "mine.ron");
     let before = desktop.look();
     desktop.key("F5");
-    let along_the_line = |picture: &_| difference(&before, picture, (450..650, 250..390));
+    let along_the_line = |picture: &_| difference(&before, picture, (320..520, 190..330));
     desktop.wait_until("the train to come by", |picture| along_the_line(picture) > 0.02);
     desktop.key("x");
-    desktop.drag(tile(30, 31), tile(34, 33), 1);
+    desktop.drag(tile(30, 27), tile(34, 29), 1);
     desktop.key("t");
-    desktop.drag(tile(27, 34), tile(34, 34), 1);
+    desktop.drag(tile(27, 30), tile(34, 30), 1);
     desktop.key("F5");
     assert_eq!(along_the_line(&desktop.look()), 0.0);
 }

@@ -74,6 +74,8 @@ impl Rescuer {
         let (rescuer, is_ending) = (Self::default(), AtomicBool::new(false));
         RESCUER.get_or_init(|| rescuer.clone());
         shutdown_hooks::add_shutdown_hook(at_exit);
+        // Bevy would set no handler at all if a signal were ignored, as Ctrl+C is in a script's background job.
+        ctrlc::set_handler(bevy::app::TerminalCtrlCHandlerPlugin::gracefully_exit).ok();
         let own = rescuer.clone();
         std::panic::set_hook(Box::new(move |panic| {
             if !is_ending.swap(true, Ordering::SeqCst) {

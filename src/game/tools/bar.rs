@@ -253,11 +253,8 @@ fn track_options(ui: &mut Ui, (gui, texts): (&Gui, &Texts), settings: &mut Setti
 
 fn build_options(ui: &mut Ui, (gui, texts): (&Gui, &Texts), tool: Tool, settings: &mut Settings) {
     if tool == Tool::Station {
-        ui.horizontal(|ui| {
-            layouts::layouts(ui, texts, &mut settings.station, 68.0);
-            ui.separator();
-            layouts::roofs(ui, texts, &mut settings.station, true);
-        });
+        ui.horizontal(|ui| layouts::layouts(ui, texts, &mut settings.station, 68.0));
+        ui.horizontal(|ui| layouts::roofs(ui, texts, &mut settings.station, true));
     }
     ui.horizontal(|ui| match tool {
         Tool::Track => track_options(ui, (gui, texts), settings),

@@ -394,8 +394,8 @@ fn shared_line(seed: u64) -> Game {
     let towns = [42, 152].map(|x| format!("(name: \"{x}\", at: ({x}, 28), radius: {}, density: 0.6, area: Box(({}, 25), ({}, 40))),", random.random_range(6..=7), x - 12, x + 12));
     let mut game = country(&format!(
         r#"seed: {seed}, towns: [{}], tracks: [(through: [(4, 20), (195, 20)])], stations: [
-        (name: "Quarry", style: Freight, platforms: [(from: (4, 20), to: (9, 20))]),
-        (name: "Works", style: Freight, platforms: [(from: (190, 20), to: (195, 20))])],
+        (name: "Quarry", style: Freight, platforms: [(from: (4, 20), to: (12, 20))]),
+        (name: "Works", style: Freight, platforms: [(from: (187, 20), to: (195, 20))])],
         structures: [(kind: "industry/quarry", at: (5, 23)), (kind: "industry/cement_works", at: (191, 23))]"#,
         towns.concat()
     ));
