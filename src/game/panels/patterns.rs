@@ -10,6 +10,9 @@ use super::ahead::Services;
 use crate::game::session::Selection;
 use crate::game::widgets::{Texts, theme};
 
+/// With its words in the menu, and the station that it is named for.
+type Choice<'a> = (Addition, &'a str, &'a str);
+
 pub fn list(ui: &mut Ui, panel: &mut PanelContext, id: LineId, line: &Line) {
     let (game, texts) = (panel.game, panel.texts);
     let patterns = game.rail().family(id).skip(1).filter(|_| line.pattern_of.is_none());
@@ -69,7 +72,7 @@ fn menu(
             Some((other, it.name.as_str(), station(services::stops_through(line, it)?.last()?)))
         })
     };
-    let lists: [([&str; 2], Vec<(Addition, &str, &str)>); 5] = [
+    let lists: [([&str; 2], Vec<Choice>); 5] = [
         (
             ["service-drop", "service-drop-name"],
             stops()

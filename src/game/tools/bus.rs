@@ -15,12 +15,14 @@ use crate::game::render::ghost::Ghost;
 use crate::game::session::Session;
 use crate::game::widgets::{Notices, Texts, choice, tag, theme};
 
+/// All that a plan depends on: the stops, the mode, whether it is circular, and the count of commands.
+type Asked = (Vec<TilePos>, StreetMode, bool, u64);
+
 /// The stops so far, and what would come of them.
 #[derive(Default)]
 pub struct Draft {
     pub(super) stops: Vec<TilePos>,
-    /// With all that it depends on.
-    plan: Option<((Vec<TilePos>, StreetMode, bool, u64), Result<StreetLine, CommandError>)>,
+    plan: Option<(Asked, Result<StreetLine, CommandError>)>,
 }
 
 pub fn pick_stops(

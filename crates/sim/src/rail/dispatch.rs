@@ -66,11 +66,7 @@ impl Dispatcher<'_> {
         self.note_arrival(id, halt.call, halt);
         match self.fleet[id].tie {
             Some(Tie::Carries { other, .. }) => self.bring_in_portion(id, other),
-            Some(Tie::Visits(first)) => {
-                if self.guest_of(first).is_some() {
-                    self.join(id, first);
-                }
-            }
+            Some(Tie::Visits(first)) if self.guest_of(first).is_some() => self.join(id, first),
             _ => {}
         }
         self.go_beyond(id, halt);

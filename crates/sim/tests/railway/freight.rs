@@ -391,15 +391,15 @@ let order = game.world().find_track(from, to, ensen_world::TrackWish::usual(fals
 /// A single line with loops between two towns, with more trains in the peaks, and a quarry and its works beyond them.
 fn shared_line(seed: u64) -> Game {
     let mut random = Random::seed_from_u64(seed);
-    let towns = [42, 152].map(|x| format!("(name: \"{x}\", at: ({x}, 28), radius: {}, density: 0.6, area: Box(({}, 25), ({}, 40))),", random.random_range(6..=7), x - 12, x + 12));
+    let towns = [62, 132].map(|x| format!("(name: \"{x}\", at: ({x}, 28), radius: {}, density: 0.6, area: Box(({}, 25), ({}, 40))),", random.random_range(7..=8), x - 12, x + 12));
     let mut game = country(&format!(
         r#"seed: {seed}, towns: [{}], tracks: [(through: [(4, 20), (195, 20)])], stations: [
-        (name: "Quarry", style: Freight, platforms: [(from: (4, 20), to: (12, 20))]),
-        (name: "Works", style: Freight, platforms: [(from: (187, 20), to: (195, 20))])],
+        (name: "Quarry", style: Freight, platforms: [(from: (4, 20), to: (9, 20))]),
+        (name: "Works", style: Freight, platforms: [(from: (190, 20), to: (195, 20))])],
         structures: [(kind: "industry/quarry", at: (5, 23)), (kind: "industry/cement_works", at: (191, 23))]"#,
         towns.concat()
     ));
-    for (name, x) in [("West", 42), ("Middle", 97), ("East", 152)] {
+    for (name, x) in [("West", 62), ("Middle", 97), ("East", 132)] {
         let (at, design) = (
             game.anchor((x, 20)),
             ensen_planning::StationDesign {
@@ -413,10 +413,10 @@ fn shared_line(seed: u64) -> Game {
     }
     game.open_line(&["West", "Middle", "East"], 1);
     let wish = ensen_planning::Wish {
-        intervals: [(LineId(0), 20)].into(),
+        intervals: [(LineId(0), 15)].into(),
         first: defaults::FIRST_TRAIN,
         last: defaults::LAST_TRAIN,
-        off_peak: 3,
+        off_peak: 4,
     };
     let ensen_planning::Answer::Solved(solution) = wish.attempt(&game) else {
         panic!("the passenger trains fit")

@@ -90,7 +90,8 @@ pub fn check_no_car_is_lost(game: &Game) {
         let shown = cars.iter().filter(|car| car.train == train.id.0).count();
         assert_eq!(
             shown,
-            usize::from(train.formation.cars) + train.formation.wagon_count() * usize::from(is_out),
+            (usize::from(train.formation.cars) + train.formation.wagon_count())
+                * usize::from(is_out),
             "{:?}",
             train.id
         );

@@ -199,9 +199,8 @@ impl<'a> Builder<'a> {
             let old = world.spans_on(span.from).find(|old| *old == span);
             (old.is_some() != is_wanted).then_some(Change::Span(old, is_wanted.then_some(span)))
         });
-        let tramways = self.tramways.into_iter().filter_map(|(at, new)| {
-            (world.tramway(at) != new).then(|| Change::Tramway(at, world.tramway(at), new))
-        });
+        let tramways = self.tramways.into_iter().filter(|&(at, new)| world.tramway(at) != new);
+        let tramways = tramways.map(|(at, new)| Change::Tramway(at, world.tramway(at), new));
         let things = raised.chain(pieces).chain(stations).chain(towns).chain(spans).chain(tramways);
         Edit { changes: tiles.chain(things).collect(), price: self.price }
     }
