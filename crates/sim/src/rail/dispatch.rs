@@ -64,7 +64,8 @@ impl Dispatcher<'_> {
             return;
         }
         self.note_arrival(id, halt.call, halt);
-        match self.fleet[id].tie {
+        let tie = self.fleet[id].tie;
+        match tie {
             Some(Tie::Carries { other, .. }) => self.bring_in_portion(id, other),
             Some(Tie::Visits(first)) if self.guest_of(first).is_some() => self.join(id, first),
             _ => {}
