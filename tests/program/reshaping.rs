@@ -123,7 +123,8 @@ fn a_branch_is_doubled_and_gets_a_diagonal_station_and_the_main_line_a_flying_ju
     desktop.drag(tile(32, 28), tile(74, 10), 1);
     let game = saved(&mut desktop);
     let network = game.world().network();
-    assert_eq!([30, 40, 66, 78].map(|x| tracks_across(network, x, 5..35)), [1, 2, 2, 1]);
+    assert_eq!([30, 40, 66, 78].map(|x| tracks_across(network, x, 5..35)), [1, 2, 2, 2]);
+    assert_eq!(platform_lengths(&game, "Hill"), [4, 4], "a drag to near the end goes all the way");
 
     desktop.push("Track");
     desktop.push("Double");
