@@ -7,6 +7,10 @@ use cpu_time::ThreadTime;
 use ensen_content::Content;
 use ensen_sim::{DAY, TICK_SECONDS};
 
+/// As the program has.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const TOWNS: i32 = 10;
 const TOWN_PITCH: i32 = 96;
 const STOP_PITCH: i32 = 12;

@@ -8,6 +8,10 @@ use cpu_time::ThreadTime;
 use ensen_content::Content;
 use ensen_sim::{DAY, TICK_SECONDS};
 
+/// As the program has.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const ROUTES: i32 = 10;
 const PITCH: i32 = 40;
 const MARGIN: i32 = 40;

@@ -5,6 +5,10 @@ use std::time::Instant;
 use ensen_content::Content;
 use ensen_sim::TICKS_PER_SECOND;
 
+/// As the program has.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const SECONDS: u64 = 3600;
 
 fn main() {

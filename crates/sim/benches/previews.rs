@@ -4,7 +4,11 @@ use cpu_time::ThreadTime;
 use ensen_content::Content;
 use ensen_planning::{StationDesign, anchor_of_part};
 use ensen_sim::{Actor, Command, Game};
-use ensen_world::{Anchor, Layout, Order, Refusal, RoadWish, TrackWish};
+use ensen_world::{Anchor, Layout, Order, Refusal, RoadWish, TileRect, TrackWish};
+
+/// As the program has.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const CITY: &str = r#"(version: 2, size: (256, 256), money: 1000000000,
     tracks: [(through: [(20, 128), (236, 128)]), (through: [(20, 129), (236, 129)]),
@@ -75,10 +79,13 @@ fn main() {
         )
     });
     time(&game, "move", |step| design.rebuild(world, part, Some(at(140 + step, 128)), 0));
-    let street = |x, y| world.stop_site_near((x, y).into(), 6).unwrap_or_default();
-    time(&game, "road", |step| {
-        world
-            .find_road(street(90, 90), street(110 + step, 140 + step), RoadWish::default())
-            .map(Order::Roadway)
+    let street = |x, y| {
+        let mut near = TileRect::of((x, y).into()).grown(4).tiles();
+        near.find(|&at| world.tile(at).is_some_and(|it| it.ground.is_road()))
+            .expect("a city has streets")
+    };
+    let avenue = RoadWish { kind: ensen_world::road::RoadKind::Avenue, ..RoadWish::default() };
+    time(&game, "avenue", |step| {
+        world.find_road(street(90, 90), street(110 + step, 140 + step), avenue).map(Order::Roadway)
     });
 }

@@ -25,6 +25,7 @@ pub struct Chunk {
     /// In order of their tiles.
     pub(crate) tramways: Vec<(TilePos, Tramway)>,
     hash: OnceLock<u64>,
+    walking_hash: OnceLock<u64>,
     pub(crate) road_graph: OnceLock<Box<RoadGraph>>,
 }
 
@@ -36,6 +37,7 @@ impl Chunk {
             structures: Vec::new(),
             pieces: Vec::new(),
             hash: OnceLock::new(),
+            walking_hash: OnceLock::new(),
             spans: Vec::new(),
             tramways: Vec::new(),
             road_graph: OnceLock::new(),
@@ -45,6 +47,7 @@ impl Chunk {
     /// Drops all that was worked out from it.
     pub(crate) fn touch(&mut self) {
         self.hash.take();
+        self.walking_hash.take();
         self.road_graph.take();
     }
 
@@ -71,6 +74,18 @@ impl Chunk {
 
     pub fn tramways(&self) -> &[(TilePos, Tramway)] {
         &self.tramways
+    }
+
+    /// Of all that a walk depends on: heights, water and roads.
+    pub(crate) fn walking_hash(&self) -> u64 {
+        *self.walking_hash.get_or_init(|| {
+            let road = |tile: Tile| if tile.ground.is_road() { tile.ground.0 } else { 0 };
+            let tiles = self.tiles.map(|it| [it.base as u16, it.is_wet().into(), road(it)]);
+            let mut hasher = Xxh3Default::new();
+            hasher.update(bytemuck::cast_slice(&tiles));
+            self.spans.iter().for_each(|span| span.hash(&mut hasher));
+            hasher.digest()
+        })
     }
 
     pub(crate) fn content_hash(&self) -> u64 {

@@ -25,6 +25,7 @@ pub struct TilePos {
 }
 
 impl TilePos {
+    #[inline]
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
     }
@@ -39,12 +40,14 @@ impl TilePos {
 }
 
 impl From<(i32, i32)> for TilePos {
+    #[inline]
     fn from((x, y): (i32, i32)) -> Self {
         Self { x, y }
     }
 }
 
 impl From<TilePos> for (i32, i32) {
+    #[inline]
     fn from(at: TilePos) -> Self {
         (at.x, at.y)
     }
@@ -150,12 +153,14 @@ impl TileRect {
 pub struct Direction(u8);
 
 impl From<u8> for Direction {
+    #[inline]
     fn from(eighths: u8) -> Self {
         Self(eighths % 8)
     }
 }
 
 impl From<Direction> for u8 {
+    #[inline]
     fn from(direction: Direction) -> Self {
         direction.0
     }
@@ -180,6 +185,7 @@ impl Direction {
         Self::all().find(|way| steps > 0 && way.step() * steps == offset).map(|way| (way, steps))
     }
 
+    #[inline]
     pub fn eighths(self) -> u8 {
         self.0
     }
@@ -198,15 +204,18 @@ impl Direction {
     }
 
     /// Positive turns are to the left.
+    #[inline]
     pub fn turned(self, eighths: i8) -> Self {
         Self(self.0.wrapping_add_signed(eighths) % 8)
     }
 
+    #[inline]
     pub fn opposite(self) -> Self {
         self.turned(4)
     }
 
     /// The turn from this heading to `other`, from -3 to 4.
+    #[inline]
     pub fn turn_to(self, other: Self) -> i8 {
         (other.0 as i8 - self.0 as i8 + 3).rem_euclid(8) - 3
     }
@@ -216,6 +225,7 @@ impl Direction {
         Self((12 - self.0) % 8)
     }
 
+    #[inline]
     pub fn is_diagonal(self) -> bool {
         self.0 % 2 == 1
     }

@@ -138,24 +138,25 @@ impl Demand {
         let rail_share = rail_trips.sum::<f32>() / trips.iter().sum::<f32>();
         if let Some(station) = self.at_mut(id) {
             // These fade only slowly, so that a night without trains does not count against a place.
-            let fading = 1.0 - 0.4 * CYCLE_SHARE;
+            let cycles = if station.plans_ahead { super::CYCLES_PER_SURVEY } else { 1 };
+            let fading = 1.0 - 0.4 * CYCLE_SHARE * cycles as f32;
             (station.access, station.rail_share) =
                 (access.max(station.access * fading), rail_share.max(station.rail_share * fading));
             station.choice = choice;
         }
     }
 
-    /// All the trips that people wish to begin at a station in the next cycle, out from home and back to it.
+    /// All the trips that people wish to begin at a station in the next `cycles`, out from home and back to it.
     pub(crate) fn set_out(
         &mut self,
         id: StationId,
-        journeys: &[Journey],
+        (journeys, cycles): (&[Journey], u64),
         clock: &Clock,
         fares: f32,
     ) -> Vec<Load> {
         let mut owed = self.chance.random::<f32>();
         let Some(station) = self.at(id) else { return Vec::new() };
-        let time = clock.now() + clock.on_face(CYCLE_SECONDS as f64 / 2.0);
+        let time = clock.now() + clock.on_face((cycles * CYCLE_SECONDS) as f64 / 2.0);
         let (hour, day) = (
             (time.rem_euclid(DAY) / 3600) as usize,
             usize::from(Days::Holidays.includes(time.div_euclid(DAY))),
@@ -189,7 +190,7 @@ impl Demand {
                 takers[way] += share * visitors * connection.nearness * CYCLE_SHARE;
             }
             for (takers, (journey, demands)) in takers.into_iter().zip(connection.ways) {
-                owed += takers * (0.4 + 0.6 * station.content);
+                owed += takers * cycles as f32 * (0.4 + 0.6 * station.content);
                 crowds.extend(
                     (owed >= 1.0)
                         .then(|| (journey.clone(), (owed as u32).min(MAX_CROWD), demands.fare)),
@@ -209,7 +210,7 @@ impl Demand {
                     None => {
                         clock.tick
                             + ticks(journey.at_home + first.walk)
-                            + self.chance.random_range(0..CYCLE_TICKS)
+                            + self.chance.random_range(0..cycles * CYCLE_TICKS)
                     }
                 };
                 let (destination, fare, plan) =

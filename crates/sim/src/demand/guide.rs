@@ -70,7 +70,9 @@ pub(super) struct Guide {
     pub calls: Arc<Vec<Call>>,
     pub patterns: Arc<Vec<Pattern>>,
     /// The calls that take people on, in order of their stations.
-    by_station: Arc<Vec<(StationId, u32)>>,
+    boardings: Arc<Vec<u32>>,
+    /// Where each station's begin among those, and the end of the last one's.
+    first_boardings: Arc<Vec<u32>>,
 }
 
 fn ticks(seconds: f32) -> i32 {
@@ -185,11 +187,14 @@ impl Guide {
                 calls[call as usize].fellows = fellows(call, together, &calls, &patterns);
             }
         }
+        let stations = by_station.last().map_or(0, |last| last.0.0 + 1);
+        let first = |station| by_station.partition_point(|it| it.0.0 < station) as u32;
         Self {
             made_at: rail.clock.tick,
             calls: calls.into(),
             patterns: patterns.into(),
-            by_station: by_station.into(),
+            boardings: Arc::new(by_station.iter().map(|it| it.1).collect()),
+            first_boardings: Arc::new((0..=stations).map(first).collect()),
         }
     }
 
@@ -205,8 +210,11 @@ impl Guide {
 
     #[inline]
     pub fn boardings_at(&self, station: StationId) -> impl Iterator<Item = u32> {
-        let first = self.by_station.partition_point(|it| it.0 < station);
-        self.by_station[first..].iter().take_while(move |it| it.0 == station).map(|it| it.1)
+        let range = match self.first_boardings.get(station.0 as usize..) {
+            Some(&[first, end, ..]) => first as usize..end as usize,
+            _ => 0..0,
+        };
+        self.boardings[range].iter().copied()
     }
 
     pub fn is_sound(&self) -> bool {
@@ -226,7 +234,9 @@ impl Guide {
         is_count(self.made_at)
             && self.patterns.iter().all(is_pattern)
             && self.calls.iter().all(is_call)
-            && self.by_station.iter().all(|it| (it.1 as usize) < self.calls.len())
+            && self.boardings.iter().all(|&call| (call as usize) < self.calls.len())
+            && self.first_boardings.is_sorted()
+            && self.first_boardings.iter().all(|&first| first as usize <= self.boardings.len())
     }
 }
 

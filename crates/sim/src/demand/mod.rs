@@ -1,6 +1,6 @@
 //! Who wants to go where. Each station is visited once a *cycle*, on a tick of its own, so no tick
-//! has much to do. A visit surveys its catchment, plans the journeys from it, and sends its
-//! people off.
+//! has much to do. A visit plans the journeys from it and sends its people off, and now and
+//! then surveys its catchment.
 
 mod catchment;
 mod choice;
@@ -39,6 +39,13 @@ pub(crate) const CYCLE_SECONDS: u64 = 120;
 const CYCLE_TICKS: u64 = CYCLE_SECONDS * TICKS_PER_SECOND;
 /// The share of a usual day that a cycle takes.
 const CYCLE_SHARE: f32 = CYCLE_SECONDS as f32 / USUAL_DAY_SECONDS as f32;
+/// Towns change slowly, so a catchment is surveyed only once in so many cycles.
+const CYCLES_PER_SURVEY: u64 = 4;
+/// Among more stations than this, a quiet one sends off all its people from one survey to the next at
+/// once. It has so few that they do not bunch.
+const LARGE_NETWORK: usize = 500;
+/// People and places.
+const QUIET: f32 = 1500.0;
 /// Of [`Demand::refresh`].
 const STAGES: usize = 3;
 /// People go only to so many stations: those that they can reach soonest.
@@ -158,19 +165,28 @@ impl Demand {
             .map(StationId)
     }
 
-    /// Gives the journeys from it, for a moment of its next cycle.
+    /// Gives the journeys from it, for a moment of the cycles until its next full visit, and their number.
     pub(crate) fn visit(
         &mut self,
         id: StationId,
         (world, traffic, tick): (&World, &RoadTraffic, u64),
         fares: f32,
-    ) -> Vec<Journey> {
-        (0..STAGES - 1).for_each(|stage| self.refresh(stage, id, (world, traffic), fares));
-        let moment = tick + self.chance.random_range(0..CYCLE_TICKS);
+    ) -> (Vec<Journey>, u64) {
+        let is_quiet = |it: &StationDemand| it.draw.iter().sum::<f32>() < QUIET;
+        if (tick / CYCLE_TICKS + u64::from(id.0)).is_multiple_of(CYCLES_PER_SURVEY) {
+            (0..STAGES - 1).for_each(|stage| self.refresh(stage, id, (world, traffic), fares));
+            let is_large = self.stations.len() > LARGE_NETWORK;
+            self.at_mut(id).into_iter().for_each(|it| it.plans_ahead = is_large && is_quiet(it));
+        } else if self.at(id).is_some_and(|it| it.plans_ahead) {
+            return (Vec::new(), 0);
+        }
+        let cycles =
+            if self.at(id).is_some_and(|it| it.plans_ahead) { CYCLES_PER_SURVEY } else { 1 };
+        let moment = tick + self.chance.random_range(0..cycles * CYCLE_TICKS);
         let journeys = self.journeys_from(id, moment, MAX_DESTINATIONS);
         self.time_drives(id, &journeys, world, traffic);
         self.assess(id, &journeys, fares);
-        journeys
+        (journeys, cycles)
     }
 
     fn read_services(&mut self, rail: RailView) {

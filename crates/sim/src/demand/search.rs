@@ -4,11 +4,11 @@
 //! Places are reached in order of time, so it can stop once it has enough destinations. Its cost then
 //! does not grow with the network, and nothing is kept for any pair of stations.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use ensen_world::StationId;
-use rustc_hash::FxHashMap;
 
 use super::Demand;
 use super::guide::{Guide, SECOND, Times};
@@ -22,7 +22,11 @@ pub const LONGEST_WAIT_SECONDS: u16 = 1200;
 /// Of the gap between trains that keep no times. It is over half, to allow for a bad one.
 pub(super) const RANDOM_WAIT: f32 = 0.6;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// In ticks, either way.
+const MAX_TIME: i32 = 1 << 26;
+const _: () = assert!(MAX_RIDES < 1 << 4);
+
+#[derive(Clone, Copy)]
 enum Place {
     /// Ready to board there, or to leave the station.
     Platform(StationId),
@@ -45,12 +49,42 @@ struct Label {
     walk: u8,
 }
 
+/// What is known of a place, without and with a surcharge.
+#[derive(Clone, Copy)]
+struct Known {
+    /// The fewest rides that it has been reached with.
+    fewest: [u8; 2],
+    /// The time and the rides of the soonest label so far. A later one with no fewer rides is no use.
+    soonest: [(i32, u8); 2],
+}
+
+const UNKNOWN: Known = Known { fewest: [u8::MAX; 2], soonest: [(i32::MAX, u8::MAX); 2] };
+
+/// It is kept from one search to the next, since clearing it costs only as much as was used.
+#[derive(Default)]
+struct Workspace {
+    labels: Vec<Label>,
+    /// Each is a label's time, its rides and its index, as one number.
+    frontier: BinaryHeap<Reverse<u64>>,
+    known: Vec<Known>,
+}
+
+thread_local!(static WORKSPACE: Cell<Workspace> = Cell::default());
+
 struct Search<'a> {
     demand: &'a Demand,
-    labels: Vec<Label>,
-    frontier: BinaryHeap<Reverse<(i32, u8, u32)>>,
-    /// The fewest rides that each place has been reached with, without and with a surcharge.
-    fewest: FxHashMap<Place, [u8; 2]>,
+    space: Workspace,
+}
+
+impl Place {
+    #[inline]
+    fn index(self) -> usize {
+        match self {
+            Self::Platform(station) => 3 * station.0 as usize,
+            Self::Alighted(station) => 3 * station.0 as usize + 1,
+            Self::Aboard(call) => 3 * call as usize + 2,
+        }
+    }
 }
 
 impl Demand {
@@ -58,12 +92,7 @@ impl Demand {
     /// are in order of their destinations, and leave out those that can be walked to.
     pub fn journeys_from(&self, origin: StationId, tick: u64, most: usize) -> Vec<Journey> {
         let start = tick.saturating_sub(self.guide.made_at).min(1 << 20) as i32;
-        let mut search = Search {
-            demand: self,
-            labels: Vec::new(),
-            frontier: BinaryHeap::new(),
-            fewest: FxHashMap::default(),
-        };
+        let mut search = Search { demand: self, space: WORKSPACE.take() };
         let first = Label {
             place: Place::Alighted(origin),
             time: start,
@@ -75,9 +104,10 @@ impl Demand {
         };
         search.reach(first);
         let (mut journeys, mut destinations) = (Vec::new(), 0);
-        while let Some(Reverse((.., index))) = search.frontier.pop() {
-            let label = search.labels[index as usize];
-            let fewest = search.fewest.entry(label.place).or_insert([u8::MAX; 2]);
+        while let Some(Reverse(key)) = search.space.frontier.pop() {
+            let index = key as u32;
+            let label = search.space.labels[index as usize];
+            let fewest = &mut search.space.known[label.place.index()].fewest;
             let is_new = *fewest == [u8::MAX; 2];
             if label.rides >= fewest[usize::from(label.pays_more)] {
                 continue;
@@ -99,18 +129,31 @@ impl Demand {
                 }
             }
         }
-        journeys.sort_by_key(|journey| journey.destination);
+        let Workspace { labels, frontier, known } = &mut search.space;
+        labels.drain(..).for_each(|label| known[label.place.index()] = UNKNOWN);
+        frontier.clear();
+        WORKSPACE.set(search.space);
+        journeys.sort_by_cached_key(|journey| journey.destination);
         journeys
     }
 }
 
 impl Search<'_> {
+    #[inline]
     fn reach(&mut self, label: Label) {
-        let fewest =
-            self.fewest.get(&label.place).map_or(u8::MAX, |it| it[usize::from(label.pays_more)]);
-        if label.rides < fewest && label.time < 1 << 26 && label.time > -(1 << 26) {
-            self.frontier.push(Reverse((label.time, label.rides, self.labels.len() as u32)));
-            self.labels.push(label);
+        let (place, fare) = (label.place.index(), usize::from(label.pays_more));
+        if place >= self.space.known.len() {
+            self.space.known.resize(place + 1, UNKNOWN);
+        }
+        let known = &mut self.space.known[place];
+        let (time, rides) = known.soonest[fare];
+        let is_outdone =
+            label.rides >= known.fewest[fare] || (label.time >= time && label.rides >= rides);
+        if !is_outdone && label.time.abs() < MAX_TIME {
+            known.soonest[fare] = (time, rides).min((label.time, label.rides));
+            let order = ((label.time + MAX_TIME) as u64) << 4 | u64::from(label.rides);
+            self.space.frontier.push(Reverse(order << 32 | self.space.labels.len() as u64));
+            self.space.labels.push(label);
         }
     }
 
@@ -169,7 +212,7 @@ impl Search<'_> {
     fn journey(&self, last: Label, destination: StationId, start: i32) -> Option<Journey> {
         let (mut steps, mut label) = ([Step::default(); MAX_RIDES], last);
         for step in steps[..usize::from(last.rides)].iter_mut().rev() {
-            (*step, label) = (label.step, self.labels[label.before as usize]);
+            (*step, label) = (label.step, self.space.labels[label.before as usize]);
         }
         Journey::of(
             &self.demand.guide,

@@ -47,12 +47,14 @@ pub struct StationDemand {
     pub catchment: Catchment,
     /// Of the land as it was surveyed.
     pub surveyed: u64,
-    /// Those whose catchments may overlap its own.
+    /// Those whose catchments may overlap its own, the nearest first.
     pub neighbours: Vec<StationId>,
     /// To the nearest of them, in seconds.
     pub footpaths: Vec<(StationId, u8)>,
     /// Whether a line with trains calls.
     pub is_served: bool,
+    /// Whether its journeys are planned only as it is surveyed.
+    pub(crate) plans_ahead: bool,
     /// Of all the buildings that have no nearer station.
     pub uses: Uses,
     /// The same by [`Use`], with each counted by how near it is.
@@ -106,6 +108,12 @@ impl StationDemand {
             + if purpose == Use::Sights { 0.08 * self.residents() } else { 0.0 }
     }
 
+    /// People walk to the station for which this is least.
+    #[inline]
+    fn rank(&self, id: StationId, walk: u8) -> (bool, u8, StationId) {
+        (!self.is_served, walk + if self.is_stop { LIKING_FOR_STATIONS } else { 0 }, id)
+    }
+
     #[inline]
     pub fn residents(&self) -> f32 {
         self.draw[Use::Homes as usize]
@@ -119,9 +127,7 @@ pub(super) fn nearest<'a>(
 ) -> Option<(StationId, &'a StationDemand, u8)> {
     let walks =
         stations.filter_map(|(id, station)| Some((id, station, station.catchment.walk(at)?)));
-    walks.min_by_key(|&(id, station, walk)| {
-        (!station.is_served, walk + if station.is_stop { LIKING_FOR_STATIONS } else { 0 }, id)
-    })
+    walks.min_by_key(|&(id, station, walk)| station.rank(id, walk))
 }
 
 fn city_of(homes: u64) -> Uses {
@@ -210,6 +216,11 @@ impl Demand {
                 }
             }
         }
+        let places: Vec<_> =
+            stations.iter().map(|it| it.as_ref().map_or_default(|it| it.at)).collect();
+        for StationDemand { at, neighbours, .. } in stations.iter_mut().flatten() {
+            neighbours.sort_by_key(|other| (places[other.0 as usize] - *at).length_squared());
+        }
         self.stations = stations;
     }
 
@@ -258,9 +269,17 @@ impl Demand {
 
     /// Whether a tile is nearer to this station than to any other, and if so how far.
     pub fn own_walk(&self, id: StationId, at: TilePos) -> Option<u8> {
-        let rivals =
-            self.at(id)?.neighbours.iter().chain([&id]).filter_map(|&id| Some((id, self.at(id)?)));
-        nearest(rivals, at).filter(|(nearest, ..)| *nearest == id).map(|(.., walk)| walk)
+        let station = self.at(id)?;
+        let walk = station.catchment.walk(at)?;
+        let is_better = |&other: &StationId| {
+            self.at(other).is_some_and(|rival| {
+                rival
+                    .catchment
+                    .walk(at)
+                    .is_some_and(|its| rival.rank(other, its) < station.rank(id, walk))
+            })
+        };
+        (!station.neighbours.iter().any(is_better)).then_some(walk)
     }
 
     pub(super) fn count_people(&mut self, id: StationId, world: &World) {

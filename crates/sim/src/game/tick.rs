@@ -174,14 +174,14 @@ impl Game {
                 .into_iter()
                 .for_each(|it| it.has_materials = has_materials);
             let State { clock, demand, transport, traffic, .. } = &mut self.state;
-            let journeys = demand.visit(id, (&self.world, traffic, tick), fares);
+            let (journeys, cycles) = demand.visit(id, (&self.world, traffic, tick), fares);
             transport.replan(id, &journeys, tick);
             if let Some((turnover, gave_up)) =
                 transport.end_cycle(demand, id, tick, &mut self.events)
             {
                 demand.take_stock(id, turnover, gave_up);
             }
-            let loads = demand.set_out(id, &journeys, clock, fares);
+            let loads = demand.set_out(id, (&journeys, cycles), clock, fares);
             transport.admit(demand, id, loads);
             self.developer().grow_around(id);
         }

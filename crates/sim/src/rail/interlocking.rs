@@ -171,7 +171,9 @@ impl<'a> RailView<'a> {
                 && (other.from, other.reverses) == (leg.from, leg.reverses)
                 && other.ways.starts_with(same)
         });
-        let mut legs: SmallVec<&Arc<Leg>, 4> = std::iter::once(leg).chain(others).collect();
+        let mut legs = SmallVec::<&Arc<Leg>, 4>::new();
+        legs.push(leg);
+        others.for_each(|other| legs.push(other));
         legs.sort_by_key(|leg| {
             route
                 .legs

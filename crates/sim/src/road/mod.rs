@@ -7,6 +7,8 @@ mod crossings;
 mod motors;
 mod search;
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -45,6 +47,9 @@ pub(crate) fn rush(clock: &Clock) -> f32 {
     f32::from(HOURS[(clock.now().rem_euclid(DAY) / 3600) as usize]) / 100.0
 }
 
+/// In the order that they were first counted, which is the same in every run.
+type Counts = IndexMap<TilePos, f32, FxBuildHasher>;
+
 /// What a stretch carries.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Flow {
@@ -64,9 +69,9 @@ impl Flow {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RoadTraffic {
     /// Through each junction in a usual day, leaving out short trips.
-    cars: Arc<BTreeMap<TilePos, f32>>,
+    cars: Arc<Counts>,
     /// The same, so far in this round.
-    counted: BTreeMap<TilePos, f32>,
+    counted: Counts,
     /// A tile of each district that has yet to drive.
     waiting: Vec<TilePos>,
     next_round: u64,

@@ -20,12 +20,19 @@ const TURNING_SPEEDS: [f64; 5] = [OWN_LANE_SPEED, 9.0, 6.0, 3.5, 3.5];
 pub(super) struct Lanes {
     /// With how often that room is in the vehicle's path.
     holders: FxHashMap<PieceId, (VehicleId, u8)>,
-    /// The line of each leg that runs over it, in order, and how many of those are on the wrong side.
-    uses: FxHashMap<PieceId, (SmallVec<LineId, 4>, u32)>,
+    /// The line of each leg that runs over it, in order.
+    uses: FxHashMap<PieceId, SmallVec<LineId, 4>>,
+    /// The few of those legs that cross over or are on the wrong side. Every vehicle asks after them.
+    contrary: FxHashMap<Way, u32>,
 }
 
 fn room(id: PieceId) -> PieceId {
     Lane::of(id).room().way().piece()
+}
+
+#[inline]
+fn is_contrary(way: Way) -> bool {
+    way.is_backward() || Lane::of(way.piece()).course == Course::Crossover
 }
 
 pub(super) fn stretch(lane: Lane) -> Stretch {
@@ -39,32 +46,44 @@ impl Lanes {
     }
 
     pub fn add_use(&mut self, line: LineId, way: Way) {
-        let (lines, wrong) = self.uses.entry(way.piece()).or_default();
+        let lines = self.uses.entry(way.piece()).or_default();
         lines.insert(lines.partition_point(|&other| other < line), line);
-        *wrong += u32::from(way.is_backward());
+        if is_contrary(way) {
+            *self.contrary.entry(way).or_default() += 1;
+        }
     }
 
     pub fn remove_use(&mut self, line: LineId, way: Way) {
-        let Some((lines, wrong)) = self.uses.get_mut(&way.piece()) else { return };
+        let Some(lines) = self.uses.get_mut(&way.piece()) else { return };
         lines.remove(lines.partition_point(|&other| other < line));
-        *wrong -= u32::from(way.is_backward());
         if lines.is_empty() {
             self.uses.remove(&way.piece());
+        }
+        match self.contrary.get_mut(&way) {
+            Some(legs @ 2..) => *legs -= 1,
+            _ => _ = self.contrary.remove(&way),
         }
     }
 
     pub fn lines_on(&self, id: PieceId) -> &[LineId] {
-        self.uses.get(&id).map_or(&[], |it| &it.0)
+        self.uses.get(&id).map_or(&[], |lines| lines)
     }
 
+    #[inline]
     pub fn is_used(&self, way: Way) -> bool {
-        self.uses.get(&way.piece()).is_some_and(|(lines, wrong)| {
-            if way.is_backward() { *wrong > 0 } else { lines.len() > *wrong as usize }
-        })
+        if is_contrary(way) {
+            return self.contrary.contains_key(&way);
+        }
+        let wrong = self.contrary.get(&way.reversed()).map_or(0, |&legs| legs as usize);
+        self.lines_on(way.piece()).len() > wrong
     }
 
     /// No tram comes the other way there, on its way back from a terminus.
+    #[inline]
     pub fn is_refuge(&self, way: Way) -> bool {
+        if self.contrary.is_empty() && !is_contrary(way) {
+            return true;
+        }
         let lane = Lane::of(way.piece());
         let crossover = Lane::straight(lane.at, lane.heading.opposite(), Course::Crossover);
         let is_crossed = lane.course == Course::Through

@@ -119,7 +119,7 @@ impl Obstacle {
 #[derive(Clone)]
 pub struct Builder<'a> {
     world: &'a World,
-    tiles: BTreeMap<TilePos, Tile>,
+    tiles: FxHashMap<TilePos, Tile>,
     pieces: BTreeMap<PieceId, Option<Piece>>,
     /// Planned pieces by tile, as the network has the laid ones.
     planned_on: FxHashMap<TilePos, SmallVec<PieceId, 4>>,
@@ -145,7 +145,7 @@ impl<'a> Builder<'a> {
     pub fn on(world: &'a World) -> Self {
         Self {
             world,
-            tiles: BTreeMap::new(),
+            tiles: FxHashMap::default(),
             pieces: BTreeMap::new(),
             planned_on: FxHashMap::default(),
             stations: BTreeMap::new(),
@@ -177,7 +177,9 @@ impl<'a> Builder<'a> {
 
     pub fn finish(self) -> Edit {
         let world = self.world;
-        let tiles = self.tiles.into_iter().filter_map(|(at, new)| {
+        let mut tiles: Vec<_> = self.tiles.into_iter().collect();
+        tiles.sort_unstable_by_key(|&(at, _)| at);
+        let tiles = tiles.into_iter().filter_map(|(at, new)| {
             world.tile(at).filter(|old| *old != new).map(|old| Change::Tile(at, old, new))
         });
         let razed = self.razed.into_iter().map(|old| Change::Structure(Some(old), None));
@@ -205,6 +207,7 @@ impl<'a> Builder<'a> {
         Edit { changes: tiles.chain(things).collect(), price: self.price }
     }
 
+    #[inline]
     pub(crate) fn tile(&self, at: TilePos) -> Result<Tile, Refusal> {
         let planned = self.tiles.get(&at).copied();
         planned.or_else(|| self.world.tile(at)).ok_or(Obstacle::OffMap.at(at))

@@ -25,6 +25,8 @@ const CORNER_CUT: u32 = 500;
 const LONGEST: i32 = 1000;
 const LONGEST_STRAIGHT: i32 = 48;
 const RETRIES: usize = 4;
+/// The longest bridge or tunnel of a diversion.
+const NEARBY_SPAN: i32 = 16;
 /// A span is tried from up to so many tiles before water or track, which is room for a ramp.
 const RUN_UP: i32 = 4;
 /// And to so many of the tiles where it could come down.
@@ -62,7 +64,7 @@ impl Manner {
         match self {
             Self::Straight | Self::Careful => (135, 3000 + 30 * tiles),
             Self::Hasty => (190, 1000 + 20 * tiles),
-            Self::Nearby => (135, 300),
+            Self::Nearby => (160, 200),
         }
     }
 }
@@ -76,6 +78,8 @@ struct Search<'a> {
     ends: [TilePos; 2],
     /// The best to each landing, with its cost.
     spans: FxHashMap<Link, Vec<(RoadSpan, u32)>>,
+    /// The costs that have been worked out.
+    steps: FxHashMap<Link, Option<u32>>,
 }
 
 impl World {
@@ -124,13 +128,17 @@ impl Builder<'_> {
             manner,
             ends,
             spans: FxHashMap::default(),
+            steps: FxHashMap::default(),
             banned: Vec::new(),
         };
         // A search does not see its own course, which may come back under its own ramp.
         loop {
             let plan = search.plan()?;
             match self.clone().build_road(&plan) {
-                Err(refusal) if search.banned.len() < RETRIES => search.banned.push(refusal.at),
+                Err(refusal) if search.banned.len() < RETRIES => {
+                    search.banned.push(refusal.at);
+                    search.steps.clear();
+                }
                 built => return built.map(|()| plan),
             }
         }
@@ -181,8 +189,11 @@ impl Search<'_> {
                 && Direction::of(self.ends[1] - at).is_none_or(|it| it.0 != way);
             let is_bound = || is_astray || (turn > 0 && self.has_track(at));
             let Some(bend) = TURNS.get(usize::from(turn)).filter(|_| !is_bound()) else { continue };
-            let step = self.step_cost((at, way)).map(|cost| (at + way.step(), cost));
-            if !way.is_diagonal() && !self.spans.contains_key(&(at, way)) {
+            let known = self.steps.get(&(at, way)).copied();
+            let step = known.unwrap_or_else(|| self.step_cost((at, way)));
+            self.steps.extend(known.is_none().then_some(((at, way), step)));
+            let step = step.map(|cost| (at + way.step(), cost));
+            if self.may_span((at, way)) && !self.spans.contains_key(&(at, way)) {
                 self.spans.insert((at, way), self.spans_from((at, way)));
             }
             let spans = self.spans.get(&(at, way)).into_iter().flatten();
@@ -193,6 +204,14 @@ impl Search<'_> {
             moves.extend(ends.map(|(next, cost)| ((next, Some(way)), cost + bend)));
         }
         moves
+    }
+
+    /// A diversion takes to a bridge or a tunnel only in line with one of its ends.
+    fn may_span(&self, (at, way): Link) -> bool {
+        let is_in_line = |end: TilePos| (end - at).perp_dot(way.step()) == 0;
+        let is_apt =
+            || (self.ends[1] - at).dot(way.step()) > 0 && self.ends.into_iter().any(is_in_line);
+        !way.is_diagonal() && (self.manner != Manner::Nearby || is_apt())
     }
 
     fn has_track(&self, at: TilePos) -> bool {
@@ -277,7 +296,8 @@ impl Search<'_> {
                 && !is_barrier(at)
                 && builder.with_link((at, way.opposite()), self.wish.kind).is_ok()
         };
-        let beyond = (first + 1..=RoadSpan::LONGEST + 1).map(ahead);
+        let longest = if self.manner == Manner::Nearby { NEARBY_SPAN } else { RoadSpan::LONGEST };
+        let beyond = (first + 1..=longest + 1).map(ahead);
         let landings =
             beyond.take_while(|&at| builder.world.area().contains(at)).filter(is_landing);
         landings.take(LANDINGS).filter_map(|to| self.best_span(from, to)).take(CHOICES).collect()
@@ -303,7 +323,7 @@ impl Search<'_> {
                 Some((span, (price + 1) * TILE / 2 + extras))
             })
         });
-        if self.manner == Manner::Hasty {
+        if matches!(self.manner, Manner::Hasty | Manner::Nearby) {
             costs.next()
         } else {
             costs.min_by_key(|&(_, cost)| cost)

@@ -29,16 +29,22 @@ pub struct RoadGraph {
     /// Row by row.
     pub junctions: Vec<Junction>,
     stretches: Vec<Stretch>,
+    /// For each row: a bit for each tile with a junction, and the junctions in the rows before.
+    rows: [(u32, u16); CHUNK as usize],
     /// Of all the chunk's buildings.
     pub uses: Uses,
 }
 
 impl RoadGraph {
+    #[inline]
     pub fn junction(&self, at: TilePos) -> Option<&Junction> {
-        let found = self.junctions.binary_search_by_key(&(at.y, at.x), |it| (it.at.y, it.at.x));
-        found.ok().map(|index| &self.junctions[index])
+        let ((bits, before), bit) =
+            (self.rows[(at.y & (CHUNK - 1)) as usize], 1 << (at.x & (CHUNK - 1)));
+        let index = usize::from(before) + (bits & (bit - 1)).count_ones() as usize;
+        (bits & bit != 0).then(|| &self.junctions[index]).filter(|it| it.at == at)
     }
 
+    #[inline]
     pub fn stretches(&self, from: &Junction) -> &[Stretch] {
         &self.stretches[from.stretches.start.into()..from.stretches.end.into()]
     }
@@ -46,6 +52,7 @@ impl RoadGraph {
 
 impl World {
     /// Of the chunk that holds a tile of the map.
+    #[inline]
     pub fn road_graph(&self, at: TilePos) -> &RoadGraph {
         let chunk = TilePos::new(at.x / CHUNK, at.y / CHUNK);
         self.chunk(chunk).road_graph.get_or_init(|| Box::new(self.find_road_graph(chunk)))
@@ -103,6 +110,11 @@ impl World {
             }));
             let (is_crossing, stretches) =
                 (self.level_crossing(at).is_some(), first..graph.stretches.len() as u16);
+            let row = &mut graph.rows[(at.y % CHUNK) as usize];
+            if row.0 == 0 {
+                row.1 = graph.junctions.len() as u16;
+            }
+            row.0 |= 1 << (at.x % CHUNK);
             graph.junctions.push(Junction { at, is_crossing, stretches });
         }
         graph

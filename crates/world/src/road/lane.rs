@@ -52,10 +52,12 @@ impl Lane {
     /// From the middle of the road to the middle of a bus or a tram, in tiles.
     pub const OFFSET: f64 = 0.145;
 
+    #[inline]
     pub fn straight(at: TilePos, heading: Direction, course: Course) -> Self {
         Self { at, heading, exit: heading, course }
     }
 
+    #[inline]
     pub fn of(PieceId(id): PieceId) -> Self {
         let (at, code) =
             (TilePos::new((id >> 18 & 0xfff) as i32, (id >> 6 & 0xfff) as i32), id as u8 & 63);
@@ -75,6 +77,7 @@ impl Lane {
         }
     }
 
+    #[inline]
     pub fn way(self) -> Way {
         let heading = u32::from(self.heading.eighths());
         let code = match self.course {
@@ -91,16 +94,19 @@ impl Lane {
         )
     }
 
+    #[inline]
     pub fn turn(self) -> i8 {
         self.heading.turn_to(self.exit)
     }
 
     /// The one beside it, for the traffic that comes the other way.
+    #[inline]
     pub fn oncoming(self) -> Self {
         Self { heading: self.exit.opposite(), exit: self.heading.opposite(), ..self }
     }
 
     /// All lanes that take up the same room on the road have the same one.
+    #[inline]
     pub fn room(self) -> Self {
         match self.course {
             Course::Through => Self { exit: self.heading, ..self },
@@ -109,6 +115,7 @@ impl Lane {
         }
     }
 
+    #[inline]
     pub fn length_m(self) -> f64 {
         let tiles = [self.heading, self.exit].map(|way| way.step().as_dvec2().length());
         TILE_METRES * tiles[0].midpoint(tiles[1]) * (1.0 - 0.04 * f64::from(self.turn().abs()))

@@ -258,7 +258,11 @@ impl World {
     /// Those whose north-west tile lies in an area.
     pub fn structures_in(&self, area: TileRect) -> impl Iterator<Item = &Structure> {
         let chunks = area.intersection(self.area).in_squares_of(CHUNK).tiles();
-        let nearby = chunks.flat_map(|square| &self.chunk(square).structures);
+        let nearby = chunks.flat_map(move |square| {
+            let all = &self.chunk(square).structures;
+            let west_of = |x: i32| all.partition_point(|it| it.at.x < x);
+            &all[west_of(area.min.x)..west_of(area.max.x.max(area.min.x))]
+        });
         nearby.filter(move |structure| area.contains(structure.at))
     }
 
@@ -361,10 +365,10 @@ impl World {
         self.chunks_unlike(other).into_iter().flat_map(|chunk| self.chunk_area(chunk).tiles())
     }
 
-    /// Changes whenever the land or the buildings in or near an area do.
+    /// Changes whenever the heights, the water or the roads in or near an area do.
     pub fn hash_around(&self, area: TileRect) -> u64 {
         let chunks = area.intersection(self.area).in_squares_of(CHUNK).tiles();
-        chunks.fold(0, |hash, square| hash.rotate_left(7) ^ self.chunk(square).content_hash())
+        chunks.fold(0, |hash, square| hash.rotate_left(7) ^ self.chunk(square).walking_hash())
     }
 
     pub fn content_hash(&self) -> u64 {
