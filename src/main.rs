@@ -4,6 +4,7 @@ mod cli;
 mod folders;
 #[cfg(feature = "window")]
 mod game;
+mod sharing;
 mod stage;
 
 /// Its large pages make sprites and maps quicker to read.

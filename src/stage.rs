@@ -4,12 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use ensen_art::texel::Daylight;
-use ensen_art::{Season, Zoom};
+use ensen_art::{Rect, Season, Zoom};
 use ensen_content::Content;
 use ensen_formats::{Opened, SavedCamera};
 use ensen_sim::{DAY, Game, Motors, TICK_SECONDS};
 use ensen_view::looks::Art;
-use ensen_view::{Camera, Rotation, Scene};
+use ensen_view::paint::Bands;
+use ensen_view::{Atlas, Camera, Cull, Frame, Projection, Rotation, Scene};
 use ensen_world::{Car, Crowd, Fixture, Gate, Motor, Signal};
 use glam::IVec2;
 
@@ -21,8 +22,11 @@ pub struct Stage {
 
 impl Stage {
     pub fn open(file: &Path, content: &Content) -> anyhow::Result<Self> {
-        let Content { library, catalogue, .. } = content;
-        let Opened { camera, game, .. } = ensen_formats::open(file, catalogue)?;
+        Self::of(ensen_formats::open(file, &content.catalogue)?, content)
+    }
+
+    pub fn of(Opened { camera, game, .. }: Opened, content: &Content) -> anyhow::Result<Self> {
+        let Content { library, catalogue, .. } = &content.for_game(game.world().catalogue())?;
         Ok(Self {
             camera: camera_for(camera, &game),
             art: Art::new(library.clone(), catalogue)?
@@ -30,6 +34,19 @@ impl Stage {
             game,
         })
     }
+}
+
+/// One whole picture, with nothing kept for the next. The atlas must be one that waits for its sprites.
+pub fn pixels(
+    scene: &Scene,
+    atlas: &mut Atlas,
+    (projection, viewport): (Projection, Rect),
+    daylight: &Daylight,
+) -> Vec<u32> {
+    let (mut frame, mut pixels) = (Frame::whole(projection, viewport), vec![0; viewport.area()]);
+    frame.stack(scene, atlas, Cull::DropHidden);
+    Bands::default().paint(&frame.passes()[0], atlas, daylight, &mut pixels);
+    pixels
 }
 
 pub fn camera_for(camera: SavedCamera, game: &Game) -> Camera {

@@ -9,4 +9,11 @@
       <match type="string" offset="0" value="ENSEN-SAVE\000"/>
     </magic>
   </mime-type>
+  <mime-type type="application/x-ensen-pack">
+    <comment>Ensen scenario pack</comment>
+    <comment xml:lang="ja">沿線のシナリオパック</comment>
+    <sub-class-of type="application/zip"/>
+    <icon name="ensen"/>
+    <glob pattern="*.ensenpack"/>
+  </mime-type>
 </mime-info>

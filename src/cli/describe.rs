@@ -69,6 +69,8 @@ pub fn info(file: &Path, content: &Content) -> anyhow::Result<Value> {
         world.structures().map(|structure| structure.kind.0).collect();
     Ok(json!({
         "title": game.rules().title,
+        "author": game.rules().author,
+        "licence": game.rules().licence,
         "width": world.area().size().x,
         "height": world.area().size().y,
         "min_height": tiles().map(|tile| tile.base).fold(Height::MAX, Height::min),

@@ -5,6 +5,7 @@ mod describe;
 mod diagram;
 mod model;
 mod new;
+mod pack;
 mod render;
 mod report;
 mod simulate;
@@ -19,7 +20,7 @@ use glam::IVec2;
 
 /// An isometric railway game. It plays FILE, or else opens on its title screen.
 ///
-/// FILE is a scenario, a save, or the name of a built-in scenario such as `showcase`.
+/// FILE is a scenario, a pack, a save, or the name of a built-in scenario such as `showcase`.
 #[derive(Parser)]
 #[command(version)]
 struct Cli {
@@ -63,6 +64,8 @@ enum Command {
     },
     /// Rewrite a scenario in the latest version, and keep the original beside it
     Upgrade { file: PathBuf },
+    /// Make one file of a scenario and the content that it uses, to share
+    Pack(pack::Pack),
     /// Describe a scenario or a save
     Info { file: PathBuf },
     /// Draw a picture
@@ -186,6 +189,7 @@ impl Cli {
             Command::New(new) => new.run(),
             Command::Check { files } => describe::check(&files, &content()?),
             Command::Upgrade { file } => describe::upgrade(&file, &content()?),
+            Command::Pack(pack) => pack.run(&content()?, &folder),
             Command::Info { file } => describe::info(&file, &content()?),
             Command::Render(render) => render.run(&content()?),
             Command::Simulate(simulate) => simulate.run(&content()?),

@@ -108,6 +108,8 @@ impl Simulate {
             "gave_up": census.gave_up,
             "population": game.population(),
             "outcome": outcome,
+            "grade": game.grade().map(|grade| format!("{grade:?}").to_lowercase()),
+            "events": Vec::from_iter(game.story().map(|(event, _)| &event.name)),
             "money": game.money(),
             "cpu_seconds": cpu_seconds,
             "state_hash": super::report::hash(game),
@@ -136,13 +138,13 @@ fn count_boardings(game: &Game, boardings: &mut [u64; 3]) {
 
 /// As they are now, but a link as at its best hour of the day: at night there may be no train.
 fn note_goals(game: &Game, standings: &mut Vec<Standing>) {
-    let noted = game.rules().goals.iter().enumerate().map(|(index, goal)| {
-        let (now, earlier) = (game.standing(goal), standings.get(index).copied());
+    let noted = game.tasks().into_iter().enumerate().map(|(index, task)| {
+        let (now, earlier) = (game.standing_of(&task), standings.get(index).copied());
         let is_better = |earlier: &Standing| {
             earlier.value.is_some_and(|value| now.value.is_none_or(|now| value < now))
         };
         earlier
-            .filter(|earlier| matches!(goal, Goal::Link { .. }) && is_better(earlier))
+            .filter(|earlier| matches!(task.goal, Goal::Link { .. }) && is_better(earlier))
             .unwrap_or(now)
     });
     *standings = noted.collect();
@@ -150,10 +152,11 @@ fn note_goals(game: &Game, standings: &mut Vec<Standing>) {
 
 fn sum_up(game: &Game, standings: &[Standing]) -> String {
     let (day, company) = (game.last_day(), game.company());
-    let goals = game.rules().goals.iter().zip(standings).map(|(goal, standing)| {
-        let value = standing.value.map_or("none".to_owned(), |value| value.to_string());
-        format!("; {goal:?} is at {value}{}", if standing.is_met { ", met" } else { "" })
-    });
+    let goals =
+        game.tasks().into_iter().map(|it| it.goal).zip(standings).map(|(goal, standing)| {
+            let value = standing.value.map_or("none".to_owned(), |value| value.to_string());
+            format!("; {goal:?} is at {value}{}", if standing.is_met { ", met" } else { "" })
+        });
     format!(
         "population {}, arrived {}, gave up {}, profit {}, cash {}, loan {}{}",
         day.population,

@@ -105,6 +105,7 @@ fn open_window(
         .insert_resource(rescuer.recorder.clone())
         .insert_resource(rescuer.clone())
         .insert_resource(storage::content::Watch::new(content_folder))
+        .insert_resource(session::OwnLibrary(library.clone()))
         .insert_resource(library)
         .add_plugins((
             platform::plugin,

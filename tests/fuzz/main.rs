@@ -1,4 +1,4 @@
-//! Spoilt scenarios, saves and models. Whatever a reader accepts is drawn and simulated. Nothing may
+//! Spoilt scenarios, packs, saves and models. Whatever a reader accepts is drawn and simulated. Nothing may
 //! panic, hang or run away with memory.
 //!
 //! `ENSEN_FUZZ_SECONDS` lengthens each test, and `ENSEN_FUZZ_SEED` is the first seed to try.
@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use ensen_art::Zoom;
 use ensen_art::texel::Daylight;
 use ensen_content::{Content, content_files};
-use ensen_formats::{Opened, open, scenario, write_save};
+use ensen_formats::{Opened, Pack, open, scenario, write_save};
 use ensen_view::looks::Art;
 use ensen_view::paint::Bands;
 use ensen_view::wireframe::Sketch;
@@ -234,5 +234,52 @@ fn spoilt_models_are_left_out_or_draw_safely() {
             draw(&game, &mut self::atlas(&content, Zoom::ALL[0]), Zoom::ALL[0], random);
         }
         added.len() > 3
+    });
+}
+
+const STORY: &str = r#"optional_goals: [WonBy(2), Punctual(90)], growth_limits: [(from: (0, 0), to: (9, 9), up_to: Houses)],
+    events: [
+        (name: "a", then: [Say({"en": "Hello"}), Grant(5000), Unlock("express"), AllowDays(3), Build(kind: "kiosk", at: (12, 9))]),
+        (name: "b", when: [After("a"), Time(1, "00:00")], then: [Town(name: "New", at: (30, 8), radius: 4), Road((2, 2), (20, 3)),
+            Track(from: (4, 5), to: (30, 5)), Station(name: "North", from: (6, 5), to: (9, 5)), Demolish((3, 3), (8, 22))]),
+        (name: "c", when: [HoursAfter("b", 0), StationNear((5, 20), 200)], then: [Goals([Frequency(town: "New", minutes: 30)])]),
+    ],"#;
+
+#[test]
+fn spoilt_packs_are_refused_or_play_safely() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut atlas) = (folder.path().join("fuzz.ensenpack"), atlas(&CONTENT, Zoom::ALL[0]));
+    let opened = ensen_formats::open_draft(
+        &fixture("scenario.ron"),
+        &CONTENT.catalogue,
+        &Default::default(),
+    )
+    .unwrap();
+    let text = opened.origin.revised(&opened.game).unwrap().replacen(
+        "version: 2,",
+        &format!("version: 2, {STORY}"),
+        1,
+    );
+    let name = |path: &Path| path.file_name().unwrap().to_str().unwrap().to_owned();
+    let files = content_files(&fixture("content"))
+        .into_iter()
+        .map(|it| (name(&it), std::fs::read(it).unwrap()));
+    let bundle = ensen_world::Bundle::new(files.collect());
+    fuzz(80, move |random| {
+        let (mut pack, _kept) =
+            (Pack { scenario: text.clone().into(), bundle: bundle.clone() }, &folder);
+        let is_zip_spoilt = random.random_ratio(2, 3);
+        if !is_zip_spoilt {
+            pack.scenario = text.replace(STORY, &spoil::text(STORY, random)).into();
+        }
+        pack.write(&path, b"a picture").unwrap();
+        if is_zip_spoilt {
+            std::fs::write(&path, spoil::bytes(std::fs::read(&path).unwrap(), random)).unwrap();
+        }
+        // Only a game with just that content can be drawn with this atlas.
+        let opened = open(&path, &BUILT_IN);
+        let is_same = |it: &&Opened| it.game.world().catalogue().bundle == bundle;
+        opened.iter().filter(is_same).for_each(|it| play(it.clone(), &mut atlas, random));
+        opened.is_ok()
     });
 }

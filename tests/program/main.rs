@@ -1,5 +1,7 @@
 //! The program as a user runs it.
 
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod authoring;
 mod commands;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod controls;
@@ -13,6 +15,7 @@ mod killing;
 mod mishaps;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod monkey;
+mod packs;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod reshaping;
 #[cfg(all(feature = "window", target_os = "linux"))]

@@ -14,12 +14,12 @@ use ensen_files::disk::has_extension;
 use ensen_files::ron_text::Source;
 use ensen_files::{FileError, disk};
 
-const MAX_FILES: usize = 2000;
+pub const MAX_FILES: usize = 2000;
 const MAX_DEPTH: usize = 6;
-const CATALOGUE: &str = "catalogue";
+pub(crate) const CATALOGUE: &str = "catalogue";
 
 #[derive(Default)]
-pub(crate) struct Pack {
+pub(crate) struct Additions {
     pub models: BTreeMap<String, (PathBuf, Model)>,
     pub catalogues: Vec<(Source, Entries)>,
     /// A built-in structure that takes the size of the model in its place.
@@ -55,8 +55,15 @@ pub(crate) fn parse_model(path: &Path, bytes: &[u8]) -> Result<Model, FileError>
     Source::new(path.display(), bytes)?.parse_versioned("model", |model: &Model| model.version)
 }
 
-fn read_model(path: &Path, fit: Fit) -> Result<Model, FileError> {
-    let bytes = disk::read(path, disk::MAX_MODEL_MIB)?;
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, FileError> {
+    disk::read(path, disk::MAX_MODEL_MIB)
+}
+
+pub(crate) fn is_catalogue(path: &Path) -> bool {
+    name_of(path).eq_ignore_ascii_case(CATALOGUE)
+}
+
+fn read_model(path: &Path, bytes: Vec<u8>, fit: Fit) -> Result<Model, FileError> {
     match has_extension(path, "vox") {
         true => Voxels::parse(&bytes)
             .map(|voxels| voxels.model(fit))
@@ -65,39 +72,44 @@ fn read_model(path: &Path, fit: Fit) -> Result<Model, FileError> {
     }
 }
 
-impl Pack {
-    pub fn read(folder: &Path, is_built_in: impl Fn(&str) -> bool) -> Self {
-        let (mut pack, mut files) = (Self::default(), content_files(folder));
+impl Additions {
+    pub fn read(
+        mut files: Vec<PathBuf>,
+        read: impl Fn(&Path) -> Result<Vec<u8>, FileError>,
+        is_built_in: impl Fn(&str) -> bool,
+    ) -> Self {
+        let mut added = Self::default();
         if let Some(extra) = files.split_off(files.len().min(MAX_FILES)).first() {
-            pack.skipped.push(FileError::new(
+            added.skipped.push(FileError::new(
                 extra.display(),
                 format!("this and later files are over the limit of {MAX_FILES}"),
             ));
         }
-        for path in files.extract_if(.., |path| name_of(path).eq_ignore_ascii_case(CATALOGUE)) {
-            let source = disk::read(&path, disk::MAX_MODEL_MIB)
-                .and_then(|bytes| Source::new(path.display(), bytes));
+        for path in files.extract_if(.., |path| is_catalogue(path)) {
+            let source = read(&path).and_then(|bytes| Source::new(path.display(), bytes));
             match source.and_then(|source| Entries::parse(&source).map(|entries| (source, entries)))
             {
-                Ok(catalogue) => pack.catalogues.push(catalogue),
-                Err(error) => pack.skipped.push(error),
+                Ok(catalogue) => added.catalogues.push(catalogue),
+                Err(error) => added.skipped.push(error),
             }
         }
         for path in files {
             let name = name_of(&path);
-            let model = match is_built_in(&name) || pack.models.contains_key(&name) {
+            let model = match is_built_in(&name) || added.models.contains_key(&name) {
                 true => Err(FileError::new(
                     path.display(),
                     format!("there is already a model called {name:?}; rename this file"),
                 )),
-                false => read_model(&path, pack.fit_for(&name)),
+                false => {
+                    read(&path).and_then(|bytes| read_model(&path, bytes, added.fit_for(&name)))
+                }
             };
             match model {
-                Ok(model) => drop(pack.models.insert(name, (path, model))),
-                Err(error) => pack.skipped.push(error),
+                Ok(model) => drop(added.models.insert(name, (path, model))),
+                Err(error) => added.skipped.push(error),
             }
         }
-        pack
+        added
     }
 
     fn fit_for(&self, name: &str) -> Fit {
@@ -120,7 +132,7 @@ impl Pack {
         let mut wanted = vec![path];
         while let Some(path) = wanted.pop() {
             if let Entry::Vacant(entry) = self.models.entry(name_of(path)) {
-                let model = read_model(path, Fit::Tiles)?;
+                let model = read_model(path, read_file(path)?, Fit::Tiles)?;
                 let used = model.uses();
                 wanted.extend(
                     beside

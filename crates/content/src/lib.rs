@@ -1,5 +1,6 @@
 //! The models and the catalogue: those built into the program, and the player's own.
 
+mod bundle;
 mod entries;
 mod folder;
 mod freight;
@@ -10,12 +11,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ensen_art::{Library, Model};
-use ensen_world::Catalogue;
+use ensen_world::{Bundle, Catalogue};
 use include_dir::{Dir, include_dir};
 
+pub use self::bundle::bundle_from;
 use self::entries::{Entries, StructureEntry, add_later_stock};
-pub use self::folder::content_files;
-use self::folder::{Pack, name_of, parse_model};
+use self::folder::{Additions, name_of, parse_model, read_file};
+pub use self::folder::{MAX_FILES, content_files};
 use ensen_files::FileError;
 use ensen_files::ron_text::Source;
 
@@ -33,33 +35,52 @@ pub struct Content {
 
 impl Content {
     pub fn built_in() -> Result<Self, FileError> {
-        Self::with(Pack::default())
+        Self::with(Additions::default())
     }
 
     /// With all that is in a folder, which need not exist.
     pub fn with_folder(folder: &Path) -> Result<Self, FileError> {
-        let built_in = |name: &str| built_in_files().any(|(own, _)| own == name);
-        Self::with(Pack::read(folder, built_in))
+        Self::with(Additions::read(content_files(folder), read_file, is_built_in))
+    }
+
+    /// With what came in a pack, and nothing of the player's own. Any fault in it is an error.
+    pub fn with_bundle(bundle: &Bundle) -> Result<Self, FileError> {
+        let files: BTreeMap<&Path, &Vec<u8>> =
+            bundle.iter().map(|(name, bytes)| (name.as_ref(), bytes)).collect();
+        let paths = files.keys().map(PathBuf::from).collect();
+        let mut content =
+            Self::with(Additions::read(paths, |path| Ok(files[path].clone()), is_built_in))?;
+        Arc::get_mut(&mut content.catalogue).expect("it is new").bundle = bundle.clone();
+        content.skipped.first().cloned().map_or(Ok(content), Err)
+    }
+
+    /// What a game is drawn with: this, unless the game came with content of its own.
+    pub fn for_game(&self, catalogue: &Catalogue) -> Result<Self, FileError> {
+        if catalogue.bundle.is_empty() {
+            Ok(self.clone())
+        } else {
+            Self::with_bundle(&catalogue.bundle)
+        }
     }
 
     /// With one model as a structure, even in place of a built-in one, and with the models beside it
     /// that it uses. Gives its name too.
     pub fn with_model(path: &Path) -> Result<(Self, String), FileError> {
-        let (name, mut pack) = (name_of(path), Pack::default());
-        pack.measured = Some(name.clone());
-        pack.add_with_parts(path)?;
-        let content = Self::with(pack)?;
+        let (name, mut additions) = (name_of(path), Additions::default());
+        additions.measured = Some(name.clone());
+        additions.add_with_parts(path)?;
+        let content = Self::with(additions)?;
         content.skipped.first().cloned().map_or(Ok((content, name)), Err)
     }
 
     /// With further models, which replace any of the same name and can be built as structures.
     pub fn with_models(models: Vec<(String, Model)>) -> Result<Self, FileError> {
         let models = models.into_iter().map(|(name, model)| (name.clone(), (name.into(), model)));
-        Self::with(Pack { models: models.collect(), ..Pack::default() })
+        Self::with(Additions { models: models.collect(), ..Additions::default() })
     }
 
-    fn with(pack: Pack) -> Result<Self, FileError> {
-        let Pack { models: added, catalogues, measured, mut skipped } = pack;
+    fn with(additions: Additions) -> Result<Self, FileError> {
+        let Additions { models: added, catalogues, measured, mut skipped } = additions;
         let parsed = built_in_files()
             .map(|(name, file)| Ok((name, parse_model(file.path(), file.contents())?)));
         let mut models: BTreeMap<String, Model> = parsed.collect::<Result<_, FileError>>()?;
@@ -109,6 +130,10 @@ impl Content {
         }
         Ok(Self { library: library.into(), catalogue: catalogue.into(), skipped })
     }
+}
+
+fn is_built_in(name: &str) -> bool {
+    built_in_files().any(|(own, _)| own == name)
 }
 
 /// With their names. Those added since the first release lie a folder deeper and have that in their

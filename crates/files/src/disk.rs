@@ -74,12 +74,14 @@ fn commit(file: AtomicWriteFile, target: &Path) -> io::Result<()> {
     outcome
 }
 
-pub fn write_png(path: &Path, [width, height]: [u32; 2], rgba: &[u8]) -> Result<(), FileError> {
-    write_atomically(path, |file| {
-        PngEncoder::new(file)
-            .write_image(rgba, width, height, ExtendedColorType::Rgba8)
-            .map_err(io::Error::other)
-    })
+pub fn write_png(path: &Path, size: [u32; 2], rgba: &[u8]) -> Result<(), FileError> {
+    write_atomically(path, |file| encode_png(file, size, rgba))
+}
+
+pub fn encode_png(out: &mut dyn Write, [width, height]: [u32; 2], rgba: &[u8]) -> io::Result<()> {
+    PngEncoder::new(out)
+        .write_image(rgba, width, height, ExtendedColorType::Rgba8)
+        .map_err(io::Error::other)
 }
 
 /// In upper or lower case.

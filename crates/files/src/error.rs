@@ -50,3 +50,9 @@ pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a s
 pub fn too_new(what: &str, found: u32, known: u32) -> String {
     format!("{what} is version {found}, from a newer Ensen; this one reads up to version {known}")
 }
+
+/// The same for a kind of thing that content can add.
+pub fn missing<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let cause = unknown(what, name, known);
+    format!("{cause}. If that is no slip, this needs content that is not in your content folder")
+}

@@ -4,17 +4,18 @@ use std::path::Path;
 use std::sync::Arc;
 
 use ensen_sim::{Game, StartCamera};
-use ensen_world::{Catalogue, TilePos};
+use ensen_world::{Bundle, Catalogue, TilePos};
 use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 
+use crate::pack::{Pack, is_pack};
 use crate::scenario::{Finding, Origin};
 use crate::{Script, read_blueprint, save, scenario};
 use ensen_content::Content;
 use ensen_files::ron_text::Source;
 use ensen_files::{FileError, Progress, disk};
 
-static MAPS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../maps");
+pub(crate) static MAPS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../maps");
 
 /// Where the camera is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,9 +69,25 @@ pub fn built_in_names() -> impl Iterator<Item = &'static str> {
     MAPS.files().filter_map(|file| file.path().file_stem()?.to_str())
 }
 
-/// Opens a scenario or a save. If there is no such file, `path` may name a built-in scenario.
+/// That of the content which a pack carries, or a save of one, or else the player's own.
+fn catalogue_for(
+    path: &Path,
+    bundle: &Bundle,
+    own: &Arc<Catalogue>,
+) -> Result<Arc<Catalogue>, FileError> {
+    let within = |error: FileError| FileError {
+        file: format!("{}: {}", path.display(), error.file),
+        ..error
+    };
+    match bundle.is_empty() {
+        true => Ok(own.clone()),
+        false => Ok(Content::with_bundle(bundle).map_err(within)?.catalogue),
+    }
+}
+
+/// Opens a scenario, a pack or a save. If there is no such file, `path` may name a built-in scenario.
 pub fn open(path: &Path, catalogue: &Arc<Catalogue>) -> Result<Opened, FileError> {
-    open_as(path, catalogue, |bytes| scenario::read(path.display(), bytes, catalogue))
+    open_as(path, catalogue, |bytes, catalogue| scenario::read(path.display(), bytes, catalogue))
 }
 
 /// The same for the editor, where a scenario may be unfinished and has no train out.
@@ -79,7 +96,7 @@ pub fn open_draft(
     catalogue: &Arc<Catalogue>,
     progress: &Progress,
 ) -> Result<Opened, FileError> {
-    open_as(path, catalogue, |bytes| {
+    open_as(path, catalogue, |bytes, catalogue| {
         scenario::read_draft(path.display(), bytes, catalogue, progress)
     })
 }
@@ -87,7 +104,7 @@ pub fn open_draft(
 fn open_as(
     path: &Path,
     catalogue: &Arc<Catalogue>,
-    read_scenario: impl Fn(Vec<u8>) -> Result<Opened, FileError>,
+    read_scenario: impl Fn(Vec<u8>, &Arc<Catalogue>) -> Result<Opened, FileError>,
 ) -> Result<Opened, FileError> {
     let is_bare_name =
         path.components().count() == 1 && path.extension().is_none() && !path.is_file();
@@ -101,21 +118,24 @@ fn open_as(
         };
         return read_scenario(
             MAPS.get_file(path.with_extension("ron")).ok_or_else(missing)?.contents().to_vec(),
+            catalogue,
         );
     }
     match save::is_save(path) {
-        true => save::read_save(path, catalogue),
-        false => {
-            read_scenario(disk::read(path, disk::MAX_MAP_MIB)?).map_err(|error| {
-                match Other::of(path) {
-                    Some(kind) => FileError::new(
-                        path.display(),
-                        format!("this is a {}, not a scenario or a save", kind.name()),
-                    ),
-                    None => error,
-                }
-            })
+        true => save::read_save(path, &catalogue_for(path, &save::read_bundle(path)?, catalogue)?),
+        false if is_pack(path) => {
+            let Pack { scenario, bundle } = Pack::read(path)?;
+            read_scenario(scenario, &catalogue_for(path, &bundle, catalogue)?)
         }
+        false => read_scenario(disk::read(path, disk::MAX_MAP_MIB)?, catalogue).map_err(|error| {
+            match Other::of(path) {
+                Some(kind) => FileError::new(
+                    path.display(),
+                    format!("this is a {}, not a scenario or a save", kind.name()),
+                ),
+                None => error,
+            }
+        }),
     }
 }
 
@@ -146,6 +166,14 @@ impl Other {
 /// Reads a file as whatever its fields show it to be: a script, a model, a blueprint, or else a game.
 /// Gives a scenario's warnings.
 pub fn check(path: &Path, catalogue: &Arc<Catalogue>) -> Result<Vec<Finding>, FileError> {
+    if is_pack(path) {
+        let Pack { scenario, bundle } = Pack::read(path)?;
+        return scenario::check(
+            path.display(),
+            scenario,
+            &catalogue_for(path, &bundle, catalogue)?,
+        );
+    }
     match Other::of(path) {
         Some(Other::Script) => drop(Script::read(path)?),
         Some(Other::Model) => drop(Content::with_model(path)?),

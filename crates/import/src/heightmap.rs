@@ -7,14 +7,14 @@ use ensen_world::{HEIGHTS, Height, MAP_SIDES, World};
 use glam::IVec2;
 use image::codecs::png::PngEncoder;
 use image::imageops::{FilterType, resize, rotate90};
-use image::{ExtendedColorType, ImageBuffer, ImageEncoder, ImageFormat, ImageReader, Luma};
+use image::{ExtendedColorType, ImageBuffer, ImageEncoder, Luma};
 
 use ensen_files::{FileError, write_atomically};
 use ensen_formats::scenario::{Scenario, Terrain};
 
 /// Unless told otherwise, the land is scaled to climb this many steps a tile on average.
 const MEAN_SLOPE: f32 = 0.7;
-const MAX_PIXELS_A_SIDE: u32 = 8200;
+
 const MAX_NATURAL_RELIEF: f32 = 240.0;
 /// The sea bed falls a step with each tile from the shore, down to this.
 const SEA_BED: Height = -6;
@@ -39,20 +39,7 @@ pub struct Import {
 
 impl Heightmap {
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        let bytes = ensen_files::disk::read(path, ensen_files::disk::MAX_MAP_MIB)?;
-        let reader = || ImageReader::with_format(io::Cursor::new(&bytes), ImageFormat::Png);
-        let unreadable =
-            |error| FileError::new(path.display(), format!("cannot read it as a PNG: {error}"));
-        let (width, height) = reader().into_dimensions().map_err(unreadable)?;
-        if width.max(height) > MAX_PIXELS_A_SIDE {
-            return Err(FileError::new(
-                path.display(),
-                format!(
-                    "it is {width}x{height}, over the limit of {MAX_PIXELS_A_SIDE} pixels a side"
-                ),
-            ));
-        }
-        let image = reader().decode().map_err(unreadable)?;
+        let image = crate::picture::read_png(path)?;
         let title = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self {
             name: path.display().to_string(),

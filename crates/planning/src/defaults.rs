@@ -23,7 +23,7 @@ pub fn formation(game: &Game, stops: &[StationId]) -> Formation {
         }
         runs_on => runs_on == RunsOn::TramwayAndRailway,
     };
-    let offered = (0..world.catalogue().stock.len() as u8).filter(|&it| game.rules().offers(it));
+    let offered = (0..world.catalogue().stock.len() as u8).filter(|&it| game.offers(it));
     let mut suited = game.rules().stock.iter().copied().chain(offered).filter(suits);
     let mut pieces = stops.iter().flat_map(|&it| world.network().at_station(it));
     let is_unwired = pieces.any(|&id| world.network()[id].is_unwired);

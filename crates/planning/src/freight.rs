@@ -80,9 +80,8 @@ pub(crate) fn formation(game: &Game, line: &Line) -> Option<Formation> {
         }
         engines.pulling(rakes)
     };
-    let locomotives = (0..)
-        .zip(&catalogue.stock)
-        .filter(|(index, it)| it.locomotive && game.rules().offers(*index));
+    let locomotives =
+        (0..).zip(&catalogue.stock).filter(|(index, it)| it.locomotive && game.offers(*index));
     let choices = [1, 2]
         .into_iter()
         .flat_map(|cars| locomotives.clone().map(move |(stock, _)| Formation::new(stock, cars)));

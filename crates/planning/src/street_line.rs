@@ -72,8 +72,7 @@ impl StreetMode {
     fn formation(self, game: &Game) -> Option<Formation> {
         let runs_on = if self == Self::Bus { RunsOn::Road } else { RunsOn::Tramway };
         let mut all = (0..).zip(&game.world().catalogue().stock);
-        let (stock, kind) =
-            all.find(|(index, it)| it.runs_on == runs_on && game.rules().offers(*index))?;
+        let (stock, kind) = all.find(|(index, it)| it.runs_on == runs_on && game.offers(*index))?;
         Some(Formation::new(stock, Self::usual_cars(kind)))
     }
 

@@ -91,6 +91,10 @@ pub enum Story {
     /// Work that was waiting for a train can no longer be done, and has been refunded.
     WorkDropped,
     Industry(IndustryNews, StructureId),
+    /// One of the scenario's own, by its name.
+    Event(String),
+    /// Something is in the way of what an event should have built.
+    PlanDropped,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

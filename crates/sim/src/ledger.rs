@@ -17,17 +17,19 @@ pub enum LedgerCategory {
     Building,
     Trains,
     Land,
+    /// From a scenario's events.
+    Grants,
 }
 
 impl LedgerCategory {
-    pub const ALL: [Self; 10] = {
+    pub const ALL: [Self; 11] = {
         use LedgerCategory::*;
-        [Fares, Freight, Takings, Running, Upkeep, Staff, Interest, Building, Trains, Land]
+        [Fares, Freight, Takings, Running, Upkeep, Staff, Interest, Building, Trains, Land, Grants]
     };
 
     /// Whether it counts towards profit.
     pub fn is_running(self) -> bool {
-        !matches!(self, Self::Building | Self::Trains | Self::Land)
+        !matches!(self, Self::Building | Self::Trains | Self::Land | Self::Grants)
     }
 }
 

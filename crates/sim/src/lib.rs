@@ -11,6 +11,7 @@ mod audit;
 mod clock;
 pub mod dynamics;
 mod events;
+mod goal;
 mod ids;
 mod ledger;
 mod news;
@@ -28,6 +29,7 @@ mod rail;
 mod road;
 mod service;
 mod stored;
+mod storyline;
 mod towns;
 pub mod track;
 mod transport;
@@ -45,20 +47,22 @@ pub use fleet::{
     YardMove,
 };
 pub use freight::{Consignment, Contract, Firm, FreightView, Shipment, Tonnage, stations_serving};
-pub use game::{Game, Hashes, Outcome, Standing};
+pub use game::{Game, Grade, Hashes, Outcome, Standing, Task};
+pub use goal::Goal;
 pub use ids::{FacilityId, LineId, VehicleId};
 pub use ledger::{AccountId, LedgerCategory};
 pub use news::News;
-pub use places::{Gateway, SpeedLimit};
+pub use places::{Gateway, GrowthLimit, SpeedLimit};
 pub use rail::{
     Claim, Coupling, CouplingFault, Departure, Jam, JamKind, LAYOVER_SECONDS, PUNCTUAL,
     READY_SECONDS, RailView, Service, Tally, TrainStatus, Yard, transfer_time,
 };
 pub use road::{Crossing, Drive, Flow, Motors, RoadTraffic};
-pub use rules::{Goal, Mishaps, RulesError, ScenarioRules, Side, StartCamera, Words};
+pub use rules::{Mishaps, RulesError, ScenarioRules, Side, StartCamera, Words};
 pub use service::{
     Days, Formation, Hold, Line, LineError, Period, Rake, Single, Stop, Timetable, Trip, TripId,
 };
+pub use storyline::{Button, Consequence, Lesson, ScenarioEvent, Sign, Text, Trigger};
 pub use towns::{Hindrance, LandView, PlotReport, Prospect, local_value, rail_value};
 pub use track::{Route, RouteError};
 pub use transport::{Census, Passengers, StationLife};

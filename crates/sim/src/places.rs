@@ -1,5 +1,6 @@
 //! Places on which a scenario has rules of its own: gateways, and speed limits.
 
+use ensen_world::Zone;
 use ensen_world::{StationId, TilePos, TileRect, World};
 use serde::{Deserialize, Serialize};
 
@@ -65,5 +66,30 @@ impl SpeedLimit {
 
     pub fn area(&self) -> TileRect {
         TileRect::spanning(self.from, self.to)
+    }
+}
+
+/// Towns build nothing higher than this between two corners, which keeps a village a village.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GrowthLimit {
+    pub from: TilePos,
+    pub to: TilePos,
+    /// With [`Zone::Farm`] they build nothing at all.
+    pub up_to: Zone,
+}
+
+impl GrowthLimit {
+    pub const MAX_COUNT: usize = 500;
+
+    pub fn area(&self) -> TileRect {
+        TileRect::spanning(self.from, self.to)
+    }
+
+    /// The strictest of those that touch a plot.
+    pub fn on(limits: &[Self], plot: TileRect) -> Zone {
+        let touching =
+            limits.iter().filter(|it| it.area().intersection(plot).size().min_element() > 0);
+        touching.map(|it| it.up_to).min().unwrap_or(Zone::Towers)
     }
 }

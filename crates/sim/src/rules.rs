@@ -1,6 +1,8 @@
 //! What a scenario asks of the player, and what it starts them with.
 
-use crate::places::{Gateway, SpeedLimit};
+use crate::goal::Goal;
+use crate::places::{Gateway, GrowthLimit, SpeedLimit};
+use crate::storyline::{Consequence, ScenarioEvent, Trigger};
 use ensen_world::{TilePos, TileRect, World};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -24,12 +26,14 @@ impl Default for StartCamera {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// What is left empty stays as the scenario has it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Words {
     pub title: String,
-    #[serde(default)]
     pub description: String,
+    /// Of towns and stations.
+    pub names: BTreeMap<String, String>,
 }
 
 /// Of double track and of loops.
@@ -67,10 +71,11 @@ pub struct ScenarioRules {
     pub camera: StartCamera,
     /// What can be bought, from the catalogue. None listed means all.
     pub stock: Vec<u8>,
-    /// All must hold at once. Without any, the game is a sandbox.
+    /// All must hold at once.
     pub goals: Vec<Goal>,
     /// The last day for that.
     pub deadline: Option<u32>,
+    /// It has the built-in tutorial's lessons.
     pub is_tutorial: bool,
     #[serde(default)]
     pub keep: Side,
@@ -80,6 +85,17 @@ pub struct ScenarioRules {
     pub gateways: Vec<Gateway>,
     #[serde(default)]
     pub speed_limits: Vec<SpeedLimit>,
+    #[serde(default)]
+    pub growth_limits: Vec<GrowthLimit>,
+    /// They decide the grade.
+    #[serde(default)]
+    pub optional_goals: Vec<Goal>,
+    #[serde(default)]
+    pub events: Vec<ScenarioEvent>,
+    #[serde(default)]
+    pub author: String,
+    #[serde(default)]
+    pub licence: String,
 }
 
 impl Default for ScenarioRules {
@@ -103,44 +119,12 @@ impl Default for ScenarioRules {
             mishaps: Mishaps::Never,
             gateways: Vec::new(),
             speed_limits: Vec::new(),
+            growth_limits: Vec::new(),
+            optional_goals: Vec::new(),
+            events: Vec::new(),
+            author: String::new(),
+            licence: String::new(),
         }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub enum Goal {
-    Population(u64),
-    Town {
-        name: String,
-        population: u64,
-    },
-    /// Who arrived in the last 24 hours.
-    Passengers(u64),
-    /// Cash less the loan.
-    Money(i64),
-    /// Over the last 24 hours, leaving out what was built, bought and sold.
-    Profit(i64),
-    /// From the middle of one town to that of another, with walks, waits and changes.
-    Link {
-        from: String,
-        to: String,
-        minutes: u32,
-    },
-    /// Of every hundred who set out in the last 24 hours, at least so many did not give up.
-    Carried(u8),
-    /// Tonnes that were delivered by rail in the last 24 hours.
-    Freight(u64),
-}
-
-impl Goal {
-    pub fn towns(&self) -> impl Iterator<Item = &str> {
-        let names = match self {
-            Self::Town { name, .. } => [Some(name), None],
-            Self::Link { from, to, .. } => [Some(from), Some(to)],
-            _ => [None, None],
-        };
-        names.into_iter().flatten().map(String::as_str)
     }
 }
 
@@ -150,7 +134,7 @@ pub enum RulesError {
     Day,
     #[error("the clock rate is 1 to 60")]
     ClockRate,
-    #[error("at most 100 of every hundred can be carried")]
+    #[error("a share is at most 100 of every hundred")]
     Share,
     #[error("credit cannot be negative")]
     Credit,
@@ -177,6 +161,14 @@ pub enum RulesError {
         SpeedLimit::MAX_COUNT
     )]
     TooManyPlaces,
+    #[error("a growth limit is on the map, and there are at most {}", GrowthLimit::MAX_COUNT)]
+    GrowthLimit(usize),
+    #[error(
+        "there are at most {} events, and {} triggers, consequences or goals in a list",
+        ScenarioEvent::MAX_COUNT,
+        ScenarioEvent::MAX_PARTS
+    )]
+    LongStory,
 }
 
 impl ScenarioRules {
@@ -187,10 +179,8 @@ impl ScenarioRules {
             ((1..=Self::LAST_DAY).contains(&self.day), RulesError::Day),
             ((1..=60).contains(&self.clock_rate), RulesError::ClockRate),
             (self.credit >= 0, RulesError::Credit),
-            (
-                !self.goals.iter().any(|goal| matches!(goal, Goal::Carried(101..))),
-                RulesError::Share,
-            ),
+            (self.is_story_short(), RulesError::LongStory),
+            (self.goals.iter().chain(&self.optional_goals).all(Goal::is_sound), RulesError::Share),
             (self.deadline.is_none_or(|last| last >= self.day), RulesError::Deadline),
         ];
         checks.into_iter().filter_map(|(holds, fault)| (!holds).then_some(fault))
@@ -206,7 +196,12 @@ impl ScenarioRules {
             && self.speed_limits.len() <= SpeedLimit::MAX_COUNT;
         let checks = gateways
             .zip((0..).map(RulesError::Gateway))
-            .chain(limits.zip((0..).map(RulesError::SpeedLimit)));
+            .chain(limits.zip((0..).map(RulesError::SpeedLimit)))
+            .chain(self.growth_limits.iter().enumerate().map(move |(index, it)| {
+                let holds =
+                    index < GrowthLimit::MAX_COUNT && map.contains(it.from) && map.contains(it.to);
+                (holds, RulesError::GrowthLimit(index))
+            }));
         checks
             .chain([(is_few, RulesError::TooManyPlaces)])
             .filter_map(|(holds, fault)| (!holds).then_some(fault))
@@ -238,21 +233,78 @@ impl ScenarioRules {
     }
 
     pub fn words_in(&self, language: &str) -> Words {
-        let own = || Words { title: self.title.clone(), description: self.description.clone() };
-        self.translations.get(language).cloned().unwrap_or_else(own)
+        let mut words = self.translations.get(language).cloned().unwrap_or_default();
+        for (text, own) in
+            [(&mut words.title, &self.title), (&mut words.description, &self.description)]
+        {
+            if text.is_empty() {
+                text.clone_from(own);
+            }
+        }
+        words
     }
 
+    pub fn event(&self, name: &str) -> Option<&ScenarioEvent> {
+        self.events.iter().find(|event| event.name == name)
+    }
+
+    /// Those that it begins with, the optional ones, and then those that its events set.
+    pub fn all_goals(&self) -> impl Iterator<Item = &Goal> {
+        let later = self.events.iter().flat_map(|event| &event.then).flat_map(Consequence::goals);
+        self.goals.iter().chain(&self.optional_goals).chain(later)
+    }
+
+    /// Without any, now or later, the game is a sandbox.
+    pub fn has_goals(&self) -> bool {
+        self.all_goals().next().is_some()
+    }
+
+    fn is_story_short(&self) -> bool {
+        let lengths = self.events.iter().flat_map(|event| {
+            event.then.iter().map(|it| it.goals().len()).chain([event.when.len(), event.then.len()])
+        });
+        let mut lengths = lengths.chain([self.optional_goals.len()]);
+        self.events.len() <= ScenarioEvent::MAX_COUNT
+            && lengths.all(|it| it <= ScenarioEvent::MAX_PARTS)
+    }
+
+    /// With a town's new name, or a station's, wherever the old one stood for it. `is_shared` says
+    /// that the old name still belongs to a place of the other kind.
+    pub fn with_renamed(&self, [old, new]: [&str; 2], is_town: bool, is_shared: bool) -> Self {
+        let mut rules = self.clone();
+        let rename = |name: &mut String| {
+            if name == old {
+                new.clone_into(name);
+            }
+        };
+        let rename_in = |goal: &mut Goal| match goal {
+            _ if !is_town => {}
+            Goal::Town { name, .. } | Goal::Frequency { town: name, .. } => rename(name),
+            Goal::Link { from, to, .. } => [from, to].into_iter().for_each(rename),
+            _ => {}
+        };
+        rules.goals.iter_mut().chain(&mut rules.optional_goals).for_each(rename_in);
+        for ScenarioEvent { when, then, .. } in &mut rules.events {
+            when.iter_mut().for_each(|trigger| match trigger {
+                Trigger::Met(goal) => rename_in(goal),
+                Trigger::StationOpens(name) if !is_shared => rename(name),
+                _ => {}
+            });
+            then.iter_mut().for_each(|consequence| match consequence {
+                Consequence::Goals(goals) => goals.iter_mut().for_each(rename_in),
+                Consequence::AddGoal(goal) | Consequence::AddOptionalGoal(goal) => rename_in(goal),
+                _ => {}
+            });
+        }
+        for Words { names, .. } in rules.translations.values_mut().filter(|_| !is_shared) {
+            let translated = names.remove(old);
+            names.extend(translated.map(|it| (new.to_owned(), it)));
+        }
+        rules
+    }
+
+    /// As the game opens, but for what an event unlocks.
     pub fn offers(&self, stock: u8) -> bool {
         self.stock.is_empty() || self.stock.contains(&stock)
-    }
-
-    /// Each town that a goal names but the map does not have, with that goal's index.
-    pub fn missing_towns<'a>(&'a self, world: &'a World) -> impl Iterator<Item = (usize, &'a str)> {
-        let named = self
-            .goals
-            .iter()
-            .enumerate()
-            .flat_map(|(index, goal)| goal.towns().map(move |name| (index, name)));
-        named.filter(|(_, name)| world.towns().iter().all(|town| town.name != *name))
     }
 }

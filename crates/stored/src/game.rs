@@ -33,6 +33,8 @@ pub struct Game {
     pub works: Vec<Work>,
     #[serde(default)]
     pub freight: Freight,
+    #[serde(default)]
+    pub story: Progress,
     pub news: Vec<News>,
     /// The states of two xoshiro256++ generators.
     pub demand_chance: [u64; 4],
@@ -95,6 +97,39 @@ pub struct Rules {
     pub mishaps: Mishaps,
     pub gateways: Vec<Gateway>,
     pub speed_limits: Vec<SpeedLimit>,
+    #[serde(default)]
+    pub growth_limits: Vec<GrowthLimit>,
+    #[serde(default)]
+    pub optional_goals: Vec<Goal>,
+    /// Each in RON, as a scenario has it.
+    #[serde(default)]
+    pub events: Vec<String>,
+    #[serde(default)]
+    pub author: String,
+    #[serde(default)]
+    pub licence: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct GrowthLimit {
+    pub from: Tile,
+    pub to: Tile,
+    pub up_to: Zone,
+}
+
+/// How far the scenario's story has come.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Progress {
+    /// By the events' names, in order.
+    pub happened: Vec<(String, Time)>,
+    /// So many of those have been carried out.
+    pub performed: usize,
+    /// The optional goals that have been met, counting all the goals in the rules.
+    pub achieved: Vec<usize>,
+    /// For each of the last 24 hours: the departures by a timetable, and those of them on time.
+    pub punctuality: Vec<[u64; 2]>,
+    /// Of the last 24 hours, by the town's name.
+    pub departures: BTreeMap<String, Vec<Time>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -135,6 +170,8 @@ pub struct Festival {
 pub struct Words {
     pub title: String,
     pub description: String,
+    #[serde(default)]
+    pub names: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -147,6 +184,9 @@ pub enum Goal {
     Link { from: String, to: String, minutes: u32 },
     Carried(u8),
     Freight(u64),
+    Punctual(u8),
+    Frequency { town: String, minutes: u32 },
+    WonBy(u32),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -203,6 +243,8 @@ pub struct Books {
     pub building: i64,
     pub trains: i64,
     pub land: i64,
+    #[serde(default)]
+    pub grants: i64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -312,4 +354,6 @@ pub enum Story {
     ShutCrossing { town: String },
     WorkDropped,
     Industry { news: IndustryNews, kind: String },
+    Event { name: String },
+    PlanDropped,
 }

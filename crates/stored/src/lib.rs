@@ -50,6 +50,16 @@ pub struct Session {
     pub lesson: u16,
     /// The steps in a draft. Its own map, tiles and game then follow those that it was begun on.
     pub draft_steps: Option<u32>,
+    /// The content that came in the scenario's pack.
+    #[serde(default)]
+    pub content: Vec<ContentFile>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ContentFile {
+    pub name: String,
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,11 +75,11 @@ pub struct Camera {
 #[macro_export]
 macro_rules! same_variants {
     ($store:ident, $restore:ident: $own:ident <=> $stored:ident { $($variant:ident),* }) => {
-        fn $store(value: $own) -> $crate::$stored {
+        pub(crate) fn $store(value: $own) -> $crate::$stored {
             match value { $($own::$variant => $crate::$stored::$variant,)* }
         }
 
-        fn $restore(value: $crate::$stored) -> $own {
+        pub(crate) fn $restore(value: $crate::$stored) -> $own {
             match value { $($crate::$stored::$variant => $own::$variant,)* }
         }
     };

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::track::{Node, Piece, PieceId, Platform, Shape};
 use crate::{
-    Catalogue, Cover, Direction, Facing, Structure, Tile, TilePos, TileRect, World, WorldParts,
+    Catalogue, Cover, Direction, Facing, Structure, Tile, TilePos, TileRect, Town, World,
+    WorldParts,
 };
 
 /// Places count from its north-west tile, and heights from the ground in its middle.
@@ -89,6 +90,7 @@ impl Blueprint {
             level: span.level - datum,
             ..span
         }));
+
         for (at, old) in area.tiles().filter_map(|at| Some((at, world.tramway(at)?))) {
             let inside = Direction::all()
                 .filter(|&way| world.road_after((at, way)).is_some_and(|next| area.contains(next)));
@@ -109,6 +111,14 @@ impl Blueprint {
             .map(|(name, at)| (name.clone(), at + shift))
             .collect();
         Self { size: area.size(), tiles: tiles.collect(), parts, stops }
+    }
+
+    /// For a move of the area that it was copied from, which takes the towns' names along.
+    pub fn with_towns_of(mut self, world: &World, area: TileRect) -> Self {
+        let towns = world.towns().iter().filter(|town| area.contains(town.at));
+        let shift = TilePos::default() - area.min;
+        self.parts.towns = towns.map(|town| Town { at: town.at + shift, ..town.clone() }).collect();
+        self
     }
 
     pub fn area(&self) -> TileRect {
@@ -165,6 +175,7 @@ impl Blueprint {
         for (at, tramway) in &mut new.parts.tramways {
             (*at, *tramway) = (place(*at), tramway.rearranged(&heading));
         }
+        new.parts.towns.iter_mut().for_each(|town| town.at = place(town.at));
         new.stops.iter_mut().for_each(|(_, at)| *at = place(*at));
         for span in &mut new.parts.spans {
             *span = RoadSpan { from: place(span.from), to: place(span.to), ..*span }.ordered();

@@ -2,6 +2,8 @@
 
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::{Cargo, CargoId, Height, Industry, Uses, Wagon};
 
@@ -101,7 +103,12 @@ pub struct Catalogue {
     pub stock: Vec<Stock>,
     pub cargoes: Vec<Cargo>,
     pub wagons: Vec<Wagon>,
+    /// The files that a pack has added to the built-in kinds. Saves carry them, and so never need the pack.
+    pub bundle: Bundle,
 }
+
+/// Files of content, by their names.
+pub type Bundle = Arc<BTreeMap<String, Vec<u8>>>;
 
 impl Catalogue {
     /// The most tiles along a structure's side.

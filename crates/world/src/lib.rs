@@ -27,7 +27,7 @@ pub use builder::{
     Anchor, Brush, Builder, Dab, Layout, Obstacle, Order, Paste, Platforms, Rebuild, Refusal,
     RoadPlan, RoadWish, Rubble, Separation, StationTemplate, TrackWish,
 };
-pub use catalogue::{Catalogue, RunsOn, Stock, StructureId, StructureKind, TreeKind, Zone};
+pub use catalogue::{Bundle, Catalogue, RunsOn, Stock, StructureId, StructureKind, TreeKind, Zone};
 pub use chunk::{CHUNK, CHUNK_TILES, Chunk};
 pub use company::{CompanyId, Prices};
 pub use edit::{Change, Edit, Stroke, set_slot};

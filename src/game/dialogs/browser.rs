@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bevy_egui::egui::{self, Ui};
+use ensen_formats::PACK_EXTENSION;
 
 use super::DialogContext;
 use crate::game::session::{Browse, Destination, Dialog, Errand, Question};
@@ -14,7 +15,9 @@ const WIDTH: f32 = 560.0;
 impl Browse {
     pub(super) fn extensions(&self) -> &[&str] {
         match self {
-            Self::Open(_) => &[scenarios::EXTENSION, saves::EXTENSION],
+            Self::Open(_) => &[scenarios::EXTENSION, saves::EXTENSION, PACK_EXTENSION, "zip"],
+            Self::Pack => &[PACK_EXTENSION],
+            Self::Tracing => &["png", "jpg", "jpeg"],
             Self::SaveScenario(_) => &[scenarios::EXTENSION],
             Self::ImportHeightmap(_) | Self::ExportHeightmap => &["png"],
         }
@@ -26,12 +29,14 @@ impl Browse {
             Self::ImportHeightmap(_) => "maker-import",
             Self::SaveScenario(_) => "menu-save-scenario",
             Self::ExportHeightmap => "menu-export",
+            Self::Pack => "menu-share",
+            Self::Tracing => "survey-trace",
         };
         texts.say(key).trim_end_matches('…').to_owned()
     }
 
     pub(super) fn is_writing(&self) -> bool {
-        matches!(self, Self::SaveScenario(_) | Self::ExportHeightmap)
+        matches!(self, Self::SaveScenario(_) | Self::Pack | Self::ExportHeightmap)
     }
 
     pub(super) fn suits(&self, path: &Path) -> bool {
@@ -197,6 +202,8 @@ pub(super) fn finish(
     let errand = match purpose.clone() {
         Browse::Open(mode) => return context.send(Errand::Leave(Destination::File(path, mode))),
         Browse::ImportHeightmap(mode) => return context.go_on(Dialog::Import(path, mode)),
+        Browse::Tracing => return context.send(Errand::Trace(path)),
+        Browse::Pack => Errand::Pack(path.clone()),
         Browse::SaveScenario(None) => Errand::SaveScenarioAs(path.clone()),
         Browse::SaveScenario(Some(to)) => Errand::SaveAndLeave(path.clone(), to),
         Browse::ExportHeightmap => Errand::ExportHeightmap(path.clone()),

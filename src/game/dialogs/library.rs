@@ -7,7 +7,7 @@ use bevy::tasks::Task;
 use bevy_egui::egui::{self, RichText, TextureHandle, Ui};
 use ensen_art::{Season, Zoom};
 use ensen_files::FileError;
-use ensen_formats::built_in_names;
+use ensen_formats::{PACK_EXTENSION, built_in_names};
 use ensen_sim::ScenarioRules;
 use ensen_view::{Atlas, Camera};
 
@@ -45,8 +45,9 @@ impl Gallery {
         built_in.sort_by_key(|name| {
             ORDER.iter().position(|listed| listed == name).unwrap_or(ORDER.len())
         });
-        let own = files_in(scenarios::FOLDER, scenarios::EXTENSION)
+        let own = [PACK_EXTENSION, scenarios::EXTENSION]
             .into_iter()
+            .flat_map(|kind| files_in(scenarios::FOLDER, kind))
             .map(|(time, path)| (Some(time), path));
         let mut old = std::mem::take(&mut self.entries);
         let entry = |file| {
@@ -72,6 +73,10 @@ impl Gallery {
             let art = library.art.clone();
             self.job = Some(tasks::spawn(move || {
                 let cover = ensen_formats::open(&path, &catalogue).map(|opened| {
+                    let catalogue = opened.game.world().catalogue();
+                    let carried =
+                        (!catalogue.bundle.is_empty()).then(|| Library::carried_by(catalogue).ok());
+                    let art = carried.flatten().map_or(art, |it| it.art);
                     let mut atlas =
                         Atlas::new(art.in_season(Season::on_day(opened.game.clock().day())), zoom);
                     let camera = Camera { zoom, ..camera_for(opened.camera, &opened.game) };

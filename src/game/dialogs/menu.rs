@@ -17,6 +17,8 @@ pub fn show(ui: &mut Ui, context: &mut DialogContext) {
     let (session, texts) = (context.session, context.texts);
     let (is_game, is_draft, is_editing) =
         (session.mode == Mode::Game, session.mode == Mode::Editor, session.is_editing());
+    // Its scenario alone would lack the content that came with it.
+    let is_packed = !session.game.world().catalogue().bundle.is_empty();
     let choices = [
         (true, "menu-resume", Close),
         (session.mode == Mode::Trial, "editor-back", Send(Errand::Switch)),
@@ -26,18 +28,19 @@ pub fn show(ui: &mut Ui, context: &mut DialogContext) {
         (is_draft, "menu-new-map", Open(Dialog::NewMap(Mode::Editor))),
         (is_draft, "menu-open", Open(Dialog::Browse(Browse::Open(Mode::Editor)))),
         (is_draft, "menu-save", Send(Errand::Save)),
-        (is_editing, "menu-save-scenario", Open(Dialog::Browse(Browse::SaveScenario(None)))),
+        (
+            is_editing && !is_packed,
+            "menu-save-scenario",
+            Open(Dialog::Browse(Browse::SaveScenario(None))),
+        ),
+        (is_editing, "menu-share", Open(Dialog::Share)),
         (is_editing, "menu-export", Open(Dialog::Browse(Browse::ExportHeightmap))),
         (
             session.is_sandbox,
             if is_editing { "editor-leave" } else { "menu-edit" },
             Send(Errand::Switch),
         ),
-        (
-            !is_editing && !session.game.rules().goals.is_empty(),
-            "menu-briefing",
-            Open(Dialog::Briefing),
-        ),
+        (!is_editing && session.game.rules().has_goals(), "menu-briefing", Open(Dialog::Briefing)),
         (true, "title-settings", Open(Dialog::Settings)),
         (true, "menu-title", Send(Errand::Leave(Destination::Title))),
         (true, "menu-quit", Send(Errand::Leave(Destination::Desktop))),

@@ -10,6 +10,7 @@ mod new_map;
 mod questions;
 mod saves;
 mod settings;
+mod share;
 mod title;
 mod verdict;
 
@@ -17,6 +18,8 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Ui};
+use ensen_sim::{Command, Consequence};
+use ensen_world::TilePos;
 
 use crate::game::input::Gui;
 use crate::game::input::controls::Control;
@@ -25,7 +28,9 @@ use crate::game::maps::overlay::Overlays;
 use crate::game::platform::{Interface, Lifetimes as _};
 use crate::game::render::camera::{MinimapSize, View};
 use crate::game::session::settings::Settings;
-use crate::game::session::{Dialog, Dialogs, Errand, Library, Mode, Selection, Session};
+use crate::game::session::{
+    Dialog, Dialogs, Errand, Library, Mode, OwnLibrary, Request, Selection, Session,
+};
 use crate::game::storage::Writer;
 use crate::game::storage::content::Watch;
 use crate::game::storage::errands::Loading;
@@ -46,17 +51,23 @@ struct Contents {
     chooser: Option<native::Chooser>,
 
     shelf: Option<saves::Shelf>,
+    share: Option<share::Form>,
     maker: Option<new_map::Maker>,
     settings: settings::Page,
 }
 
-/// Whether the player knows of the game's outcome.
+/// What the player knows of already.
 #[derive(Resource)]
-struct Told(bool);
+struct Told {
+    outcome: bool,
+    events: usize,
+}
 
 impl FromWorld for Told {
     fn from_world(app: &mut World) -> Self {
-        Self(app.resource::<Session>().game.outcome().is_some())
+        let game = &app.resource::<Session>().game;
+        let events = if game.clock().tick == 0 { 0 } else { game.events_so_far() };
+        Self { outcome: game.outcome().is_some(), events }
     }
 }
 
@@ -68,6 +79,9 @@ struct DialogContext<'a> {
     library: &'a Library,
     settings: &'a mut Settings,
     errands: Vec<Errand>,
+    commands: Vec<Command>,
+    /// A tile to take the camera to.
+    look_at: Option<TilePos>,
     /// The dialog to go on to, or none.
     next: Option<Option<Dialog>>,
 }
@@ -125,7 +139,7 @@ impl Open<'_> {
         if self.dialogs.is_open() || mode == Mode::Backdrop {
             self.dialogs.close();
             self.loading.job = None;
-        } else if self.view.shows_plan {
+        } else if self.view.shows_plan && self.toolbox.tool == crate::game::tools::Tool::Inspect {
             self.view.shows_plan = false;
         } else if self.view.minimap == MinimapSize::Enlarged {
             self.view.minimap = MinimapSize::Small;
@@ -172,15 +186,30 @@ fn heed_keys(
         gui.request_repaint();
     }
     let is_decided = session.mode != Mode::Backdrop && session.game.outcome().is_some();
-    if is_decided && !open.dialogs.is_open() && !std::mem::replace(&mut open.told.0, true) {
+    if is_decided && !open.dialogs.is_open() && !std::mem::replace(&mut open.told.outcome, true) {
         open.dialogs.open(Dialog::Verdict);
+    }
+    let is_listening =
+        session.mode != Mode::Backdrop && !session.is_editing() && !open.dialogs.is_open();
+    if let Some((event, _)) = session
+        .game
+        .story()
+        .nth(open.told.events)
+        .filter(|_| is_listening && open.told.events < session.game.events_so_far())
+    {
+        open.told.events += 1;
+        gui.request_repaint();
+        if event.then.iter().any(|it| matches!(it, Consequence::Say(_))) {
+            open.dialogs.open(Dialog::Event(event.name.clone()));
+        }
     }
 }
 
 fn show(
-    (gui, texts, session, library): (Res<Gui>, Res<Texts>, Res<Session>, Res<Library>),
+    (gui, texts, session, library): (Res<Gui>, Res<Texts>, Res<Session>, Res<OwnLibrary>),
     (mut dialogs, mut settings, mut loading): (ResMut<Dialogs>, ResMut<Settings>, ResMut<Loading>),
     (fonts, content): (Res<Fonts>, Res<Watch>),
+    (mut view, mut requests): (ResMut<View>, MessageWriter<Request>),
     mut errands: MessageWriter<Errand>,
     (mut gallery, mut contents): (Local<library::Gallery>, Local<Contents>),
 ) {
@@ -195,6 +224,8 @@ fn show(
         library: &library,
         settings: &mut settings,
         errands: Vec::new(),
+        commands: Vec::new(),
+        look_at: None,
         next: None,
     };
     let modal = egui::Modal::new(egui::Id::new(std::mem::discriminant(dialog)))
@@ -229,8 +260,14 @@ fn show(
         Dialog::Loading => questions::loading(ui, &mut context, &mut loading),
         Dialog::Briefing => verdict::briefing(ui, &mut context),
         Dialog::Verdict => verdict::show(ui, &mut context),
+        Dialog::Event(name) => verdict::event(ui, &mut context, name),
+        Dialog::Share => {
+            contents.share.get_or_insert_with(|| share::Form::new(&context)).show(ui, &mut context)
+        }
     });
-    let DialogContext { errands: asked, next, .. } = context;
+    let DialogContext { errands: asked, commands, look_at, next, .. } = context;
+    requests.write_batch(commands.into_iter().map(Request::from));
+    look_at.into_iter().for_each(|at| view.go_to_tile(at, session.game.world()));
     errands.write_batch(asked);
     match next {
         Some(Some(dialog)) => dialogs.open(dialog),

@@ -70,7 +70,7 @@ impl Question {
                     &["ask-keep-mine", "ask-take-theirs", "ask-later"],
                 )
             }
-            Self::Delete(path) => {
+            Self::Delete(path) | Self::DeleteBlueprint(path) => {
                 ask(ui, context, about("ask-delete", path), &["ask-cancel", "ask-delete-yes"])
             }
         };
@@ -97,6 +97,10 @@ impl Question {
                 std::fs::remove_file(path)
                     .map_or_else(|error| Dialog::Error(error.to_string()), |()| Dialog::Load),
             ),
+            (Self::DeleteBlueprint(path), 1, _) => match std::fs::remove_file(path) {
+                Ok(()) => context.close(),
+                Err(error) => context.go_on(Dialog::Error(error.to_string())),
+            },
             (Self::Delete(_), ..) => context.go_on(Dialog::Load),
             _ => context.close(),
         }

@@ -92,13 +92,13 @@ fn general(ui: &mut Ui, context: &mut DialogContext, fonts: &Fonts, content: &Pa
         let either =
             |keys: [&str; 2]| [false, true].into_iter().zip(keys.map(|key| texts.say(key)));
         row("settings-language", &mut |ui| {
-            let mut language = texts.1;
+            let mut language = texts.language;
             choice(
                 ui,
                 &mut language,
                 Language::ALL.map(|language| (language, language.name().to_owned())),
             );
-            if language != texts.1 {
+            if language != texts.language {
                 settings.language = Some(language.tag().to_owned());
             }
         });

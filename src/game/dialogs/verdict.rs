@@ -1,9 +1,9 @@
-//! A scenario's briefing, and its won or lost screen.
+//! A scenario's briefing, the events of its story, and its won or lost screen.
 
 use std::sync::{Arc, Mutex};
 
 use bevy_egui::egui::{RichText, Ui};
-use ensen_sim::{DAY, Outcome};
+use ensen_sim::{Consequence, DAY, Outcome, ScenarioRules};
 
 use super::DialogContext;
 use crate::game::hud::goals;
@@ -18,6 +18,14 @@ pub fn briefing(ui: &mut Ui, context: &mut DialogContext) {
     let words = texts.words(game.rules());
     context.heading(ui, &words.title);
     ui.label(RichText::new(words.description).size(15.0));
+    let ScenarioRules { author, licence, .. } = game.rules();
+    let author =
+        (!author.is_empty()).then(|| texts.fill("briefing-author", [("author", author.into())]));
+    let credits: Vec<String> =
+        author.into_iter().chain((!licence.is_empty()).then(|| licence.clone())).collect();
+    if !credits.is_empty() {
+        ui.weak(credits.join("  ·  "));
+    }
     ui.separator();
     goals::list(ui, texts, game, &goals::standings(game));
     ui.weak(texts.fill(
@@ -35,6 +43,31 @@ pub fn briefing(ui: &mut Ui, context: &mut DialogContext) {
     }
 }
 
+pub fn event(ui: &mut Ui, context: &mut DialogContext, name: &str) {
+    let (game, texts) = (&context.session.game, context.texts);
+    let Some(event) = game.rules().event(name) else { return context.close() };
+    ui.set_width(WIDTH);
+    context.heading(ui, &texts.date(game.clock().now()));
+    for consequence in &event.then {
+        if let Consequence::Say(text) = consequence {
+            ui.label(RichText::new(texts.authored(text, &context.gui.keys)).size(15.0));
+        }
+    }
+    ui.add_space(4.0);
+    for words in event.then.iter().flat_map(|it| texts.consequence(it)) {
+        ui.colored_label(theme::ACCENT, words);
+    }
+    ui.add_space(6.0);
+    ui.horizontal(|ui| {
+        let goes_on = main_button(ui, texts.say("verdict-go-on")).clicked();
+        let place = event.place().filter(|&at| game.world().area().contains(at));
+        context.look_at = place.filter(|_| ui.button(texts.say("story-show-me")).clicked());
+        if goes_on || context.look_at.is_some() {
+            context.close();
+        }
+    });
+}
+
 pub fn show(ui: &mut Ui, context: &mut DialogContext) {
     let (session, game, texts) = (context.session, &context.session.game, context.texts);
     let (title, words, colour) = match game.outcome() {
@@ -49,6 +82,7 @@ pub fn show(ui: &mut Ui, context: &mut DialogContext) {
     ui.set_width(WIDTH);
     ui.label(RichText::new(texts.say(title)).size(30.0).color(colour));
     ui.label(words);
+    goals::grade(ui, texts, game);
     ui.separator();
     goals::list(ui, texts, game, &goals::standings(game));
     let samples = game
@@ -70,7 +104,7 @@ pub fn show(ui: &mut Ui, context: &mut DialogContext) {
                 context.go_on(Dialog::Scenarios);
             }
         } else if main_button(ui, texts.say("verdict-again")).clicked() {
-            let (text, catalogue) = (session.origin.text().as_bytes(), &context.library.catalogue);
+            let (text, catalogue) = (session.origin.text().as_bytes(), game.world().catalogue());
             match ensen_formats::scenario::read_draft(
                 &game.rules().title,
                 text,

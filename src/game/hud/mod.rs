@@ -6,7 +6,7 @@ mod findings;
 pub mod goals;
 pub mod news;
 mod statistics;
-mod tutorial;
+pub mod tutorial;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;

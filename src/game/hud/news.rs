@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Ui};
 use ensen_sim::IndustryNews;
-use ensen_sim::{Clock, Game, News, Story, TimeOfDay};
+use ensen_sim::{Clock, Consequence, Game, News, Story, TimeOfDay};
 
 use crate::game::input::Gui;
 use crate::game::render::camera::View;
@@ -12,6 +12,8 @@ use crate::game::tools::{Tool, Toolbox};
 use crate::game::widgets::{Texts, card, grouped, theme};
 
 const SHOWN: usize = 3;
+/// In letters, of an event of the story.
+const LONGEST: usize = 160;
 const SECONDS_SHOWN: f64 = 12.0;
 
 #[derive(Resource)]
@@ -35,7 +37,10 @@ impl Texts {
                 "station",
                 game.world()
                     .station(id)
-                    .map_or_else(|| self.say("station-closed"), |it| it.name.clone())
+                    .map_or_else(
+                        || self.say("station-closed"),
+                        |it| self.place(&it.name).to_owned(),
+                    )
                     .into(),
             )
         };
@@ -57,13 +62,31 @@ impl Texts {
             Story::Population(people) => {
                 self.fill("news-population", [("people", grouped(people).into())])
             }
-            Story::Decline(ref town) => self.fill("news-decline", [("town", town.into())]),
+            Story::Decline(ref town) => {
+                self.fill("news-decline", [("town", self.place(town).into())])
+            }
             Story::InDebt(nights) => self.fill("trouble-debt", [("nights", nights.into())]),
             Story::SteppedAside(id) => self.fill("news-stepped-aside", [station(id)]),
             Story::Failure(ref train, minutes) => {
                 self.fill("news-failure", [("train", train.into()), ("minutes", minutes.into())])
             }
             Story::Snow => self.say("news-snow"),
+            Story::PlanDropped => self.say("news-plan-dropped"),
+            Story::Event(ref name) => {
+                let consequences =
+                    game.rules().event(name).into_iter().flat_map(|event| &event.then);
+                let lines = consequences.flat_map(|it| match it {
+                    Consequence::Say(text) => {
+                        vec![text.in_language(self.language.tag()).to_owned()]
+                    }
+                    other => self.consequence(other),
+                });
+                let words = lines.collect::<Vec<_>>().join("  ");
+                match words.char_indices().nth(LONGEST) {
+                    Some((end, _)) => format!("{}…", &words[..end]),
+                    None => words,
+                }
+            }
             Story::Industry(news, kind) => {
                 let key = match news {
                     IndustryNews::Grows => "news-industry-grows",
@@ -79,7 +102,7 @@ impl Texts {
             }
             Story::WorkDropped => self.say("news-work-dropped"),
             Story::ShutCrossing(ref town) => {
-                self.fill("news-shut-crossing", [("town", town.into())])
+                self.fill("news-shut-crossing", [("town", self.place(town).into())])
             }
             Story::Festival(id) => self.fill("news-festival", [station(id)]),
             Story::OutOfDebt => self.say("news-solvent"),
@@ -88,8 +111,8 @@ impl Texts {
                 [(
                     "goal",
                     game.rules()
-                        .goals
-                        .get(goal)
+                        .all_goals()
+                        .nth(goal)
                         .map(|goal| self.goal(goal))
                         .unwrap_or_default()
                         .into(),
@@ -115,6 +138,7 @@ impl Texts {
                 | Story::Snow
                 | Story::Industry(IndustryNews::Warns | IndustryNews::Shrinks, _)
                 | Story::WorkDropped
+                | Story::PlanDropped
                 | Story::ShutCrossing(_)
                 | Story::Decline(_)
                 | Story::InDebt(_)

@@ -71,7 +71,7 @@ fn shade(
     });
     let locate = |point: DVec2| {
         if view.shows_plan {
-            plan.locate(&view, point)
+            view.sheet.locate(&view, point)
         } else {
             view.locate(point.extend(world.surface_at(point)))
         }
@@ -149,7 +149,7 @@ fn legend(ui: &mut Ui, texts: &Texts, game: &Game, overlay: Overlay) {
         Overlay::TravelTime(from) => texts.fill(
             "scale-time",
             [
-                ("station", game.world().station_name(from).into()),
+                ("station", texts.station(game.world(), from).into()),
                 ("minutes", minutes(Overlay::LONGEST_JOURNEY)),
             ],
         ),

@@ -17,6 +17,7 @@ use crate::game::input::Gui;
 use crate::game::input::pointer::Pointer;
 use crate::game::platform::{Interface, Lifetimes as _};
 use crate::game::render::camera::View;
+use crate::game::render::sheet::Sheet;
 use crate::game::session::Session;
 use crate::game::session::pace::Pace;
 use crate::game::widgets;
@@ -24,8 +25,7 @@ use crate::game::widgets::{Texts, image_of, theme};
 use crate::stage::front_cars;
 
 const SYMBOL_PIXELS: u32 = 16;
-/// Cells are made large enough that a window holds no more than about this many.
-const MAX_CELLS: f32 = 60_000.0;
+
 /// Making them all in one would hold up the window.
 const CELLS_A_FRAME: usize = 10_000;
 const PAN_SPEED: f32 = 900.0;
@@ -43,49 +43,10 @@ pub fn plugin(app: &mut App) {
         );
 }
 
-/// Which part of the map the window shows.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Sheet {
-    centre: DVec2,
-    /// Each step doubles the scale. At 0, a tile is the smallest cell.
-    zoom: i32,
-}
-
-impl Sheet {
-    /// A cell's side in pixels, and in tiles.
-    fn cell(self, window: IVec2) -> (i32, i32) {
-        let smallest =
-            (window.as_vec2().element_product() / MAX_CELLS).sqrt().ceil().max(3.0) as i32;
-        (smallest << self.zoom.max(0), 1 << (-self.zoom).max(0))
-    }
-
-    fn pixels_per_tile(self, window: IVec2) -> f64 {
-        let (pixels, tiles) = self.cell(window);
-        f64::from(pixels) / f64::from(tiles)
-    }
-
-    /// The window's corner, in whole pixels from the map's.
-    fn corner(self, window: IVec2) -> IVec2 {
-        (self.centre * self.pixels_per_tile(window)).round().as_ivec2() - window / 2
-    }
-
-    fn locate(self, view: &View, point: DVec2) -> Pos2 {
-        let pixel =
-            (point * self.pixels_per_tile(view.size) - self.corner(view.size).as_dvec2()).as_vec2();
-        Pos2::new(pixel.x, pixel.y) / view.scale
-    }
-
-    fn point(self, view: &View, at: Pos2) -> DVec2 {
-        ((Vec2::new(at.x, at.y) * view.scale).as_dvec2() + self.corner(view.size).as_dvec2())
-            / self.pixels_per_tile(view.size)
-    }
-}
-
 #[derive(Resource, Default)]
 pub struct PlanView {
     wanted: Sheet,
-    /// The tilemap follows a frame later, and what is drawn over it keeps in step with that.
-    shown: Sheet,
+
     /// The first cell, the tiles to a cell and the world's revision, as last coloured.
     coloured: Option<(IVec2, i32, u64)>,
 }
@@ -101,21 +62,16 @@ impl PlanView {
                 .all()
         };
         self.wanted = sheets.into_iter().find(fits).unwrap_or_default();
-        self.shown = self.wanted;
-    }
-
-    /// Where a point of the map is in the window.
-    pub fn locate(&self, view: &View, point: DVec2) -> Pos2 {
-        self.shown.locate(view, point)
+        view.sheet = self.wanted;
     }
 
     /// The tiles in the window, and the width of one in points.
     pub fn in_view(&self, view: &View) -> (TileRect, f32) {
         let corners = [Vec2::ZERO, view.size.as_vec2() / view.scale]
-            .map(|at| TilePos::containing(self.shown.point(view, Pos2::new(at.x, at.y))));
+            .map(|at| TilePos::containing(view.sheet.point(view, Pos2::new(at.x, at.y))));
         (
             TileRect::spanning(corners[0], corners[1]),
-            self.shown.pixels_per_tile(view.size) as f32 / view.scale,
+            view.sheet.pixels_per_tile(view.size) as f32 / view.scale,
         )
     }
 
@@ -135,13 +91,20 @@ fn steer(
     mut view: ResMut<View>,
     mut plan: ResMut<PlanView>,
 ) {
-    let (world, drag) = (session.game.world(), pointer.left_drag + pointer.other_drag);
+    let (world, drag) = (
+        session.game.world(),
+        if view.pans_with_left_button { pointer.left_drag } else { egui::Vec2::ZERO }
+            + pointer.other_drag,
+    );
     let points = gui.steering() * PAN_SPEED * gui.frame_seconds() - Vec2::new(drag.x, drag.y);
     let moved = (points * view.scale).as_dvec2() / plan.wanted.pixels_per_tile(view.size);
     plan.wanted.centre =
         (plan.wanted.centre + moved).clamp(DVec2::ZERO, world.area().size().as_dvec2());
     plan.zoom(pointer.notches, pointer.hover, &view);
-    let clicked = pointer.click().map(|at| plan.shown.point(&view, at));
+    let clicked = pointer
+        .click()
+        .filter(|_| view.pans_with_left_button)
+        .map(|at| view.sheet.point(&view, at));
     if let Some(point) = clicked.filter(|&point| world.area().contains(TilePos::containing(point)))
     {
         view.go_to(point.extend(world.surface_at(point)));
@@ -151,14 +114,14 @@ fn steer(
 
 fn lay_cells(
     mut commands: Commands,
-    (gui, session, view): (Res<Gui>, Res<Session>, Res<View>),
+    (gui, session, mut view): (Res<Gui>, Res<Session>, ResMut<View>),
     mut plan: ResMut<PlanView>,
     mut images: ResMut<Assets<Image>>,
     mut tilemaps: Query<(Entity, &mut TileStorage, &mut Transform)>,
     mut cells: Query<(&mut TileColor, &mut TileTextureIndex, &mut TileVisible)>,
 ) {
-    plan.shown = plan.wanted;
-    let ((side, stride), corner) = (plan.shown.cell(view.size), plan.shown.corner(view.size));
+    view.sheet = plan.wanted;
+    let ((side, stride), corner) = (view.sheet.cell(view.size), view.sheet.corner(view.size));
     let (first, count) = (corner.div_euclid(IVec2::splat(side)), (view.size / side + 2).as_uvec2());
     let world = session.game.world();
     let look = |cell: CellPos| {
@@ -260,13 +223,13 @@ fn symbols() -> Image {
 
 fn draw_railway(
     (gui, texts): (Res<Gui>, Res<Texts>),
-    (session, view, pace, plan): (Res<Session>, Res<View>, Res<Pace>, Res<PlanView>),
+    (session, view, pace): (Res<Session>, Res<View>, Res<Pace>),
     mut minimap: ResMut<MinimapState>,
 ) {
     let (painter, world, window) =
         (gui.layer_painter(LayerId::background()), session.game.world(), gui.content_rect());
-    let locate = |point: DVec2| plan.shown.locate(&view, point);
-    let width = (plan.shown.pixels_per_tile(view.size) as f32 / view.scale * 0.4).clamp(1.2, 5.0);
+    let locate = |point: DVec2| view.sheet.locate(&view, point);
+    let width = (view.sheet.pixels_per_tile(view.size) as f32 / view.scale * 0.4).clamp(1.2, 5.0);
     minimap.refresh_sketch(&gui, world);
     for (ends, is_tunnel) in minimap.sketch.track_lines() {
         let ends = ends.map(locate);
@@ -296,7 +259,7 @@ fn draw_railway(
             names.place(
                 &painter,
                 *at - egui::vec2(0.0, 6.0 + width),
-                station.name.clone(),
+                texts.place(&station.name).to_owned(),
                 theme::CARD,
             );
         }
@@ -318,10 +281,16 @@ fn draw_railway(
         locate(projection.from_screen(corner.as_dvec2(), view.camera.focus.z).truncate())
     });
     painter.add(Shape::closed_line(corners.into(), Stroke::new(2.0, theme::ACCENT)));
-    widgets::tag(
-        &painter,
-        window.center_bottom() - egui::vec2(0.0, 16.0),
-        texts.say("plan-hint"),
-        theme::CARD,
-    );
+    for town in world
+        .towns()
+        .iter()
+        .filter(|town| window.contains(locate(town.at.centre())))
+        .take(MAX_NAMES)
+    {
+        names.heading(&painter, locate(town.at.centre()), texts.place(&town.name).to_uppercase());
+    }
+    if view.pans_with_left_button {
+        let foot = window.center_bottom() - egui::vec2(0.0, theme::TOOLBAR.y + 16.0);
+        widgets::tag(&painter, foot, texts.say("plan-hint"), theme::CARD);
+    }
 }

@@ -91,6 +91,7 @@ fn books(ui: &mut Ui, panel: &mut PanelContext) {
         "books-building",
         "books-trains",
         "books-land",
+        "books-grants",
     ];
     let (game, texts, company) = (panel.game, panel.texts, panel.game.company());
     let days = [company.today, company.days.back().copied().unwrap_or_default()];
@@ -209,7 +210,9 @@ fn earners(ui: &mut Ui, panel: &mut PanelContext) {
     ui.data_mut(|data| data.insert_temp(id, kind));
     let name = |account_id: AccountId| match (kind, account_id) {
         (0, AccountId::Line(id)) => game.line(id).map(|line| line.name.clone()),
-        (1, AccountId::Station(id)) => world.station(id).map(|station| station.name.clone()),
+        (1, AccountId::Station(id)) => {
+            world.station(id).map(|station| texts.place(&station.name).to_owned())
+        }
         (2, AccountId::Business(id)) => game
             .economy()
             .place_of(id)

@@ -58,7 +58,11 @@ pub fn industry(ui: &mut Ui, panel: &mut PanelContext, structure: Structure, ind
                             theme::ACCENT
                         },
                     );
-                    panel.link(ui, game.world().station_name(station), Selection::Station(station));
+                    panel.link(
+                        ui,
+                        panel.texts.station(game.world(), station),
+                        Selection::Station(station),
+                    );
                 }
                 None => drop(ui.colored_label(theme::ACCENT, texts.say("industry-by-lorry"))),
             }

@@ -30,7 +30,8 @@ impl PanelContext<'_> {
 }
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, [from, to]: [StationId; 2], mut rider: Rider) {
-    let (game, texts, name) = (panel.game, panel.texts, |id| panel.game.world().station_name(id));
+    let (game, texts, name) =
+        (panel.game, panel.texts, |id| panel.texts.station(panel.game.world(), id));
     let title = texts.fill("journey-title", [("from", name(from).into()), ("to", name(to).into())]);
     panel.title(ui, &title, false);
     let before = rider;
@@ -72,7 +73,7 @@ fn steps(ui: &mut Ui, panel: &mut PanelContext, itinerary: &Itinerary) {
     let (game, texts, journey) = (panel.game, panel.texts, &itinerary.journey);
     let (clock, on_foot) = (game.clock(), (theme::FAINT, 2.0));
     let about = |key: &str, station| {
-        texts.fill(key, [("station", game.world().station_name(station).into())])
+        texts.fill(key, [("station", panel.texts.station(game.world(), station).into())])
     };
     for (index, ride) in journey.rides.iter().enumerate() {
         let walk = ride.walk + if index == 0 { itinerary.walks[0] } else { 0.0 };

@@ -130,7 +130,7 @@ fn meet_button(ui: &mut Ui, panel: &mut PanelContext, id: LineId) {
         for (meeting, line) in meetings.into_iter().filter_map(|it| Some((it, game.line(it.line)?)))
         {
             let [from, to] = [line.call(meeting.call).station, line.destination(meeting.call)]
-                .map(|it| game.world().station_name(it).into());
+                .map(|it| panel.texts.station(game.world(), it).into());
             if ui
                 .button(texts.fill(
                     "line-meet-train",
@@ -214,7 +214,7 @@ fn trains(ui: &mut Ui, panel: &mut PanelContext, id: LineId, line: &mut Line) {
         .selected_text(describe(line.formation.stock(catalogue)))
         .show_ui(ui, |ui| {
             for (index, stock) in (0..).zip(&catalogue.stock).filter(|(index, stock)| {
-                suits(stock) && (panel.is_editing() || game.rules().offers(*index))
+                suits(stock) && (panel.is_editing() || game.offers(*index))
             }) {
                 ui.selectable_value(&mut line.formation.stock, index, describe(stock));
             }

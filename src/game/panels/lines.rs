@@ -185,7 +185,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, changes: u64) {
             *panel.selection = Selection::RouteMap;
         }
     });
-    if game.rules().goals.is_empty() {
+    if !game.rules().has_goals() {
         ui.horizontal(|ui| {
             let mut mishaps = game.rules().mishaps;
             ui.label(texts.say("mishaps")).on_hover_text(texts.say("tip-mishaps"));
@@ -228,7 +228,8 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, changes: u64) {
             for Row { name, colour, leads_to, figures } in &rows[shown] {
                 let link = |ui: &mut Ui| {
                     colour.iter().for_each(|&colour| drop(swatch(ui, colour)));
-                    panel.link(ui, name, *leads_to);
+                    let is_station = matches!(leads_to, Selection::Station(_));
+                    panel.link(ui, if is_station { texts.place(name) } else { name }, *leads_to);
                 };
                 row(ui, link, |ui, column| drop(ui.label(cell(texts, column, figures[column]))));
             }

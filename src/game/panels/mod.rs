@@ -3,6 +3,7 @@
 mod ahead;
 mod company;
 mod freight;
+mod goals;
 mod history;
 mod journey;
 mod line;
@@ -15,8 +16,10 @@ mod route_map;
 mod scenario;
 mod station;
 mod stops;
+mod story;
 mod timetable;
 mod train;
+mod translations;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -28,7 +31,7 @@ use ensen_world::Anchor;
 use crate::game::input::Gui;
 use crate::game::maps::overlay::Overlays;
 use crate::game::platform::{Interface, Lifetimes as _};
-use crate::game::render::camera::{View, is_in_front};
+use crate::game::render::camera::{View, is_in_front, shows_map};
 use crate::game::session::{Request, Selection, Session};
 use crate::game::tools::Toolbox;
 use crate::game::widgets::{
@@ -43,7 +46,7 @@ const TAKEN: f32 = 200.0;
 pub fn plugin(app: &mut App) {
     app.per_session::<ahead::Ahead>().per_session::<route_map::Sheet>().add_systems(
         EguiPrimaryContextPass,
-        (show, route_map::show).run_if(is_in_front).in_set(Interface::ShowPanels),
+        (show.run_if(shows_map), route_map::show.run_if(is_in_front)).in_set(Interface::ShowPanels),
     );
 }
 
@@ -88,6 +91,19 @@ impl PanelContext<'_> {
             })
         });
         row.inner.inner.filter(|name| !name.trim().is_empty())
+    }
+
+    /// In the editor, goals, events and translations follow a town's new name, or a station's.
+    fn follow_renaming(&mut self, [old, new]: [&str; 2], is_town: bool) {
+        let (world, rules) = (self.game.world(), self.game.rules());
+        let is_shared = match is_town {
+            true => world.stations().any(|(_, it)| it.name == old),
+            false => world.towns().iter().any(|it| it.name == old),
+        };
+        let renamed = rules.with_renamed([old, new.trim()], is_town, is_shared);
+        if self.is_editing() && renamed != *rules {
+            self.commands.push(Command::SetRules(Box::new(renamed)));
+        }
     }
 
     fn link(&mut self, ui: &mut Ui, text: &str, to: Selection) {
@@ -155,6 +171,8 @@ fn show(
         Selection::Lines
         | Selection::Company
         | Selection::Scenario
+        | Selection::Story
+        | Selection::Translations
         | Selection::History
         | Selection::Place(_) => true,
     };
@@ -199,6 +217,8 @@ fn contents(
         Selection::Lines => lines::show(ui, panel, session.changes),
         Selection::Company => company::show(ui, panel),
         Selection::Scenario => scenario::show(ui, panel),
+        Selection::Story => story::show(ui, panel),
+        Selection::Translations => translations::show(ui, panel),
         Selection::History => return history::show(ui, panel, &session.history),
         Selection::Line(id) => line::show(ui, panel, id, &ahead.of(session, id)),
         Selection::Station(id) => station::show(ui, panel, id),

@@ -52,7 +52,7 @@ fn menu(
     line: &Line,
 ) -> Option<(Addition, String)> {
     let (mut chosen, station) =
-        (None, |stop: &ensen_sim::Stop| game.world().station_name(stop.station));
+        (None, |stop: &ensen_sim::Stop| texts.station(game.world(), stop.station));
     let name = |key: &str, place: &str| {
         texts.fill(key, [("line", line.name.as_str().into()), ("station", place.into())])
     };
@@ -171,7 +171,7 @@ impl Texts {
             Warning::NoWayToYard(station) => ("warning-no-way-to-yard", Some(station), 0),
             Warning::YardTooSmall(room) => ("warning-yard-small", None, room as i64),
         };
-        let station = station.map_or("", |it| game.world().station_name(it));
+        let station = station.map_or("", |it| self.station(game.world(), it));
         self.fill(key, [("station", station.into()), ("count", count.into())])
     }
 }

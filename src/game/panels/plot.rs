@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, at: TilePos) {
     if let Some(town) = world.town_of(at) {
         figure(
             ui,
-            town.name.clone(),
+            texts.place(&town.name).to_owned(),
             texts.fill("uses-homes", [("count", grouped(game.land().population_of(town)).into())]),
         );
         if panel.is_editing() {
@@ -32,6 +32,9 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, at: TilePos) {
                 let name = entry(ui, ("town", town.at), &town.name, 190.0)
                     .filter(|name| !name.trim().is_empty())
                     .map(Some);
+                name.iter()
+                    .flatten()
+                    .for_each(|new| panel.follow_renaming([&town.name, new], true));
                 let name = name.or(ui.button(texts.say("plot-unname")).clicked().then_some(None));
                 panel
                     .commands
@@ -64,7 +67,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, at: TilePos) {
     }
     if let Some((station, walk)) = report.station {
         let minutes = (game.clock().on_face(walk.into()) + 59) / 60;
-        let name = world.station_name(station);
+        let name = panel.texts.station(world, station);
         panel.link(
             ui,
             &texts.fill("plot-walk", [("minutes", minutes.into()), ("station", name.into())]),
@@ -109,6 +112,7 @@ fn prospect(panel: &PanelContext, report: &PlotReport) -> String {
         Prospect::NoService => "prospect-no-service",
         Prospect::NeedsStreet => "prospect-needs-street",
         Prospect::FullyGrown => "prospect-grown",
+        Prospect::Limited => "prospect-limited",
         Prospect::BeingBuilt(kind) => {
             return texts.fill(
                 "prospect-site",

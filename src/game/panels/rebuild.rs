@@ -92,8 +92,9 @@ fn joins(ui: &mut Ui, panel: &mut PanelContext, station: StationId, at: TilePos)
             .collect::<Vec<_>>()
     });
     for &other in others.iter() {
-        let words =
-            panel.texts.fill("rebuild-join", [("station", world.station_name(other).into())]);
+        let words = panel
+            .texts
+            .fill("rebuild-join", [("station", panel.texts.station(world, other).into())]);
         if ui.button(words).on_hover_text(panel.texts.say("tip-join")).clicked() {
             panel.commands.push(Command::JoinStations(station, other));
             *panel.selection = crate::game::session::Selection::Station(other);

@@ -79,7 +79,7 @@ pub fn show(
         let view = View { rect, step, origin: rect.center() + (*pan - half) * step };
         let clicked = response.interact_pointer_pos().filter(|_| response.clicked());
         let chosen = view
-            .draw(ui, game, map, !*hides_loads)
+            .draw(ui, (game, &texts), map, !*hides_loads)
             .into_iter()
             .rev()
             .find(|(at, _)| clicked.is_some_and(|it| it.distance(*at) < 12.0));
@@ -113,7 +113,7 @@ impl View {
     fn draw(
         &self,
         ui: &Ui,
-        game: &Game,
+        (game, texts): (&Game, &Texts),
         map: &RouteMap,
         shows_loads: bool,
     ) -> Vec<(Pos2, Selection)> {
@@ -151,8 +151,11 @@ impl View {
             stations().map(|it| (self.place(it.at), Selection::Station(it.id))).collect();
         for station in stations().filter(|_| self.step >= LEGIBLE_STEP) {
             let font = FontId::proportional((self.step / 4.5).clamp(10.0, 15.0));
-            let name =
-                painter.layout_no_wrap(game.world().station_name(station.id).to_owned(), font, INK);
+            let name = painter.layout_no_wrap(
+                texts.station(game.world(), station.id).to_owned(),
+                font,
+                INK,
+            );
             let along = station.label.step().as_vec2().normalize();
             let start =
                 self.place(station.at + along * station.radius) + vec2(along.x, along.y) * 5.0;

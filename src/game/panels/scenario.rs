@@ -1,11 +1,12 @@
 //! The editor's form for what a scenario asks and gives.
 
-use bevy_egui::egui::{self, ComboBox, Ui};
-use ensen_sim::{Command, Gateway, Goal, Mishaps, ScenarioRules, Side, SpeedLimit, StartCamera};
-use ensen_world::{TilePos, World};
+use bevy_egui::egui::{self, Ui};
+use ensen_sim::{Command, Gateway, Mishaps, ScenarioRules, Side, SpeedLimit, StartCamera};
+use ensen_world::TilePos;
 
 use super::{PanelContext, section};
-use crate::game::widgets::{Texts, amount, choice, entry, paragraph, stepper, text_button, theme};
+use crate::game::session::Selection;
+use crate::game::widgets::{Texts, amount, choice, entry, paragraph, stepper, text_button};
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
     let (game, texts) = (panel.game, panel.texts);
@@ -15,8 +16,18 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
     rules.description =
         paragraph(ui, "description", &rules.description).unwrap_or(rules.description);
 
+    ui.horizontal(|ui| {
+        let story = texts.fill("story-button", [("count", rules.events.len().into())]);
+        for (words, to) in
+            [(story, Selection::Story), (texts.say("translations-title"), Selection::Translations)]
+        {
+            if ui.button(words).clicked() {
+                *panel.selection = to;
+            }
+        }
+    });
     section(ui, texts.say("brief-start"), |ui| start(ui, panel, &mut rules));
-    section(ui, texts.say("goals-title"), |ui| goals(ui, texts, game.world(), &mut rules));
+    section(ui, texts.say("goals-title"), |ui| super::goals::show(ui, texts, game, &mut rules));
     section(ui, texts.say("brief-places"), |ui| places(ui, panel, &mut rules));
     section(ui, texts.say("brief-stock"), |ui| {
         let stock = &game.world().catalogue().stock;
@@ -51,7 +62,7 @@ pub(super) fn choose_mishaps(ui: &mut Ui, texts: &Texts, mishaps: &mut Mishaps) 
     choice(ui, mishaps, options.map(|(option, key)| (option, texts.say(key))));
 }
 
-fn number<T: Copy + TryInto<i64> + TryFrom<i64>>(ui: &mut Ui, value: &mut T, most: i64) {
+pub(super) fn number<T: Copy + TryInto<i64> + TryFrom<i64>>(ui: &mut Ui, value: &mut T, most: i64) {
     let (before, mut typed) =
         ((*value).try_into().unwrap_or(most), (*value).try_into().unwrap_or(most));
     amount(ui, &mut typed, 1..=most);
@@ -136,83 +147,10 @@ fn places(ui: &mut Ui, panel: &mut PanelContext, rules: &mut ScenarioRules) {
             ui.weak("km/h");
         })
     });
+    rules.growth_limits.retain(|it| {
+        row(ui, "palette-growth-limit", it.from, &mut |ui| {
+            _ = ui.weak(texts.growth_limit(it.up_to))
+        })
+    });
     ui.weak(texts.say("brief-places-hint"));
-}
-
-fn goals(ui: &mut Ui, texts: &Texts, world: &World, rules: &mut ScenarioRules) {
-    let mut row = 0;
-    rules.goals.retain_mut(|goal| {
-        row += 1;
-        ui.push_id(row, |ui| goal_row(ui, texts, world, goal)).inner
-    });
-    let town = |index: usize| world.towns().get(index).map(|town| town.name.clone());
-    let samples = [
-        Some(Goal::Population((2 * world.uses().homes).max(1000).next_multiple_of(1000))),
-        town(0).map(|name| Goal::Town { name, population: 5000 }),
-        Some(Goal::Passengers(2000)),
-        Some(Goal::Money(rules.money.saturating_mul(2))),
-        Some(Goal::Profit(20_000)),
-        town(0).zip(town(1)).map(|(from, to)| Goal::Link { from, to, minutes: 45 }),
-        Some(Goal::Carried(95)),
-        Some(Goal::Freight(1000)),
-    ];
-    ComboBox::from_id_salt("add goal").selected_text(texts.say("brief-add-goal")).show_ui(
-        ui,
-        |ui| {
-            rules.goals.extend(
-                samples
-                    .into_iter()
-                    .flatten()
-                    .filter(|goal| ui.selectable_label(false, texts.goal(goal)).clicked()),
-            );
-        },
-    );
-    if rules.goals.is_empty() {
-        ui.weak(texts.say("brief-sandbox"));
-        return;
-    }
-    ui.horizontal(|ui| {
-        let mut has_deadline = rules.deadline.is_some();
-        ui.checkbox(&mut has_deadline, texts.say("brief-deadline"));
-        rules.deadline =
-            has_deadline.then(|| rules.deadline.unwrap_or(rules.day + 6).max(rules.day));
-        rules.deadline.iter_mut().for_each(|last| number(ui, last, ScenarioRules::LAST_DAY.into()));
-    });
-}
-
-/// Says whether the goal is kept.
-fn goal_row(ui: &mut Ui, texts: &Texts, world: &World, goal: &mut Goal) -> bool {
-    let (_, remove) = egui::Sides::new().shrink_left().wrap().show(
-        ui,
-        |ui| ui.label(texts.goal(goal)),
-        |ui| text_button(ui, "×", false),
-    );
-    let town = |ui: &mut Ui, id: &str, name: &mut String| {
-        let is_known = world.towns().iter().any(|town| town.name == *name);
-        let text =
-            egui::RichText::new(&*name).color(if is_known { theme::TEXT } else { theme::LOSS });
-        ComboBox::from_id_salt(id).width(100.0).truncate().selected_text(text).show_ui(ui, |ui| {
-            world
-                .towns()
-                .iter()
-                .for_each(|town| drop(ui.selectable_value(name, town.name.clone(), &town.name)));
-        });
-    };
-    ui.horizontal(|ui| match goal {
-        Goal::Population(people) | Goal::Passengers(people) | Goal::Freight(people) => {
-            number(ui, people, i64::MAX)
-        }
-        Goal::Money(sum) | Goal::Profit(sum) => amount(ui, sum, i64::MIN..=i64::MAX),
-        Goal::Carried(percent) => number(ui, percent, 100),
-        Goal::Town { name, population } => {
-            town(ui, "town", name);
-            number(ui, population, i64::MAX);
-        }
-        Goal::Link { from, to, minutes } => {
-            town(ui, "from", from);
-            town(ui, "to", to);
-            number(ui, minutes, 10_000);
-        }
-    });
-    !remove.on_hover_text(texts.say("timetable-remove")).clicked()
 }

@@ -14,7 +14,8 @@ const DESTINATIONS: usize = 8;
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, id: StationId) {
     let (game, texts, world) = (panel.game, panel.texts, panel.game.world());
-    if let Some(name) = panel.title(ui, world.station_name(id), true) {
+    if let Some(name) = panel.title(ui, panel.texts.station(world, id), true) {
+        panel.follow_renaming([world.station_name(id), &name], false);
         panel.commands.push(Command::Build(Order::Rename(id, name)));
     }
     let platforms = world.network().platforms(id);
@@ -111,7 +112,7 @@ fn people(ui: &mut Ui, panel: &mut PanelContext, id: StationId, life: &StationLi
             if index > 0 {
                 ui.weak("·");
             }
-            let name = game.world().station_name(to);
+            let name = panel.texts.station(game.world(), to);
             let words = waiting(to).map_or(name.to_owned(), |count| format!("{name} ({count})"));
             panel.link(ui, &words, Selection::Journey([id, to], Rider::Commuter));
         }
@@ -150,7 +151,8 @@ fn departures(ui: &mut Ui, panel: &mut PanelContext, id: StationId) {
                         ui.label(format!("{}{late}", TimeOfDay::of(departure.time)));
                         ui.horizontal(|ui| panel.line_link(ui, departure.line));
                         ui.add(
-                            egui::Label::new(world.station_name(departure.destination)).truncate(),
+                            egui::Label::new(panel.texts.station(world, departure.destination))
+                                .truncate(),
                         );
                         ui.label(departure.platform.to_string());
                         ui.end_row();

@@ -23,7 +23,7 @@ pub fn show(
     let (mut removed, mut inserted) = (None, None);
     for index in 0..line.stops.len() {
         let Stop { station, is_wait_only, .. } = line.stops[index];
-        let name = game.world().station_name(station);
+        let name = panel.texts.station(game.world(), station);
         let heading = service.map_or(name.to_owned(), |service| {
             let time = if index < line.legs_out() {
                 service.offsets[index]
@@ -72,7 +72,7 @@ fn choose_station(ui: &mut Ui, panel: &PanelContext, prompt: &str) -> Option<Sta
         ui,
         |ui| {
             for (id, station) in panel.game.world().stations() {
-                ui.selectable_value(&mut chosen, Some(id), &station.name);
+                ui.selectable_value(&mut chosen, Some(id), panel.texts.place(&station.name));
             }
         },
     );
@@ -91,7 +91,7 @@ fn choose_loop(ui: &mut Ui, panel: &mut PanelContext, id: LineId) {
             }
             for place in loops {
                 let [from, to] = [0, 1].map(|next| {
-                    game.world().station_name(line.call(place.after + next).station).into()
+                    panel.texts.station(game.world(), line.call(place.after + next).station).into()
                 });
                 let words = texts.fill(
                     "stop-loop",
@@ -155,7 +155,7 @@ fn call_options(
         line.next_start(today).zip(service).filter(|_| (1..line.call_count()).contains(&call));
     let has_two_ways = line.is_out_and_back() && !line.turns_back_at(call);
     if has_two_ways {
-        let towards = game.world().station_name(line.destination(call));
+        let towards = panel.texts.station(game.world(), line.destination(call));
         ui.add(
             egui::Label::new(
                 egui::RichText::new(texts.fill("stop-towards", [("station", towards.into())]))

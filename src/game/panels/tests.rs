@@ -125,6 +125,8 @@ fn every_panel_shows_in_both_languages_and_closes() {
         Lines,
         Company,
         Scenario,
+        Story,
+        Translations,
         History,
         Line(MAIN),
         Station(StationId(0)),

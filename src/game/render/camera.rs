@@ -10,6 +10,7 @@ use ensen_sim::VehicleId;
 use ensen_view::{Scene, Sheer};
 use ensen_world::{Height, Structure, World};
 
+use super::sheet::Sheet;
 use crate::game::input::Gui;
 use crate::game::input::pointer::Pointer;
 use crate::game::platform::{Interface, Lifetimes as _, Upkeep};
@@ -34,6 +35,11 @@ pub fn plugin(app: &mut App) {
 /// Whether the main view is what the player sees.
 pub fn is_in_front(view: Res<View>) -> bool {
     !view.shows_plan && view.minimap != MinimapSize::Enlarged
+}
+
+/// That, or the plan. Tools work in both.
+pub fn shows_map(view: Res<View>) -> bool {
+    view.shows_plan || view.minimap != MinimapSize::Enlarged
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,6 +68,8 @@ pub struct View {
     pub following: Option<VehicleId>,
     pub shows_reservations: bool,
     pub shows_plan: bool,
+    /// The plan as its tilemap has it, which is a frame behind the pointer.
+    pub sheet: Sheet,
     pub minimap: MinimapSize,
     /// Unless a tool needs that button.
     pub pans_with_left_button: bool,
@@ -93,6 +101,7 @@ impl View {
             following: None,
             shows_reservations: false,
             shows_plan: false,
+            sheet: Sheet::default(),
             minimap: MinimapSize::Small,
             pans_with_left_button: true,
             planned: Vec::new(),
@@ -115,6 +124,9 @@ impl View {
 
     /// Where a point of the world is in the window.
     pub fn locate(&self, world: DVec3) -> Pos2 {
+        if self.shows_plan {
+            return self.sheet.locate(self, world.truncate());
+        }
         let pixel =
             (self.camera.projection().to_screen(world) - self.viewport().min.as_dvec2()).as_vec2();
         Pos2::new(pixel.x, pixel.y) / self.scale

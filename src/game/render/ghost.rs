@@ -32,7 +32,10 @@ impl Ghost<'_> {
             (Command::Build(order) | Command::Commission(order), _) => self.order(order, planned),
             (_, Effect::Rules { old, new }) => {
                 let gateways = new.gateways.iter().skip(old.gateways.len()).map(|it| it.area());
+                let caps =
+                    new.growth_limits.iter().skip(old.growth_limits.len()).map(|it| it.area());
                 for area in gateways
+                    .chain(caps)
                     .chain(new.speed_limits.iter().skip(old.speed_limits.len()).map(|it| it.area()))
                 {
                     self.outline(area.intersection(self.world.area()), None, theme::ACCENT);
@@ -63,6 +66,12 @@ impl Ghost<'_> {
     /// The roads and trees that an edit brings.
     fn surfaces(&self, planned: &Effect) {
         let Some(edit) = planned.edit() else { return };
+        // The main view draws the buildings themselves.
+        for change in edit.changes.iter().filter(|_| self.view.shows_plan) {
+            if let Change::Structure(None, Some(new)) = change {
+                self.outline(new.footprint(self.world.catalogue()), None, theme::ACCENT);
+            }
+        }
         self.wash(edit.changes.iter().filter_map(|change| match *change {
             Change::Tile(at, old, new) if new.ground.is_road() && !old.ground.is_road() => {
                 Some((at, Color32::from_gray(90).gamma_multiply(0.85)))

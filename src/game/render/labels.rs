@@ -19,6 +19,8 @@ use crate::game::widgets::{Tags, Texts, theme};
 
 /// Steps above its platforms.
 const NAME_HEIGHT: f64 = 4.5;
+/// Steps above its middle, so that it stays over its town at any zoom.
+const TOWN_NAME_HEIGHT: f64 = 10.0;
 /// With tiles wider than this many pixels, a town needs no name.
 const TOWN_NAME_ZOOM: i32 = 32;
 /// With narrower tiles than this, the number of people at a station is left out.
@@ -51,7 +53,7 @@ impl StationNames {
 }
 
 fn name_places(
-    gui: Res<Gui>,
+    (gui, texts): (Res<Gui>, Res<Texts>),
     session: Res<Session>,
     view: Res<View>,
     selection: Res<Selection>,
@@ -94,7 +96,8 @@ fn name_places(
                 false if world.is_yard(id) => theme::FIELD,
                 false => theme::STATION,
             };
-            let Some(plate) = tags.place(&painter, at, station.name.clone(), fill) else {
+            let Some(plate) = tags.place(&painter, at, texts.place(&station.name).to_owned(), fill)
+            else {
                 continue;
             };
             plates.push((plate, id));
@@ -111,12 +114,13 @@ fn name_places(
     }
     let has_town_names = view.camera.zoom.tile_width() <= TOWN_NAME_ZOOM || session.is_editing();
     for town in world.towns_in(area).filter(|_| has_town_names).take(MAX_NAMES) {
-        let at = view.locate(town.at.centre().extend(world.surface_at(town.at.centre())));
-        tags.heading(&painter, at - egui::vec2(0.0, 48.0), town.name.to_uppercase());
+        let above = world.surface_at(town.at.centre()) + TOWN_NAME_HEIGHT;
+        let at = view.locate(town.at.centre().extend(above));
+        tags.heading(&painter, at, texts.place(&town.name).to_uppercase());
     }
 }
 
-/// Gateways, speed limits, and work that waits for a train.
+/// Gateways, speed and growth limits, and work that waits for a train.
 fn mark_places(
     (gui, texts): (Res<Gui>, Res<Texts>),
     session: Res<Session>,
@@ -137,8 +141,13 @@ fn mark_places(
         .speed_limits
         .iter()
         .map(|it| (it.area(), it.area().min, format!("{} km/h", it.kmh), theme::LOSS));
-    for (area, at, words, colour) in
-        gateways.chain(limits).filter(|it| it.0.intersection(in_view).size().min_element() > 0)
+    let caps = rules.growth_limits.iter().filter(|_| session.is_editing());
+    let caps =
+        caps.map(|it| (it.area(), it.area().min, texts.growth_limit(it.up_to), theme::ACCENT));
+    for (area, at, words, colour) in gateways
+        .chain(limits)
+        .chain(caps)
+        .filter(|it| it.0.intersection(in_view).size().min_element() > 0)
     {
         ghost.outline(area.intersection(world.area()), None, colour.gamma_multiply(0.6));
         names.1.place(

@@ -7,14 +7,22 @@ pub mod labels;
 mod network;
 pub mod picture;
 mod rest;
+pub mod sheet;
 pub mod timings;
+pub mod tracing;
 
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((camera::plugin, labels::plugin, picture::plugin, rest::plugin))
-        .add_systems(Startup, |mut commands: Commands| {
-            _ = commands.spawn((Camera2d, Msaa::Off, Tonemapping::None))
-        });
+    app.add_plugins((
+        camera::plugin,
+        labels::plugin,
+        picture::plugin,
+        rest::plugin,
+        tracing::plugin,
+    ))
+    .add_systems(Startup, |mut commands: Commands| {
+        _ = commands.spawn((Camera2d, Msaa::Off, Tonemapping::None))
+    });
 }

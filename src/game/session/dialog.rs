@@ -26,6 +26,10 @@ pub enum Dialog {
     Loading,
     Briefing,
     Verdict,
+    /// The story's event of that name.
+    Event(String),
+    /// Who made it and on what terms, before a pack is written.
+    Share,
 }
 
 #[derive(Clone)]
@@ -35,6 +39,8 @@ pub enum Browse {
     /// And then leave.
     SaveScenario(Option<Destination>),
     ExportHeightmap,
+    Pack,
+    Tracing,
 }
 
 #[derive(Clone)]
@@ -44,6 +50,7 @@ pub enum Question {
     /// What both the editor and its file have changed.
     Conflicts(Vec<String>),
     Delete(PathBuf),
+    DeleteBlueprint(PathBuf),
 }
 
 /// A save to open in place of a damaged one, or else one that was rescued.
@@ -66,8 +73,8 @@ impl FromWorld for Dialogs {
         let Session { game, mode, .. } = world.resource::<Session>();
         let has_briefing = matches!(mode, Mode::Game | Mode::Trial)
             && game.clock().tick == 0
-            && !game.rules().goals.is_empty()
-            && !game.rules().is_tutorial;
+            && game.rules().has_goals()
+            && ensen_formats::lessons_of(game).is_empty();
         Self { open: has_briefing.then_some(Dialog::Briefing), is_new: true }
     }
 }

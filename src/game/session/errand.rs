@@ -16,7 +16,9 @@ pub enum Errand {
     SaveGameAs(PathBuf),
     SaveScenarioAs(PathBuf),
     ExportHeightmap(PathBuf),
-
+    Pack(PathBuf),
+    /// Lays that picture over the land.
+    Trace(PathBuf),
     /// Between a draft and its trial, or between a sandbox and the editor.
     Switch,
     /// The editor's file, which has changed.

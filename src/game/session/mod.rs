@@ -18,7 +18,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use ensen_files::{FileError, Progress};
 use ensen_formats::scenario::{Finding, Origin};
-use ensen_formats::{Opened, SavedCamera, SavedDraft, is_save, open_draft};
+use ensen_formats::{Opened, SavedCamera, SavedDraft, is_pack, is_save, open_draft};
 use ensen_planning::Journal;
 use ensen_sim::{Actor, ClockTime, Game, History};
 use ensen_world::Catalogue;
@@ -26,12 +26,13 @@ use ensen_world::Catalogue;
 pub use self::dialog::{Browse, Dialog, Dialogs, Offer, Question};
 pub use self::document::Document;
 pub use self::errand::{Destination, Errand};
-pub use self::library::Library;
+pub use self::library::{Library, OwnLibrary};
 pub use self::recorder::Recorder;
 pub use self::request::{Answered, Request};
 pub use self::selection::Selection;
 use crate::game::input::{Gui, share_context};
 use crate::game::platform::{Interface, Lifetimes as _, Phase, Stance};
+use crate::game::widgets::Texts;
 
 pub fn plugin(app: &mut App) {
     use Interface::*;
@@ -46,11 +47,24 @@ pub fn plugin(app: &mut App) {
         .per_stance::<Selection>()
         .add_plugins((pace::plugin, recorder::plugin, request::plugin, settings::plugin))
         .configure_sets(EguiPrimaryContextPass, (ReadInput, in_game, ShowDialogs, CarryOut).chain())
-        .add_systems(EguiPrimaryContextPass, shut_out_keys.after(share_context).before(ReadInput));
+        .add_systems(
+            EguiPrimaryContextPass,
+            (shut_out_keys, translate_names).after(share_context).before(ReadInput),
+        );
+}
+
+/// The editor shows names as the file has them.
+fn translate_names(session: Res<Session>, mut texts: ResMut<Texts>) {
+    let words = session.game.rules().translations.get(texts.language.tag());
+    let names = words.filter(|_| !session.is_editing()).map(|words| &words.names);
+    if names.map_or(!texts.names.is_empty(), |names| *names != texts.names) {
+        texts.names = names.cloned().unwrap_or_default();
+    }
 }
 
 /// Each plugin drops what belonged to the session before, and sets up for this one, at once.
 pub fn enter(app: &mut World, session: Session) {
+    library::suit(app, session.game.world().catalogue());
     app.insert_resource(session);
     app.resource_mut::<NextState<Phase>>().set(Phase::Open);
     take_stance(app);
@@ -123,7 +137,7 @@ impl Session {
             saved_steps: draft.steps,
         });
         let (is_sandbox, saved) =
-            (mode == Mode::Game && game.rules().goals.is_empty(), (0, game.clock().now()));
+            (mode == Mode::Game && !game.rules().has_goals(), (0, game.clock().now()));
         Self {
             game,
             draft,
@@ -156,9 +170,14 @@ impl Session {
                 ..Self::new(ensen_formats::open(path, catalogue)?, mode)
             });
         }
-        // A save or a built-in scenario is never written over.
-        let document = (path.is_file() && !is_save(path)).then(|| Document::at(path.to_owned()));
+        // A save, a pack or a built-in scenario is never written over.
+        let document = (path.is_file() && !is_save(path) && !is_pack(path))
+            .then(|| Document::at(path.to_owned()));
         let opened = open_draft(path, catalogue, progress)?;
+        if !opened.game.world().catalogue().bundle.is_empty() {
+            let cause = "this came with content of its own. To edit it, unzip its pack, move what is in `content` to your content folder, and open scenario.ron";
+            return Err(FileError::new(path.display(), cause));
+        }
         let game = if document.is_some() { opened.game } else { opened.game.afresh() };
         Ok(Self { document, ..Self::new(Opened { game, ..opened }, mode) })
     }

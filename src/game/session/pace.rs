@@ -70,16 +70,17 @@ pub fn run_clock(
         return;
     }
 
-    let is_pressed = session.game.rules().deadline.is_some() && session.game.outcome().is_none();
+    let is_pressed = session.game.deadline().is_some() && session.game.outcome().is_none();
     let speed =
         SPEEDS[pace.speed].min(if is_pressed { TOP_AGAINST_DEADLINE } else { f64::INFINITY });
     let told = session.game.news().next_back().map_or(0, |news| news.number);
     pace.share += time.delta_secs_f64().max(1e-9) * speed * TICKS_PER_SECOND as f64;
     while pace.share > 1.0 {
-        let outcome = session.game.outcome();
+        let plot = |game: &ensen_sim::Game| (game.outcome(), game.events_so_far());
+        let before = plot(&session.game);
         let Session { game, journal, .. } = &mut *session;
         journal.tick(game);
-        let goes_on = start.0.elapsed() < BUDGET && session.game.outcome() == outcome;
+        let goes_on = start.0.elapsed() < BUDGET && plot(&session.game) == before;
         pace.share = if goes_on { pace.share - 1.0 } else { 1.0 };
     }
     let mut fresh = session.game.news().rev().take_while(|news| news.number > told);

@@ -13,6 +13,8 @@ pub enum Selection {
     RouteMap,
     Company,
     Scenario,
+    Story,
+    Translations,
     History,
     Line(LineId),
     /// The workbench, on this line's corridor.

@@ -11,8 +11,8 @@ use ensen_formats::Opened;
 use super::errands::change_game;
 use crate::game::platform::tasks;
 use crate::game::platform::watcher::{Alarm, Watcher};
-use crate::game::render::picture::Pipeline;
-use crate::game::session::{Dialog, Dialogs, Library, Mode, Session};
+
+use crate::game::session::{Dialog, Dialogs, Library, Mode, OwnLibrary, Session};
 use crate::game::widgets::{Notices, Texts};
 
 /// So many skipped files are named at once.
@@ -72,11 +72,12 @@ pub fn tell_skipped(app: &mut World, content: &Content) {
     }
 }
 
-/// A dialog or a trial may hold another game, so it waits until there is just one.
+/// A dialog or a trial may hold another game, so it waits until there is just one, and that is no pack's.
 pub fn watch(app: &mut World) {
     if app.resource::<Dialogs>().is_busy()
         || app.resource::<Session>().mode == Mode::Trial
         || app.resource::<Session>().draft.is_some()
+        || !app.resource::<Library>().catalogue.bundle.is_empty()
     {
         return;
     }
@@ -112,7 +113,7 @@ fn take_up(app: &mut World, content: &Content) -> anyhow::Result<()> {
             (session.game, session.origin, session.history) = (game, origin, default())
         });
     }
-    app.resource_mut::<Pipeline>().take_up(&library.art);
+    app.insert_resource(OwnLibrary(library.clone()));
     app.insert_resource(library);
     let text = app.resource::<Texts>().say("content-reloaded");
     app.resource_mut::<Dialogs>().close_error();

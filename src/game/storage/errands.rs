@@ -7,16 +7,17 @@ use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
 use ensen_formats::scenario::what_is_unfinished;
 use ensen_formats::{Opened, SavedCamera};
-use ensen_import::export_heightmap;
+use ensen_import::{export_heightmap, read_picture};
 use ensen_sim::Actor;
 
 use super::{finish_writing, recovery, saves, scenarios};
 use crate::game::platform::Upkeep;
 use crate::game::platform::tasks::Tracked;
 use crate::game::render::camera::View;
+use crate::game::render::tracing::Tracing;
 use crate::game::session::pace::Pace;
 use crate::game::session::{
-    Browse, Destination, Dialog, Dialogs, Errand, Library, Mode, Question, Selection, Session,
+    Browse, Destination, Dialog, Dialogs, Errand, Mode, OwnLibrary, Question, Selection, Session,
     enter, take_stance,
 };
 use crate::game::widgets::{Notices, Texts};
@@ -51,7 +52,10 @@ fn listen_to_window(
     for drop in drops.read() {
         let FileDragAndDrop::DroppedFile { path_buf: path, .. } = drop else { continue };
         let is = |kind: &str| ensen_files::has_extension(path, kind);
-        let mode = if matches!(session.mode, Mode::Editor | Mode::Trial) && !is(saves::EXTENSION) {
+        let mode = if matches!(session.mode, Mode::Editor | Mode::Trial)
+            && !is(saves::EXTENSION)
+            && !ensen_formats::is_pack(path)
+        {
             Mode::Editor
         } else {
             Mode::Game
@@ -105,6 +109,19 @@ fn carry_out(app: &mut World, errand: Errand) -> anyhow::Result<()> {
             });
         }
 
+        (Errand::Pack(path), ..) => {
+            let (game, origin) = (session.game.clone(), session.origin.clone());
+            let folder = app.resource::<super::content::Watch>().folder.clone();
+            super::write(app, move || {
+                crate::sharing::pack(&game, &origin, &folder, &path)?;
+                Ok(move |app: &mut World| super::tell_saved(app, &path))
+            });
+        }
+        (Errand::Trace(path), ..) => super::write(app, move || {
+            let picture = read_picture(&path, Tracing::MAX_SIDE)?;
+            let size = UVec2::from(picture.dimensions());
+            Ok(move |app: &mut World| Tracing::begin(app, size, &picture))
+        }),
         (Errand::DiscardDraft, ..) => discard_draft(app),
         (Errand::Switch, ..) => switch(app)?,
         (Errand::Reload, _, Some(document)) => load(app, document.path, Mode::Editor, true),
@@ -202,6 +219,7 @@ fn leave(app: &mut World, to: Destination) {
 }
 
 fn go(app: &mut World, to: Destination) {
+    app.insert_resource(Tracing::default());
     match to {
         Destination::File(path, mode) => load(app, path, mode, false),
         Destination::Title => load(app, BACKDROP.into(), Mode::Backdrop, false),
@@ -221,7 +239,7 @@ fn go(app: &mut World, to: Destination) {
 }
 
 fn load(app: &mut World, path: PathBuf, mode: Mode, is_reload: bool) {
-    let catalogue = app.resource::<Library>().catalogue.clone();
+    let catalogue = app.resource::<OwnLibrary>().catalogue.clone();
     let job = Tracked::spawn(move |progress| {
         Session::open(&path, mode, &catalogue, progress).map_err(|error| {
             saves::fall_back(&error, &catalogue)

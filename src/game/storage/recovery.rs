@@ -12,7 +12,7 @@ use ensen_formats::write_save;
 use super::saves::EXTENSION;
 use super::{Writer, files_in, fresh_path, write};
 use crate::game::platform::Upkeep;
-use crate::game::session::{Document, Library, Mode, Session, enter};
+use crate::game::session::{Document, Mode, OwnLibrary, Session, enter};
 use crate::game::widgets::Notices;
 
 const FOLDER: &str = "recovery";
@@ -106,7 +106,7 @@ pub fn find() -> Option<PathBuf> {
 
 /// Takes up a copy as unsaved work, and goes on keeping it in the same file.
 pub fn take_up(app: &mut World, copy: PathBuf) -> anyhow::Result<()> {
-    let opened = ensen_formats::open(&copy, &app.resource::<Library>().catalogue)?;
+    let opened = ensen_formats::open(&copy, &app.resource::<OwnLibrary>().catalogue)?;
     let path = std::fs::read_to_string(copy.with_extension(NOTE))?;
     let lock = File::open(copy.with_extension(NOTE))?;
     lock.try_lock()?;

@@ -15,9 +15,9 @@ use crate::game::input::Gui;
 use crate::game::input::controls::Control;
 use crate::game::input::pointer::Pointer;
 use crate::game::render::ghost::Ghost;
-use crate::game::session::{Library, Request, Session};
+use crate::game::session::{Dialog, Dialogs, Library, Question, Request, Session};
 use crate::game::storage::{file_name, files_in, folder, stem};
-use crate::game::widgets::{Notices, Texts, card, stepper, theme};
+use crate::game::widgets::{Notices, Texts, card, stepper, text_button, theme};
 
 const FOLDER: &str = "blueprints";
 const EXTENSION: &str = "ron";
@@ -99,6 +99,7 @@ pub fn options(
         ResMut<Notices>,
     ),
     mut requests: MessageWriter<Request>,
+    mut dialogs: ResMut<Dialogs>,
     mut shelf: Local<Shelf>,
 ) {
     let world = session.game.world();
@@ -124,7 +125,11 @@ pub fn options(
             };
             let (area, has_any) = (*selected, selected.is_some() || holding.is_some());
             let lift = || {
-                area.map(|area| Holding { blueprint: copy(world, area), moved_from: Some(area) })
+                area.map(|area| {
+                    let blueprint =
+                        Arc::unwrap_or_clone(copy(world, area)).with_towns_of(world, area);
+                    Holding { blueprint: blueprint.into(), moved_from: Some(area) }
+                })
             };
             if button("area-copy", area.is_some(), Control::Copy) {
                 clipboard.0 = area.map(|area| copy(world, area));
@@ -160,6 +165,9 @@ pub fn options(
         match chosen {
             Ok(Some(Shelved::Taken(blueprint))) => *holding = Some(hold(Arc::new(blueprint))),
             Ok(Some(Shelved::Kept(path))) => notices.tell(texts.saved_as(&path)),
+            Ok(Some(Shelved::Unwanted(path))) => {
+                dialogs.open(Dialog::Ask(Question::DeleteBlueprint(path)))
+            }
             Ok(None) => {}
             Err(error) => notices.warn(format!("{error:#}")),
         }
@@ -169,6 +177,7 @@ pub fn options(
 enum Shelved {
     Kept(PathBuf),
     Taken(Blueprint),
+    Unwanted(PathBuf),
 }
 
 /// The player's blueprints.
@@ -198,10 +207,14 @@ impl Shelf {
                     ui.weak(texts.say("area-no-blueprints"));
                 }
                 files.iter().fold(None, |chosen, path| {
-                    ui.selectable_label(false, stem(path))
-                        .clicked()
-                        .then(|| path.clone())
-                        .or(chosen)
+                    let row = ui.horizontal(|ui| {
+                        let is_deleted = text_button(ui, "×", false)
+                            .on_hover_text(texts.say("ask-delete-yes"))
+                            .clicked();
+                        let is_taken = ui.selectable_label(false, stem(path)).clicked();
+                        (is_taken || is_deleted).then(|| (path.clone(), is_deleted))
+                    });
+                    row.inner.or(chosen)
                 })
             });
         self.files.take_if(|_| list.inner.is_none());
@@ -228,11 +241,10 @@ impl Shelf {
             self.name.clear();
             return Ok(Some(Shelved::Kept(path)));
         }
-        Ok(list
-            .inner
-            .flatten()
-            .map(|path| read_blueprint(&path, world.catalogue()))
-            .transpose()?
-            .map(Shelved::Taken))
+        Ok(match list.inner.flatten() {
+            Some((path, true)) => Some(Shelved::Unwanted(path)),
+            Some((path, false)) => Some(Shelved::Taken(read_blueprint(&path, world.catalogue())?)),
+            None => None,
+        })
     }
 }

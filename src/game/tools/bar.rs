@@ -100,7 +100,7 @@ pub fn options(
     mut requests: MessageWriter<Request>,
 ) {
     let hint = match toolbox.tool {
-        Tool::Inspect | Tool::Select => return,
+        Tool::Inspect | Tool::Select | Tool::Ruler => return,
         Tool::Land => "hint-land",
         Tool::Build => "hint-build",
         Tool::Track if toolbox.settings.track_work == TrackWork::Widen => "hint-widen",

@@ -40,6 +40,7 @@ pub fn brush_key(brush: Brush) -> &'static str {
         Brush::Cliff => "brush-cliff",
         Brush::Corner { .. } => "brush-corner",
         Brush::Water => "brush-water",
+        Brush::Sea => "brush-sea",
         Brush::Ground(_) => "brush-ground",
         Brush::Forest(_) => "brush-forest",
     }
@@ -166,6 +167,7 @@ pub(super) fn options(ui: &mut Ui, texts: &Texts, catalogue: &Catalogue, setting
         Cliff,
         Corner { corner: 0, is_up },
         Water,
+        Sea,
         Ground(settings.ground),
         Forest(settings.species),
     ];

@@ -1,7 +1,7 @@
 //! What the build tool can hold, and picking it up from the map.
 
 use bevy::prelude::*;
-use ensen_sim::{Command, Game};
+use ensen_sim::{Command, Game, GrowthLimit};
 use ensen_view::Owner;
 use ensen_world::generate::TownPlan;
 use ensen_world::{Catalogue, Order, Structure, StructureId, TilePos, TileRect};
@@ -15,6 +15,7 @@ use crate::game::widgets::{Texts, money};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Item {
     Town,
+    GrowthLimit,
     BuyLand,
     SellLand,
     Structure(StructureId),
@@ -29,6 +30,11 @@ impl Item {
         Command::Build(match self {
             Self::BuyLand => return Command::BuyLand(area),
             Self::SellLand => return Command::SellLand(area),
+            Self::GrowthLimit => {
+                let mut rules = Box::new(game.rules().clone());
+                rules.growth_limits.push(GrowthLimit { from, to, up_to: settings.highest_zone });
+                return Command::SetRules(rules);
+            }
 
             Self::Trees(species) => Order::Plant { species, area },
             Self::Structure(kind) => {
@@ -47,7 +53,9 @@ impl Item {
 
                 match settings.town_radius {
                     0 => Order::NameTown(to, Some(name)),
-                    radius => Order::FoundTown(TownPlan::brushed(name, to, radius)),
+                    radius => {
+                        Order::FoundTown(TownPlan::brushed(name, to, radius, settings.town_density))
+                    }
                 }
             }
         })
@@ -56,6 +64,7 @@ impl Item {
     pub fn name(self, texts: &Texts, catalogue: &Catalogue) -> String {
         match self {
             Self::Town => texts.say("palette-town"),
+            Self::GrowthLimit => texts.say("palette-growth-limit"),
             Self::BuyLand => texts.say("palette-buy"),
             Self::SellLand => texts.say("palette-sell"),
             Self::Structure(kind) => texts.name_of(&catalogue.structure(kind).name),
@@ -91,8 +100,11 @@ impl Item {
 
     pub fn all(session: &Session) -> Vec<Self> {
         let catalogue = session.game.world().catalogue();
-        let first: &[Self] =
-            if session.is_editing() { &[Self::Town] } else { &[Self::BuyLand, Self::SellLand] };
+        let first: &[Self] = if session.is_editing() {
+            &[Self::Town, Self::GrowthLimit]
+        } else {
+            &[Self::BuyLand, Self::SellLand]
+        };
         let structures = catalogue
             .structure_kinds()
             .filter(|(_, kind)| session.is_editing() || kind.price.is_some());

@@ -111,7 +111,7 @@ pub fn options(
     let (line, haul) = &*planned;
     let command = Command::SetLine(game.next_line(), Some(line.clone()));
     let names: Vec<&str> =
-        stops.iter().map(|&station| game.world().station_name(station)).collect();
+        stops.iter().map(|&station| texts.station(game.world(), station)).collect();
     if !names.is_empty() {
         ui.add(egui::Label::new(names.join(" – ")).wrap());
     }

@@ -12,6 +12,7 @@ mod preview;
 mod proposal;
 mod quote;
 mod spot;
+mod survey;
 mod toolbox;
 mod words;
 
@@ -31,7 +32,7 @@ pub use self::toolbox::Toolbox;
 use crate::game::input::Gui;
 use crate::game::input::pointer::Pointer;
 use crate::game::platform::{Interface, Lifetimes as _, Upkeep};
-use crate::game::render::camera::{View, is_in_front};
+use crate::game::render::camera::{View, shows_map};
 use crate::game::render::ghost::Ghost;
 use crate::game::render::labels::StationNames;
 use crate::game::session::{Library, Selection, Session};
@@ -48,12 +49,13 @@ pub fn plugin(app: &mut App) {
         preview::show_pins,
         brush::paint,
         clearance::keep_ghosts_clear,
+        survey::measure,
         line::pick_stops,
         bus::pick_stops,
     )
         .chain()
         .in_set(Interface::UseTools);
-    let bar = (bar::tools, bar::options, palette::show, area::options)
+    let bar = (bar::tools, bar::options, palette::show, area::options, survey::card)
         .chain()
         .in_set(Interface::ShowPanels);
     app.init_resource::<Clipboard>()
@@ -62,7 +64,7 @@ pub fn plugin(app: &mut App) {
             Update,
             area::forget_other_content.run_if(resource_changed::<Library>).after(Upkeep::Files),
         )
-        .add_systems(EguiPrimaryContextPass, (using, bar).run_if(is_in_front));
+        .add_systems(EguiPrimaryContextPass, (using, bar).run_if(shows_map));
 }
 
 fn mark_own_land(gui: Res<Gui>, session: Res<Session>, view: Res<View>) {
@@ -81,7 +83,11 @@ fn inspect(
     mut selection: ResMut<Selection>,
 ) {
     picker.view.pans_with_left_button = toolbox.tool == Tool::Inspect;
-    let Some(at) = pointer.click().filter(|_| toolbox.tool == Tool::Inspect) else { return };
+    let Some(at) =
+        pointer.click().filter(|_| toolbox.tool == Tool::Inspect && !picker.view.shows_plan)
+    else {
+        return;
+    };
     let picked = picker.pick(at, |_| true);
     *selection = match (picked.map(|picked| picked.owner), picker.station_at(at)) {
         (Some(Owner::Car { train, .. }), _) if names.at(at).is_none() => {

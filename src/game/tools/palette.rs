@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use bevy::tasks::Task;
 use bevy_egui::egui::{self, Align2, Slider, TextureHandle, Ui};
 use ensen_sim::Game;
+use ensen_world::generate::TownPlan;
 
 use super::item::Item;
 use super::{Tool, Toolbox};
@@ -14,7 +15,7 @@ use crate::game::input::controls::Control;
 use crate::game::platform::tasks;
 use crate::game::render::picture::portrait::{Portrait, Studio};
 use crate::game::session::{Library, Session};
-use crate::game::widgets::{Texts, card, name_control, text_button, theme};
+use crate::game::widgets::{Texts, card, choice, name_control, text_button, theme};
 
 const TILE: egui::Vec2 = egui::vec2(72.0, 90.0);
 const COLUMNS: usize = 4;
@@ -54,6 +55,7 @@ fn picture(studio: &mut Studio, item: Item) -> Portrait {
         Item::Trees(species) => studio.tree(species),
 
         Item::Town => studio.village(),
+        Item::GrowthLimit => studio.field(2),
         Item::BuyLand | Item::SellLand => studio.field(u8::from(item == Item::SellLand)),
     }
 }
@@ -172,10 +174,23 @@ pub(super) fn options(
                         .desired_width(130.0),
                 );
                 ui.label(texts.say("option-size"));
-                ui.add(Slider::new(
-                    &mut toolbox.settings.town_radius,
-                    0..=ensen_world::generate::TownPlan::WIDEST_BRUSH,
-                ));
+                ui.add(Slider::new(&mut toolbox.settings.town_radius, 0..=TownPlan::WIDEST_BRUSH));
+                let keys = ["density-hamlet", "density-village", "density-town", "density-city"];
+                let densities = TownPlan::BRUSH_DENSITIES.map(Some).into_iter().zip(keys);
+                let options = [(None, "density-by-size")].into_iter().chain(densities);
+                choice(
+                    ui,
+                    &mut toolbox.settings.town_density,
+                    options.map(|(it, key)| (it, texts.say(key))),
+                );
+            }
+            Some(Item::GrowthLimit) => {
+                let zones = ensen_world::Zone::ALL[..4].iter();
+                choice(
+                    ui,
+                    &mut toolbox.settings.highest_zone,
+                    zones.map(|&it| (it, texts.growth_limit(it))),
+                );
             }
             _ => {}
         }

@@ -132,7 +132,7 @@ pub fn propose(
                     [from.unwrap_or(to), to].map(|spot| spot.anchor.at),
                 )));
             }
-            Tool::Inspect | Tool::Line | Tool::Bus | Tool::Land => return None,
+            Tool::Inspect | Tool::Line | Tool::Bus | Tool::Land | Tool::Ruler => return None,
         };
     Some(order.map(if tool == Tool::Select { Command::Build } else { Command::Commission }))
 }

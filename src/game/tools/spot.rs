@@ -32,12 +32,26 @@ pub struct Picker<'w> {
 
 impl Picker<'_> {
     pub fn pick(&mut self, at: Pos2, is_wanted: impl Fn(Owner) -> bool) -> Option<Picked> {
-        self.pipeline.pick((&self.session, &self.view), at, is_wanted)
+        if !self.view.shows_plan {
+            return self.pipeline.pick((&self.session, &self.view), at, is_wanted);
+        }
+        let (world, point) = (self.session.game.world(), self.view.sheet.point(&self.view, at));
+        let (network, tile) = (world.network(), TilePos::containing(point));
+        world.tile(tile)?;
+        let pieces = network.on_tile(tile).iter().filter(|&&id| network[id].runs_through(tile));
+        let highest = pieces.max_by_key(|&&id| network[id].start.level).map(|&id| Owner::Track(id));
+        let owners = [
+            highest,
+            world.structure_at(tile).map(|it| Owner::Structure(it.at)),
+            Some(Owner::Land(tile)),
+        ];
+        let owner = owners.into_iter().flatten().find(|&owner| is_wanted(owner))?;
+        Some(Picked { owner, point: point.extend(world.surface_at(point)) })
     }
 
     /// By its name, or by a platform, whatever stands on that.
     pub fn station_at(&mut self, at: Pos2) -> Option<StationId> {
-        self.names.at(at).or_else(|| {
+        self.names.at(at).filter(|_| !self.view.shows_plan).or_else(|| {
             match self.pick(at, |owner| !matches!(owner, Owner::Car { .. }))?.owner {
                 Owner::Land(tile) => self.session.game.world().stop_at(tile),
                 Owner::Track(piece) => {
@@ -50,7 +64,8 @@ impl Picker<'_> {
 
     /// Building looks through trees, trains and houses. Demolition takes what it sees.
     pub fn spot(&mut self, at: Pos2, tool: Tool, lift: Height) -> Option<Spot> {
-        let is_on_land = matches!(tool, Tool::Road | Tool::Land | Tool::Build | Tool::Select);
+        let is_on_land =
+            matches!(tool, Tool::Road | Tool::Land | Tool::Build | Tool::Select | Tool::Ruler);
         let picked = self.pick(at, |owner| match owner {
             Owner::Land(_) => true,
             Owner::Track(_) => !is_on_land,

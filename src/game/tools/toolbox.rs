@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use ensen_planning::{StationDesign, StreetMode};
 use ensen_world::generate::GroundKind;
 use ensen_world::{
-    Anchor, Brush, Facing, Height, RoadWish, Rubble, StationId, TilePos, TileRect, TrackWish,
+    Anchor, Brush, Facing, Height, RoadWish, Rubble, StationId, TilePos, TileRect, TrackWish, Zone,
 };
 
 use super::Preview;
@@ -28,6 +28,7 @@ pub enum Tool {
     Land,
     Build,
     Select,
+    Ruler,
 }
 
 /// What the signal tool sets. The last two are the editor's.
@@ -76,6 +77,9 @@ pub(super) struct Settings {
     pub(super) item: Option<Item>,
     pub(super) facing: Facing,
     pub(super) town_radius: u8,
+    /// Without one, it goes by the size.
+    pub(super) town_density: Option<f32>,
+    pub(super) highest_zone: Zone,
     pub(super) with_land: bool,
 }
 
@@ -103,6 +107,8 @@ impl Default for Settings {
             item: None,
             facing: Facing::South,
             town_radius: 7,
+            town_density: None,
+            highest_zone: Zone::Houses,
             with_land: false,
         }
     }
@@ -162,7 +168,7 @@ impl Toolbox {
     /// Whether a click or a drag proposes one command.
     pub(super) fn proposes(&self) -> bool {
         match self.tool {
-            Tool::Inspect | Tool::Line | Tool::Bus | Tool::Land => false,
+            Tool::Inspect | Tool::Line | Tool::Bus | Tool::Land | Tool::Ruler => false,
             Tool::Select => self.holding.is_some(),
             _ => !self.is_picking_up,
         }

@@ -18,6 +18,11 @@ pub fn describe(texts: &Texts, game: &Game, command: &Command, planned: &Effect)
             if *is_purchase { "preview-buy" } else { "preview-sell" },
             [("tiles", tiles.len().into())],
         ),
+        (_, Effect::Rules { old, new })
+            if let Some(it) = new.growth_limits.get(old.growth_limits.len()) =>
+        {
+            texts.growth_limit(it.up_to)
+        }
         (_, Effect::Rules { old, new }) => texts.say(if old.gateways == new.gateways {
             "option-speed-limit"
         } else {
@@ -99,7 +104,7 @@ fn describe_order(texts: &Texts, game: &Game, order: &Order, planned: &Effect) -
             let station = planned.pieces().find_map(|(_, _, new)| Some(new?.platform?.station));
             if let Some(station) = station.and_then(|station| game.world().station(station)) {
                 return texts
-                    .fill("preview-extension", [("station", station.name.as_str().into())]);
+                    .fill("preview-extension", [("station", texts.place(&station.name).into())]);
             }
             if platforms.style == PlatformStyle::Siding {
                 return texts.fill(

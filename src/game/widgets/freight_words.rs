@@ -40,7 +40,7 @@ impl Texts {
             (Some(gateway), _) => gateway.name.clone(),
             (_, Some(town)) => self.fill(
                 "industry-of-town",
-                [("name", kind.into()), ("town", town.name.as_str().into())],
+                [("name", kind.into()), ("town", self.place(&town.name).into())],
             ),
             _ => kind,
         }

@@ -1,8 +1,11 @@
 //! Every word that a player sees comes from a translation file, by its key.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 use ensen_art::Season;
 use ensen_sim::{ClockTime, DAY, ScenarioRules, Words};
+use ensen_world::StationId;
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentResource, FluentValue};
 
@@ -41,7 +44,12 @@ impl Language {
 }
 
 #[derive(Resource)]
-pub struct Texts(FluentBundle<FluentResource>, pub Language);
+pub struct Texts {
+    bundle: FluentBundle<FluentResource>,
+    pub language: Language,
+    /// What the open scenario calls its towns and stations in that language.
+    pub names: BTreeMap<String, String>,
+}
 
 /// With a comma between thousands.
 pub fn grouped(count: u64) -> String {
@@ -67,12 +75,31 @@ impl Texts {
                 FluentResource::try_new(source).expect("the built-in text parses"),
             );
         }
-        Self(bundle, language)
+        Self { bundle, language, names: BTreeMap::new() }
+    }
+
+    /// A town's name or a station's.
+    pub fn place<'a>(&'a self, name: &'a str) -> &'a str {
+        self.names.get(name).map_or(name, String::as_str)
+    }
+
+    pub fn station<'a>(&'a self, world: &'a ensen_world::World, id: StationId) -> &'a str {
+        self.place(world.station_name(id))
+    }
+
+    /// An author's words, with the player's own key in place of each `{tool-undo}` and the like.
+    pub fn authored(&self, text: &ensen_sim::Text, keys: &Bindings) -> String {
+        Control::ALL.iter().fold(
+            text.in_language(self.language.tag()).to_owned(),
+            |words, control| {
+                words.replace(&format!("{{{}}}", control.name()), &keys.of(*control).to_string())
+            },
+        )
     }
 
     /// A scenario's title and description.
     pub fn words(&self, rules: &ScenarioRules) -> Words {
-        rules.words_in(self.1.tag())
+        rules.words_in(self.language.tag())
     }
 
     pub fn season(&self, season: Season) -> String {
@@ -86,12 +113,12 @@ impl Texts {
     }
 
     pub fn fill<const N: usize>(&self, key: &str, values: [(&str, FluentValue); N]) -> String {
-        let pattern = self.0.get_message(key).and_then(|message| message.value());
+        let pattern = self.bundle.get_message(key).and_then(|message| message.value());
         debug_assert!(pattern.is_some(), "there is no text for {key:?}");
         let values = values.into_iter().collect();
         pattern
             .map_or(key.into(), |pattern| {
-                self.0.format_pattern(pattern, Some(&values), &mut Vec::new())
+                self.bundle.format_pattern(pattern, Some(&values), &mut Vec::new())
             })
             .into_owned()
     }
@@ -100,7 +127,7 @@ impl Texts {
     pub fn name_of(&self, name: &str) -> String {
         let name = name.rsplit('/').next().unwrap_or(name);
         let key = format!("name-{name}");
-        if self.0.has_message(&key) {
+        if self.bundle.has_message(&key) {
             return self.say(&key);
         }
         let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
@@ -124,7 +151,7 @@ impl Texts {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::{BTreeMap, BTreeSet};
+    use std::collections::BTreeSet;
     use std::path::Path;
 
     use super::*;

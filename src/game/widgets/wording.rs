@@ -16,6 +16,13 @@ impl Texts {
         )
     }
 
+    pub fn growth_limit(&self, up_to: Zone) -> String {
+        match up_to {
+            Zone::Farm => self.say("growth-none"),
+            zone => self.fill("growth-up-to", [("zone", self.zone(zone).into())]),
+        }
+    }
+
     /// One that has been sold has lost its name.
     pub fn train_name(&self, game: &Game, train: VehicleId) -> String {
         if game.fleet().get(train).is_some() {
@@ -121,7 +128,10 @@ impl Texts {
                 let line = game.rail().line_name(line);
                 self.fill(
                     "refused-station-in-use",
-                    [("station", game.world().station_name(station).into()), ("line", line.into())],
+                    [
+                        ("station", self.station(game.world(), station).into()),
+                        ("line", line.into()),
+                    ],
                 )
             }
             CommandError::TooDear(short) => {
@@ -130,7 +140,12 @@ impl Texts {
             CommandError::NotYours => self.say("refused-not-yours"),
             CommandError::Rules(RulesError::Gateway(_)) => self.say("refused-gateway"),
             CommandError::Rules(RulesError::SpeedLimit(_)) => self.say("refused-off-map"),
-            CommandError::Rules(RulesError::TooManyPlaces) => self.say("refused-out-of-range"),
+            CommandError::Rules(
+                RulesError::TooManyPlaces
+                | RulesError::GrowthLimit(_)
+                | RulesError::LongStory
+                | RulesError::Share,
+            ) => self.say("refused-out-of-range"),
             CommandError::Rules(_) => self.say("refused-deadline"),
             CommandError::NoCredit => self.say("refused-no-credit"),
             CommandError::EditorOnly => self.say("refused-editor-only"),
@@ -143,7 +158,7 @@ impl Texts {
     }
 
     pub fn route_error(&self, game: &Game, error: RouteError) -> String {
-        let name = |station| game.world().station_name(station).into();
+        let name = |station| self.station(game.world(), station).into();
         match error {
             RouteError::NoPlatform { station, tiles } => {
                 self.fill("no-platform", [("station", name(station)), ("tiles", tiles.into())])
@@ -214,7 +229,7 @@ impl Texts {
         self.fill(
             key,
             [
-                ("station", game.world().station_name(status.station).into()),
+                ("station", self.station(game.world(), status.station).into()),
                 ("speed", (status.speed_kmh.round() as i32).into()),
                 ("train", other.unwrap_or_default().into()),
                 ("time", TimeOfDay::of(time).to_string().into()),

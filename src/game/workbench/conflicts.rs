@@ -56,7 +56,7 @@ impl Texts {
             ConflictKind::TurnRound => "conflict-turn",
         };
         let [first, second] = conflict.trips.map(|trip| self.trip(game, trip).into());
-        let [from, to] = conflict.between.map(|station| game.world().station_name(station).into());
+        let [from, to] = conflict.between.map(|station| self.station(game.world(), station).into());
         self.fill(key, [("first", first), ("second", second), ("from", from), ("to", to)])
     }
 }

@@ -56,7 +56,7 @@ pub fn explanation(
             .get(index + 1)
             .map(name)
             .or(link.cause.train().map(|other| texts.train_name(game, other)));
-        let station = game.world().station_name(link.station).into();
+        let station = texts.station(game.world(), link.station).into();
         let values = [
             ("train", name(link).into()),
             ("minutes", ((link.seconds() + 30) / 60).max(1).into()),
@@ -110,7 +110,7 @@ pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
                     .filter(|spot| spot.1 >= 60 && is_near(spot.0))
                     .take(MOST_PLACES)
                 {
-                    if ui.link(game.world().station_name(station)).clicked() {
+                    if ui.link(bench.texts.station(game.world(), station)).clicked() {
                         game.world()
                             .station_position(station)
                             .into_iter()

@@ -80,7 +80,7 @@ pub(super) fn show(ui: &mut Ui, bench: &Bench) {
     if let Some(Turn { trip, span, ends }) = pointed_at {
         let values = [
             ("trip", texts.trip(game, *trip).into()),
-            ("station", game.world().station_name(ends[1]).into()),
+            ("station", bench.texts.station(game.world(), ends[1]).into()),
             ("time", TimeOfDay::of(span.end).to_string().into()),
         ];
         response.on_hover_text_at_pointer(texts.fill("duties-turn", values));

@@ -24,7 +24,7 @@ impl Choice {
                 choice(
                     ui,
                     &mut station,
-                    rows.iter().map(|row| (row.0, world.station_name(row.0).to_owned())),
+                    rows.iter().map(|row| (row.0, bench.texts.station(world, row.0).to_owned())),
                 )
             });
         });

@@ -68,7 +68,7 @@ impl Sheet {
                 chart.name(
                     painter,
                     named_at,
-                    bench.game.world().station_name(station),
+                    bench.texts.station(bench.game.world(), station),
                     theme::TEXT,
                 );
             }

@@ -149,7 +149,7 @@ fn offer(ui: &mut Ui, bench: &mut Bench, words: String, price: i64, commands: Ve
 
 fn tell(ui: &mut Ui, bench: &mut Bench, (wish, answer): (&Wish, &Answer), is_searching: bool) {
     let (game, texts) = (bench.game, bench.texts);
-    let name = |station| game.world().station_name(station).into();
+    let name = |station| bench.texts.station(game.world(), station).into();
     match answer {
         Answer::Solved(solution) => {
             let now = |id: LineId| {

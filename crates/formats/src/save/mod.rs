@@ -15,7 +15,8 @@ use std::sync::Arc;
 use ensen_sim::Game;
 use ensen_stored::{self as stored, Label, Picture};
 use ensen_world::{
-    CHUNK, CHUNK_TILES, Catalogue, Chunk, MAP_SIDES, Tile, TilePos, TileRect, World, WorldIds,
+    Bundle, CHUNK, CHUNK_TILES, Catalogue, Chunk, MAP_SIDES, Tile, TilePos, TileRect, World,
+    WorldIds,
 };
 use glam::{DVec2, IVec2};
 use serde::Serialize;
@@ -63,6 +64,12 @@ fn write(out: &mut dyn Write, opened: &Opened, picture: Picture) -> io::Result<(
             camera,
             lesson,
             draft_steps: draft.as_ref().map(|draft| draft.steps),
+            content: (game.world().catalogue().bundle.iter())
+                .map(|(name, bytes)| stored::ContentFile {
+                    name: name.clone(),
+                    bytes: bytes.clone(),
+                })
+                .collect(),
         },
         MAX_SECTION_MIB,
     )?;
@@ -104,6 +111,20 @@ fn label(save: &mut impl BufRead) -> Result<(u32, Label), Refusal> {
 pub fn read_label(path: &Path) -> Result<Label, FileError> {
     let label = label(&mut BufReader::new(disk::open(path)?));
     label.map(|(_, label)| label).map_err(|refusal| refusal.of(path.display()))
+}
+
+/// The content that came with its scenario, if any did.
+pub(crate) fn read_bundle(path: &Path) -> Result<Bundle, FileError> {
+    let read = |save: &mut BufReader<_>| {
+        if label(save)?.0 == 1 {
+            return Ok(Bundle::default());
+        }
+        let files = decode::<stored::Session>(&section(save)?)?.content.into_iter();
+        let bundle = Bundle::new(files.map(|it| (it.name, it.bytes)).collect());
+        crate::pack::check_bundle(&bundle).map(|()| bundle).map_err(damaged)
+    };
+    read(&mut BufReader::new(disk::open(path)?))
+        .map_err(|refusal: Refusal| refusal.of(path.display()))
 }
 
 /// By its name or by how it begins.

@@ -7,8 +7,8 @@ use std::fmt;
 use ensen_art::Colour;
 use ensen_mapgen::{LandStyle, Shaping, Waterworks};
 use ensen_sim::{
-    Gateway, Goal, Line, Mishaps, ScenarioRules, Side, SpeedLimit, StartCamera, TimeOfDay,
-    Timetable, Words,
+    Gateway, Goal, GrowthLimit, Line, Mishaps, ScenarioEvent, ScenarioRules, Side, SpeedLimit,
+    StartCamera, TimeOfDay, Timetable, Words,
 };
 use ensen_stored::at_most;
 use ensen_world::generate::{Area, GroundKind};
@@ -43,6 +43,10 @@ pub struct Scenario {
     pub description: String,
     #[serde(default)]
     pub translations: BTreeMap<String, Words>,
+    #[serde(default)]
+    pub author: String,
+    #[serde(default)]
+    pub licence: String,
     pub size: (i32, i32),
     #[serde(default)]
     pub seed: u64,
@@ -62,6 +66,8 @@ pub struct Scenario {
     pub stock: Vec<String>,
     #[serde(default, deserialize_with = "at_most::<MAX_GOALS, _, _>")]
     pub goals: Vec<Goal>,
+    #[serde(default, deserialize_with = "at_most::<MAX_GOALS, _, _>")]
+    pub optional_goals: Vec<Goal>,
     #[serde(default)]
     pub deadline: Option<u32>,
     #[serde(default)]
@@ -74,6 +80,10 @@ pub struct Scenario {
     pub gateways: Vec<Gateway>,
     #[serde(default, deserialize_with = "at_most::<{ SpeedLimit::MAX_COUNT }, _, _>")]
     pub speed_limits: Vec<SpeedLimit>,
+    #[serde(default, deserialize_with = "at_most::<{ GrowthLimit::MAX_COUNT }, _, _>")]
+    pub growth_limits: Vec<GrowthLimit>,
+    #[serde(default, deserialize_with = "at_most::<{ ScenarioEvent::MAX_COUNT }, _, _>")]
+    pub events: Vec<ScenarioEvent>,
     #[serde(default)]
     pub woods: f32,
     #[serde(default)]

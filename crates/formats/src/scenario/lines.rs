@@ -8,12 +8,12 @@ use ensen_world::{Catalogue, StationId, World};
 
 use super::site::{Site, within};
 use super::{LineSpec, StopSpec};
-use ensen_files::error::unknown;
+use ensen_files::error::{missing, unknown};
 use ensen_files::ron_text::{Fault, Step, place};
 
 pub(crate) fn find_stock(catalogue: &Catalogue, name: &str) -> Result<u8, String> {
     catalogue.find_stock(name).ok_or_else(|| {
-        unknown("stock", name, catalogue.stock.iter().map(|stock| stock.name.as_str()))
+        missing("stock", name, catalogue.stock.iter().map(|stock| stock.name.as_str()))
     })
 }
 
@@ -90,7 +90,7 @@ impl<'a> Directory<'a> {
                     let wagon = self.world.catalogue().find_wagon(name);
                     wagon
                         .map(|wagon| Rake { wagon, count: *count })
-                        .ok_or_else(|| (place!["wagons", index], unknown("wagon", name, known())))
+                        .ok_or_else(|| (place!["wagons", index], missing("wagon", name, known())))
                 });
                 Ok(Formation::new(stock, spec.cars).pulling(rakes.collect::<Result<Vec<_>, _>>()?))
             }

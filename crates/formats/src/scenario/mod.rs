@@ -20,6 +20,7 @@ mod rules;
 mod site;
 mod splice;
 mod stations;
+mod story;
 mod text;
 mod track;
 pub(crate) mod tramways;
@@ -29,7 +30,6 @@ mod upgrade;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use ensen_files::error::unknown;
 use ensen_files::ron_text::{Fault, Source, place};
 use ensen_files::{FileError, Progress};
 use ensen_sim::Game;
@@ -112,11 +112,6 @@ pub fn check(
 }
 
 fn unfinished(game: &Game) -> impl Iterator<Item = (Fault, bool)> {
-    let towns = || game.world().towns().iter().map(|town| town.name.as_str());
-    let goals = game
-        .rules()
-        .missing_towns(game.world())
-        .map(move |(goal, name)| (place!["goals", goal], unknown("town", name, towns())));
     let stations = game.world().stations().enumerate();
     let scattered = stations.filter(|(_, (id, _))| !game.world().is_station_together(*id)).map(
         |(index, (_, it))| {
@@ -127,7 +122,7 @@ fn unfinished(game: &Game) -> impl Iterator<Item = (Fault, bool)> {
         },
     );
     lines::unworkable(game)
-        .chain(goals.map(|fault| (fault, false)))
+        .chain(story::faults(game).into_iter().map(|fault| (fault, false)))
         .chain(scattered.map(|fault| (fault, true)))
 }
 

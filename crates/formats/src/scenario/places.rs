@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ensen_files::error::unknown;
+use ensen_files::error::missing;
 use ensen_files::ron_text::{Fault, place};
 use ensen_world::generate::{Area, Planting, TownPlan};
 use ensen_world::{Builder, Change, CompanyId, Cover, Edit, HEIGHTS, Structure, TilePos, World};
@@ -16,7 +16,7 @@ impl StructureSpec {
         let catalogue = world.catalogue();
         let names = catalogue.structures.iter().map(|kind| kind.name.as_str());
         let kind = catalogue.find_structure(&self.kind);
-        let kind = kind.ok_or_else(|| (place!["kind"], unknown("structure", &self.kind, names)))?;
+        let kind = kind.ok_or_else(|| (place!["kind"], missing("structure", &self.kind, names)))?;
         let is_level = self.level.is_none_or(|level| HEIGHTS.contains(&level));
         is_level.ok_or((place!["level"], "this level is out of range".to_owned()))?;
         let owner = self.owned.then_some(CompanyId::PLAYER);
@@ -44,7 +44,7 @@ impl PlantingSpec {
                     let names = catalogue.trees.iter().map(|kind| kind.name.as_str());
                     catalogue
                         .find_tree(name)
-                        .ok_or_else(|| (place!["kinds", index], unknown("tree", name, names)))
+                        .ok_or_else(|| (place!["kinds", index], missing("tree", name, names)))
                 });
                 let species = species.collect::<Result<_, _>>()?;
                 (0.0..=1.0)

@@ -1,7 +1,7 @@
 //! A scenario's top-level figures, which are checked before anything is built.
 
 use ensen_art::Zoom;
-use ensen_sim::{RulesError, ScenarioRules};
+use ensen_sim::{Goal, RulesError, ScenarioRules};
 use ensen_world::{Catalogue, MAP_SIDES, TileRect};
 
 use super::Scenario;
@@ -71,6 +71,11 @@ impl Scenario {
             mishaps: self.mishaps,
             gateways: self.gateways.clone(),
             speed_limits: self.speed_limits.clone(),
+            growth_limits: self.growth_limits.clone(),
+            optional_goals: self.optional_goals.clone(),
+            events: self.events.clone(),
+            author: self.author.clone(),
+            licence: self.licence.clone(),
         };
         faults.extend(rules.faults().chain(rules.faults_of_places(map).filter(|_| is_map)).map(
             |fault| {
@@ -78,6 +83,7 @@ impl Scenario {
                     RulesError::Day => "day",
                     RulesError::ClockRate => "clock_rate",
                     RulesError::Credit => "credit",
+                    RulesError::Share if self.goals.iter().all(Goal::is_sound) => "optional_goals",
                     RulesError::Share => "goals",
                     RulesError::Deadline => "deadline",
                     RulesError::Stock => "stock",
@@ -90,6 +96,10 @@ impl Scenario {
                         return (place!["speed_limits", index], fault.to_string());
                     }
                     RulesError::TooManyPlaces => "gateways",
+                    RulesError::GrowthLimit(index) => {
+                        return (place!["growth_limits", index], fault.to_string());
+                    }
+                    RulesError::LongStory => "events",
                 };
                 (place![field], fault.to_string())
             },

@@ -43,6 +43,8 @@ impl Scenario {
             title 0, true;
             description 0, false;
             translations 1, false;
+            author 0, false;
+            licence 0, false;
             size 0, true;
             seed 0, true;
             day 0, true;
@@ -53,12 +55,15 @@ impl Scenario {
             camera 0, false;
             stock 0, false;
             goals 1, false;
+            optional_goals 1, false;
             deadline 0, false;
             tutorial 0, false;
             keep 0, false;
             mishaps 0, false;
             gateways 1, false;
             speed_limits 1, false;
+            growth_limits 1, false;
+            events 3, false;
             woods 0, true;
             snow_line 0, false;
             terrain if matches!(self.terrain, Terrain::Rows(_)) { 2 } else { 0 }, true;

@@ -16,7 +16,7 @@ use serde::Deserialize;
 
 use crate::scenario::lines::Directory;
 use crate::scenario::{LineSpec, Point};
-use ensen_files::error::unknown;
+use ensen_files::error::missing;
 use ensen_files::ron_text::{Source, place};
 use ensen_files::{FileError, disk};
 
@@ -418,7 +418,7 @@ impl Move {
                 let names = catalogue.structures.iter().map(|kind| kind.name.as_str());
                 let kind = catalogue
                     .find_structure(name)
-                    .ok_or_else(|| unknown("structure", name, names))?;
+                    .ok_or_else(|| missing("structure", name, names))?;
                 Command::Build(Order::Raise {
                     first: Structure::new(kind, at, Facing::South, 0),
                     last: at,

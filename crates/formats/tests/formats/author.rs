@@ -4,6 +4,7 @@ use ensen_planning::{StationDesign, StreetMode};
 use ensen_sim::{
     Actor, Command, Formation, Game, Goal, History, Hold, Line, LineId, ScenarioRules, Stop,
 };
+use ensen_sim::{Consequence, ScenarioEvent, Trigger};
 use ensen_world::Anchor;
 use ensen_world::Layout;
 use ensen_world::road::RoadKind;
@@ -134,6 +135,15 @@ impl Author {
             0..3 => return Some(self.stroke(world)),
             3 | 4 => return Some(vec![self.line(game)]),
             5 => {
+                let events =
+                    Vec::from_iter((0..random.random_range(0..3)).map(|number| ScenarioEvent {
+                        name: format!("event {number}"),
+                        when: vec![Trigger::Day(random.random_range(1..4))],
+                        then: vec![
+                            Consequence::Say("a \"b\"\n青海".into()),
+                            Consequence::Grant(random.random()),
+                        ],
+                    }));
                 let (goals, stock) =
                     (vec![Goal::Money(random.random())], vec![random.random_range(0..5)]);
                 return Some(vec![Command::SetRules(Box::new(ScenarioRules {
@@ -142,6 +152,7 @@ impl Author {
                     day: 3,
                     keep: ensen_sim::Side::Right,
                     mishaps: ensen_sim::Mishaps::Seldom,
+                    events,
                     goals,
                     stock,
                     ..game.rules().clone()

@@ -115,7 +115,7 @@ fn the_editor_writes_the_entries_that_a_person_would_type() {
             0,
         );
         build(game, Order::Raise { first, last: first.at });
-        build(game, Order::FoundTown(TownPlan::brushed("Aono".into(), (12, 30).into(), 7)));
+        build(game, Order::FoundTown(TownPlan::brushed("Aono".into(), (12, 30).into(), 7, None)));
     });
     let typed = r#"(
     version: 2,

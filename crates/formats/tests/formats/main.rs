@@ -19,6 +19,7 @@ mod roads;
 mod saves;
 mod scenarios;
 mod scripts;
+mod stories;
 mod streets;
 mod typist;
 mod upgrading;

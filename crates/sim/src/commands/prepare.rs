@@ -32,7 +32,7 @@ impl Game {
             Command::SetRules(new) => {
                 Effect::Rules { old: Box::new(self.rules().clone()), new: new.clone() }
             }
-            Command::SetMishaps(_) if actor != Actor::Editor && !self.rules().goals.is_empty() => {
+            Command::SetMishaps(_) if actor != Actor::Editor && self.rules().has_goals() => {
                 return Err(CommandError::EditorOnly);
             }
             &Command::SetMishaps(mishaps) => Effect::Rules {
@@ -91,8 +91,7 @@ impl Game {
             line.check(&self.world)?;
             let is_new_stock = line.pattern_of.is_none()
                 && old.is_none_or(|old| old.formation.stock != line.formation.stock);
-            if is_new_stock && actor != Actor::Editor && !self.rules().offers(line.formation.stock)
-            {
+            if is_new_stock && actor != Actor::Editor && !self.offers(line.formation.stock) {
                 return Err(LineError::NotOffered.into());
             }
             self.check_line(id, line)?;

@@ -35,6 +35,7 @@ impl State {
                 < (i64::from(ScenarioRules::LAST_DAY) + 2) * DAY + 60 * clock.tick as i64;
         is_clock.ok_or("its clock")?;
         self.rules.fault_on(world).is_none().ok_or("its goals and settings")?;
+        self.story.is_sound().ok_or("its story")?;
         economy.is_sound(world, clock.tick).ok_or("its books")?;
         (self.demand.is_sound(world) && self.transport.is_sound()).ok_or("its passengers")?;
         self.traffic.is_sound(world).ok_or("its road traffic")?;

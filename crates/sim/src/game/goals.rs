@@ -7,7 +7,8 @@ use super::Game;
 use crate::clock::{Clock, DAY};
 use crate::economy::{Company, Sample};
 use crate::events::Story;
-use crate::rules::Goal;
+use crate::goal::Goal;
+use crate::storyline::Consequence;
 use crate::transport::Census;
 
 /// How things stand with a goal.
@@ -27,7 +28,67 @@ pub enum Outcome {
     Bankrupt,
 }
 
+/// By the optional goals that were met: fewer than half, at least half, or all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grade {
+    Bronze,
+    Silver,
+    Gold,
+}
+
+/// A goal that is in force.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Task<'a> {
+    /// In [`crate::ScenarioRules::all_goals`].
+    pub number: usize,
+    pub goal: &'a Goal,
+    pub is_optional: bool,
+}
+
 impl Game {
+    /// Those that must be met come first.
+    pub fn tasks<'a>(&'a self) -> Vec<Task<'a>> {
+        let rules = self.rules();
+        let task = |goal: &'a Goal, is_optional| {
+            let number = rules.all_goals().position(|it| std::ptr::eq(it, goal));
+            Task { number: number.unwrap_or_default(), goal, is_optional }
+        };
+        let mut tasks: Vec<Task> = rules.goals.iter().map(|goal| task(goal, false)).collect();
+        tasks.extend(rules.optional_goals.iter().map(|goal| task(goal, true)));
+        for consequence in self.story().flat_map(|(event, _)| &event.then) {
+            tasks.retain(|it| it.is_optional || !matches!(consequence, Consequence::Goals(_)));
+            let is_optional = matches!(consequence, Consequence::AddOptionalGoal(_));
+            tasks.extend(consequence.goals().iter().map(|goal| task(goal, is_optional)));
+        }
+        tasks.sort_by_key(|it| it.is_optional);
+        tasks
+    }
+
+    /// An optional goal stays met.
+    pub fn standing_of(&self, task: &Task) -> Standing {
+        let standing = self.standing(task.goal);
+        match self.state.story.achieved.contains(&task.number) {
+            true => Standing { is_met: true, progress: 1.0, ..standing },
+            false => standing,
+        }
+    }
+
+    pub(super) fn are_goals_met(&self) -> bool {
+        let mut required = self.tasks().into_iter().filter(|it| !it.is_optional).peekable();
+        required.peek().is_some() && required.all(|it| self.standing(it.goal).is_met)
+    }
+
+    /// Of a game that is won and has optional goals. It can rise until the deadline.
+    pub fn grade(&self) -> Option<Grade> {
+        let count = self.tasks().iter().filter(|it| it.is_optional).count();
+        let grade = match self.state.story.achieved.len() {
+            met if met >= count => Grade::Gold,
+            met if 2 * met >= count => Grade::Silver,
+            _ => Grade::Bronze,
+        };
+        (count > 0 && matches!(self.outcome(), Some(Outcome::Won { .. }))).then_some(grade)
+    }
+
     pub fn outcome(&self) -> Option<Outcome> {
         self.state.outcome
     }
@@ -81,16 +142,23 @@ impl Game {
                 (100 * day.arrived).checked_div(day.arrived + day.gave_up).map(whole),
                 (*percent).into(),
             ),
+            Goal::Punctual(percent) => {
+                (self.state.story.percent_on_time().map(whole), (*percent).into())
+            }
             Goal::Link { from, to, minutes } => {
-                let seconds = self.link(from, to).map(|(_, seconds)| seconds);
-                let value =
-                    seconds.map(|seconds| (self.state.clock.on_face(seconds.into()) + 59) / 60);
-                let progress = value.map_or(0.0, |value| (*minutes as f32 / value as f32).min(1.0));
-                return Standing {
-                    value,
-                    is_met: value.is_some_and(|value| value <= (*minutes).into()),
-                    progress,
-                };
+                let seconds =
+                    self.link(from, to).map(|(_, seconds)| self.clock().on_face(seconds.into()));
+                return at_most(seconds.map(|seconds| (seconds + 59) / 60), *minutes);
+            }
+            Goal::Frequency { town, minutes } => {
+                let gap = self.state.story.longest_gap(town, self.clock().now());
+                return at_most(gap.map(|seconds| seconds / 60), *minutes);
+            }
+            &Goal::WonBy(last) => {
+                let day =
+                    if let Some(Outcome::Won { day }) = self.outcome() { Some(day) } else { None };
+                let is_met = day.is_some_and(|day| day <= last);
+                return Standing { value: day.map(i64::from), is_met, progress: is_met.into() };
             }
         };
         let is_met = value.is_some_and(|value| value >= target);
@@ -106,24 +174,26 @@ impl Game {
         if self.company().is_bankrupt() {
             self.state.outcome.get_or_insert(Outcome::Bankrupt);
         }
-        let (rules, clock) = (&self.state.rules, self.state.clock);
-        if self.state.outcome.is_some() || rules.goals.is_empty() {
-            return;
-        }
-        let met: Vec<usize> = (0..rules.goals.len())
-            .filter(|&index| self.standing(&rules.goals[index]).is_met)
-            .collect();
-        let days_left = rules.deadline.map(|last| i64::from(last) + 1 - i64::from(clock.day()));
-        if met.len() == rules.goals.len() {
-            // The stroke of midnight still belongs to the day that it ends.
-            let day = Clock::day_of(clock.now() - 60);
+        // The stroke of midnight still belongs to the day that it ends.
+        let (clock, day) = (self.clock(), Clock::day_of(self.clock().now() - 60));
+        let is_in_time = self.deadline().is_none_or(|last| day <= last);
+        let is_open = self.outcome().is_none();
+        let is_won_now = is_open && self.are_goals_met();
+        if is_won_now {
             self.state.outcome = Some(Outcome::Won { day });
-            return;
         }
-        for index in met {
-            self.events.tell(Story::GoalMet(index), None);
+        let counts = |task: &Task| match task.is_optional {
+            true => is_in_time && !self.state.story.achieved.contains(&task.number),
+            false => is_open && !is_won_now,
+        };
+        let met = self.tasks().into_iter().filter(|it| counts(it) && self.standing(it.goal).is_met);
+        for (number, is_optional) in met.map(|it| (it.number, it.is_optional)).collect::<Vec<_>>() {
+            self.state.story.achieved.extend(is_optional.then_some(number));
+            self.events.tell(Story::GoalMet(number), None);
         }
-        match days_left {
+        let is_pressed = self.outcome().is_none() && self.rules().has_goals();
+        let deadline = self.deadline().filter(|_| is_pressed);
+        match deadline.map(|last| i64::from(last) + 1 - i64::from(clock.day())) {
             Some(..=0) => self.state.outcome = Some(Outcome::TooLate),
             Some(days @ 1..=3) if clock.now().rem_euclid(DAY) < 3600 => {
                 self.events.tell(Story::DaysLeft(days as u32), None)
@@ -131,4 +201,10 @@ impl Game {
             _ => {}
         }
     }
+}
+
+fn at_most(value: Option<i64>, most: u32) -> Standing {
+    let is_met = value.is_some_and(|value| value <= most.into());
+    let progress = if is_met { 1.0 } else { value.map_or(0.0, |value| most as f32 / value as f32) };
+    Standing { value, is_met, progress }
 }

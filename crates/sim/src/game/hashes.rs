@@ -43,10 +43,11 @@ impl Game {
             economy,
             news,
             works,
+            story,
         } = &self.state;
         Hashes(BTreeMap::from([
             ("world", self.world.content_hash()),
-            ("game", digest(&(rules, clock, next_ids, outcome, works))),
+            ("game", digest(&(rules, clock, next_ids, outcome, works, story))),
             ("service", digest(lines)),
             ("fleet", digest(fleet)),
             ("rail", digest(railway)),

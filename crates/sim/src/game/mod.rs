@@ -1,17 +1,18 @@
 //! The whole game as one value. It lends each subsystem what that needs, and holds no rules itself
-//! but those of winning and losing.
+//! but those of the story, and of winning and losing.
 
 mod audit;
 mod goals;
 mod hashes;
 mod mishaps;
 mod start;
+mod story;
 mod tick;
 
 use ensen_world::{CompanyId, Edit, Structure, TileRect, World};
 use serde::{Deserialize, Serialize};
 
-pub use self::goals::{Outcome, Standing};
+pub use self::goals::{Grade, Outcome, Standing, Task};
 pub use self::hashes::Hashes;
 use crate::clock::Clock;
 use crate::demand::Demand;
@@ -25,6 +26,7 @@ use crate::rail::{Dispatcher, RailView, Railway};
 use crate::road::{Motors, RoadTraffic, Streets};
 use crate::rules::ScenarioRules;
 use crate::service::{Line, Lines};
+use crate::storyline::Progress;
 use crate::towns::{LandView, Towns};
 use crate::transport::{Passengers, Transport};
 use crate::works::Work;
@@ -47,6 +49,7 @@ pub(crate) struct State {
     pub economy: Economy,
     pub news: Newspaper,
     pub works: Vec<Work>,
+    pub story: Progress,
 }
 
 #[derive(Clone, Debug)]
@@ -193,8 +196,8 @@ impl Game {
     }
 
     pub fn land(&self) -> LandView<'_> {
-        let State { demand, economy, towns, .. } = &self.state;
-        LandView { world: &self.world, demand, economy, towns }
+        let State { demand, economy, towns, rules, .. } = &self.state;
+        LandView { world: &self.world, demand, economy, towns, limits: &rules.growth_limits }
     }
 
     #[inline]

@@ -34,6 +34,7 @@ impl State {
             economy: Economy::new(rules.money),
             news: Default::default(),
             works: Vec::new(),
+            story: Default::default(),
             rules,
         }
     }
@@ -85,6 +86,9 @@ impl Game {
             }
         }
         self.take_samples();
+        self.watch_towns();
+        self.decide_events(false);
+        while self.perform_event() {}
         self.stamp = None;
         self
     }

@@ -22,11 +22,11 @@ const LINES_PLANNED_A_TICK: usize = 16;
 impl Game {
     pub fn tick(&mut self) {
         self.events.clear();
-        if !self.works().is_empty() {
+        if !self.perform_event() && !self.works().is_empty() {
             self.do_works();
         }
         self.adapt_some(LINES_PLANNED_A_TICK);
-        let hour = self.clock().now().div_euclid(3600);
+        let minute = self.clock().now().div_euclid(60);
         self.state.clock.tick += 1;
 
         self.shipper().work();
@@ -42,11 +42,17 @@ impl Game {
             self.visit_stations();
         }
         self.developer().finish_and_decline();
-        if self.clock().now().div_euclid(3600) != hour {
+        let now = self.clock().now().div_euclid(60);
+        if now.div_euclid(60) != minute.div_euclid(60) {
             self.announce_mishaps();
             self.settle_accounts();
-
+            let tally = self.rail().tally();
+            self.state.story.note_hour([tally.timed, tally.on_time]);
+            self.watch_towns();
+            self.decide_events(true);
             self.judge();
+        } else if now != minute {
+            self.decide_events(false);
         }
         self.pass_on_events();
     }
@@ -79,6 +85,9 @@ impl Game {
                         );
                     }
                     self.conductor(vehicle).take_on(station, call);
+                    if !self.state.story.departures.is_empty() {
+                        self.note_departure(station);
+                    }
                 }
                 Event::RanOutside { vehicle, seconds, metres } => {
                     state.economy.meters.note_run(
@@ -265,8 +274,9 @@ impl Game {
 
     #[inline]
     fn developer(&mut self) -> Developer<'_> {
-        let State { clock, demand, economy, towns, traffic, .. } = &mut self.state;
+        let State { clock, demand, economy, towns, traffic, rules, .. } = &mut self.state;
         Developer {
+            limits: &rules.growth_limits,
             traffic,
             tick: clock.tick,
             world: &mut self.world,

@@ -72,6 +72,7 @@ impl Game {
             works: state.works.iter().map(store_work).collect(),
             freight: freight::store(&state.freight, catalogue),
             news: self.news().map(|news| rules::store_news(news, catalogue)).collect(),
+            story: rules::store_progress(state.story.clone()),
             fares_lately: state.demand.fares_lately,
             festival: state
                 .demand
@@ -94,6 +95,7 @@ impl Game {
         let mut state = State::new(rules);
         let stored::Clock { tick, start, rate } = saved.clock;
         state.clock = Clock { tick, start, rate };
+        state.story = rules::restore_progress(saved.story);
         state.outcome = saved.outcome.map(rules::restore_outcome);
         let stored::NextIds { line, vehicle, facility } = saved.next_ids;
         state.next_ids =

@@ -68,8 +68,19 @@ fn restore_meter(meter: stored::Meter) -> Meter {
 
 fn store_company(company: &Company, meters: Vec<(stored::Meter, f64)>) -> stored::Company {
     let books = |day: &Books| {
-        let [fares, freight, takings, running, upkeep, staff, interest, building, trains, land] =
-            day.0;
+        let [
+            fares,
+            freight,
+            takings,
+            running,
+            upkeep,
+            staff,
+            interest,
+            building,
+            trains,
+            land,
+            grants,
+        ] = day.0;
         stored::Books {
             fares,
             freight,
@@ -81,6 +92,7 @@ fn store_company(company: &Company, meters: Vec<(stored::Meter, f64)>) -> stored
             building,
             trains,
             land,
+            grants,
         }
     };
     let sample = |&Sample { time, worth, population, profit, arrived, gave_up }: &Sample| {
@@ -123,6 +135,7 @@ fn restore_company(saved: stored::Company) -> Company {
             it.building,
             it.trains,
             it.land,
+            it.grants,
         ])
     };
     let sample = |stored::Sample { time, worth, population, profit, arrived, gave_up }| Sample {

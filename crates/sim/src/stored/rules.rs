@@ -3,12 +3,15 @@
 use ensen_stored::{self as stored, same_variants};
 use ensen_world::{Catalogue, StationId};
 
+use super::people::{restore_zone, store_zone};
 use crate::clock::TimeOfDay;
 use crate::events::{IndustryNews, Story};
 use crate::game::Outcome;
+use crate::goal::Goal;
 use crate::news::News;
-use crate::places::{Gateway, SpeedLimit};
-use crate::rules::{Goal, Mishaps, ScenarioRules, Side, StartCamera, Words};
+use crate::places::{Gateway, GrowthLimit, SpeedLimit};
+use crate::rules::{Mishaps, ScenarioRules, Side, StartCamera, Words};
+use crate::storyline::Progress;
 
 same_variants!(store_side, restore_side: Side <=> Side { Left, Right });
 same_variants!(store_mishaps, restore_mishaps: Mishaps <=> Mishaps { Never, Seldom, Often });
@@ -16,16 +19,15 @@ same_variants!(store_mishaps, restore_mishaps: Mishaps <=> Mishaps { Never, Seld
 same_variants!(store_industry, restore_industry: IndustryNews <=> IndustryNews { Grows, Warns, Shrinks, Offers, Pays });
 
 pub fn store(rules: &ScenarioRules, catalogue: &Catalogue) -> stored::Rules {
-    let words = |title: &String, description: &String| stored::Words {
-        title: title.clone(),
-        description: description.clone(),
-    };
+    let words = |Words { title, description, names }| stored::Words { title, description, names };
     let translations = rules.translations.iter();
     stored::Rules {
-        words: words(&rules.title, &rules.description),
-        translations: translations
-            .map(|(tag, it)| (tag.clone(), words(&it.title, &it.description)))
-            .collect(),
+        words: stored::Words {
+            title: rules.title.clone(),
+            description: rules.description.clone(),
+            names: Default::default(),
+        },
+        translations: translations.map(|(tag, it)| (tag.clone(), words(it.clone()))).collect(),
         seed: rules.seed,
         day: rules.day,
         start: rules.start.0,
@@ -44,6 +46,23 @@ pub fn store(rules: &ScenarioRules, catalogue: &Catalogue) -> stored::Rules {
         deadline: rules.deadline,
         is_tutorial: rules.is_tutorial,
         keep: store_side(rules.keep),
+        growth_limits: rules
+            .growth_limits
+            .iter()
+            .map(|it| stored::GrowthLimit {
+                from: it.from.into(),
+                to: it.to.into(),
+                up_to: store_zone(it.up_to),
+            })
+            .collect(),
+        optional_goals: rules.optional_goals.iter().cloned().map(store_goal).collect(),
+        events: rules
+            .events
+            .iter()
+            .map(|it| ron::to_string(it).expect("scenarios hold them too"))
+            .collect(),
+        author: rules.author.clone(),
+        licence: rules.licence.clone(),
         mishaps: store_mishaps(rules.mishaps),
         gateways: rules
             .gateways
@@ -64,7 +83,7 @@ pub fn store(rules: &ScenarioRules, catalogue: &Catalogue) -> stored::Rules {
 }
 
 pub fn restore(saved: stored::Rules, catalogue: &Catalogue) -> Option<ScenarioRules> {
-    let words = |stored::Words { title, description }| Words { title, description };
+    let words = |stored::Words { title, description, names }| Words { title, description, names };
     Some(ScenarioRules {
         title: saved.words.title,
         description: saved.words.description,
@@ -89,6 +108,19 @@ pub fn restore(saved: stored::Rules, catalogue: &Catalogue) -> Option<ScenarioRu
         deadline: saved.deadline,
         is_tutorial: saved.is_tutorial,
         keep: restore_side(saved.keep),
+        growth_limits: saved
+            .growth_limits
+            .into_iter()
+            .map(|it| GrowthLimit {
+                from: it.from.into(),
+                to: it.to.into(),
+                up_to: restore_zone(it.up_to),
+            })
+            .collect(),
+        optional_goals: saved.optional_goals.into_iter().map(restore_goal).collect(),
+        events: saved.events.iter().map(|it| ron::from_str(it).ok()).collect::<Option<_>>()?,
+        author: saved.author,
+        licence: saved.licence,
         mishaps: restore_mishaps(saved.mishaps),
         gateways: saved
             .gateways
@@ -113,6 +145,9 @@ fn store_goal(goal: Goal) -> stored::Goal {
         Goal::Link { from, to, minutes } => stored::Goal::Link { from, to, minutes },
         Goal::Carried(percent) => stored::Goal::Carried(percent),
         Goal::Freight(tonnes) => stored::Goal::Freight(tonnes),
+        Goal::Punctual(percent) => stored::Goal::Punctual(percent),
+        Goal::Frequency { town, minutes } => stored::Goal::Frequency { town, minutes },
+        Goal::WonBy(day) => stored::Goal::WonBy(day),
     }
 }
 
@@ -126,6 +161,30 @@ fn restore_goal(goal: stored::Goal) -> Goal {
         stored::Goal::Link { from, to, minutes } => Goal::Link { from, to, minutes },
         stored::Goal::Carried(percent) => Goal::Carried(percent),
         stored::Goal::Freight(tonnes) => Goal::Freight(tonnes),
+        stored::Goal::Punctual(percent) => Goal::Punctual(percent),
+        stored::Goal::Frequency { town, minutes } => Goal::Frequency { town, minutes },
+        stored::Goal::WonBy(day) => Goal::WonBy(day),
+    }
+}
+
+pub fn store_progress(progress: Progress) -> stored::Progress {
+    stored::Progress {
+        happened: progress.happened,
+        performed: progress.performed,
+        achieved: progress.achieved.into_iter().collect(),
+        punctuality: progress.punctuality.into(),
+        departures: progress.departures.into_iter().map(|(town, it)| (town, it.into())).collect(),
+    }
+}
+
+pub fn restore_progress(saved: stored::Progress) -> Progress {
+    Progress {
+        happened: saved.happened,
+        performed: saved.performed,
+        achieved: saved.achieved.into_iter().collect(),
+        punctuality: saved.punctuality.into(),
+        last_tally: [0; 2],
+        departures: saved.departures.into_iter().map(|(town, it)| (town, it.into())).collect(),
     }
 }
 
@@ -162,6 +221,8 @@ pub fn store_news(news: &News, catalogue: &Catalogue) -> stored::News {
         Story::SteppedAside(station) => Stored::SteppedAside { station: station.0 },
         Story::Failure(train, minutes) => Stored::Failure { train, minutes },
         Story::Snow => Stored::Snow,
+        Story::Event(name) => Stored::Event { name },
+        Story::PlanDropped => Stored::PlanDropped,
         Story::Industry(news, kind) => Stored::Industry {
             news: store_industry(news),
             kind: catalogue.structure(kind).name.clone(),
@@ -190,6 +251,8 @@ pub fn restore_news(news: stored::News, catalogue: &Catalogue) -> Option<News> {
         Stored::SteppedAside { station } => Story::SteppedAside(StationId(station)),
         Stored::Failure { train, minutes } => Story::Failure(train, minutes),
         Stored::Snow => Story::Snow,
+        Stored::Event { name } => Story::Event(name),
+        Stored::PlanDropped => Story::PlanDropped,
         Stored::Industry { news, kind } => {
             Story::Industry(restore_industry(news), catalogue.find_structure(&kind)?)
         }

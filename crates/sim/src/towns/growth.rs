@@ -1,5 +1,6 @@
 //! Around a station that people use, streets reach out and plots are built on, and built on again.
 
+use crate::places::GrowthLimit;
 use ensen_world::road::{Road, RoadKind};
 use ensen_world::{
     Builder, Cover, Direction, Edit, Facing, Refusal, StationId, Structure, StructureId, TilePos,
@@ -80,7 +81,8 @@ impl Developer<'_> {
     /// Gives the number of changes that it counts as.
     fn try_a_plot(&mut self, id: StationId, origin: TilePos) -> Option<f32> {
         let (at, walk) = self.choose_plot(id)?;
-        let wanted = zone_for(rail_value(self.demand.at(id)?, walk), at);
+        let highest = GrowthLimit::on(self.limits, TileRect::of(at));
+        let wanted = zone_for(rail_value(self.demand.at(id)?, walk), at).min(highest);
         let (luck, tile) = (self.towns.chance.random::<u64>(), self.world.tile(at)?);
         if wanted == Zone::Farm {
             return None;
@@ -208,6 +210,7 @@ impl Developer<'_> {
                 self.land().present_zone(at).is_ok_and(|present| present < zone)
                     && !is_kept_for_street(at)
             }) && people < catalogue.structure(plan.kind).uses.total()
+                && zone <= GrowthLimit::on(self.limits, plot)
         };
         plan.at = TileRect::new(at + (1 - size), size)
             .tiles()

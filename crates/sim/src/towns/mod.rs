@@ -4,6 +4,7 @@ mod decline;
 mod growth;
 mod value;
 
+use crate::places::GrowthLimit;
 use crate::road::RoadTraffic;
 use std::collections::BTreeMap;
 
@@ -72,6 +73,7 @@ pub struct LandView<'a> {
     pub(crate) demand: &'a Demand,
     pub(crate) economy: &'a Economy,
     pub(crate) towns: &'a Towns,
+    pub(crate) limits: &'a [GrowthLimit],
 }
 
 /// Builds and pulls down what is not a company's.
@@ -82,6 +84,7 @@ pub(crate) struct Developer<'a> {
     pub economy: &'a Economy,
     pub traffic: &'a RoadTraffic,
     pub towns: &'a mut Towns,
+    pub limits: &'a [GrowthLimit],
     pub events: &'a mut Events,
 }
 
@@ -92,6 +95,7 @@ impl Developer<'_> {
             demand: self.demand,
             economy: self.economy,
             towns: self.towns,
+            limits: self.limits,
         }
     }
 

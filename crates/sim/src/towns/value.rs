@@ -1,5 +1,6 @@
 //! What land is worth, from 0 to 100, and why a plot grows or does not.
 
+use crate::places::GrowthLimit;
 use ensen_world::generate::Dice;
 use ensen_world::road::DeckBed;
 use ensen_world::track::Bed;
@@ -51,6 +52,8 @@ pub enum Prospect {
     /// It would become this at that value.
     Waiting(Zone, f32),
     FullyGrown,
+    /// The scenario lets it grow no further.
+    Limited,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -182,6 +185,7 @@ impl LandView<'_> {
         let nearest = self.demand.nearest(at);
         let ripe_for =
             nearest.map_or(Zone::Farm, |(_, demand, walk)| zone_for(rail_value(demand, walk), at));
+        let highest = GrowthLimit::on(self.limits, TileRect::of(at));
         let prospect = match (self.site_at(at), self.present_zone(at), nearest) {
             (Some(site), ..) => Prospect::BeingBuilt(site.plan.kind),
             (_, Err(hindrance), _) => Prospect::Hindered(hindrance),
@@ -192,12 +196,13 @@ impl LandView<'_> {
             {
                 Prospect::Declining
             }
+            (_, Ok(zone), _) if zone >= highest && highest < Zone::Towers => Prospect::Limited,
             (.., None) => Prospect::NoStation,
             (.., Some((_, demand, _))) if !demand.is_served || demand.access < 1.0 => {
                 Prospect::NoService
             }
             (_, Ok(zone), _) if zone < ripe_for && !self.has_street(at) => Prospect::NeedsStreet,
-            (_, Ok(zone), _) if zone < ripe_for => Prospect::Ripe(ripe_for),
+            (_, Ok(zone), _) if zone < ripe_for => Prospect::Ripe(ripe_for.min(highest)),
             (_, Ok(Zone::Towers), _) => Prospect::FullyGrown,
             (_, Ok(zone), _) => {
                 let next = Zone::ALL[zone as usize + 1];

@@ -30,6 +30,8 @@ pub enum Brush {
     Ground(GroundKind),
     /// Of a species.
     Forest(u8),
+    /// At sea level wherever the stroke began, `strength` steps deep, with a shore that slopes to it.
+    Sea,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,7 +107,11 @@ impl Builder<'_> {
     }
 
     fn shaped(&self, dab: &Dab, at: TilePos, tile: Tile) -> Tile {
-        let level = dab.from.level.clamp(*HEIGHTS.start(), *HEIGHTS.end());
+        let level = if dab.brush == Brush::Sea {
+            0
+        } else {
+            dab.from.level.clamp(*HEIGHTS.start(), *HEIGHTS.end())
+        };
         let (strength, radius) = (Height::from(dab.strength.min(Dab::MAX_STRENGTH)), dab.radius());
         let mut corners = tile.corners();
         for (height, offset) in corners.iter_mut().zip(Tile::CORNERS) {
@@ -134,8 +140,11 @@ impl Builder<'_> {
                     let is_meant = vertex == dab.at.at + Tile::CORNERS[corner] && own == Some(old);
                     old + Height::from(is_meant) * if is_up { 1 } else { -1 }
                 }
-                Brush::Water if distance <= radius => {
+                Brush::Water | Brush::Sea if distance <= radius => {
                     old.min(level - strength.min(1 + (radius - distance) as Height))
+                }
+                Brush::Sea if distance <= radius + 1.5 => {
+                    old.min(((distance - radius) * 1.5) as Height)
                 }
                 // A bank keeps the water in, where the land is lower.
                 Brush::Water if distance <= radius + 1.5 && !tile.is_wet() => old.max(level),
@@ -145,8 +154,11 @@ impl Builder<'_> {
         let is_dug = Tile::CORNERS
             .iter()
             .any(|&offset| dab.measure((at + offset).centre() - 0.5).0 <= radius);
-        let water =
-            if dab.brush == Brush::Water && is_dug { tile.water.max(level) } else { tile.water };
+        let water = if matches!(dab.brush, Brush::Water | Brush::Sea) && is_dug {
+            tile.water.max(level)
+        } else {
+            tile.water
+        };
         Tile { water, ..tile.with_corners(corners) }
     }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Builder, Obstacle, Refusal};
 use crate::track::{Piece, Platform, Way};
-use crate::{Anchor, Blueprint, Cover, HEIGHTS, StationId, Structure, Tile, TileRect};
+use crate::{Anchor, Blueprint, Cover, HEIGHTS, StationId, Structure, Tile, TileRect, Town};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Paste {
@@ -52,6 +52,7 @@ impl Builder<'_> {
                 });
             }
         }
+        self.move_town_names(paste);
         self.paste_railway(paste)?;
         self.paste_roads(paste)?;
         self.paste_stops_and_rails(paste)?;
@@ -69,6 +70,21 @@ impl Builder<'_> {
             self.cultivate(TileRect::of(at), |_, tile| Tile { cover: copy.cover, ..tile });
         }
         Ok(())
+    }
+
+    /// A town's name goes with its middle. Only the editor moves its houses.
+    fn move_town_names(&mut self, paste: &Paste) {
+        let Some(from) = paste.moved_from.filter(|_| self.company.is_none()) else { return };
+        let (world, shift) = (self.world, paste.at.at - Default::default());
+        let moved = paste.blueprint.parts.towns.iter().filter_map(|copy| {
+            let old = world.towns().iter().find(|it| it.id == copy.id && from.contains(it.at))?;
+            let at = paste.blueprint.area().contains(copy.at).then(|| copy.at + shift)?;
+            (from.contains(at) || world.town_at(at).is_none()).then_some((old, at))
+        });
+        let moved: Vec<_> = moved.collect();
+        self.towns.extend(moved.iter().map(|(old, _)| (old.at, None)));
+        self.towns
+            .extend(moved.into_iter().map(|(old, at)| (at, Some(Town { at, ..old.clone() }))));
     }
 
     fn paste_roads(&mut self, paste: &Paste) -> Result<(), Refusal> {

@@ -36,13 +36,15 @@ impl TownPlan {
     pub const USUAL_BLOCK: (u8, u8) = (3, 2);
     /// Of the editor's Town brush.
     pub const WIDEST_BRUSH: u8 = 24;
+    /// What that brush can be set to: a hamlet, a village, a town and a city.
+    pub const BRUSH_DENSITIES: [f32; 4] = [0.05, 0.3, 0.6, 1.0];
 
     fn first_generator() -> u32 {
         1
     }
 
-    /// As that brush makes one.
-    pub fn brushed(name: String, at: TilePos, radius: u8) -> Self {
+    /// As that brush makes one. Without a density, a larger town is a denser one.
+    pub fn brushed(name: String, at: TilePos, radius: u8, density: Option<f32>) -> Self {
         let (radius, (across, down)) = (f32::from(radius), Self::USUAL_BLOCK);
         let block = IVec2::new(across.into(), down.into());
         Self {
@@ -50,7 +52,7 @@ impl TownPlan {
             at,
             radius,
             area: None,
-            density: (radius / 20.0).min(1.0),
+            density: density.unwrap_or((radius / 20.0).min(1.0)),
             block,
             generator: Self::GENERATOR,
         }

@@ -35,7 +35,20 @@ use crate::stage::Traffic;
 /// What shows beyond the map's edge, as RGBA with red in the low byte.
 pub const BACKDROP: u32 = 0xff2a_1e16;
 
+fn follow_library(app: &mut World) {
+    let art = app.resource::<Library>().art.clone();
+    app.resource_mut::<Pipeline>().take_up(&art);
+}
+
 pub fn plugin(app: &mut App) {
+    let is_new = |library: Res<Library>| library.is_changed() && !library.is_added();
+    app.add_systems(
+        Update,
+        follow_library
+            .run_if(is_new)
+            .after(crate::game::platform::Upkeep::Errands)
+            .before(crate::game::platform::Upkeep::Copies),
+    );
     let is_due = |pipeline: Res<Pipeline>| pipeline.is_due;
     let is_baked = |pipeline: Res<Pipeline>| !pipeline.is_held;
     let last_two = (cull_front_to_back, draw_back_to_front, tend_sprites).chain().run_if(is_baked);
@@ -126,7 +139,7 @@ impl Pipeline {
         (self.pages, self.traffic, self.drawn, self.foreseen) = default();
     }
 
-    pub fn take_up(&mut self, art: &Arc<Art>) {
+    fn take_up(&mut self, art: &Arc<Art>) {
         self.sprites = Sprites::new(art, Sprites::BUDGET);
         self.frame = Frame::whole(self.frame.projection, Rect::default());
         self.forget();

@@ -5,15 +5,15 @@ use bevy_egui::egui;
 use ensen_art::texel::Daylight;
 use ensen_art::{Rect, Zoom};
 use ensen_sim::Game;
-use ensen_view::paint::Bands;
-use ensen_view::{Atlas, Camera, Cull, Frame, Projection, Rotation, Scene, plan};
+
+use ensen_view::{Atlas, Camera, Projection, Rotation, Scene, plan};
 use ensen_world::generate::TownPlan;
 use ensen_world::{
     Builder, Cover, Facing, Structure, StructureId, Surface, Tile, TilePos, TileRect, World,
 };
 
 use crate::game::session::Library;
-use crate::stage::Traffic;
+use crate::stage::{Traffic, pixels};
 
 pub const OF_GAME: IVec2 = IVec2::new(320, 180);
 const OF_THING: IVec2 = IVec2::splat(72);
@@ -46,19 +46,6 @@ impl Portrait {
         };
         Self { size, pixels: Rect::new(IVec2::ZERO, size).points().flat_map(pixel).collect() }
     }
-}
-
-/// One whole picture, with nothing kept for the next. The atlas must be one that waits for its sprites.
-pub(super) fn pixels(
-    scene: &Scene,
-    atlas: &mut Atlas,
-    (projection, viewport): (Projection, Rect),
-    daylight: &Daylight,
-) -> Vec<u32> {
-    let (mut frame, mut pixels) = (Frame::whole(projection, viewport), vec![0; viewport.area()]);
-    frame.stack(scene, atlas, Cull::DropHidden);
-    Bands::default().paint(&frame.passes()[0], atlas, daylight, &mut pixels);
-    pixels
 }
 
 fn paint(scene: &Scene, atlas: &mut Atlas, projection: Projection, viewport: Rect) -> Portrait {

@@ -8,7 +8,7 @@ use ensen_view::{Camera, Cull, Layers, Scene};
 
 use super::screen::{Job, Screen};
 use super::store::Feed;
-use super::{Painter, Pipeline, portrait};
+use super::{Painter, Pipeline};
 use crate::game::render::camera::View;
 use crate::game::session::Session;
 
@@ -104,7 +104,7 @@ pub fn glimpse(
     let coarse = |pixel: IVec2| pixel.div_euclid(IVec2::splat(scale));
     let small = Rect { min: coarse(viewport.min), max: coarse(viewport.max) + 1 };
     let (scene, daylight) = (Scene::of(session.game.world()), pipeline.daylight(&session.game));
-    let pixels = portrait::pixels(&scene, &mut atlas, (camera.projection(), small), &daylight);
+    let pixels = crate::stage::pixels(&scene, &mut atlas, (camera.projection(), small), &daylight);
     let enlarged = viewport.points().map(|pixel| pixels[small.index(coarse(pixel))]).collect();
     screen.show(Job::Pixels(enlarged), (view.camera.projection(), viewport));
     pipeline.frames_drawn += 1;

@@ -62,6 +62,7 @@ pub fn contents(bytes: &[u8]) -> Result<(new::Session, new::Map, new::Game), Str
             origin: file.origin,
             camera: new::Camera { at, rotation, zoom },
             lesson: 0,
+            content: Vec::new(),
             draft_steps: None,
         },
         map,
@@ -134,6 +135,7 @@ fn game(state: old::State, kinds: &new::Kinds, ids: &Ids) -> Option<new::Game> {
     let meters_read_at = tick.saturating_sub((into_hour * 4).checked_div(rate.into())?);
     Some(new::Game {
         freight: Default::default(),
+        story: Default::default(),
         rules: rules(state.brief, kinds)?,
         clock: new::Clock { tick, start, rate },
         outcome: state.outcome.map(|outcome| match outcome {
@@ -170,7 +172,7 @@ fn stock_name(stock: u8, kinds: &new::Kinds) -> Option<String> {
 }
 
 fn rules(brief: old::Brief, kinds: &new::Kinds) -> Option<new::Rules> {
-    let words = |(title, description)| new::Words { title, description };
+    let words = |(title, description)| new::Words { title, description, names: Default::default() };
     let goal = |goal| match goal {
         old::Goal::Population(people) => new::Goal::Population(people),
         old::Goal::Town(name, population) => new::Goal::Town { name, population },
@@ -201,6 +203,11 @@ fn rules(brief: old::Brief, kinds: &new::Kinds) -> Option<new::Rules> {
         goals: brief.goals.into_iter().map(goal).collect(),
         deadline: brief.deadline,
         is_tutorial: brief.is_tutorial,
+        growth_limits: Vec::new(),
+        optional_goals: Vec::new(),
+        events: Vec::new(),
+        author: String::new(),
+        licence: String::new(),
         keep: new::Side::Left,
         mishaps: new::Mishaps::Never,
         gateways: Vec::new(),
@@ -229,6 +236,7 @@ fn company(company: old::Company, ids: &Ids) -> new::Company {
         |[fares, takings, running, upkeep, staff, interest, building, trains, land]: [i64; 9]| {
             new::Books {
                 freight: 0,
+                grants: 0,
                 fares,
                 takings,
                 running,

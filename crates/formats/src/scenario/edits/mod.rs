@@ -15,7 +15,7 @@ use self::runs::Run;
 use super::format::is_default;
 use super::painting::{Layer, Strip, apply};
 use super::site::within;
-use ensen_files::error::unknown;
+use ensen_files::error::missing;
 use ensen_files::ron_text::{Fault, place};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -188,7 +188,7 @@ impl Placed {
         let names = catalogue.structures.iter().map(|kind| kind.name.as_str());
         let kind = catalogue
             .find_structure(&self.kind)
-            .ok_or_else(|| unknown("structure", &self.kind, names))?;
+            .ok_or_else(|| missing("structure", &self.kind, names))?;
         let new = Structure {
             at,
             level,

@@ -153,12 +153,15 @@ fn tally(plan: &Edit, wanted: &World) -> (usize, usize) {
     (right, raised_by(plan).count() - right)
 }
 
-/// With the size of the Town brush that gives the most of it, or else as only a name.
+/// With the setting of the Town brush that gives the most of it, or else as only a name.
 fn as_brushed(world: &World, wanted: &World, town: &Town, scenario: &Scenario) -> TownSpec {
     let named = TownSpec { name: Some(town.name.clone()), at: town.at, ..TownSpec::default() };
-    let choices = (1..=TownPlan::WIDEST_BRUSH).filter_map(|size| {
+    let densities = TownPlan::BRUSH_DENSITIES.map(Some).into_iter().chain([None]);
+    let settings =
+        densities.flat_map(|density| (1..=TownPlan::WIDEST_BRUSH).map(move |size| (size, density)));
+    let choices = settings.filter_map(|(size, density)| {
         let TownPlan { radius, density, generator, .. } =
-            TownPlan::brushed(String::new(), town.at, size);
+            TownPlan::brushed(String::new(), town.at, size, density);
         // The brush's seed is always 0.
         let spec = TownSpec {
             radius: Some(radius),

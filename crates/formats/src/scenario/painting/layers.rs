@@ -8,7 +8,7 @@ use ensen_world::{
 use glam::IVec2;
 
 use crate::scenario::rows;
-use ensen_files::error::unknown;
+use ensen_files::error::{missing, unknown};
 use ensen_files::ron_text::{Fault, place};
 
 pub(in crate::scenario) type Strip = (TilePos, String);
@@ -172,7 +172,7 @@ impl Layer {
             (Self::Trees, (name, count @ ("1" | "2" | "3" | "4"))) => {
                 let names = catalogue.trees.iter().map(|kind| kind.name.as_str());
                 let species =
-                    catalogue.find_tree(name).ok_or_else(|| unknown("tree", name, names))?;
+                    catalogue.find_tree(name).ok_or_else(|| missing("tree", name, names))?;
                 Ok(Tile { cover: Cover::trees(species, count.as_bytes()[0] - b'0'), ..tile })
             }
             (Self::Trees, _) => {
