@@ -6,6 +6,7 @@ mod folders;
 mod game;
 mod sharing;
 mod stage;
+mod time_lapse;
 
 /// Its large pages make sprites and maps quicker to read.
 #[global_allocator]

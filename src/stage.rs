@@ -14,6 +14,9 @@ use ensen_view::{Atlas, Camera, Cull, Frame, Projection, Rotation, Scene};
 use ensen_world::{Car, Crowd, Fixture, Gate, Motor, Signal};
 use glam::IVec2;
 
+/// What shows beyond the map's edge, as RGBA with red in the low byte.
+pub const BACKDROP: u32 = 0xff2a_1e16;
+
 pub struct Stage {
     pub game: Game,
     pub camera: Camera,

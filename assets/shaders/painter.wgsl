@@ -25,19 +25,22 @@ const DEPTH_RANGE: f32 = f32(1 << 24u);
 struct Corner {
     @builtin(position) position: vec4<f32>,
     @location(0) @interpolate(flat) origin: vec2<i32>,
-    // Where its sprite is in the store, and its depth.
-    @location(1) @interpolate(flat) sprite: vec2<i32>,
+    // Where its sprite is in the store, its depth, and its tint.
+    @location(1) @interpolate(flat) sprite: vec3<i32>,
+    // Its first pixel, from its sprite's origin, and the power of two of a tile's width.
+    @location(2) @interpolate(flat) within: vec3<i32>,
 }
 
 @vertex
 fn quad(
     @builtin(vertex_index) index: u32,
     @location(0) rect: vec4<i32>,
-    @location(1) sprite: vec2<i32>,
+    @location(1) sprite: vec3<i32>,
+    @location(2) within: vec3<i32>,
 ) -> Corner {
     let corner = rect.xy + rect.zw * vec2<i32>(vec2(index & 1u, index >> 1u));
     let on_picture = clamp(vec2<f32>(corner), vec2(0.0), size.xy) / size.xy;
-    return Corner(vec4(on_picture.x * 2.0 - 1.0, 1.0 - on_picture.y * 2.0, 0.0, 1.0), rect.xy, sprite);
+    return Corner(vec4(on_picture.x * 2.0 - 1.0, 1.0 - on_picture.y * 2.0, 0.0, 1.0), rect.xy, sprite, within);
 }
 
 struct Pixel {
@@ -56,6 +59,18 @@ fn fetch(corner: Corner) -> Pixel {
     return Pixel(pixel.x, corner.sprite.y + bitcast<i32>(pixel.y));
 }
 
+// By the rule of `Tint::apply`.
+fn tinted(texel: u32, corner: Corner) -> u32 {
+    let tint = corner.sprite.z;
+    let at = vec2<i32>(corner.position.xy) - corner.origin + corner.within.xy;
+    let gain = vec2(tint << 16u, tint << 8u) >> vec2(24u);
+    let level = u32(clamp((tint & 255) + ((at.x * gain.x + at.y * gain.y) >> u32(corner.within.z)), 32, 200));
+    let warmth = bitcast<u32>(tint) >> 24u;
+    let shares = vec3(level + warmth, level + warmth / 4u, level - level / 4u + 32u - warmth / 2u);
+    let colour = min((channels(texel) * shares + 127u) >> vec3(7u), vec3(255u));
+    return colour.r | (colour.g << 8u) | (colour.b << 16u) | (texel & 0xff000000u);
+}
+
 struct Painted {
     @location(0) texel: vec4<f32>,
     @builtin(frag_depth) depth: f32,
@@ -68,7 +83,7 @@ fn paint(corner: Corner) -> Painted {
     if pixel.texel == 0u {
         discard;
     }
-    return Painted(unpack4x8unorm(pixel.texel), f32(pixel.depth + DEPTH_ZERO) / DEPTH_RANGE);
+    return Painted(unpack4x8unorm(tinted(pixel.texel, corner)), f32(pixel.depth + DEPTH_ZERO) / DEPTH_RANGE);
 }
 
 @fragment

@@ -1274,6 +1274,16 @@ settings-language = 言語
 # In English: it shows only when Japanese cannot be drawn.
 settings-no-font = Japanese needs a font such as Noto Sans CJK or M+. On Debian or Ubuntu, install fonts-mplus.
 settings-season = 季節
+settings-weather = 天候
+weather-clouds = 雲の影
+weather-rain = 雨
+weather-snow = 雪
+weather-mist = 朝もや
+menu-photo = 撮影モード
+photo-take = 撮影する
+photo-time-lapse = タイムラプス
+photo-time-lapse-tip = ゲームを開いてから今までのこの場所の変化を、動く画像として保存します
+photo-done = 終了
 settings-calendar = 暦どおり
 season-spring = 春
 season-summer = 夏

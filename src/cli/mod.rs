@@ -9,6 +9,7 @@ mod pack;
 mod render;
 mod report;
 mod simulate;
+mod time_lapse;
 pub mod values;
 
 use std::path::{Path, PathBuf};
@@ -70,6 +71,8 @@ enum Command {
     Info { file: PathBuf },
     /// Draw a picture
     Render(render::Render),
+    /// Run a game, and draw it as it goes into an animated picture
+    TimeLapse(time_lapse::TimeLapse),
     /// Run the trains as fast as possible
     Simulate(simulate::Simulate),
     /// Write the land's heights as a 16-bit grey picture, north up
@@ -192,6 +195,7 @@ impl Cli {
             Command::Pack(pack) => pack.run(&content()?, &folder),
             Command::Info { file } => describe::info(&file, &content()?),
             Command::Render(render) => render.run(&content()?),
+            Command::TimeLapse(time_lapse) => time_lapse.run(&content()?),
             Command::Simulate(simulate) => simulate.run(&content()?),
             Command::RunningTime { file } => simulate::running_time(&file),
             Command::Diagram(diagram) => diagram.run(&content()?),

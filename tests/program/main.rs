@@ -17,6 +17,8 @@ mod mishaps;
 mod monkey;
 mod packs;
 #[cfg(all(feature = "window", target_os = "linux"))]
+mod photos;
+#[cfg(all(feature = "window", target_os = "linux"))]
 mod reshaping;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod settings;

@@ -22,6 +22,7 @@ mod solid;
 mod sprite;
 mod sunlight;
 pub mod texel;
+mod tint;
 mod zoom;
 
 pub use bake::{Baked, Surface, bake, bake_surface};
@@ -36,4 +37,5 @@ pub use shadow::{Setting, onto_floor};
 pub use solid::{Bounds, Figure, Lamp, Shape, Solid};
 pub use sprite::{BLOCK, Block, Place, Sprite};
 pub use sunlight::SHADOW_PER_HEIGHT;
+pub use tint::Tint;
 pub use zoom::{DEPTH_PER_STEP, DEPTH_PER_UNIT, SAMPLE, STEP, TILE, Zoom};

@@ -56,6 +56,7 @@ pub enum Texture {
     Gravel,
     Foliage,
     Glass,
+    Rock,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -169,6 +170,16 @@ impl Texture {
             }
             Self::Gravel => 1.0 + 0.16 * speckle(point * 2.2),
             Self::Foliage => 1.0 + 0.17 * speckle(point * 1.3) + 0.1 * white(seed, 4, 0),
+            Self::Rock => {
+                let bed = point.z * 0.55 + 0.06 * (point.x - point.y) + white(seed, 7, 0);
+                // Facets differ even where the sun reaches none of them.
+                0.98 + 0.1 * white(seed, 8, 0)
+                    + 0.16 * normal.dot(Vec3::new(-0.9, -0.25, 0.7))
+                    + 0.06 * white(bed.floor() as i32, 9, 0)
+                    + 0.045 * speckle(point * Vec3::new(0.5, 0.5, 0.25))
+                    + 0.04 * speckle(point * 1.7)
+                    - 0.1 * joint(bed, 2.0, 0.22)
+            }
             Self::Glass => 1.0 + 0.1 * white(seed, 6, 0) + 0.1 * ((along + across) * 0.22).sin(),
         }
     }

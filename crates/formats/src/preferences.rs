@@ -23,11 +23,27 @@ pub struct Preferences {
     pub season: Option<Season>,
     /// Such as `"en"` or `"ja"`. Without one, the system's.
     pub language: Option<String>,
+    pub weather: WeatherShown,
     pub volumes: Volumes,
     /// The keys that are not the usual ones, by their controls' names.
     pub keys: BTreeMap<String, String>,
     /// Scenarios that the editor has had open, latest first.
     pub recent: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct WeatherShown {
+    pub clouds: bool,
+    pub rain: bool,
+    pub snow: bool,
+    pub mist: bool,
+}
+
+impl Default for WeatherShown {
+    fn default() -> Self {
+        Self { clouds: true, rain: true, snow: true, mist: true }
+    }
 }
 
 /// In per cent.
@@ -55,6 +71,7 @@ impl Default for Preferences {
             always_day: false,
             season: None,
             language: None,
+            weather: WeatherShown::default(),
             volumes: Volumes::default(),
             keys: BTreeMap::new(),
             recent: Vec::new(),

@@ -164,11 +164,26 @@ impl Recipe {
         TilePos::new((corner.x + side).min(self.size.x) - 1, (corner.y + side).min(self.size.y) - 1)
     }
 
-    /// Puts a town, with fields around it, on the most level of a few sites in each square.
+    /// Puts a town, with fields around it, on the best of a few sites in each square.
     fn settle(&self, scenario: &mut Scenario, style: Option<LandStyle>) {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(self.seed);
         let sampler = style.map(|style| Landform::sampler(self.size, style, self.seed));
-        let height = |at: TilePos| sampler.as_ref().map_or(1.0, |height| height(at));
+        let land = style.filter(|_| self.generator > 1).map(|style| {
+            Landform::generate(self.generator, self.size, (style, self.rivers), self.seed)
+        });
+        let height = |at: TilePos| match (&land, &sampler) {
+            (Some(land), _) if land.is_wet(at) => -1.0,
+            (Some(land), _) => land.height(at),
+            (None, sampler) => sampler.as_ref().map_or(1.0, |height| height(at)),
+        };
+        // People settle low down, and a short walk from a river or the sea.
+        let appeal = |at: TilePos| {
+            land.as_ref().map_or(0.0, |land| {
+                let mut around = ensen_world::Direction::all()
+                    .flat_map(|way| [8, 11].map(|tiles| at + way.step() * tiles));
+                4.0 * f32::from(around.any(|near| land.is_wet(near))) - 0.25 * land.height(at)
+            })
+        };
         let side = (COUNTRY_TILES / self.towns.sqrt()) as i32;
         for corner in self.squares(side) {
             let last = self.last_tile(corner, side);
@@ -187,6 +202,7 @@ impl Recipe {
                 around
                     .map(|other| (other - height(*at)).abs() + 3.0 * f32::from(other < 0.0))
                     .sum::<f32>()
+                    - appeal(*at)
             };
             let site = sites
                 .filter(|&at| height(at) >= 0.5)

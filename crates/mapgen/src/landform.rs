@@ -62,11 +62,27 @@ impl Landform {
         land
     }
 
-    pub fn generate(size: IVec2, style: LandStyle, seed: u64) -> Self {
-        Self::new(size, Self::sampler(size, style, seed))
+    /// `rivers` is how common they are, from 0 to 1.
+    pub fn generate(
+        generator: u32,
+        size: IVec2,
+        (style, rivers): (LandStyle, f32),
+        seed: u64,
+    ) -> Self {
+        let mut land = match generator {
+            1 => Self::new(size, Self::sampler(size, style, seed)),
+            _ => Self::with_valleys(size, style, seed),
+        };
+        land.cut_rivers(rivers, seed, generator > 1);
+        land
     }
 
-    /// The height of generated land at any tile.
+    /// Whether a tile is under the sea or a river.
+    pub fn is_wet(&self, at: TilePos) -> bool {
+        self.tile(at).is_wet()
+    }
+
+    /// The height of generator 1's land at any tile, before its rivers.
     pub fn sampler(size: IVec2, style: LandStyle, seed: u64) -> impl Fn(TilePos) -> f32 + Sync {
         let dice = Dice(seed).for_("land");
         let (broad, fine) = (dice.noise(70.0, 3), dice.for_("fine").noise(16.0, 2));
@@ -123,7 +139,7 @@ impl Landform {
 
     /// Off the map, the height of the nearest tile.
     #[inline]
-    pub(crate) fn height(&self, at: TilePos) -> f32 {
+    pub fn height(&self, at: TilePos) -> f32 {
         self.heights[self.index(at)]
     }
 

@@ -5,6 +5,7 @@ mod landform;
 mod nature;
 mod rivers;
 mod tiles;
+mod valleys;
 
 pub use landform::{LandStyle, Landform, Shaping};
 pub use nature::{Nature, Waterworks};

@@ -39,13 +39,13 @@ struct Pool {
 }
 
 impl Landform {
-    /// `share` is how common they are, from 0 to 1.
-    pub fn cut_rivers(&mut self, share: f32, seed: u64) {
+    /// On land that has valleys already, they keep to the bottoms of those.
+    pub(crate) fn cut_rivers(&mut self, share: f32, seed: u64, has_valleys: bool) {
         if share <= 0.0 {
             return;
         }
         let dice = Dice(seed).for_("rivers");
-        let (mut points, order) = self.drainage(dice);
+        let (mut points, order) = self.drainage(dice, has_valleys);
         let bends = ["x", "y"].map(|axis| dice.for_(axis).noise(5.0, 1));
         let shores = dice.for_("shores").noise(3.0, 1);
         let mut pools = Vec::new();
@@ -68,7 +68,10 @@ impl Landform {
                 let along = step as f32 / steps;
                 let straight = point.at.lerp(next.at, along);
                 let tile = TilePos::containing(straight.as_dvec2());
-                let spread = (lake(&point) + (lake(next) - lake(&point)) * along)
+                // A lake with a fall across it would be terraces.
+                let is_calm = !has_valleys || point.level == next.level;
+                let spread = f32::from(is_calm)
+                    * (lake(&point) + (lake(next) - lake(&point)) * along)
                     * (1.0 + 0.5 * shores.at(tile));
                 let fall = f32::from(point.level - next.level) * along;
                 let bend = Vec2::from(bends.each_ref().map(|noise| noise.at_point(straight)));
@@ -83,13 +86,24 @@ impl Landform {
     }
 
     /// The grid, and its points in the order that a rising flood would reach them.
-    fn drainage(&self, dice: Dice) -> (Vec<Point>, Vec<usize>) {
+    fn drainage(&self, dice: Dice, has_valleys: bool) -> (Vec<Point>, Vec<usize>) {
         let grid = self.map.in_squares_of(PITCH).grown(1);
         let index_of = |at: TilePos| ((at.y + 1) * grid.size().x + at.x + 1) as usize;
         let point = |square: TilePos| {
             let jitter = Vec2::new(dice.share(square), dice.for_("jitter").share(square));
             let at =
                 (Vec2::new(square.x as f32, square.y as f32) + 0.2 + 0.6 * jitter) * PITCH as f32;
+            let middle = TileRect::new(
+                TilePos::new(square.x * PITCH, square.y * PITCH),
+                IVec2::splat(PITCH),
+            )
+            .grown(-1);
+            let tiles = (has_valleys && self.map.contains(middle.min))
+                .then(|| middle.tiles())
+                .into_iter()
+                .flatten();
+            let lowest = tiles.min_by(|a, b| self.height(*a).total_cmp(&self.height(*b)));
+            let at = lowest.map_or(at, |lowest| lowest.centre().as_vec2());
             let height = self.height(TilePos::containing(at.as_dvec2()));
             Point {
                 at,

@@ -6,9 +6,12 @@
 //! the window, so panning only moves a *viewport* over it.
 
 mod camera;
+mod contours;
 mod coverage;
+mod crags;
 mod cull;
 mod frame;
+mod hillshade;
 pub mod inspect;
 pub mod looks;
 mod occupancy;
@@ -25,9 +28,11 @@ mod survey;
 mod terrain;
 mod things;
 mod tramways;
+mod weather;
 pub mod wireframe;
 
 pub use camera::Camera;
+pub use contours::contours;
 pub use cull::{Counts, Cull, Stack};
 pub use frame::{Frame, Layers, Pass};
 pub use occupancy::{Occupancy, Role};
@@ -39,3 +44,4 @@ pub use silhouette::silhouette;
 pub use sprites::{Atlas, Quad, Rows, SpriteId, Sprites};
 pub use survey::cover_of;
 pub use things::{Owner, Placement, placements};
+pub use weather::Weather;

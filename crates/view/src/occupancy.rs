@@ -138,6 +138,7 @@ impl Occupancy {
                 continue;
             };
             self.survey.take(&terrain, x, rows.clone());
+            self.survey.light(&terrain, &mut atlas.hillshade, x, rows.clone());
             self.tops.extend(&self.survey.tops);
             terrain.sprites(
                 (IVec2::new(x, rows.start), &self.survey),

@@ -1,13 +1,17 @@
 //! Stage 1: the cells that a viewport may show, and the objects that stand in them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use ensen_art::Rect;
+use ensen_art::{Rect, Tint};
 use ensen_world::track::HEADROOM;
 use ensen_world::{CHUNK_LEVEL, TilePos, TileRect};
 use fearless_simd::{Level, dispatch};
 use glam::IVec2;
 
+use crate::crags::has_crags;
+use crate::hillshade::{Light, square_of};
+use crate::looks::Look;
 use crate::projection::FINE_BITS;
 use crate::terrain::Terrain;
 use crate::things::{LONGEST_DROP, Things};
@@ -57,6 +61,7 @@ impl Region {
         self.rows.clear();
         self.objects.clear();
         self.casters.clear();
+        atlas.hillshade.begin();
         let art = atlas.cache().art.clone();
         let mut search = Search {
             things: Things { scene, art: &art, projection },
@@ -65,6 +70,7 @@ impl Region {
             layers,
             atlas,
             region: self,
+            light: None,
         };
         search.visit(scene.world.relief().top_level(), TilePos::default());
         search.trim();
@@ -106,6 +112,8 @@ struct Search<'a> {
     layers: Layers,
     atlas: &'a mut Atlas,
     region: &'a mut Region,
+    /// Of the square that the last object stood in.
+    light: Option<(IVec2, Arc<Light>)>,
 }
 
 impl Search<'_> {
@@ -195,6 +203,13 @@ impl Search<'_> {
                     self.add(placement, false);
                 }
             }
+            if has_crags(things.projection.zoom()) {
+                for &at in &self.light(cells.min).clone().cliff_feet {
+                    if is_all_in_view || self.may_show(TileRect::of(at), low, high + 1) {
+                        things.crags(at, |placement| self.add(placement, false));
+                    }
+                }
+            }
             let area = world.square_area(CHUNK_LEVEL, chunk);
             for span in world.chunk(chunk).spans() {
                 for deck in span.decks().filter(|deck| area.contains(deck.at)) {
@@ -206,6 +221,15 @@ impl Search<'_> {
                 }
             }
         }
+    }
+
+    /// Of the square that holds a cell.
+    #[inline(always)]
+    fn light(&mut self, cell: IVec2) -> &Arc<Light> {
+        let (Things { scene, projection, .. }, square) = (self.things, square_of(cell));
+        self.light.take_if(|last| last.0 != square);
+        let find = || (square, self.atlas.hillshade.light(scene, projection, square).clone());
+        &self.light.get_or_insert_with(find).1
     }
 
     fn add_traffic(&mut self) {
@@ -224,7 +248,14 @@ impl Search<'_> {
     fn add(&mut self, Placement { look, position, owner }: Placement, is_moving: bool) {
         let projection = self.things.projection;
         let (at, depth) = projection.snap(position);
-        let quad = Quad { sprite: self.atlas.order(&look), at, depth, rows: Rows::NONE };
+        let cell = projection.fine_view_at(at, depth) >> FINE_BITS;
+        // Trains keep their full contrast, and what is built keeps most of it.
+        let tint = match (owner, look) {
+            (Owner::Car { .. }, _) => Tint::NONE,
+            (_, Look::Crag(_)) => self.light(cell).middles[Light::index(cell)],
+            _ => self.light(cell).middles[Light::index(cell)].halved(),
+        };
+        let quad = Quad { sprite: self.atlas.order(&look), at, depth, rows: Rows::NONE, tint };
         let outline = self.atlas.outline(quad.sprite);
         let list = match () {
             () if outline.body.shifted(at).overlaps(self.viewport) => &mut self.region.objects,

@@ -4,10 +4,12 @@
 use std::ops::Range;
 
 use ensen_art::noise::hash;
-use ensen_world::{Cover, Ground, Height, Slope, Tile, TilePos};
+use ensen_art::{Tint, Zoom};
+use ensen_world::{CHUNK, Cover, Ground, Height, Slope, Tile, TilePos};
 use fearless_simd::{Level, dispatch};
 use glam::{IVec2, IVec3};
 
+use crate::hillshade::{Hillshade, Light, square_of};
 use crate::looks::{CoverLook, DEEP, Growth, LandLook};
 use crate::terrain::{OFF_MAP, Terrain};
 
@@ -24,6 +26,8 @@ pub(crate) struct Survey {
     pub bases: Vec<Height>,
     /// An object that is this high is sure to be in front of the cell's own sprites.
     pub tops: Vec<Height>,
+    /// Of its land, and of what stands on it.
+    pub tints: [Vec<Tint>; 2],
 }
 
 /// The tiles under some cells.
@@ -92,6 +96,31 @@ impl Survey {
     /// Forgets the last column, which may have changed since.
     pub fn begin(&mut self) {
         self.column.x = i32::MIN;
+    }
+
+    pub fn light(
+        &mut self,
+        terrain: &Terrain,
+        hillshade: &mut Hillshade,
+        x: i32,
+        rows: Range<i32>,
+    ) {
+        self.tints.iter_mut().for_each(Vec::clear);
+        let mut cell = IVec2::new(x, rows.start);
+        while cell.y < rows.end {
+            let light = hillshade.light(terrain.scene, &terrain.projection, square_of(cell));
+            let count = (CHUNK - cell.y.rem_euclid(CHUNK)).min(rows.end - cell.y);
+            // At the smallest zoom a tile is too small for its light to slope.
+            let lands = if terrain.projection.zoom() > Zoom::ALL[0] {
+                &light.lands
+            } else {
+                &light.middles
+            };
+            for (tints, from) in self.tints.iter_mut().zip([lands, &light.middles]) {
+                tints.extend_from_slice(&from[Light::index(cell)..][..count as usize]);
+            }
+            cell.y += count;
+        }
     }
 
     pub fn take(&mut self, terrain: &Terrain, x: i32, rows: Range<i32>) {
@@ -190,7 +219,7 @@ fn sight(
         is_on_map & (top + terrain.cover_height + 4 >= heights.start) & (tile.base <= heights.end);
 
     let (at, ground) = (projection.tile(cell), Ground(tile.ground as u16));
-    let (has_cover, layout) = layout_of(at, ground, Cover(tile.cover as u8));
+    let (has_cover, layout) = layout_of(at, ground, Cover(tile.cover as u8), tile.slope == 0);
     let has_cover = has_cover & is_seen;
     let only = |is_so: bool, bits: u32| if is_so { bits } else { 0 };
     let sighting = tile.cover
@@ -202,16 +231,20 @@ fn sight(
         | only(!is_seen, Sighting::UNSEEN);
 
     // Slopes differ enough from each other as it is.
-    let has_grain = ground.is_natural() & (tile.slope == 0);
+    let is_deep = tile.water >= land_top + DEEP;
+    let has_grain =
+        (ground.is_natural() & ((tile.slope == 0) | (tile.water > tile.base))) | is_deep;
+    // Open water has nothing else to hide a pattern.
+    let grains = if is_deep { terrain.grains * terrain.grains } else { terrain.grains };
     let plot = TilePos::new(third(at.x as u32) as i32, at.y >> 1);
-    let variant = only(has_grain, chance(at) >> 8 & (terrain.grains - 1))
+    let variant = only(has_grain, chance(at) >> 8 & (grains - 1))
         | only(ground.is_road() & has_cover, quarters + 1)
         | only(ground.is_farmed(), (chance(plot) >> 8 & 3) ^ (quarters & 1));
     // Water hides the kind of its bed, and deep water the shape too.
-    let base = if tile.water >= land_top + DEEP { tile.water - DEEP } else { tile.base };
+    let base = if is_deep { tile.water - DEEP } else { tile.base };
     let land = LandLook::bits(
         only(tile.water <= land_top, tile.ground),
-        only(tile.water < land_top + DEEP, tile.slope),
+        only(!is_deep, tile.slope),
         (tile.water - base).max(0) as u32,
         variant,
     );
@@ -221,7 +254,7 @@ fn sight(
 }
 
 #[inline(always)]
-fn chance(at: TilePos) -> u32 {
+pub(crate) fn chance(at: TilePos) -> u32 {
     hash(IVec3::new(at.x, at.y, 0))
 }
 
@@ -231,14 +264,16 @@ fn third(number: u32) -> u32 {
     number.wrapping_mul(0xaaab) >> 17
 }
 
-/// Whether a tile has trees or a lamp, and which of three arrangements its trees have.
+/// Whether a tile has trees or a lamp, and which arrangement its trees have: one of eight
+/// on the flat, and of three on slopes, which differ enough already.
 #[inline(always)]
-fn layout_of(at: TilePos, ground: Ground, cover: Cover) -> (bool, u32) {
+fn layout_of(at: TilePos, ground: Ground, cover: Cover, is_flat: bool) -> (bool, u32) {
     let modulo_3 = |number: u32| number.wrapping_sub(third(number) * 3);
     let has_trees = cover.as_trees().is_some();
     let is_avenue = ground.is_straight_avenue();
     let has_lamp = (ground.is_square_street() | is_avenue) & (modulo_3((at.x + at.y) as u32) == 0);
-    (has_trees | has_lamp, if has_trees { modulo_3(chance(at) >> 16) } else { is_avenue.into() })
+    let layout = if is_flat { chance(at) >> 29 } else { modulo_3(chance(at) >> 16) };
+    (has_trees | has_lamp, if has_trees { layout } else { is_avenue.into() })
 }
 
 fn cover_look(
@@ -257,6 +292,6 @@ fn cover_look(
 
 /// What stands on a tile that is turned into view space by `quarters`.
 pub fn cover_of(at: TilePos, tile: Tile, quarters: u8) -> Option<CoverLook> {
-    let (has_cover, layout) = layout_of(at, tile.ground, tile.cover);
+    let (has_cover, layout) = layout_of(at, tile.ground, tile.cover, tile.slope == Slope::FLAT);
     has_cover.then(|| cover_look((tile.cover, tile.slope, layout as u8), quarters, false))
 }

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use ensen_art::{DEPTH_PER_STEP, Rect};
+use ensen_art::{DEPTH_PER_STEP, Rect, Tint};
 use ensen_world::{Surface, Tile};
 use glam::IVec2;
 
+use crate::crags::{Earthworks, HIGHEST_WALL, LOWEST_CLIFF, earthworks};
 use crate::looks::{Family, Key, LandLook, Look, WallLook, WallMaterial};
-use crate::survey::{Sighting, Survey};
+use crate::survey::{Sighting, Survey, chance};
 use crate::{Atlas, Projection, Quad, Rows, Scene, Sheer, SpriteId};
 
 /// Lower than any land, so that a tile beside it has a wall.
@@ -18,7 +19,7 @@ const BEHIND_ROCK: i32 = 2;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Terrain<'a> {
-    scene: &'a Scene<'a>,
+    pub scene: &'a Scene<'a>,
     pub projection: Projection,
     viewport: Rect,
     /// With the strips to its left and above it from which a tree's shadow reaches in.
@@ -91,6 +92,7 @@ impl<'a> Terrain<'a> {
         let (quarters, is_sheer) = (self.projection.rotation().quarters(), self.has_sheer_trees);
         let key = |family, bits: u32| Key::new(family, u64::from(bits) | u64::from(quarters) << 32);
         let cover_family = if is_sheer { Family::SheerCover } else { Family::Cover };
+        let [land_tints, tints] = survey.tints.each_ref().map(|tints| &tints[..survey.lands.len()]);
         let cells = survey.sightings.iter().zip(&survey.lands).zip(&survey.bases).enumerate();
         ends.extend(cells.map(
             #[inline(always)]
@@ -103,7 +105,7 @@ impl<'a> Terrain<'a> {
                         self.wall(
                             cell,
                             (survey.column.tile(cell.y), nearer[axis]),
-                            axis,
+                            (axis, tints[row]),
                             atlas,
                             quads,
                         );
@@ -112,7 +114,15 @@ impl<'a> Terrain<'a> {
                 if sighting.has(Sighting::COVER) {
                     let look = move || Look::Cover(sighting.cover(quarters, is_sheer));
                     let sprite = atlas.order_by_key(key(cover_family, sighting.cover_bits()), look);
-                    let quad = self.quad(sprite, cell, survey.column.tile(cell.y).base.into());
+                    // No two clumps of a wood are quite the same green.
+                    let luck = (chance(self.projection.tile(cell)) >> 12) as u8;
+                    let Tint { level, warmth, .. } = tints[row];
+                    let tint = Tint {
+                        warmth: warmth / 2 + luck / 24,
+                        ..Tint::even(level + luck % 16 - 10)
+                    };
+                    let quad =
+                        self.quad(sprite, cell, survey.column.tile(cell.y).base.into(), tint);
                     quads.push(quad);
                     if let Some(covers) = &mut covers {
                         covers.push(quad);
@@ -121,7 +131,7 @@ impl<'a> Terrain<'a> {
                 if !sighting.has(Sighting::UNSEEN) {
                     let look = move || Look::Land(LandLook::from_bits(land).turned(quarters));
                     let sprite = atlas.order_by_key(key(Family::Land, land), look);
-                    quads.push(self.quad(sprite, cell, base.into()));
+                    quads.push(self.quad(sprite, cell, base.into(), land_tints[row]));
                 }
                 quads.len() as u32
             },
@@ -129,13 +139,20 @@ impl<'a> Terrain<'a> {
     }
 
     #[inline(always)]
-    fn quad(&self, sprite: SpriteId, cell: IVec2, height: i32) -> Quad {
+    fn quad(&self, sprite: SpriteId, cell: IVec2, height: i32, tint: Tint) -> Quad {
         Quad {
             sprite,
             at: self.projection.corner_on_screen(cell, height),
             depth: height * DEPTH_PER_STEP,
             rows: Rows::NONE,
+            tint,
         }
+    }
+
+    /// Of a railway that a wall holds up, or holds the land back from.
+    fn earthworks(&self, cell: IVec2, axis: usize) -> Option<Earthworks> {
+        let sides = [cell, cell - IVec2::AXES[1 - axis]];
+        sides.into_iter().find_map(|side| earthworks(self.scene.world, self.projection.tile(side)))
     }
 
     /// The rock, and then the water, that stand above the nearer tile along one edge.
@@ -144,7 +161,7 @@ impl<'a> Terrain<'a> {
         &self,
         cell: IVec2,
         (tile, near): (&Tile, &Tile),
-        axis: usize,
+        (axis, tint): (usize, Tint),
         atlas: &mut Atlas,
         quads: &mut Vec<Quad>,
     ) {
@@ -177,12 +194,25 @@ impl<'a> Terrain<'a> {
                         false => (course, [2 * COURSE as u8; 2]),
                     };
                     let look = WallLook::new(axis, material, tops, height, cell[axis]);
-                    let quad = self.quad(atlas.order(&Look::Wall(look)), cell, height);
+                    let quad = self.quad(atlas.order(&Look::Wall(look)), cell, height, tint);
                     quads.push(Quad { depth: quad.depth - set_back, ..quad });
                 }
             };
         if (land[0] > near_land[0] || land[1] > near_land[1]) && land[0].max(land[1]) > near_water {
+            let is_low =
+                (0..2).all(|end| land[end] - near_land[end] <= 2 * i32::from(LOWEST_CLIFF - 1));
+            let works = near.and_then(|near| {
+                self.earthworks(cell, axis).filter(|_| tile.top() - near.base <= HIGHEST_WALL)
+            });
             let materials = match tile.ground.surface() {
+                _ if works == Some(Earthworks::Square)
+                    && land.into_iter().zip(near_land).all(|(top, foot)| top > foot) =>
+                {
+                    [WallMaterial::Masonry; 2]
+                }
+                Surface::Natural(soils) if (is_low || works.is_some()) && !tile.is_wet() => {
+                    [WallMaterial::Scarp(soils[0]); 2]
+                }
                 Surface::Natural(soils) if !tile.is_wet() => {
                     [Some(soils[0]), None].map(WallMaterial::Rock)
                 }
@@ -193,7 +223,10 @@ impl<'a> Terrain<'a> {
         }
         let foot = foot.max(land[0].min(land[1]));
         if surface(tile) > foot {
-            let materials = [true, false].map(|is_cap| WallMaterial::Water { is_cap });
+            let materials = match near {
+                Some(_) => [WallMaterial::Fall; 2],
+                None => [true, false].map(|is_cap| WallMaterial::Water { is_cap }),
+            };
             build([surface(tile); 2], foot, materials, BEHIND_ROCK);
         }
     }

@@ -10,6 +10,7 @@ use ensen_world::{
 };
 use glam::{DVec2, DVec3};
 
+use crate::crags::has_crags;
 use crate::looks::{Art, HEADINGS, Look, ModelLook, PITCHES_PER_STEP, Span, TrackLook};
 use crate::{Projection, Scene, Sheer};
 
@@ -56,6 +57,9 @@ pub fn placements(scene: &Scene, art: &Art, projection: &Projection) -> Vec<Plac
         span.decks().for_each(|deck| things.deck(&span, deck, |placement| all.push(placement)));
     }
     all.extend(scene.world.tramways().filter_map(|(at, _)| things.tramway(at)));
+    if has_crags(projection.zoom()) {
+        scene.world.area().tiles().for_each(|at| things.crags(at, |placement| all.push(placement)));
+    }
     all.extend(scene.cars.iter().filter_map(|car| things.car(car)));
     all.extend(things.bystanders());
     all

@@ -26,6 +26,7 @@ pub struct Chunk {
     pub(crate) tramways: Vec<(TilePos, Tramway)>,
     hash: OnceLock<u64>,
     walking_hash: OnceLock<u64>,
+    height_hash: OnceLock<u64>,
     pub(crate) road_graph: OnceLock<Box<RoadGraph>>,
 }
 
@@ -38,6 +39,7 @@ impl Chunk {
             pieces: Vec::new(),
             hash: OnceLock::new(),
             walking_hash: OnceLock::new(),
+            height_hash: OnceLock::new(),
             spans: Vec::new(),
             tramways: Vec::new(),
             road_graph: OnceLock::new(),
@@ -48,6 +50,7 @@ impl Chunk {
     pub(crate) fn touch(&mut self) {
         self.hash.take();
         self.walking_hash.take();
+        self.height_hash.take();
         self.road_graph.take();
     }
 
@@ -74,6 +77,14 @@ impl Chunk {
 
     pub fn tramways(&self) -> &[(TilePos, Tramway)] {
         &self.tramways
+    }
+
+    /// Of the shape of its land and the level of its water.
+    pub fn height_hash(&self) -> u64 {
+        *self.height_hash.get_or_init(|| {
+            let tiles = self.tiles.map(|it| [it.base, it.water, it.slope.0.into()]);
+            xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(&tiles))
+        })
     }
 
     /// Of all that a walk depends on: heights, water and roads.

@@ -41,6 +41,7 @@ pub fn show(ui: &mut Ui, context: &mut DialogContext) {
             Send(Errand::Switch),
         ),
         (!is_editing && session.game.rules().has_goals(), "menu-briefing", Open(Dialog::Briefing)),
+        (true, "menu-photo", Send(Errand::Photo)),
         (true, "title-settings", Open(Dialog::Settings)),
         (true, "menu-title", Send(Errand::Leave(Destination::Title))),
         (true, "menu-quit", Send(Errand::Leave(Destination::Desktop))),

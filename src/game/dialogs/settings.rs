@@ -132,6 +132,17 @@ fn general(ui: &mut Ui, context: &mut DialogContext, fonts: &Fonts, content: &Pa
                 [(None, texts.say("settings-calendar"))].into_iter().chain(seasons),
             );
         });
+        row("settings-weather", &mut |ui| {
+            let shown = &mut settings.weather;
+            for (key, is_on) in [
+                ("weather-clouds", &mut shown.clouds),
+                ("weather-rain", &mut shown.rain),
+                ("weather-snow", &mut shown.snow),
+                ("weather-mist", &mut shown.mist),
+            ] {
+                ui.checkbox(is_on, texts.say(key));
+            }
+        });
         let volumes = &mut settings.volumes;
         for (key, volume) in [
             ("settings-volume", &mut volumes.all),

@@ -50,7 +50,7 @@ pub fn event(ui: &mut Ui, context: &mut DialogContext, name: &str) {
     context.heading(ui, &texts.date(game.clock().now()));
     for consequence in &event.then {
         if let Consequence::Say(text) = consequence {
-            ui.label(RichText::new(texts.authored(text, &context.gui.keys)).size(15.0));
+            ui.label(RichText::new(texts.authored(text)).size(15.0));
         }
     }
     ui.add_space(4.0);

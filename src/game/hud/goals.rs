@@ -189,7 +189,7 @@ pub fn card(
     }
     widgets::card(&gui, "goals", Align2::RIGHT_TOP, theme::BELOW_BAR, 10, |ui| {
         ui.set_width(264.0);
-        super::tutorial::show(ui, (&gui, &texts), &lessons, lesson);
+        super::tutorial::show(ui, &texts, &lessons, lesson);
         if tasks == 0 {
             return;
         }

@@ -5,6 +5,7 @@ mod bars;
 mod findings;
 pub mod goals;
 pub mod news;
+mod photo;
 mod statistics;
 pub mod tutorial;
 
@@ -20,7 +21,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Sheets>()
         .per_session::<news::Ticker>()
         .per_session::<alerts::BrokenLines>()
-        .add_plugins(tutorial::plugin)
+        .add_plugins((photo::plugin, tutorial::plugin))
         .add_systems(
             EguiPrimaryContextPass,
             (

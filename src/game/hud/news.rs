@@ -77,7 +77,7 @@ impl Texts {
                     game.rules().event(name).into_iter().flat_map(|event| &event.then);
                 let lines = consequences.flat_map(|it| match it {
                     Consequence::Say(text) => {
-                        vec![text.in_language(self.language.tag()).to_owned()]
+                        vec![self.authored(text)]
                     }
                     other => self.consequence(other),
                 });

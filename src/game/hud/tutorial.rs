@@ -116,14 +116,14 @@ impl Seen<'_> {
     }
 }
 
-pub fn show(ui: &mut Ui, (gui, texts): (&Gui, &Texts), lessons: &[Lesson], number: &mut u16) {
+pub fn show(ui: &mut Ui, texts: &Texts, lessons: &[Lesson], number: &mut u16) {
     let Some(lesson) = lessons.get(usize::from(*number)) else { return };
     ui.colored_label(
         theme::ACCENT,
         texts
             .fill("lesson-step", [("step", (*number + 1).into()), ("steps", lessons.len().into())]),
     );
-    ui.label(texts.authored(&lesson.say, &gui.keys));
+    ui.label(texts.authored(&lesson.say));
     let is_read = lesson.until.is_empty() || lesson.until.contains(&Sign::Next);
     *number += u16::from(
         ui.button(texts.say(if is_read { "lesson-next" } else { "lesson-skip" })).clicked(),
@@ -169,6 +169,6 @@ fn guide(
         );
         let foot =
             view.locate(at.centre().extend(world.surface_at(at.centre()))) - egui::vec2(0.0, 14.0);
-        tag(&painter, foot, texts.authored(words, &gui.keys), theme::SELECTED);
+        tag(&painter, foot, texts.authored(words), theme::SELECTED);
     }
 }

@@ -25,7 +25,10 @@ pub fn plugin(app: &mut App) {
     app.per_session::<Overlays>().add_systems(
         EguiPrimaryContextPass,
         (
-            shade.after(Interface::Steer).before(Interface::UseTools),
+            shade
+                .run_if(|view: Res<View>| view.photo.is_none())
+                .after(Interface::Steer)
+                .before(Interface::UseTools),
             choose.in_set(Interface::ShowPanels),
         ),
     );

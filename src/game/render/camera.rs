@@ -5,9 +5,9 @@ use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Pos2};
-use ensen_art::Rect;
-use ensen_sim::VehicleId;
-use ensen_view::{Scene, Sheer};
+use ensen_art::{Rect, Season};
+use ensen_sim::{ClockTime, DAY, VehicleId};
+use ensen_view::{Scene, Sheer, Weather};
 use ensen_world::{Height, Structure, World};
 
 use super::sheet::Sheet;
@@ -16,6 +16,7 @@ use crate::game::input::pointer::Pointer;
 use crate::game::platform::{Interface, Lifetimes as _, Upkeep};
 use crate::game::session::Session;
 use crate::game::session::pace::Pace;
+use crate::game::session::settings::Settings;
 
 /// Points a second, with a key held.
 const PAN_SPEED: f32 = 900.0;
@@ -60,6 +61,16 @@ impl MinimapSize {
     }
 }
 
+/// What photo mode shows in place of the game's own.
+#[derive(Clone, Copy)]
+pub struct Photo {
+    pub hour: f32,
+    pub season: Season,
+    pub weather: Weather,
+    /// The shutter has been pressed.
+    pub is_due: bool,
+}
+
 #[derive(Resource)]
 pub struct View {
     pub camera: ensen_view::Camera,
@@ -68,6 +79,8 @@ pub struct View {
     pub following: Option<VehicleId>,
     pub shows_reservations: bool,
     pub shows_plan: bool,
+    /// In photo mode, which has no interface.
+    pub photo: Option<Photo>,
     /// The plan as its tilemap has it, which is a frame behind the pointer.
     pub sheet: Sheet,
     pub minimap: MinimapSize,
@@ -101,6 +114,7 @@ impl View {
             following: None,
             shows_reservations: false,
             shows_plan: false,
+            photo: None,
             sheet: Sheet::default(),
             minimap: MinimapSize::Small,
             pans_with_left_button: true,
@@ -111,6 +125,16 @@ impl View {
             covered: 0.0,
             velocity: Vec2::ZERO,
         }
+    }
+
+    /// The time of day that the picture is lit for, unless that is the clock's.
+    pub fn hour(&self, settings: &Settings, session: &Session) -> Option<ClockTime> {
+        let fixed = (settings.always_day || session.is_editing()).then_some(DAY / 2);
+        self.photo.map(|photo| (photo.hour * 3600.0) as ClockTime).or(fixed)
+    }
+
+    pub fn season(&self, settings: &Settings, day: u32) -> Season {
+        self.photo.map_or(settings.season_on(day), |photo| photo.season)
     }
 
     pub fn viewport(&self) -> Rect {

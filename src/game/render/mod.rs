@@ -10,6 +10,7 @@ mod rest;
 pub mod sheet;
 pub mod timings;
 pub mod tracing;
+mod weather;
 
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
@@ -21,6 +22,7 @@ pub fn plugin(app: &mut App) {
         picture::plugin,
         rest::plugin,
         tracing::plugin,
+        weather::plugin,
     ))
     .add_systems(Startup, |mut commands: Commands| {
         _ = commands.spawn((Camera2d, Msaa::Off, Tonemapping::None))

@@ -17,6 +17,8 @@ pub enum Errand {
     SaveScenarioAs(PathBuf),
     ExportHeightmap(PathBuf),
     Pack(PathBuf),
+    /// Enters photo mode.
+    Photo,
     /// Lays that picture over the land.
     Trace(PathBuf),
     /// Between a draft and its trial, or between a sandbox and the editor.

@@ -122,6 +122,8 @@ fn carry_out(app: &mut World, errand: Errand) -> anyhow::Result<()> {
             let size = UVec2::from(picture.dimensions());
             Ok(move |app: &mut World| Tracing::begin(app, size, &picture))
         }),
+        // It is the interface's to carry out.
+        (Errand::Photo, ..) => {}
         (Errand::DiscardDraft, ..) => discard_draft(app),
         (Errand::Switch, ..) => switch(app)?,
         (Errand::Reload, _, Some(document)) => load(app, document.path, Mode::Editor, true),

@@ -5,6 +5,7 @@ mod bar;
 mod brush;
 mod bus;
 mod clearance;
+mod contours;
 mod item;
 mod line;
 mod palette;
@@ -41,6 +42,7 @@ use crate::game::widgets::theme;
 pub fn plugin(app: &mut App) {
     let using = (
         inspect,
+        contours::show,
         mark_own_land,
         item::pick_up,
         area::select,

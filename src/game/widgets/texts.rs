@@ -47,6 +47,7 @@ impl Language {
 pub struct Texts {
     bundle: FluentBundle<FluentResource>,
     pub language: Language,
+    keys: Bindings,
     /// What the open scenario calls its towns and stations in that language.
     pub names: BTreeMap<String, String>,
 }
@@ -75,7 +76,7 @@ impl Texts {
                 FluentResource::try_new(source).expect("the built-in text parses"),
             );
         }
-        Self { bundle, language, names: BTreeMap::new() }
+        Self { bundle, language, keys: keys.clone(), names: BTreeMap::new() }
     }
 
     /// A town's name or a station's.
@@ -88,11 +89,14 @@ impl Texts {
     }
 
     /// An author's words, with the player's own key in place of each `{tool-undo}` and the like.
-    pub fn authored(&self, text: &ensen_sim::Text, keys: &Bindings) -> String {
+    pub fn authored(&self, text: &ensen_sim::Text) -> String {
         Control::ALL.iter().fold(
             text.in_language(self.language.tag()).to_owned(),
             |words, control| {
-                words.replace(&format!("{{{}}}", control.name()), &keys.of(*control).to_string())
+                words.replace(
+                    &format!("{{{}}}", control.name()),
+                    &self.keys.of(*control).to_string(),
+                )
             },
         )
     }

@@ -90,10 +90,9 @@ impl Scenario {
             {
                 fault(place!["terrain", "rivers"], "this is a share, from 0 to 1".to_owned())
             }
-            Terrain::Generated { generator: 1..=GENERATOR_VERSION, style, rivers } => {
-                let mut land = Landform::generate(size, *style, self.seed);
+            Terrain::Generated { generator: generator @ 1..=GENERATOR_VERSION, style, rivers } => {
+                let land = Landform::generate(*generator, size, (*style, *rivers), self.seed);
                 progress.reach(20)?;
-                land.cut_rivers(*rivers, self.seed);
                 Ok(land)
             }
             Terrain::Generated { generator, .. } => fault(

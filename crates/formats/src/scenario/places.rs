@@ -82,7 +82,8 @@ pub(super) fn taken_by(edit: &Edit) -> impl Iterator<Item = TilePos> {
 impl TownSpec {
     /// `None` if it is only a name.
     pub(super) fn layout(&self, scenario: &Scenario) -> Option<TownPlan> {
-        let (across, down) = self.block.unwrap_or(TownPlan::USUAL_BLOCK);
+        let generator = self.generator.unwrap_or(scenario.generator());
+        let (across, down) = self.block.unwrap_or(TownPlan::usual_block(generator));
         self.radius.map(|radius| TownPlan {
             name: String::new(),
             at: self.at,
@@ -90,7 +91,7 @@ impl TownSpec {
             area: self.area.clone(),
             density: self.density,
             block: IVec2::new(across.into(), down.into()),
-            generator: self.generator.unwrap_or(scenario.generator()),
+            generator,
         })
     }
 

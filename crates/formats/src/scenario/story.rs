@@ -38,7 +38,7 @@ pub(super) fn faults(game: &Game) -> Vec<Fault> {
         note(place!["goals", index], names.required(goal));
     }
     for (index, goal) in rules.optional_goals.iter().enumerate() {
-        note(place!["optional_goals", index], names.goal(goal));
+        note(place!["optional_goals", index], names.goal(goal).and(names.can_be_won()));
     }
     for (index, event) in rules.events.iter().enumerate() {
         let is_new = rules.events[..index].iter().all(|other| other.name != event.name);
@@ -94,6 +94,16 @@ impl Names<'_> {
         }
     }
 
+    fn can_be_won(&self) -> Result<(), String> {
+        let rules = self.game.rules();
+        let mut later = rules.events.iter().flat_map(|event| &event.then);
+        let is_set = |it: &Consequence| {
+            !matches!(it, Consequence::AddOptionalGoal(_)) && !it.goals().is_empty()
+        };
+        (!rules.goals.is_empty() || later.any(is_set))
+            .ok_or("this needs a goal that must be met; add one to `goals`".into())
+    }
+
     fn event(&self, name: &str) -> Result<(), String> {
         among("event", name, self.game.rules().events.iter().map(|it| it.name.as_str()))
     }
@@ -112,7 +122,8 @@ impl Names<'_> {
                     format!("{name:?} itself waits for this event, so neither can happen")
                 })
             }
-            Trigger::Day(_) | Trigger::Time(..) | Trigger::GoalsMet => Ok(()),
+            Trigger::GoalsMet => self.can_be_won(),
+            Trigger::Day(_) | Trigger::Time(..) => Ok(()),
         }
     }
 

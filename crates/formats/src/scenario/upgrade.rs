@@ -41,6 +41,10 @@ pub fn write_revised(path: &Path, text: &str) -> Result<Option<PathBuf>, FileErr
 
 /// Gives the path of the original's copy, unless the file was of the latest version already.
 pub fn upgrade(path: &Path, catalogue: &Arc<Catalogue>) -> Result<Option<PathBuf>, FileError> {
+    // Packs came with version 2.
+    if crate::pack::is_pack(path) {
+        return crate::pack::Pack::read(path).map(|_| None);
+    }
     let (name, text) = (path.display().to_string(), disk::read(path, disk::MAX_MAP_MIB)?);
     if parse(&Source::new(&name, &text[..])?)?.version == VERSION {
         return Ok(None);

@@ -73,3 +73,28 @@ fn making_a_map_can_be_cancelled() {
     progress.cancel();
     assert!(scenario.draft(&CATALOGUE, &progress).is_err() && progress.share() < 0.3);
 }
+
+#[test]
+fn generator_2_gives_towns_less_road_and_some_green() {
+    let shares = [1, 2].map(|generator| {
+        let (mut all, mut roads, mut green) = (0.0, 0.0, 0.0);
+        for seed in 1..4 {
+            let world = world_of(Recipe {
+                generator,
+                ..Recipe::new(Preset::Plains, (200, 160).into(), seed)
+            });
+            let centres = world
+                .towns()
+                .iter()
+                .flat_map(|town| ensen_world::TileRect::of(town.at).grown(4).tiles());
+            for tile in centres.filter_map(|at| world.tile(at)) {
+                all += 1.0;
+                roads += f64::from(tile.ground.is_road());
+                green += f64::from(tile.cover.as_trees().is_some());
+            }
+        }
+        [roads / all, green / all]
+    });
+    println!("{shares:.2?}");
+    assert!(shares[1][0] < 0.85 * shares[0][0] && shares[1][1] > shares[0][1], "{shares:?}");
+}

@@ -187,7 +187,8 @@ fn the_benchmark_presets_are_as_full_as_their_workloads() {
 fn every_example_in_the_manual_loads() {
     let manual = concat!(
         include_str!("../../../../docs/scenarios.md"),
-        include_str!("../../../../docs/edits.md")
+        include_str!("../../../../docs/edits.md"),
+        include_str!("../../../../docs/stories.md")
     );
     let examples: Vec<&str> =
         manual.split("```ron").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
@@ -202,7 +203,7 @@ fn faults_in_goals_stock_and_edits_have_their_places() {
     let with = |field: &str| error("woods: 0.0", field);
     assert_eq!(
         with(r#"stock: ["railcat"]"#),
-        r#"map.ron:4:13: there is no stock called "railcat"; the nearest is "railcar""#
+        r#"map.ron:4:13: there is no stock called "railcat"; the nearest is "railcar". If that is no slip, this needs content that is not in your content folder"#
     );
     assert_eq!(
         with(r#"goals: [Town(name: "X", population: 1)]"#),

@@ -181,6 +181,7 @@ fn a_fault_in_a_story_names_its_place_and_the_map_still_opens_in_the_editor() {
         (r#"(name: "a", then: [Build(kind: "shrine", at: (64, 0))])"#, "is off the map"),
         (r#"(name: "a", then: [CloseLine("Man")])"#, r#"the nearest is "Main""#),
         (r#"(name: "a", then: [AddGoal(Town(name: "Aobe", population: 1))])"#, "there is no town"),
+        (r#"(name: "a", when: [GoalsMet], then: [])"#, "needs a goal that must be met"),
         (r#"(name: "a", then: [AddGoal(WonBy(3))])"#, "only be an optional goal"),
     ];
     for (events, cause) in faults {

@@ -63,18 +63,38 @@ impl CoverLook {
         };
         let (model, crown) = art.trees[usize::from(species)];
         let colourings = art.library.model(model).variants.len() as u8 + 1;
+        let chance = |index: u8, what| white(i32::from(index + 8 * layout), species.into(), what);
+        // A thick wood has clearings, and saplings that fit where the crowns of two tiles leave a gap.
+        let count = count.saturating_add_signed(if count > 2 {
+            [2, 0, 1, -2, 2, 1, -1, 2][usize::from(layout)]
+        } else {
+            0
+        });
+        let mut taken: Vec<Vec2> = Vec::new();
         let tree = |index: u8| {
-            let chance = |what| white(i32::from(index + 4 * layout), species.into(), what);
-            let age = ((chance(0) + 1.0) * 1.5) as u8;
-            let scale = 84 + 13 * age;
+            let luck = ((chance(index, 0) + 1.0) * 1.5) as u8;
+            let age = if index < 2 {
+                1 + luck
+            } else if index < 4 {
+                luck
+            } else {
+                0
+            };
+            let scale = 70 + 16 * age;
             let room = (TILE / 2.0 - 0.1 - crown * f32::from(scale) / 100.0).max(0.0);
-            let quadrant = quarter_turns(Vec2::ONE, [0, 2, 1, 3][usize::from(index)] + layout);
-            let spread = if count == 1 { 0.35 } else { 1.0 };
-            let at = quadrant * spread * 4.8 + Vec2::new(chance(1), chance(2)) * 2.2;
+            // Of a few places by chance, the one with most room.
+            let places = (1..4).map(|attempt| {
+                let place = Vec2::new(chance(index, 2 * attempt), chance(index, 2 * attempt + 1));
+                (place * 1.5).clamp(Vec2::NEG_ONE, Vec2::ONE) * room
+            });
+            let gap =
+                |at: &Vec2| taken.iter().map(|other| other.distance(*at)).fold(TILE, f32::min);
+            let at = places.max_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or_default();
+            taken.push(at);
             let dress = Dress { variant: (age + layout) % colourings, ..Dress::default() };
             let look =
                 ModelLook { dress, scale, ..ModelLook::new(model, heading + age * HEADINGS / 4) };
-            self.plant(look, at.clamp(Vec2::splat(-room), Vec2::splat(room)), zoom)
+            self.plant(look, at, zoom)
         };
         (0..count).map(tree).collect()
     }

@@ -1,16 +1,14 @@
 //! The top of one tile: its land, and its water where that is higher.
 
+use ensen_art::noise::tiling;
 use ensen_art::{Bounds, Colour, Paint, STEP, Season, Sprite, Surface, TILE, Zoom, bake_surface};
-use ensen_world::{Ground, Slope};
+use ensen_world::{Ground, Slope, Soil};
 use glam::{DVec2, Vec2, Vec3};
 
 use super::soil::{self, Grain};
 
 /// Water this many steps deep hides its bed.
 pub(crate) const DEEP: i32 = 5;
-/// Level land already has nearly all the sun, so slopes are also tinted as on a relief map: by
-/// their rise along x and y, and more so the steeper they are, or gentle hills would be striped.
-const RELIEF: Vec2 = Vec2::new(0.5, -0.35);
 
 /// Its origin is the cell's nearest corner, at the tile's base.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,7 +17,7 @@ pub struct LandLook {
     ground: Ground,
     /// Its level above the base, or 0 if dry.
     water: u8,
-    /// One of four grains, or for a road, 1 more than the corner with a lamp.
+    /// One of four grains, or of sixteen in deep water, or for a road, 1 more than the corner with a lamp.
     variant: u8,
 }
 
@@ -75,27 +73,44 @@ impl LandLook {
             };
             let met = planes.iter().copied().filter_map(meet);
             let (rise, point) = met.max_by(|a, b| a.0.total_cmp(&b.0))?;
-            let (normal, paint) = self.paint(point, water, season);
+            let (normal, paint) = self.paint(point, water, (zoom, season));
             Some(Surface { height: rise as f32 * STEP, normal, paint })
         })
     }
 
-    fn paint(self, point: DVec2, water: f64, season: Season) -> (Vec3, Paint) {
+    fn paint(self, point: DVec2, water: f64, (zoom, season): (Zoom, Season)) -> (Vec3, Paint) {
         let grain = Grain { at: point.as_vec2(), variant: self.variant, season };
-        let depth = if self.water > 0 { (water - self.slope.rise_at(point)) as f32 } else { 0.0 };
-        if depth > 0.0 {
-            return (Vec3::Z, water_paint(grain, depth));
-        }
-        // Lit as one smooth patch, which hides the fold.
         let [a, b, c, d] = self.slope.rises().map(f32::from);
         let twist = a - b + c - d;
+        // The shore is drawn on one smooth patch, and not on the two planes, so it curves.
+        let rise = a + (b - a) * grain.at.x + (d - a + twist * grain.at.x) * grain.at.y;
+        let depth = match self.water {
+            0 => 0.0,
+            _ if self.ground.is_natural() => {
+                let depth = water as f32 - rise;
+                depth + (0.45 - depth.abs()).max(0.0) * 0.6 * grain.smooth(3, 43)
+            }
+            _ => (water - self.slope.rise_at(point)) as f32,
+        };
+        if depth > 0.0 {
+            return (Vec3::Z, water_paint(grain, depth, zoom));
+        }
+
         let gain = Vec2::new(b - a + twist * grain.at.y, d - a + twist * grain.at.x) * STEP / TILE;
         let (bump, mut paint) = soil::paint(self.ground.surface(), grain);
         if self.water > 0 {
-            paint.colour *= 1.0 - 0.14 * (1.0 + depth * 5.0).max(0.0);
+            if self.ground.is_natural() && self.slope.top() < 3 {
+                let beach = ((depth + 0.3 + 0.1 * grain.smooth(4, 44)) * 9.0).clamp(0.0, 0.85);
+                let sand =
+                    soil::soil_colour(Soil::Sand, season) * (0.95 + 0.05 * grain.speckle(26.0, 45));
+                paint.colour = paint.colour.lerp(sand, beach);
+            }
+            paint.colour *= 1.0 - 0.14 * (1.0 + depth * 7.0).max(0.0);
         }
-        paint.colour *= (1.0 + (gain.dot(RELIEF) - 0.1) * gain.length()).clamp(0.74, 1.12);
-        ((bump - gain * 0.8).extend(1.0).normalize(), paint)
+        // Most of a slope's light is its tint, which knows the land around it. A single step
+        // would only stripe a gentle hill.
+        let gain = gain * (gain.length() * 1.3).min(1.0);
+        ((bump - gain * 0.5).extend(1.0).normalize(), paint)
     }
 }
 
@@ -107,10 +122,14 @@ pub(crate) fn water_colour(depth: f32) -> Vec3 {
     shoal.lerp(shallow, (depth * 1.8).min(1.0)).lerp(deep, deepening.powf(0.75))
 }
 
-fn water_paint(grain: Grain, depth: f32) -> Paint {
+fn water_paint(grain: Grain, depth: f32, zoom: Zoom) -> Paint {
     // Ripples lie across the screen.
     let across = Vec2::new(grain.at.x - grain.at.y, grain.at.x + grain.at.y);
-    let ripple = grain.smooth_at(across, [3, 9], 40);
+    // They die away at the tile's edges, where all variants must agree.
+    let inside = (grain.at.min(1.0 - grain.at).min_element() * 9.0).min(1.0);
+    // From afar, they would be a pattern.
+    let inside = if zoom.tile_width() < 32 { 0.0 } else { inside };
+    let ripple = inside * tiling(across, [3, 9], 40 + i32::from(grain.variant));
     let foam = (1.0 - depth / (0.07 + 0.05 * grain.smooth(6, 41))).clamp(0.0, 1.0);
     let colour =
         (water_colour(depth) * (1.0 + 0.035 * ripple)).lerp(Vec3::splat(0.96), foam.sqrt());
@@ -120,5 +139,5 @@ fn water_paint(grain: Grain, depth: f32) -> Paint {
         colour
     };
     let beat = (grain.smooth(3, 42) + 1.0) * 4.0;
-    Paint { glint: (ripple > 0.42).then_some(beat as u8), ..colour.into() }
+    Paint { glint: (ripple > 0.52).then_some(beat as u8), ..colour.into() }
 }

@@ -1,6 +1,7 @@
 //! A *look* names a sprite: everything that its pixels depend on, in view space, and nothing else.
 
 mod cover;
+mod crag;
 mod deck;
 mod land;
 mod railway;
@@ -14,6 +15,7 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 pub use cover::{CoverLook, Growth};
+pub use crag::{Crag, CragLook};
 pub use deck::{DeckLook, RoadModels};
 use ensen_art::{Dress, Figure, Library, ModelId, STEP, Season, TILE, Zoom};
 use ensen_world::Catalogue;
@@ -37,6 +39,7 @@ pub enum Look {
     Land(LandLook),
     Wall(WallLook),
     Cover(CoverLook),
+    Crag(CragLook),
     Track(TrackLook),
     Deck(DeckLook),
     Tramway(TramLook),
@@ -186,6 +189,7 @@ impl Art {
         match look {
             Look::Land(_) | Look::Wall(_) => Figure::default(),
             Look::Cover(cover) => cover.figure(self, zoom),
+            Look::Crag(crag) => crag.figure(self.season),
             Look::Track(track) => track.figure(self, zoom),
             Look::Deck(deck) => deck.figure(self),
             Look::Tramway(tramway) => tramway.figure(self),

@@ -38,14 +38,14 @@ impl Grain {
 
 pub(super) fn soil_colour(soil: Soil, season: Season) -> Vec3 {
     let by_season = match soil {
-        Soil::Grass => [0x84b058, 0x6fa64e, 0xa3a657, 0xe6ecf4],
-        Soil::Meadow => [0x98ba5e, 0x86b052, 0xbbb060, 0xecf0f6],
-        Soil::Woodland => [0x65954a, 0x528843, 0x8f8546, 0xd3dbe2],
-        Soil::Heath => [0x9aa366, 0x8ca15e, 0xae9662, 0xdde1e6],
+        Soil::Grass => [0x84b058, 0x6fa64e, 0xa3a657, 0xd9e0ea],
+        Soil::Meadow => [0x98ba5e, 0x86b052, 0xbbb060, 0xdfe4ec],
+        Soil::Woodland => [0x65954a, 0x528843, 0x8f8546, 0xc9d1da],
+        Soil::Heath => [0x9aa366, 0x8ca15e, 0xae9662, 0xd2d7de],
         Soil::Dirt => [0xa98c66, 0xa98c66, 0xa98c66, 0xcfc8bf],
         Soil::Sand => [0xe2d3a4, 0xe6d6a4, 0xe2d3a4, 0xdcd6c2],
         Soil::Rock => [0x9d998e, 0x9d998e, 0x9d998e, 0xadaeb0],
-        Soil::Snow => [0xf6f8fb; 4],
+        Soil::Snow => [0xe8ecf2; 4],
     };
     rgb(by_season[season as usize])
 }
@@ -109,7 +109,7 @@ pub(super) fn natural(soils: [Soil; 4], grain: Grain) -> (Vec2, Paint) {
     let tufts = if grain.season == Season::Winter { tufts * 0.35 } else { tufts };
     let mut bump = Vec2::ZERO;
     if rocky > 0.01 {
-        bump = Vec2::new(grain.smooth(6, 13), grain.smooth(7, 14)) * 0.75 * rocky;
+        bump = Vec2::new(grain.smooth(6, 13), grain.smooth(7, 14)) * 0.4 * rocky;
     }
     (bump, (colour * (1.0 + tufts * Vec3::new(1.25, 1.0, 0.8))).into())
 }

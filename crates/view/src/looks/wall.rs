@@ -2,7 +2,7 @@
 //! is a cap that follows the land, on a pile of courses.
 
 use ensen_art::noise::{tiling, white};
-use ensen_art::{Bounds, Colour, STEP, Season, Sprite, Surface, TILE, Zoom, bake_surface};
+use ensen_art::{Bounds, Colour, Paint, STEP, Season, Sprite, Surface, TILE, Zoom, bake_surface};
 use ensen_world::Soil;
 use glam::{Vec2, Vec3};
 
@@ -18,11 +18,15 @@ const BAYS: i32 = 2;
 pub enum WallMaterial {
     /// With the soil that hangs over its top, on a cap.
     Rock(Option<Soil>),
+    /// A low step in a steep slope, lit and coloured as that is.
+    Scarp(Soil),
     Masonry,
     /// Lighter in the cap.
     Water {
         is_cap: bool,
     },
+    /// Water that pours over a step.
+    Fall,
 }
 
 /// Its origin is the cell's nearest corner, at the bottom of the course.
@@ -63,6 +67,8 @@ impl WallLook {
             WallMaterial::Rock(lip) => (0, lip.map_or(u8::MAX, |soil| soil as u8)),
             WallMaterial::Masonry => (1, 0),
             WallMaterial::Water { is_cap } => (2, is_cap.into()),
+            WallMaterial::Fall => (3, 0),
+            WallMaterial::Scarp(soil) => (4, soil as u8),
         };
         [axis, kind, detail, tops[0], tops[1], stratum, bay]
     }
@@ -78,7 +84,14 @@ impl WallLook {
             ((0.0..TILE).contains(&at.x) && at.y >= 0.0 && below_top >= 0.0).then(|| {
                 let (bump, colour) = self.paint(at, below_top, season);
                 let normal = Vec3::AXES[along] * bump.x - Vec3::AXES[across] + Vec3::Z * bump.y;
-                Surface { height: at.y, normal: normal.normalize(), paint: colour.into() }
+                // Glints follow one another down a fall.
+                let beat = below_top * 0.7 + 2.0 * white((at.x * 0.8) as i32, 0, 1) + 2.0;
+                let glint = (self.material == WallMaterial::Fall).then_some(beat as u8);
+                Surface {
+                    height: at.y,
+                    normal: normal.normalize(),
+                    paint: Paint { glint, ..colour.into() },
+                }
             })
         })
     }
@@ -89,6 +102,15 @@ impl WallLook {
             WallMaterial::Water { is_cap } => {
                 let depth = if is_cap { 0.5 + below_top / STEP * 1.3 } else { 9.0 };
                 (Vec2::ZERO, water_colour(depth))
+            }
+            WallMaterial::Scarp(soil) => {
+                let grain = 0.98 + 0.05 * white(at.x as i32, at.y as i32, 2);
+                (Vec2::new(0.0, 2.6), soil_colour(soil, season) * grain)
+            }
+            WallMaterial::Fall => {
+                let streak = tiling(at / Vec2::new(TILE, Self::COURSE as f32 * STEP), [17, 2], 1);
+                let foam = (0.45 + 0.4 * streak + 0.08 * below_top).clamp(0.0, 1.0);
+                (Vec2::new(0.0, 1.2), water_colour(0.6).lerp(Vec3::splat(0.95), foam))
             }
             WallMaterial::Masonry => {
                 let row = (at.y / 1.667).floor();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ensen_art::{Baked, Patch, Place, ROWS, RUN, Rect, Sprite};
+use ensen_art::{Baked, Patch, Place, ROWS, RUN, Rect, Sprite, Tint};
 use glam::IVec2;
 
 use crate::{Atlas, Quad};
@@ -32,6 +32,15 @@ pub struct Canvas<const PITCH: usize = { pitch(WIDEST) }> {
     depths: Vec<Row<i32, PITCH>>,
     /// Added to every depth. Raising it puts all that was painted out of reach, without a pass over it.
     bias: i32,
+}
+
+/// What a quad adds to one patch of its sprite.
+#[derive(Clone, Copy)]
+pub(super) struct Stroke {
+    pub depth: i32,
+    pub tint: Tint,
+    /// The patch's first pixel, from the sprite's origin.
+    pub within: IVec2,
 }
 
 /// Aligned as the processor likes a vector.
@@ -104,20 +113,20 @@ impl<const PITCH: usize> Canvas<PITCH> {
         (first.y..first.y + size.y, first.x..first.x + size.x)
     }
 
-    /// `paint` gets a patch and one of its rows, the quad's depth, and the canvas under that row.
+    /// `paint` gets a patch and one of its rows, their quad's stroke, and the canvas under that row.
     #[inline(always)]
     pub(super) fn for_each_run<'a, P: Patch>(
         &mut self,
         mut quads: impl Iterator<Item = &'a Quad>,
         atlas: &Atlas,
         layer: impl Fn(&Baked) -> &Sprite<P>,
-        paint: impl Fn((&P, usize), i32, &mut [u32; RUN], &mut [i32; RUN]),
+        paint: impl Fn((&P, usize), Stroke, &mut [u32; RUN], &mut [i32; RUN]),
     ) {
         let Self { rect, corner, bias, .. } = *self;
         let (texels, depths) = (&mut self.texels[..self.depths.len()], &mut self.depths[..]);
         let columns = ((rect.max.x - corner.x) as usize).min(PITCH - RUN + 1);
         // A batch is looked up before any of it is painted, so that its cache misses overlap.
-        let mut batch: [(&[P], &[Place], IVec2, i32); BATCH] = Default::default();
+        let mut batch: [(&[P], &[Place], IVec2, i32, Tint); BATCH] = Default::default();
         loop {
             let mut count = 0;
             for (slot, quad) in batch.iter_mut().zip(&mut quads) {
@@ -127,13 +136,13 @@ impl<const PITCH: usize> Canvas<PITCH> {
                     true => Default::default(),
                     false => layer(atlas.get(quad.sprite)).patches(rows),
                 };
-                *slot = (patches, places, quad.at - corner, quad.depth + bias);
+                *slot = (patches, places, quad.at - corner, quad.depth + bias, quad.tint);
                 count += 1;
             }
-            for &(patches, places, origin, depth) in &batch[..count] {
+            for &(patches, places, origin, depth, tint) in &batch[..count] {
                 for (patch, &[x, y]) in patches.iter().zip(places) {
-                    let [x, y] = [origin.x + i32::from(x), origin.y + i32::from(y)]
-                        .map(|pixels| pixels as u32 as usize);
+                    let within = IVec2::new(x.into(), y.into());
+                    let [x, y] = (origin + within).to_array().map(|pixels| pixels as u32 as usize);
                     if x >= columns {
                         continue;
                     }
@@ -142,7 +151,7 @@ impl<const PITCH: usize> Canvas<PITCH> {
                         if let Some((texels, depths)) =
                             texels[x..].first_chunk_mut().zip(depths[x..].first_chunk_mut())
                         {
-                            paint((patch, row), depth, texels, depths);
+                            paint((patch, row), Stroke { depth, tint, within }, texels, depths);
                         }
                     }
                 }

@@ -1,11 +1,12 @@
 //! What each layer of a sprite does to a run of the canvas.
 
 use ensen_art::texel::SUN_BITS;
-use ensen_art::{DEPTH_ZERO, Face, RUN, Shade, Zoom};
+use ensen_art::{DEPTH_ZERO, Face, Shade, Tint, Zoom};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i32x8, u16x16, u32x4, u32x8};
 
 use super::Canvas;
+use super::canvas::Stroke;
 use crate::{Atlas, Pass, Quad};
 
 pub(super) const EVEN_BYTES: u32 = 0x00ff_00ff;
@@ -33,18 +34,19 @@ impl<const PITCH: usize> Canvas<PITCH> {
 
     /// Draws opaque sprites in the order given. Of equal depths, the later wins.
     pub fn draw<'a>(&mut self, quads: impl Iterator<Item = &'a Quad>, atlas: &Atlas) {
+        let zoom = atlas.zoom();
         dispatch!(Level::new(), simd => self.for_each_run(
             quads,
             atlas,
             |baked| &baked.body,
             #[inline(always)]
-            |(patch, row), base, texels, depths| {
+            |(patch, row), stroke, texels, depths| {
                 let (new, old) =
                     (u32x8::load_array_ref(simd, &patch.texels[row]), u32x8::load_array_ref(simd, texels));
                 let (depth, old_depth) =
-                    (depths_of(simd, patch, row, base), i32x8::load_array_ref(simd, depths));
+                    (depths_of(simd, patch, row, stroke.depth), i32x8::load_array_ref(simd, depths));
                 let stays = old_depth.simd_gt(depth) | new.simd_eq(0);
-                stays.select(old, new).store_array(texels);
+                stays.select(old, tinted(new, stroke, row, zoom)).store_array(texels);
                 stays.select(old_depth, depth).store_array(depths);
             },
         ));
@@ -57,16 +59,17 @@ impl<const PITCH: usize> Canvas<PITCH> {
         atlas: &Atlas,
     ) {
         // Here tiles stand half a run apart, and a read that spans two recent writes would stall.
-        if atlas.cache().zoom == Zoom::ALL[0] {
+        let zoom = atlas.zoom();
+        if zoom == Zoom::ALL[0] {
             return dispatch!(Level::new(), simd => self.for_each_run(
                 quads,
                 atlas,
                 |baked| &baked.body,
                 #[inline(always)]
-                |(patch, row), _, texels, _| {
-                    let halves = patch.texels[row].as_chunks::<{ RUN / 2 }>().0;
-                    for (new, old) in halves.iter().zip(texels.as_chunks_mut().0) {
-                        let new = u32x4::load_array_ref(simd, new);
+                |(patch, row), stroke, texels, _| {
+                    let new = tinted(u32x8::load_array_ref(simd, &patch.texels[row]), stroke, row, zoom);
+                    let (left, right) = new.split();
+                    for (new, old) in [left, right].into_iter().zip(texels.as_chunks_mut().0) {
                         new.simd_eq(0).select(u32x4::load_array_ref(simd, old), new).store_array(old);
                     }
                 },
@@ -77,8 +80,8 @@ impl<const PITCH: usize> Canvas<PITCH> {
             atlas,
             |baked| &baked.body,
             #[inline(always)]
-            |(patch, row), _, texels, _| {
-                let new = u32x8::load_array_ref(simd, &patch.texels[row]);
+            |(patch, row), stroke, texels, _| {
+                let new = tinted(u32x8::load_array_ref(simd, &patch.texels[row]), stroke, row, zoom);
                 new.simd_eq(0).select(u32x8::load_array_ref(simd, texels), new).store_array(texels);
             },
         ));
@@ -91,7 +94,7 @@ impl<const PITCH: usize> Canvas<PITCH> {
             atlas,
             |baked| &baked.shadow,
             #[inline(always)]
-            |(patch, row), base, texels, depths| {
+            |(patch, row), Stroke { depth: base, .. }, texels, depths| {
                 let word = u32x8::load_array_ref(simd, &patch.0[row]);
                 // The word's sign comes down with its depth.
                 let surplus = DEPTH_ZERO + (Shade::SIGN >> Shade::DEPTH_SHIFT) as i32;
@@ -111,7 +114,7 @@ impl<const PITCH: usize> Canvas<PITCH> {
             atlas,
             |baked| &baked.glass,
             #[inline(always)]
-            |(patch, row), base, texels, depths| {
+            |(patch, row), Stroke { depth: base, .. }, texels, depths| {
                 let (glass, under) =
                     (u32x8::load_array_ref(simd, &patch.texels[row]), u32x8::load_array_ref(simd, texels));
                 let is_behind =
@@ -123,6 +126,30 @@ impl<const PITCH: usize> Canvas<PITCH> {
             },
         ));
     }
+}
+
+/// One row of a patch, by the rule of [`Tint::apply`].
+#[inline(always)]
+fn tinted<S: Simd>(texels: u32x8<S>, stroke: Stroke, row: usize, zoom: Zoom) -> u32x8<S> {
+    let (Stroke { tint, within, .. }, simd) = (stroke, texels.simd);
+    if tint.bits() == Tint::NONE.bits() {
+        return texels;
+    }
+    let ([across, down], warmth) = (tint.gain.map(i32::from), u32::from(tint.warmth));
+    let columns = i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + within.x;
+    let gained = (columns * across + (within.y + row as i32) * down) >> zoom.tile_width().ilog2();
+    let [least, most] = Tint::LEVELS.map(|level| i32x8::splat(simd, level));
+    let level: u32x8<S> = (gained + i32::from(tint.level)).max(least).min(most).bitcast();
+    let red_blue = level + ((level - (level >> 2)) << 16) + (warmth + ((32 - warmth / 2) << 16));
+    let green_top = level + (warmth / 4 + (u32::from(Tint::ONE) << 16));
+    scaled(texels & EVEN_BYTES, red_blue) | scaled(texels >> 8 & EVEN_BYTES, green_top) << 8
+}
+
+/// Two bytes in each lane, by shares out of 128.
+#[inline(always)]
+fn scaled<S: Simd>(bytes: u32x8<S>, shares: u32x8<S>) -> u32x8<S> {
+    let product = bytes.bitcast::<u16x16<S>>() * shares.bitcast::<u16x16<S>>() + 127;
+    (product >> 7).min(u16x16::splat(bytes.simd, 255)).bitcast()
 }
 
 #[inline(always)]

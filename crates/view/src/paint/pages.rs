@@ -3,7 +3,7 @@
 
 use ensen_art::Rect;
 use ensen_art::texel::Daylight;
-use ensen_world::{Alteration, Height};
+use ensen_world::{Alteration, Height, TilePos};
 use glam::IVec2;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::bins::{Bin, sort_into_bins};
 use super::page::Page;
 use super::{SHEET_WIDTH, Sheet};
+use crate::hillshade::REACH;
 use crate::{Atlas, Frame, Layers, Projection, Scene, Sheer};
 
 const PAGE: IVec2 = IVec2::new(SHEET_WIDTH, 64);
@@ -36,6 +37,8 @@ pub struct Pages {
     /// Of the world, when the pages were last checked against it.
     revision: u64,
     pages: FxHashMap<IVec2, Page>,
+    /// The hash of the heights of each chunk, when it was last altered.
+    heights: FxHashMap<TilePos, u64>,
     spare: Vec<Page>,
     bins: Vec<Bin>,
     scratch: Sheet,
@@ -66,7 +69,12 @@ impl Pages {
             sheer: scene.sheer,
             edition: atlas.edition(),
         });
-        let on_screen = |&Alteration { area, low, high }: &Alteration| {
+        let on_screen = |&Alteration { chunk, mut area, mut low, mut high }: &Alteration| {
+            let hash = scene.world.chunk(chunk).height_hash();
+            if self.heights.insert(chunk, hash) != Some(hash) {
+                let whole = scene.world.relief().whole();
+                (area, low, high) = (area.grown(REACH), low.min(whole.low), high.max(whole.high));
+            }
             let (low, high) = (
                 i32::from(low).min(scene.floor()),
                 i32::from(high + scene.world.catalogue().cover_height()),
@@ -80,6 +88,9 @@ impl Pages {
             altered.map(|alterations| alterations.map(on_screen).collect());
         let altered = altered.filter(|_| self.source == source);
         self.source = source;
+        if altered.is_none() {
+            self.heights.clear();
+        }
         let is_stale = |page: IVec2| {
             altered.as_ref().is_none_or(|altered| altered.iter().any(|pages| pages.contains(page)))
         };

@@ -1,11 +1,12 @@
 //! Numbers the sprites that frames use, so that the stages reach them without a lock or a search.
 
+use crate::hillshade::Hillshade;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use ensen_art::{Baked, Rect, Zoom};
+use ensen_art::{Baked, Rect, Tint, Zoom};
 use glam::IVec2;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -32,6 +33,7 @@ pub struct Quad {
     pub depth: i32,
     /// All that needs painting of it, which the cull finds.
     pub rows: Rows,
+    pub tint: Tint,
 }
 
 /// Of a sprite, counted from its origin.
@@ -70,6 +72,7 @@ pub struct Atlas {
     baked: Vec<Baked>,
     missing: Vec<SpriteId>,
     edition: u64,
+    pub(crate) hillshade: Hillshade,
     /// While time runs, an animation waits at its latest frame rather than hold up the picture.
     pub allows_stand_ins: bool,
 }
@@ -93,12 +96,17 @@ impl Atlas {
             recent: Box::new([(Key::NONE, SpriteId(0)); Key::SLOTS]),
             edition: EDITIONS.fetch_add(1, Relaxed),
             allows_stand_ins: false,
+            hillshade: Hillshade::default(),
         }
     }
 
     /// One for another thread, which shares these sprites and waits for any more that it needs.
     pub fn patient(&self) -> Self {
         Self::on(self.cache.clone(), None)
+    }
+
+    pub fn zoom(&self) -> Zoom {
+        self.cache.zoom
     }
 
     pub(crate) fn cache(&self) -> &Arc<SpriteCache> {

@@ -3,6 +3,7 @@
 mod baking;
 mod cases;
 mod culling;
+mod land;
 mod life;
 mod looking;
 mod oracle;

@@ -2,10 +2,11 @@
 
 use ensen_sim::Motors;
 use ensen_world::{CHUNK, CHUNK_LEVEL, Motor};
+use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 use ensen_art::texel::Daylight;
-use ensen_art::{Model, Rect, Zoom};
+use ensen_art::{Model, Rect, Tint, Zoom};
 use ensen_content::Content;
 use ensen_formats::{Preset, Recipe};
 use ensen_sim::Game;
@@ -167,7 +168,8 @@ impl Studio {
         hits.iter().flatten().count()
     }
 
-    /// A pixel is right if it is at the oracle's depth, and has the texel of the oracle's model.
+    /// A pixel is right if it is at the oracle's depth, and has the texel of the oracle's model,
+    /// in the tint of a sprite that stands there.
     pub fn wrong_pixels(
         &self,
         frame: &Frame,
@@ -176,6 +178,10 @@ impl Studio {
     ) -> Vec<String> {
         let canvas = self.solids(frame);
         let atlas = self.atlas(frame.projection.zoom());
+        let mut tints = HashMap::<IVec2, Vec<Tint>>::new();
+        for quad in &frame.passes()[0].stack.solids {
+            tints.entry(quad.at).or_default().push(quad.tint);
+        }
         let is_right = |pixel: IVec2, hit: Option<Hit>| match (canvas.pixel(pixel), hit) {
             (Some((texel, depth)), Some(hit))
                 if (f64::from(depth) / 256.0 - hit.height).abs() <= TIE =>
@@ -185,7 +191,10 @@ impl Studio {
                 else {
                     return true;
                 };
-                atlas.sprite(look).body.pixel(pixel - origin).map(|(texel, _)| texel) == Some(texel)
+                atlas.sprite(look).body.pixel(pixel - origin).is_some_and(|(own, _)| {
+                    let mut tints = tints.get(&origin).into_iter().flatten();
+                    tints.any(|tint| tint.apply(own, pixel - origin, atlas.zoom()) == texel)
+                })
             }
             (painted, hit) => painted.is_none() && hit.is_none(),
         };

@@ -3,6 +3,7 @@
 
 mod area;
 mod dice;
+mod districts;
 pub mod palette;
 mod planting;
 mod streets;

@@ -18,7 +18,7 @@ const GENTLE: i32 = 50;
 /// From this density on, the two streets through the centre are avenues.
 const AVENUES: f32 = 0.55;
 /// Where density times closeness to the centre is less, streets are lanes.
-const LANES: f32 = 0.12;
+const LANES: f32 = 0.2;
 
 #[derive(Clone, Copy)]
 struct Street {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Area;
 use super::dice::Dice;
+use super::districts::Districts;
 use crate::{
     Builder, Cover, Direction, Facing, Soil, Structure, StructureId, Surface, Tile, TilePos,
     TileRect, World, Zone,
@@ -33,11 +34,15 @@ pub struct TownPlan {
 impl TownPlan {
     /// The latest.
     pub const GENERATOR: u32 = 2;
-    pub const USUAL_BLOCK: (u8, u8) = (3, 2);
+
     /// Of the editor's Town brush.
     pub const WIDEST_BRUSH: u8 = 24;
     /// What that brush can be set to: a hamlet, a village, a town and a city.
     pub const BRUSH_DENSITIES: [f32; 4] = [0.05, 0.3, 0.6, 1.0];
+
+    pub fn usual_block(generator: u32) -> (u8, u8) {
+        if generator == 1 { (3, 2) } else { (5, 3) }
+    }
 
     fn first_generator() -> u32 {
         1
@@ -45,7 +50,7 @@ impl TownPlan {
 
     /// As that brush makes one. Without a density, a larger town is a denser one.
     pub fn brushed(name: String, at: TilePos, radius: u8, density: Option<f32>) -> Self {
-        let (radius, (across, down)) = (f32::from(radius), Self::USUAL_BLOCK);
+        let (radius, (across, down)) = (f32::from(radius), Self::usual_block(Self::GENERATOR));
         let block = IVec2::new(across.into(), down.into());
         Self {
             name,
@@ -67,9 +72,17 @@ impl TownPlan {
     pub fn build(&self, builder: &mut Builder, seed: u64) {
         let (tiles, dice) = (self.lay_streets(builder, seed), Dice(seed).for_("town"));
         let kinds = super::palette::buildings(builder.world().catalogue());
+        let districts = (self.generator > 1).then(|| Districts::new(self, builder.world(), dice));
         for at in tiles {
-            if let Some(zone) = self.zone(at, dice) {
-                self.fill_plot(builder, at, (zone, &kinds[zone as usize]), dice);
+            let Some(zone) = self.zone(at, dice) else { continue };
+            let kinds = &kinds[zone as usize];
+            match &districts {
+                Some(districts) if districts.plant(builder, at, zone) => {}
+                Some(districts) => {
+                    let (kinds, variant) = districts.style(at, kinds);
+                    self.fill_plot(builder, at, (zone, &kinds, variant), dice);
+                }
+                None => self.fill_plot(builder, at, (zone, kinds, None), dice),
             }
         }
     }
@@ -134,7 +147,7 @@ impl TownPlan {
         &self,
         builder: &mut Builder,
         at: TilePos,
-        (zone, kinds): (Zone, &[StructureId]),
+        (zone, kinds, variant): (Zone, &[StructureId], Option<u8>),
         dice: Dice,
     ) {
         if !builder.is_vacant(TileRect::of(at)) {
@@ -150,7 +163,7 @@ impl TownPlan {
         let by_chance =
             (0..4).filter_map(|attempt| Dice(bits.wrapping_add(attempt)).choose(at, kinds));
         for &kind in by_chance.chain(kinds) {
-            let structure = Structure::new(kind, at, facing, (bits >> 8) as u8);
+            let structure = Structure::new(kind, at, facing, variant.unwrap_or((bits >> 8) as u8));
             let plot = structure.footprint(builder.world().catalogue());
             let is_clear = plot.tiles().all(|at| !self.is_street(at));
             if is_clear && builder.is_vacant(plot) {

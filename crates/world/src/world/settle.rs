@@ -14,6 +14,7 @@ const ALTERATIONS_KEPT: usize = 256;
 /// A box that holds all of a chunk, as it was and as it is.
 #[derive(Clone, Copy, Debug)]
 pub struct Alteration {
+    pub chunk: TilePos,
     pub area: TileRect,
     pub low: Height,
     pub high: Height,
@@ -38,7 +39,7 @@ impl World {
             self.relief.gather(chunk, things);
             let Extent { low, high, spill } = before.union(self.relief.extent(CHUNK_LEVEL, chunk));
             let area = self.chunk_area(chunk).grown(i32::from(spill) + 1);
-            self.alterations.push_back((self.revision, Alteration { area, low, high }));
+            self.alterations.push_back((self.revision, Alteration { chunk, area, low, high }));
         }
         self.alterations.drain(..self.alterations.len().saturating_sub(ALTERATIONS_KEPT));
         self.revision += 1;

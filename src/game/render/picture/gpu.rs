@@ -31,7 +31,7 @@ impl GpuPainter {
         let instances = [Some(VertexBufferLayout {
             array_stride: size_of::<Instance>() as u64,
             step_mode: VertexStepMode::Instance,
-            attributes: &vertex_attr_array![0 => Sint32x4, 1 => Sint32x2],
+            attributes: &vertex_attr_array![0 => Sint32x4, 1 => Sint32x3, 2 => Sint32x3],
         })];
         let pipeline = |[vertex, fragment]: [&str; 2],
                         target: ColorTargetState,

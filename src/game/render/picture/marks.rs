@@ -32,7 +32,11 @@ fn outline_train(
     mut texture: Texture,
 ) {
     let selected = if let Selection::Train(train) = *selection { Some(train) } else { None };
-    let Some(train) = view.following.or(selected).filter(|_| !pipeline.is_held) else { return };
+    let Some(train) =
+        view.following.or(selected).filter(|_| !pipeline.is_held && view.photo.is_none())
+    else {
+        return;
+    };
     let (cars, viewport) = (session.game.rail().cars_of(train, pace.share), view.viewport());
     let seconds = pipeline.traffic.scene(&session.game).seconds;
     let scene = Scene { cars: &cars, seconds, ..view.scene(Scene::of(session.game.world())) };

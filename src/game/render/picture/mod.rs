@@ -14,7 +14,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::Pos2;
 use ensen_art::texel::Daylight;
 use ensen_art::{Rect, Season, Zoom};
-use ensen_sim::{DAY, Game};
+use ensen_sim::Game;
 use ensen_view::inspect::{self, Overlay};
 use ensen_view::looks::Art;
 use ensen_view::paint::{Bands, Pages};
@@ -30,10 +30,8 @@ use crate::game::platform::Phase;
 use crate::game::session::pace::Pace;
 use crate::game::session::settings::Settings;
 use crate::game::session::{Library, Session};
+pub use crate::stage::BACKDROP;
 use crate::stage::Traffic;
-
-/// What shows beyond the map's edge, as RGBA with red in the low byte.
-pub const BACKDROP: u32 = 0xff2a_1e16;
 
 fn follow_library(app: &mut World) {
     let art = app.resource::<Library>().art.clone();
@@ -210,12 +208,12 @@ fn look_for_changes(
     settings: Res<Settings>,
     mut pipeline: ResMut<Pipeline>,
 ) {
-    let season = settings.season_on(session.game.clock().day());
+    let season = view.season(&settings, session.game.clock().day());
     let moment = Some(Moment {
         season,
         sheer: view.sheer,
         planned: view.planned.clone(),
-        hour: (settings.always_day || session.is_editing()).then_some(DAY / 2),
+        hour: view.hour(&settings, &session),
         projection: view.camera.projection(),
         viewport: view.viewport(),
         cut: view.cut,

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
-use ensen_art::{Patch, Sprite};
+use ensen_art::{Patch, Sprite, Tint};
 use ensen_view::{Atlas, Pass, Quad};
 
 /// The unit of the store; `painter.wgsl` gives the layout.
@@ -14,6 +14,9 @@ pub struct Instance {
     rect: [i32; 4],
     sprite: u32,
     depth: i32,
+    tint: u32,
+    /// The first pixel of its rectangle, from its origin, and the power of two of a tile's width.
+    within: [i32; 3],
 }
 
 pub struct Quads {
@@ -72,6 +75,8 @@ impl Feed {
                 rect: [corner.x, corner.y, size.x, size.y],
                 sprite: *place,
                 depth: quad.depth,
+                tint: if layer == 0 { quad.tint } else { Tint::NONE }.bits(),
+                within: [rect.min.x, rect.min.y, atlas.zoom().tile_width().ilog2() as i32],
             });
         };
         stack.solids.iter().rev().for_each(|quad| add(0, quad));
