@@ -9,6 +9,7 @@ use ensen_files::Progress;
 use ensen_formats::scenario::Scenario;
 use ensen_formats::{Preset, Recipe};
 use ensen_import::{Heightmap, Import};
+use ensen_sim::{Difficulty, Era, ScenarioRules, Strength};
 use ensen_world::generate::TownPlan;
 use glam::IVec2;
 use serde_json::{Value, json};
@@ -66,6 +67,19 @@ pub struct New {
     /// How common industries are [default: 50 with generator 2, and else 0]
     #[arg(long, value_name = "PERCENT", conflicts_with_all = ["bare", "heightmap"], value_parser = values::percent)]
     industries: Option<f32>,
+    /// Computer players
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u8).range(..=ScenarioRules::MOST_RIVALS as i64))]
+    rivals: u8,
+    /// How much journeys bring in, and how fast towns grow
+    #[arg(long, value_name = "LEVEL", default_value = "easy", value_parser = PossibleValuesParser::new(["easy", "normal", "hard"]).map(|level| match level.as_str() {
+        "easy" => Difficulty::Easy,
+        "normal" => Difficulty::Normal,
+        _ => Difficulty::Hard,
+    }))]
+    difficulty: Difficulty,
+    /// The year to begin in [default: none, with every train on sale]
+    #[arg(long, value_name = "YEAR", value_parser = clap::value_parser!(u32).range(i64::from(*Era::YEARS.start())..=i64::from(*Era::YEARS.end())))]
+    year: Option<u32>,
     /// For the loops preset [default: 1000]
     #[arg(long, value_name = "N")]
     trains: Option<u32>,
@@ -128,6 +142,12 @@ impl New {
                 let catalogue = Content::built_in()?.catalogue;
                 recipe.scenario(&catalogue, &Progress::default()).map_err(anyhow::Error::msg)?
             }
+        };
+        let scenario = Scenario {
+            difficulty: self.difficulty,
+            rivals: vec![Strength::default(); self.rivals.into()],
+            era: self.year.map(|year| Era { year, ..Era::default() }),
+            ..scenario
         };
         scenario.write(&self.output)?;
         Ok(json!({ "width": scenario.size.0, "height": scenario.size.1 }))

@@ -7,7 +7,7 @@ use cpu_time::ProcessTime;
 use ensen_content::Content;
 use ensen_formats::{Script, open, running_time_of, write_save};
 use ensen_sim::{
-    Clock, Event, Game, Goal, JamKind, Outcome, Standing, TICKS_PER_SECOND, TimeOfDay,
+    Clock, Event, Game, Goal, JamKind, Outcome, Standing, Strength, TICKS_PER_SECOND, TimeOfDay,
 };
 use ensen_world::{RunsOn, TILE_METRES};
 use indicatif::ProgressIterator;
@@ -33,6 +33,9 @@ pub struct Simulate {
     /// Make the moves that a file lists, each at its time
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
+    /// The computer runs the player's company
+    #[arg(long, value_name = "STRENGTH", num_args = 0..=1, require_equals = true, default_missing_value = "strong", value_parser = ["weak", "fair", "strong"])]
+    autoplay: Option<String>,
 }
 
 impl Simulate {
@@ -42,6 +45,11 @@ impl Simulate {
         let mut opened = open(&self.file, &content.catalogue)?;
         let (game, mut script) =
             (&mut opened.game, self.script.as_deref().map(Script::read).transpose()?);
+        game.set_autoplay(self.autoplay.as_deref().map(|strength| match strength {
+            "weak" => Strength::Weak,
+            "fair" => Strength::Fair,
+            _ => Strength::Strong,
+        }));
         let arrived_before = game.passengers().census().arrived;
         let (tonnes_before, mut boardings) = (game.freight().tonnage().clone(), [0; 3]);
         let (started, mut standings) = (ProcessTime::now(), Vec::new());
@@ -64,6 +72,7 @@ impl Simulate {
                 }
             }
         }
+        game.set_autoplay(None);
         let (cpu_seconds, tally) = (started.elapsed().as_secs_f64(), game.rail().tally());
         for jam in game.rail().jams().take(JAMS_TOLD) {
             let names: Vec<String> =
@@ -111,6 +120,11 @@ impl Simulate {
             "grade": game.grade().map(|grade| format!("{grade:?}").to_lowercase()),
             "events": Vec::from_iter(game.story().map(|(event, _)| &event.name)),
             "money": game.money(),
+            "year": game.year(),
+            "companies": Vec::from_iter(game.economy().companies().map(|(id, company)| {
+                let lines = game.lines().filter(|(line, _)| game.line_owner(*line) == Some(id));
+                json!({"lines": lines.count(), "worth": company.worth(), "profit_yesterday": company.days.back().map(|day| day.profit())})
+            })),
             "cpu_seconds": cpu_seconds,
             "state_hash": super::report::hash(game),
         });

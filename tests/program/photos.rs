@@ -1,10 +1,12 @@
 //! Photo mode, the weather, and time-lapses.
 
+use image::RgbaImage;
+
 use crate::Folder;
 use crate::desktop::{Desktop, SIZE, difference, wait_for};
 
 /// Each frame of an animated picture, as it is shown.
-fn frames_of(path: &std::path::Path) -> Vec<image::RgbaImage> {
+fn frames_of(path: &std::path::Path) -> Vec<RgbaImage> {
     use image::AnimationDecoder as _;
     let file = std::io::BufReader::new(std::fs::File::open(path).unwrap());
     let frames = image::codecs::png::PngDecoder::new(file).unwrap().apng().unwrap().into_frames();
@@ -33,13 +35,14 @@ fn a_photo_has_no_interface_and_the_season_and_weather_that_were_chosen() {
     ["Menu*", "Photo mode", "Winter"].into_iter().for_each(|button| desktop.push(button));
     let size = format!("--size {}x{}", SIZE.0, SIZE.1);
     folder.json(&format!("render hills.ron --season winter -o winter.png {size}"));
-    let (expected, whole) =
-        (folder.picture("winter.png"), || (0..SIZE.0 as u32, 110..SIZE.1 as u32));
-    wait_for("a bare photo", || {
-        (difference(&desktop.look(), &expected, whole()) < 0.002).then_some(())
-    });
+    let expected = folder.picture("winter.png");
+    // All but the screenshot's own notice, and the card at the bottom.
+    let differs = |picture: RgbaImage| {
+        [0..55, 90..520].map(|rows| difference(&picture, &expected, (0..SIZE.0 as u32, rows)))
+    };
+    wait_for("a bare map", || differs(desktop.look()).iter().all(|&it| it < 0.002).then_some(()));
     desktop.push("Snow");
-    assert!(difference(&desktop.look(), &expected, whole()) > 0.3);
+    assert!(differs(desktop.look())[1] > 0.3);
     desktop.key("Escape");
     desktop.wait_for_map();
 }

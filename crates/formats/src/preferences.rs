@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use ensen_art::Season;
+use ensen_sim::Grade;
 use serde::{Deserialize, Serialize};
 
 use ensen_files::ron_text::{Source, VERSION, options};
@@ -29,6 +30,8 @@ pub struct Preferences {
     pub keys: BTreeMap<String, String>,
     /// Scenarios that the editor has had open, latest first.
     pub recent: Vec<PathBuf>,
+    /// The best that each scenario has been won with, by its title.
+    pub grades: BTreeMap<String, Grade>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,6 +77,7 @@ impl Default for Preferences {
             weather: WeatherShown::default(),
             volumes: Volumes::default(),
             keys: BTreeMap::new(),
+            grades: BTreeMap::new(),
             recent: Vec::new(),
         }
     }

@@ -3,6 +3,7 @@
 use ensen_world::{CompanyId, StationId, StructureId, TilePos};
 use serde::{Deserialize, Serialize};
 
+use crate::career::CareerNews;
 use crate::ids::VehicleId;
 use crate::ledger::{AccountId, LedgerCategory};
 
@@ -95,6 +96,7 @@ pub enum Story {
     Event(String),
     /// Something is in the way of what an event should have built.
     PlanDropped,
+    Career(CareerNews),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -19,6 +19,7 @@ mod places;
 mod rules;
 mod works;
 
+mod career;
 mod commands;
 mod demand;
 mod economy;
@@ -26,6 +27,7 @@ mod fleet;
 mod freight;
 mod game;
 mod rail;
+mod rival;
 mod road;
 mod service;
 mod stored;
@@ -34,6 +36,7 @@ mod towns;
 pub mod track;
 mod transport;
 
+pub use career::{Age, Ask, CareerNews, Difficulty, Era, Offer, Project, Strength, YearReport};
 pub use clock::{Clock, ClockTime, DAY, TICK_SECONDS, TICKS_PER_SECOND, TimeOfDay};
 pub use commands::{Action, Actor, Command, CommandError, Effect, History, LineChange, Step, Undo};
 pub use demand::{

@@ -1,5 +1,6 @@
 //! What a scenario asks of the player, and what it starts them with.
 
+use crate::career::{Difficulty, Era, Strength};
 use crate::goal::Goal;
 use crate::places::{Gateway, GrowthLimit, SpeedLimit};
 use crate::storyline::{Consequence, ScenarioEvent, Trigger};
@@ -96,6 +97,16 @@ pub struct ScenarioRules {
     pub author: String,
     #[serde(default)]
     pub licence: String,
+    /// Without one, every train is on sale and none grows old.
+    #[serde(default)]
+    pub era: Option<Era>,
+    #[serde(default)]
+    pub difficulty: Difficulty,
+    #[serde(default)]
+    pub rivals: Vec<Strength>,
+    /// Whether the world asks for things.
+    #[serde(default)]
+    pub offers: bool,
 }
 
 impl Default for ScenarioRules {
@@ -124,6 +135,10 @@ impl Default for ScenarioRules {
             events: Vec::new(),
             author: String::new(),
             licence: String::new(),
+            era: None,
+            difficulty: Difficulty::default(),
+            rivals: Vec::new(),
+            offers: false,
         }
     }
 }
@@ -169,16 +184,25 @@ pub enum RulesError {
         ScenarioEvent::MAX_PARTS
     )]
     LongStory,
+    #[error("an era begins in {} to {}, and has {} to {} days in a year", Era::YEARS.start(), Era::YEARS.end(), Era::DAYS_PER_YEAR.start(), Era::DAYS_PER_YEAR.end())]
+    Era,
+    #[error("there are at most {} rivals", ScenarioRules::MOST_RIVALS)]
+    Rivals,
 }
 
 impl ScenarioRules {
     pub const LAST_DAY: u32 = 100_000;
+    pub const MOST_RIVALS: usize = 3;
+    /// More than can be spent.
+    pub const UNLIMITED_MONEY: i64 = 1_000_000_000_000_000;
 
     pub fn faults(&self) -> impl Iterator<Item = RulesError> {
         let checks = [
             ((1..=Self::LAST_DAY).contains(&self.day), RulesError::Day),
             ((1..=60).contains(&self.clock_rate), RulesError::ClockRate),
             (self.credit >= 0, RulesError::Credit),
+            (self.era.is_none_or(Era::is_sound), RulesError::Era),
+            (self.rivals.len() <= Self::MOST_RIVALS, RulesError::Rivals),
             (self.is_story_short(), RulesError::LongStory),
             (self.goals.iter().chain(&self.optional_goals).all(Goal::is_sound), RulesError::Share),
             (self.deadline.is_none_or(|last| last >= self.day), RulesError::Deadline),

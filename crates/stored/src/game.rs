@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Freight, IndustryNews, Jam, Line, Load, Tile, Time, Vehicle};
+use crate::{
+    Career, CareerNews, Freight, IndustryNews, Jam, Line, Load, Terms, Tile, Time, Vehicle,
+};
 
 #[derive(Serialize, Deserialize)]
 pub struct Game {
@@ -35,6 +37,8 @@ pub struct Game {
     pub freight: Freight,
     #[serde(default)]
     pub story: Progress,
+    #[serde(default)]
+    pub career: Career,
     pub news: Vec<News>,
     /// The states of two xoshiro256++ generators.
     pub demand_chance: [u64; 4],
@@ -108,6 +112,8 @@ pub struct Rules {
     pub author: String,
     #[serde(default)]
     pub licence: String,
+    #[serde(default)]
+    pub terms: Terms,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -356,4 +362,5 @@ pub enum Story {
     Industry { news: IndustryNews, kind: String },
     Event { name: String },
     PlanDropped,
+    Career(CareerNews),
 }

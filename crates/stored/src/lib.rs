@@ -3,6 +3,7 @@
 //! These types are the format. They depend on no other crate of the game, so a change to the
 //! simulation cannot change a save by accident. `docs/architecture.md` says how to change them.
 
+mod career;
 mod columns;
 mod freight;
 mod game;
@@ -10,6 +11,7 @@ mod limit;
 mod map;
 mod railway;
 
+pub use career::*;
 pub use freight::*;
 pub use game::*;
 pub use limit::at_most;

@@ -81,6 +81,9 @@ pub struct Stock {
     pub car_price: i64,
     /// Passengers in a full car.
     pub car_capacity: u32,
+    /// The year in which it comes on sale, in a game with an era.
+    #[serde(default)]
+    pub since: Option<u32>,
     /// Built in since the first release, so a player's own stock may have the same name.
     #[serde(skip)]
     pub is_later: bool,

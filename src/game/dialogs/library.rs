@@ -12,6 +12,7 @@ use ensen_sim::ScenarioRules;
 use ensen_view::{Atlas, Camera};
 
 use super::DialogContext;
+use crate::game::hud::goals::medal;
 use crate::game::platform::tasks;
 use crate::game::render::picture::portrait::{self, Portrait};
 use crate::game::session::{Browse, Destination, Dialog, Errand, Library, Mode};
@@ -20,8 +21,18 @@ use crate::game::widgets::{name_control, theme};
 use crate::stage::camera_for;
 
 /// From the easiest. Any other comes after these.
-const ORDER: [&str; 7] =
-    ["tutorial", "seaside", "feeders", "gorge", "quarry", "islands", "metropolis"];
+const ORDER: [&str; 10] = [
+    "tutorial",
+    "seaside",
+    "rush",
+    "feeders",
+    "rural",
+    "gorge",
+    "junction",
+    "quarry",
+    "islands",
+    "metropolis",
+];
 const CARD: egui::Vec2 = egui::vec2(272.0, 236.0);
 
 type Cover = Result<(ScenarioRules, Portrait), FileError>;
@@ -134,6 +145,21 @@ impl Entry {
                 egui::Image::new(texture)
                     .corner_radius(egui::CornerRadius { sw: 0, se: 0, ..theme::ROUNDING.into() })
                     .paint_at(ui, picture);
+                if let Some((key, colour)) =
+                    context.settings.grades.get(&rules.title).copied().map(medal)
+                {
+                    let words = ui.painter().layout_no_wrap(
+                        context.texts.say(key),
+                        egui::FontId::proportional(14.0),
+                        theme::FIELD,
+                    );
+                    let plate = egui::Rect::from_min_size(
+                        picture.min + egui::vec2(8.0, 8.0),
+                        words.size() + egui::vec2(16.0, 6.0),
+                    );
+                    ui.painter().rect_filled(plate, 10, colour);
+                    ui.painter().galley(plate.min + egui::vec2(8.0, 3.0), words, theme::FIELD);
+                }
                 let words = context.texts.words(rules);
                 (words.title, words.description)
             }

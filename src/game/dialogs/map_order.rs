@@ -8,6 +8,7 @@ use ensen_files::{FileError, Progress};
 use ensen_formats::scenario::Scenario;
 use ensen_formats::{Opened, Recipe};
 use ensen_import::{Heightmap, Import};
+use ensen_sim::ScenarioRules;
 use ensen_world::{Catalogue, MAP_SIDES};
 
 /// A heightmap that is read when it is first needed.
@@ -19,10 +20,12 @@ impl Picture {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct MapOrder {
     pub recipe: Recipe,
     pub import: Import,
+    /// Only its money and the terms of the long game count.
+    pub terms: ScenarioRules,
 }
 
 /// As near to the picture's own as a map can be.
@@ -52,6 +55,8 @@ impl MapOrder {
             }
             None => self.recipe.scenario(catalogue, progress).map_err(anyhow::Error::msg)?,
         };
+        let ScenarioRules { money, mishaps, era, difficulty, rivals, offers, .. } = self.terms;
+        let scenario = Scenario { money, mishaps, era, difficulty, rivals, offers, ..scenario };
         Ok(scenario.draft(catalogue, progress)?)
     }
 }

@@ -8,6 +8,7 @@ use bevy::math::IVec2;
 use bevy_egui::egui::{self, Slider, TextureHandle, Ui};
 use ensen_formats::{Opened, Preset, Recipe};
 use ensen_import::Import;
+use ensen_sim::{Difficulty, ScenarioRules};
 use ensen_world::MAP_SIDES;
 
 use super::DialogContext;
@@ -16,7 +17,7 @@ use crate::game::platform::tasks::Tracked;
 use crate::game::render::picture::portrait::{self, Portrait};
 use crate::game::session::{Browse, Destination, Dialog, Errand, Mode};
 use crate::game::widgets::{
-    amount, choice, grouped, main_button, meter, stepper, text_button, theme,
+    amount, choice, grouped, main_button, meter, sandbox_terms, stepper, text_button, theme,
 };
 
 const PREVIEW: f32 = 380.0;
@@ -40,6 +41,7 @@ pub struct Maker {
     job: Option<Tracked<Result<(Opened, Portrait), String>>>,
     made: Option<Result<Opened, String>>,
     preview: Option<TextureHandle>,
+    shows_terms: bool,
 }
 
 fn fresh_seed() -> u64 {
@@ -51,15 +53,28 @@ impl Maker {
         let order = MapOrder {
             recipe: Recipe::new(Preset::Coast, IVec2::splat(256), fresh_seed()),
             import: Import::default(),
+            terms: ScenarioRules {
+                difficulty: Difficulty::Normal,
+                offers: true,
+                ..Default::default()
+            },
         };
         let picture = picture.map(|path| Arc::new(Picture(path.to_owned(), OnceLock::new())));
-        Self { picture, order, changed_at: Some(0.0), job: None, made: None, preview: None }
+        Self {
+            picture,
+            order,
+            changed_at: Some(0.0),
+            job: None,
+            made: None,
+            preview: None,
+            shows_terms: false,
+        }
     }
 
     fn keep_up(&mut self, context: &DialogContext, now: f64) {
         if self.changed_at.take_if(|then| now > *then + SETTLING_SECONDS).is_some() {
             let (order, picture, catalogue) =
-                (self.order, self.picture.clone(), context.library.catalogue.clone());
+                (self.order.clone(), self.picture.clone(), context.library.catalogue.clone());
             self.job = Some(Tracked::spawn(move |progress| {
                 let opened = order
                     .make(picture.as_deref(), &catalogue, progress)
@@ -78,7 +93,8 @@ impl Maker {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, context: &mut DialogContext, mode: Mode) {
-        let (texts, before, now) = (context.texts, self.order, ui.input(|input| input.time));
+        let (texts, before, now) =
+            (context.texts, self.order.clone(), ui.input(|input| input.time));
         self.keep_up(context, now);
         ui.set_width(PREVIEW + CONTROLS + 16.0);
         context.heading(
@@ -89,7 +105,17 @@ impl Maker {
             ui.vertical(|ui| {
                 ui.set_width(CONTROLS);
                 ui.spacing_mut().slider_width = 190.0;
-                if self.picture.is_some() {
+                ui.horizontal(|ui| {
+                    choice(
+                        ui,
+                        &mut self.shows_terms,
+                        [(false, texts.say("maker-map")), (true, texts.say("maker-rules"))],
+                    );
+                });
+                ui.separator();
+                if self.shows_terms {
+                    sandbox_terms(ui, texts, &mut self.order.terms)
+                } else if self.picture.is_some() {
                     self.import_controls(ui, context)
                 } else {
                     self.generator_controls(ui, context)
@@ -165,7 +191,7 @@ impl Maker {
     }
 
     fn import_controls(&mut self, ui: &mut Ui, context: &DialogContext) {
-        let (texts, MapOrder { recipe, import }) = (context.texts, &mut self.order);
+        let (texts, MapOrder { recipe, import, .. }) = (context.texts, &mut self.order);
         let Some(Ok(heightmap)) = self.picture.as_ref().and_then(|picture| picture.1.get()) else {
             return;
         };

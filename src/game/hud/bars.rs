@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, RichText, Ui};
 use ensen_art::Season;
-use ensen_sim::{Clock, ClockTime, Game, TimeOfDay};
+use ensen_sim::{Clock, Game, TimeOfDay};
 use ensen_view::Sheer;
 
 use super::Sheets;
@@ -33,7 +33,8 @@ pub fn game_bar(
             if session.is_editing() {
                 document(ui, (&gui, &texts), &session, &mut errands);
             } else {
-                clock(ui, (&gui, &texts), session.game.clock().now(), &mut pace);
+                clock(ui, (&gui, &texts), &session.game, &mut pace);
+
                 figures(ui, &texts, &session.game, &mut selection);
             }
             let switch = match session.mode {
@@ -91,12 +92,14 @@ fn figures(ui: &mut Ui, texts: &Texts, game: &Game, selection: &mut Selection) {
     ui.add_space(4.0);
 }
 
-fn clock(ui: &mut Ui, (gui, texts): (&Gui, &Texts), now: ClockTime, pace: &mut Pace) {
+fn clock(ui: &mut Ui, (gui, texts): (&Gui, &Texts), game: &Game, pace: &mut Pace) {
+    let now = game.clock().now();
+    let date = game.year().map_or(texts.date(now), |year| format!("{year}\n{}", texts.date(now)));
     ui.add_sized(
         [62.0, 32.0],
         egui::Label::new(RichText::new(TimeOfDay::of(now).to_string()).size(21.0)),
     );
-    ui.add_sized([92.0, 32.0], egui::Label::new(RichText::new(texts.date(now)).weak()))
+    ui.add_sized([92.0, 32.0], egui::Label::new(RichText::new(date).weak()))
         .on_hover_text(texts.season(Season::on_day(Clock::day_of(now))));
     let is_pause_clicked =
         icon_button(ui, Icon::Pause, texts.say("tip-pause"), pace.is_paused).clicked();

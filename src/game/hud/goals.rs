@@ -109,11 +109,7 @@ pub fn standings(game: &Game) -> Vec<Standing> {
 /// A medal, once the game has one.
 pub fn grade(ui: &mut Ui, texts: &Texts, game: &Game) {
     let Some(grade) = game.grade() else { return };
-    let (key, colour) = match grade {
-        Grade::Bronze => ("grade-bronze", egui::Color32::from_rgb(205, 132, 80)),
-        Grade::Silver => ("grade-silver", egui::Color32::from_rgb(205, 212, 222)),
-        Grade::Gold => ("grade-gold", theme::ACCENT),
-    };
+    let (key, colour) = medal(grade);
     ui.horizontal(|ui| {
         let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(24.0), egui::Sense::hover());
         ui.painter().circle_filled(rect.center(), 11.0, colour);
@@ -200,4 +196,13 @@ pub fn card(
                 *selection = list(ui, &texts, game, &measured.0).unwrap_or(*selection)
             });
     });
+}
+
+/// The key of its name, and its colour.
+pub fn medal(grade: Grade) -> (&'static str, egui::Color32) {
+    match grade {
+        Grade::Bronze => ("grade-bronze", egui::Color32::from_rgb(205, 132, 80)),
+        Grade::Silver => ("grade-silver", egui::Color32::from_rgb(205, 212, 222)),
+        Grade::Gold => ("grade-gold", theme::ACCENT),
+    }
 }

@@ -71,6 +71,7 @@ impl Texts {
                 self.fill("news-failure", [("train", train.into()), ("minutes", minutes.into())])
             }
             Story::Snow => self.say("news-snow"),
+            Story::Career(ref news) => self.career_news(game, news),
             Story::PlanDropped => self.say("news-plan-dropped"),
             Story::Event(ref name) => {
                 let consequences =

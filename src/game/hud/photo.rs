@@ -9,17 +9,17 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align2, Key};
 use ensen_art::Season;
 use ensen_art::texel::Daylight;
-use ensen_sim::{ClockTime, DAY};
+use ensen_sim::ClockTime;
 use ensen_view::{Scene, Weather};
 
 use crate::game::input::Gui;
 use crate::game::input::controls::Control;
 use crate::game::platform::{Interface, Lifetimes as _, Upkeep};
-use crate::game::render::camera::{MinimapSize, Photo, View};
+use crate::game::render::camera::{Photo, View};
 use crate::game::render::picture::{BACKDROP, Pipeline};
 use crate::game::session::pace::Pace;
-use crate::game::session::settings::Settings;
-use crate::game::session::{Errand, Session};
+
+use crate::game::session::Session;
 use crate::game::storage::{self, screenshots::Wanted};
 use crate::game::widgets::{Icon, Texts, card, choice, icon_button, text_button};
 use crate::{stage, time_lapse};
@@ -36,7 +36,7 @@ pub fn plugin(app: &mut App) {
             EguiPrimaryContextPass,
             (Interface::UseTools, Interface::DrawOnMap, Interface::ShowPanels).run_if(is_off),
         )
-        .add_systems(Update, (begin, remember).after(Upkeep::Clock))
+        .add_systems(Update, remember.after(Upkeep::Clock))
         .add_systems(
             EguiPrimaryContextPass,
             show.after(Interface::ShowPanels).before(Interface::ShowDialogs),
@@ -72,33 +72,11 @@ fn remember(session: Res<Session>, mut past: ResMut<Past>) {
     }
 }
 
-fn begin(
-    mut errands: MessageReader<Errand>,
-    (session, settings): (Res<Session>, Res<Settings>),
-    mut view: ResMut<View>,
-) {
-    if errands.read().filter(|errand| matches!(errand, Errand::Photo)).count() > 0 {
-        let clock = session.game.clock();
-        let hour =
-            view.hour(&settings, &session).unwrap_or(clock.now()).rem_euclid(DAY) as f32 / 3600.0;
-        view.photo = Some(Photo {
-            hour,
-            season: settings.season_on(clock.day()),
-            weather: Weather::default(),
-            is_due: false,
-        });
-        (view.shows_plan, view.pans_with_left_button) = (false, true);
-        view.planned.clear();
-        if view.minimap == MinimapSize::Enlarged {
-            view.minimap = MinimapSize::Small;
-        }
-    }
-}
-
 fn show(
     (mut gui, texts, session, past): (ResMut<Gui>, Res<Texts>, Res<Session>, Res<Past>),
     (mut view, mut pace): (ResMut<View>, ResMut<Pace>),
     (mut wanted, under_way): (ResMut<Wanted>, Query<&Screenshot>),
+    mut is_shooting: Local<bool>,
     mut commands: Commands,
 ) {
     let Some(mut photo) = view.photo else { return };
@@ -110,11 +88,11 @@ fn show(
         count(Control::ZoomIn) - count(Control::ZoomOut),
     );
     pace.is_paused ^= gui.struck(Control::Pause);
-    // The picture is taken a frame after it is asked for, without this card.
-    if std::mem::take(&mut photo.is_due) || gui.struck(Control::Screenshot) {
-        wanted.0 = true;
-    }
-    if !wanted.0 && under_way.is_empty() {
+    // The picture is taken once this card has gone.
+    wanted.0 |= photo.is_due && !*is_shooting;
+    *is_shooting = photo.is_due && (wanted.0 || !under_way.is_empty());
+    photo.is_due = *is_shooting;
+    if !photo.is_due {
         card(&gui, "photo", Align2::CENTER_BOTTOM, egui::Vec2::ZERO, 8, |ui| {
             ui.horizontal(|ui| {
                 let clock = |hour: f64, _| {

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, RichText, Ui, WidgetText};
 use ensen_sim::{AccountId, Command, Company, DAY, LedgerCategory, Sample};
 
-use super::{PanelContext, section};
+use super::{PanelContext, career, section};
 use crate::game::session::Selection;
 use crate::game::widgets::{Texts, amount, charts, choice, figure, grouped, money, stepper, theme};
 
@@ -16,6 +16,9 @@ enum Tab {
     Charts,
     Earners,
     News,
+    Years,
+    Offers,
+    Rivals,
 }
 
 pub fn signed(sum: i64) -> WidgetText {
@@ -63,12 +66,24 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
         (Tab::Earners, "company-earners"),
         (Tab::News, "company-news"),
     ];
-    ui.horizontal(|ui| choice(ui, &mut tab, tabs.map(|(tab, key)| (tab, texts.say(key)))));
+    let further = [
+        (Tab::Years, "company-years", panel.game.year().is_some()),
+        (Tab::Offers, "terms-offers", panel.game.rules().offers),
+        (Tab::Rivals, "terms-rivals", panel.game.rivals().next().is_some()),
+    ];
+    let further = further.into_iter().filter(|it| it.2).map(|(tab, key, _)| (tab, key));
+    let tabs: Vec<_> =
+        tabs.into_iter().chain(further).map(|(tab, key)| (tab, texts.say(key))).collect();
+    tab = if tabs.iter().any(|it| it.0 == tab) { tab } else { Tab::default() };
+    ui.horizontal_wrapped(|ui| choice(ui, &mut tab, tabs));
     ui.data_mut(|data| data.insert_temp(id, tab));
     ui.separator();
     match tab {
         Tab::Books => books(ui, panel),
         Tab::Charts => trends(ui, panel),
+        Tab::Years => career::years(ui, panel),
+        Tab::Offers => career::offers(ui, panel),
+        Tab::Rivals => career::rivals(ui, panel),
         Tab::Earners => earners(ui, panel),
         Tab::News if panel.game.news().next().is_none() => drop(ui.weak(texts.say("news-none"))),
         Tab::News => {

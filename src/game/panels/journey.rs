@@ -110,7 +110,11 @@ fn steps(ui: &mut Ui, panel: &mut PanelContext, itinerary: &Itinerary) {
         texts.say("journey-in-all"),
         panel.minutes(demands.walk + demands.platform + demands.ride),
     );
-    figure(ui, texts.say("burden-fare"), money(demands.fare.round() as i64));
+    figure(
+        ui,
+        texts.say("burden-fare"),
+        money((demands.fare * panel.game.rules().difficulty.earnings()).round() as i64),
+    );
 }
 
 fn reasons(ui: &mut Ui, panel: &PanelContext, itinerary: &Itinerary, rider: Rider) {

@@ -16,7 +16,12 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, id: LineId, services: &Servic
     let (game, texts) = (panel.game, panel.texts);
     let Some(before) = game.line(id) else { return };
     let mut line = before.clone();
-    line.name = panel.title(ui, &line.name, true).unwrap_or(line.name);
+    let rival = game.line_owner(id).filter(|&it| it != panel.actor.company());
+    line.name = panel.title(ui, &line.name, rival.is_none()).unwrap_or(line.name);
+    if let Some(rival) = rival {
+        ui.weak(texts.company(rival));
+        ui.disable();
+    }
     ui.horizontal(|ui| {
         for colour in (0..COLOURS).map(|index| Line::colour_for(LineId(index))) {
             if swatch(ui, colour).clicked() {
@@ -48,6 +53,8 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, id: LineId, services: &Servic
             && before.coupled_to.is_none()
         {
             freight::path_button(ui, panel, id, before);
+        } else if before.coupled_to.is_none() && !Meeting::all_for(game, id).is_empty() {
+            meet_button(ui, panel, id);
         }
     });
     ui.horizontal_wrapped(|ui| {
@@ -69,6 +76,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, id: LineId, services: &Servic
     section(ui, texts.say(if is_by_street { "line-vehicles" } else { "line-trains" }), |ui| {
         if line.pattern_of.is_none() {
             trains(ui, panel, id, &mut line);
+            super::career::age(ui, panel, id);
             yard(ui, panel, &mut line);
         }
         if line.formation.capacity(game.world().catalogue()) > 0 {
@@ -105,7 +113,8 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, id: LineId, services: &Servic
         section(ui, texts.say("account-title"), |ui| panel.account(ui, AccountId::Line(id)));
     }
     ui.separator();
-    let refund = before.fleet_price(game.world().catalogue());
+    let refund = (before.fleet_price(game.world().catalogue()) as f64 * game.age_of(id).value())
+        .round() as i64;
     let key = match line.pattern_of {
         Some(_) => "line-remove-pattern",
         None if panel.is_editing() => "line-remove",

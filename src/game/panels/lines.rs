@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy_egui::egui::{self, RichText, Ui, WidgetText};
 use ensen_sim::{AccountId, ClockTime, Command, Game, LineId};
-use ensen_world::StationId;
+use ensen_world::{CompanyId, StationId};
 
 use super::PanelContext;
 use super::company::signed;
@@ -53,7 +53,8 @@ fn interval(game: &Game, id: LineId) -> Option<ClockTime> {
 }
 
 fn lines(game: &Game) -> Vec<Row> {
-    let heads = game.lines().filter(|(_, line)| line.pattern_of.is_none());
+    let is_own = |id| game.line_owner(id) == Some(CompanyId::PLAYER);
+    let heads = game.lines().filter(|(id, line)| line.pattern_of.is_none() && is_own(*id));
     let rows = heads.flat_map(|(id, _)| game.rail().family(id)).filter_map(|id| {
         let (line, service) = (game.line(id)?, game.rail().service(id));
         let load = service
@@ -189,7 +190,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, changes: u64) {
         ui.horizontal(|ui| {
             let mut mishaps = game.rules().mishaps;
             ui.label(texts.say("mishaps")).on_hover_text(texts.say("tip-mishaps"));
-            super::scenario::choose_mishaps(ui, texts, &mut mishaps);
+            crate::game::widgets::choose_mishaps(ui, texts, &mut mishaps);
             panel
                 .commands
                 .extend((mishaps != game.rules().mishaps).then_some(Command::SetMishaps(mishaps)));

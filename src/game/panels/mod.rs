@@ -1,6 +1,7 @@
 //! The side panel, which shows whatever is selected. Panels read the game and ask for changes.
 
 mod ahead;
+mod career;
 mod company;
 mod freight;
 mod goals;

@@ -1,12 +1,12 @@
 //! The editor's form for what a scenario asks and gives.
 
 use bevy_egui::egui::{self, Ui};
-use ensen_sim::{Command, Gateway, Mishaps, ScenarioRules, Side, SpeedLimit, StartCamera};
+use ensen_sim::{Command, Gateway, ScenarioRules, Side, SpeedLimit, StartCamera};
 use ensen_world::TilePos;
 
 use super::{PanelContext, section};
 use crate::game::session::Selection;
-use crate::game::widgets::{Texts, amount, choice, entry, paragraph, stepper, text_button};
+use crate::game::widgets::{amount, choice, entry, paragraph, stepper, terms, text_button};
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
     let (game, texts) = (panel.game, panel.texts);
@@ -53,15 +53,6 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
     }
 }
 
-pub(super) fn choose_mishaps(ui: &mut Ui, texts: &Texts, mishaps: &mut Mishaps) {
-    let options = [
-        (Mishaps::Never, "mishaps-never"),
-        (Mishaps::Seldom, "mishaps-seldom"),
-        (Mishaps::Often, "mishaps-often"),
-    ];
-    choice(ui, mishaps, options.map(|(option, key)| (option, texts.say(key))));
-}
-
 pub(super) fn number<T: Copy + TryInto<i64> + TryFrom<i64>>(ui: &mut Ui, value: &mut T, most: i64) {
     let (before, mut typed) =
         ((*value).try_into().unwrap_or(most), (*value).try_into().unwrap_or(most));
@@ -95,7 +86,7 @@ fn start(ui: &mut Ui, panel: &mut PanelContext, rules: &mut ScenarioRules) {
                 [(Side::Left, texts.say("keep-left")), (Side::Right, texts.say("keep-right"))],
             )
         });
-        row("mishaps", &mut |ui| choose_mishaps(ui, texts, &mut rules.mishaps));
+
         row("brief-camera", &mut |ui| {
             let at = TilePos::containing(
                 camera.focus.truncate().min(world.area().size().as_dvec2() - 0.5),
@@ -112,6 +103,7 @@ fn start(ui: &mut Ui, panel: &mut PanelContext, rules: &mut ScenarioRules) {
                 rules.camera = here;
             }
         });
+        terms(ui, texts, rules);
     });
 }
 

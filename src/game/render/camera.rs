@@ -133,6 +133,19 @@ impl View {
         self.photo.map(|photo| (photo.hour * 3600.0) as ClockTime).or(fixed)
     }
 
+    pub fn begin_photo(&mut self, settings: &Settings, session: &Session) {
+        let clock = session.game.clock();
+        let hour =
+            self.hour(settings, session).unwrap_or(clock.now()).rem_euclid(DAY) as f32 / 3600.0;
+        let season = settings.season_on(clock.day());
+        self.photo = Some(Photo { hour, season, weather: Weather::default(), is_due: false });
+        (self.shows_plan, self.pans_with_left_button) = (false, true);
+        self.planned.clear();
+        if self.minimap == MinimapSize::Enlarged {
+            self.minimap = MinimapSize::Small;
+        }
+    }
+
     pub fn season(&self, settings: &Settings, day: u32) -> Season {
         self.photo.map_or(settings.season_on(day), |photo| photo.season)
     }

@@ -6,8 +6,9 @@ use bevy::prelude::*;
 use bevy::window::{PrimaryWindow, WindowMode};
 use ensen_art::Season;
 use ensen_formats::Preferences;
+use ensen_sim::{Grade, Outcome};
 
-use super::Session;
+use super::{Mode, Session};
 use crate::folders::settings as path;
 use crate::game::input::Gui;
 use crate::game::input::controls::Bindings;
@@ -32,12 +33,23 @@ pub fn plugin(app: &mut App) {
     app.insert_resource(texts_for(&stored))
         .insert_resource(Settings { now: stored.clone(), stored })
         .add_systems(OnEnter(Phase::Open), remember_document)
-        .add_systems(Update, apply);
+        .add_systems(Update, (remember_grade, apply).chain());
 }
 
 fn remember_document(session: Res<Session>, mut settings: ResMut<Settings>) {
     if let Some(document) = &session.document {
         settings.remember(&document.path);
+    }
+}
+
+fn remember_grade(session: Res<Session>, mut settings: ResMut<Settings>) {
+    let is_won = matches!(session.game.outcome(), Some(Outcome::Won { .. }));
+    if is_won && session.mode == Mode::Game {
+        let (title, grade) =
+            (&session.game.rules().title, session.game.grade().unwrap_or(Grade::Bronze));
+        if settings.grades.get(title) < Some(&grade) {
+            settings.grades.insert(title.clone(), grade);
+        }
     }
 }
 

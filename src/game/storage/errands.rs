@@ -122,8 +122,9 @@ fn carry_out(app: &mut World, errand: Errand) -> anyhow::Result<()> {
             let size = UVec2::from(picture.dimensions());
             Ok(move |app: &mut World| Tracing::begin(app, size, &picture))
         }),
-        // It is the interface's to carry out.
-        (Errand::Photo, ..) => {}
+        (Errand::Photo, ..) => app.resource_scope(|app, mut view: Mut<View>| {
+            view.begin_photo(app.resource(), app.resource())
+        }),
         (Errand::DiscardDraft, ..) => discard_draft(app),
         (Errand::Switch, ..) => switch(app)?,
         (Errand::Reload, _, Some(document)) => load(app, document.path, Mode::Editor, true),

@@ -33,7 +33,7 @@ pub fn show((gui, toolbox, pointer): (Res<Gui>, Res<Toolbox>, Res<Pointer>), mut
         let away = (ends[0] - middle) * bevy_egui::egui::vec2(1.0, 1.6);
         let strength = (3.0 * (1.0 - away.length() / (tiles * view.tile_points() / 2.3))).min(1.0);
         if strength > 0.0 {
-            let (width, opacity) = if is_major { (1.5, 0.7) } else { (1.0, 0.38) };
+            let (width, opacity) = if is_major { (1.6, 0.8) } else { (1.0, 0.55) };
             let ink = Color32::from_rgb(74, 44, 20).gamma_multiply(opacity * strength);
             painter.line_segment(ends, Stroke::new(width, ink));
         }

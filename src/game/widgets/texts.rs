@@ -60,6 +60,9 @@ pub fn grouped(count: u64) -> String {
 }
 
 pub fn money(amount: i64) -> String {
+    if amount > ScenarioRules::UNLIMITED_MONEY / 2 {
+        return "¥∞".to_owned();
+    }
     format!("{}¥{}", if amount < 0 { "−" } else { "" }, grouped(amount.unsigned_abs()))
 }
 

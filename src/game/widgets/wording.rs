@@ -137,6 +137,7 @@ impl Texts {
             CommandError::TooDear(short) => {
                 self.fill("refused-too-dear", [("short", money(short).into())])
             }
+            CommandError::NotForSale => self.say("refused-not-for-sale"),
             CommandError::NotYours => self.say("refused-not-yours"),
             CommandError::Rules(RulesError::Gateway(_)) => self.say("refused-gateway"),
             CommandError::Rules(RulesError::SpeedLimit(_)) => self.say("refused-off-map"),

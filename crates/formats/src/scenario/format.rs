@@ -7,8 +7,8 @@ use std::fmt;
 use ensen_art::Colour;
 use ensen_mapgen::{LandStyle, Shaping, Waterworks};
 use ensen_sim::{
-    Gateway, Goal, GrowthLimit, Line, Mishaps, ScenarioEvent, ScenarioRules, Side, SpeedLimit,
-    StartCamera, TimeOfDay, Timetable, Words,
+    Difficulty, Era, Gateway, Goal, GrowthLimit, Line, Mishaps, ScenarioEvent, ScenarioRules, Side,
+    SpeedLimit, StartCamera, Strength, TimeOfDay, Timetable, Words,
 };
 use ensen_stored::at_most;
 use ensen_world::generate::{Area, GroundKind};
@@ -76,6 +76,14 @@ pub struct Scenario {
     pub keep: Side,
     #[serde(default)]
     pub mishaps: Mishaps,
+    #[serde(default)]
+    pub era: Option<Era>,
+    #[serde(default)]
+    pub difficulty: Difficulty,
+    #[serde(default, deserialize_with = "at_most::<{ ScenarioRules::MOST_RIVALS }, _, _>")]
+    pub rivals: Vec<Strength>,
+    #[serde(default)]
+    pub offers: bool,
     #[serde(default, deserialize_with = "at_most::<{ Gateway::MAX_COUNT }, _, _>")]
     pub gateways: Vec<Gateway>,
     #[serde(default, deserialize_with = "at_most::<{ SpeedLimit::MAX_COUNT }, _, _>")]

@@ -69,6 +69,10 @@ impl Scenario {
             is_tutorial: self.tutorial,
             keep: self.keep,
             mishaps: self.mishaps,
+            era: self.era,
+            difficulty: self.difficulty,
+            rivals: self.rivals.clone(),
+            offers: self.offers,
             gateways: self.gateways.clone(),
             speed_limits: self.speed_limits.clone(),
             growth_limits: self.growth_limits.clone(),
@@ -100,6 +104,8 @@ impl Scenario {
                         return (place!["growth_limits", index], fault.to_string());
                     }
                     RulesError::LongStory => "events",
+                    RulesError::Era => "era",
+                    RulesError::Rivals => "rivals",
                 };
                 (place![field], fault.to_string())
             },

@@ -60,6 +60,10 @@ impl Scenario {
             tutorial 0, false;
             keep 0, false;
             mishaps 0, false;
+            era 0, false;
+            difficulty 0, false;
+            rivals 0, false;
+            offers 0, false;
             gateways 1, false;
             speed_limits 1, false;
             growth_limits 1, false;

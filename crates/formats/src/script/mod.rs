@@ -107,6 +107,7 @@ enum Move {
     /// Opens a line, or changes the one of that name.
     Line(LineSpec),
     CloseLine(String),
+    Renew(String),
     Demolish(TilePos, TilePos),
     Road(TilePos, TilePos),
     /// As a drag with the road tool.
@@ -378,6 +379,7 @@ impl Move {
                     Some(directory().resolve(id, spec).map_err(|mut faults| faults.remove(0).1)?),
                 )
             }
+            Self::Renew(ref name) => Command::Renew(directory().line(name)?),
             Self::CloseLine(ref name) => Command::SetLine(directory().line(name)?, None),
             Self::Demolish(from, to) => Command::Build(Order::Demolish {
                 area: TileRect::spanning(from, to),

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use ensen_formats::{Script, built_in_names, open};
-use ensen_sim::{Game, Outcome, Story};
+use ensen_sim::{Game, Grade, Outcome, Story};
 
 use crate::CATALOGUE;
 
-const WITH_DEADLINES: [&str; 6] =
-    ["seaside", "feeders", "gorge", "quarry", "metropolis", "islands"];
+const WITH_DEADLINES: [&str; 9] =
+    ["rush", "rural", "junction", "seaside", "feeders", "gorge", "quarry", "metropolis", "islands"];
 
 fn win_of(name: &str) -> Script {
     Script::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/wins/{name}.ron")))
@@ -27,14 +27,13 @@ fn play(name: &str, mut script: Option<Script>, is_over: impl Fn(&Game) -> bool)
 }
 
 #[test]
-fn each_is_won_by_its_recorded_game() {
+fn each_is_won_by_its_recorded_game_which_has_gold_by_the_deadline() {
     for name in WITH_DEADLINES {
-        let game = play(name, Some(win_of(name)), |game| game.outcome().is_some());
-        assert!(
-            matches!(game.outcome(), Some(Outcome::Won { .. })),
-            "{name}: {:?}",
-            game.outcome()
-        );
+        let is_over = |game: &Game| {
+            game.grade() == Some(Grade::Gold) || Some(game.clock().day()) > game.deadline()
+        };
+        let game = play(name, Some(win_of(name)), is_over);
+        assert_eq!(game.grade(), Some(Grade::Gold), "{name}: {:?}", game.outcome());
     }
 }
 

@@ -127,8 +127,10 @@ fn people(game: &Game) -> Vec<String> {
 
 fn money(game: &Game) -> Vec<String> {
     let company = game.company();
-    // Version 1 had no freight.
-    let is_used = |it: &LedgerCategory| *it != LedgerCategory::Freight || company.today[*it] != 0;
+    // Version 1 had no freight and no grants.
+    let is_used = |it: &LedgerCategory| {
+        ![LedgerCategory::Freight, LedgerCategory::Grants].contains(it) || company.today[*it] != 0
+    };
     let categories = Vec::from_iter(LedgerCategory::ALL.into_iter().filter(is_used));
     let books = company.days.iter().chain([&company.today]);
     let books =

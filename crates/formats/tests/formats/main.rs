@@ -3,6 +3,7 @@
 mod author;
 mod blueprints;
 mod brushes;
+mod career;
 mod content;
 mod editor;
 mod fixtures;

@@ -56,7 +56,7 @@ fn an_error_names_the_file_the_line_the_column_and_the_cause() {
     );
     assert_eq!(
         error("castle", "casle"),
-        r#"map.ron:10:25: there is no structure called "casle"; the nearest is "castle""#
+        r#"map.ron:10:25: there is no structure called "casle"; the nearest is "castle". If that is no slip, this needs content that is not in your content folder"#
     );
     assert_eq!(
         error(r#""Hill"]"#, r#""Hil"]"#),
@@ -188,7 +188,8 @@ fn every_example_in_the_manual_loads() {
     let manual = concat!(
         include_str!("../../../../docs/scenarios.md"),
         include_str!("../../../../docs/edits.md"),
-        include_str!("../../../../docs/stories.md")
+        include_str!("../../../../docs/stories.md"),
+        include_str!("../../../../docs/long-game.md")
     );
     let examples: Vec<&str> =
         manual.split("```ron").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();

@@ -45,6 +45,8 @@ impl Game {
             &Effect::Hold(id, is_held) => {
                 (state.fleet[id].is_held, state.fleet[id].asleep_until) = (is_held, 0)
             }
+            &Effect::Refusal(made) => state.career.offers.retain(|it| it.made != made),
+            &Effect::Takeover { seller, .. } => self.take_over(company, seller),
             &Effect::Withdraw(id) => self.dispatcher().withdraw(id),
             &Effect::Reverse(id) => self.dispatcher().turn_back(id),
         }
@@ -105,7 +107,12 @@ impl Game {
     }
 
     /// Vehicles that are sold or re-formed leave the track at once.
-    fn change_line(&mut self, LineChange { id, owner, new, .. }: &LineChange) {
+    fn change_line(&mut self, LineChange { id, owner, new, bought, .. }: &LineChange) {
+        match *bought {
+            [before, after] if before == after => {}
+            [_, Some(time)] => _ = self.state.career.bought.insert(*id, time),
+            [_, None] => _ = self.state.career.bought.remove(id),
+        }
         let (head, mut relations) = (self.state.lines.head(*id), self.state.lines.relations(*id));
         let (mut orphans, kept) = (Vec::new(), new.as_ref().map_or(0, |line| line.trains.into()));
         for (number, vehicle) in self.fleet().roster(head).to_vec().into_iter().enumerate() {

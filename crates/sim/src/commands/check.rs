@@ -2,7 +2,7 @@
 
 use ensen_world::limits::{MAX_PIECES, MAX_SPANS, MAX_STATIONS, MAX_STOPS, MAX_TOWNS};
 use ensen_world::track::{Piece, PieceId, Rules};
-use ensen_world::{Change, Edit, Obstacle, TilePos};
+use ensen_world::{Change, CompanyId, Edit, Obstacle, TilePos};
 
 use super::{Actor, CommandError, Effect, LineChange};
 use crate::dynamics::HAIR_M;
@@ -46,7 +46,8 @@ impl Game {
                 self.check_stations(edit, lines)?;
             }
             Effect::Line(change) => {
-                (change.old != change.new).ok_or(Nothing)?;
+                (change.old != change.new || change.bought[0] != change.bought[1])
+                    .ok_or(Nothing)?;
                 (self.line(change.id) == change.old.as_ref()).ok_or(Outdated)?;
                 if let Some(line) = &change.new {
                     line.check(&self.world)?;
@@ -74,6 +75,11 @@ impl Game {
                 (old != new).ok_or(Nothing)?;
                 (old == company.fares).ok_or(Outdated)?;
             }
+            &Effect::Refusal(made) => {
+                (actor.company() == CompanyId::PLAYER).ok_or(CommandError::NotYours)?;
+                self.open_offers().iter().any(|it| it.made == made).ok_or(Nothing)?;
+            }
+            Effect::Takeover { .. } => {}
             &Effect::Hold(id, _) => _ = self.own_vehicle(actor, id)?,
             &Effect::Withdraw(id) => self.own_vehicle(actor, id)?.place.is_some().ok_or(Nothing)?,
             &Effect::Reverse(id) => {

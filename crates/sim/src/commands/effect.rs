@@ -3,6 +3,7 @@
 use ensen_world::track::{Piece, PieceId};
 use ensen_world::{CompanyId, Edit, TilePos};
 
+use crate::clock::ClockTime;
 use crate::ids::{LineId, VehicleId};
 use crate::ledger::LedgerCategory;
 use crate::rules::ScenarioRules;
@@ -41,6 +42,11 @@ pub enum Effect {
     Hold(VehicleId, bool),
     Reverse(VehicleId),
     Withdraw(VehicleId),
+    Refusal(u32),
+    Takeover {
+        seller: CompanyId,
+        price: i64,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,19 +55,29 @@ pub struct LineChange {
     pub owner: CompanyId,
     pub old: Option<Line>,
     pub new: Option<Line>,
+    /// When its trains were new on average, before and after. Where the two are alike, that stays as it is.
+    pub(crate) bought: [Option<ClockTime>; 2],
     pub price: i64,
 }
 
 impl LineChange {
     fn inverse(&self) -> Self {
-        Self { old: self.new.clone(), new: self.old.clone(), price: -self.price, ..*self }
+        Self {
+            old: self.new.clone(),
+            new: self.old.clone(),
+            price: -self.price,
+            bought: [self.bought[1], self.bought[0]],
+            ..*self
+        }
     }
 }
 
 impl Effect {
     pub fn price(&self) -> i64 {
         match self {
-            Self::Edit(Edit { price, .. }) | Self::Deeds { price, .. } => *price,
+            Self::Edit(Edit { price, .. })
+            | Self::Deeds { price, .. }
+            | Self::Takeover { price, .. } => *price,
             Self::Line(change) => change.price,
             Self::Work { work, is_ordered, .. } => {
                 if *is_ordered {
@@ -77,7 +93,9 @@ impl Effect {
 
     pub(super) fn category(&self) -> Option<LedgerCategory> {
         match self {
-            Self::Edit(_) | Self::Work { .. } => Some(LedgerCategory::Building),
+            Self::Edit(_) | Self::Work { .. } | Self::Takeover { .. } => {
+                Some(LedgerCategory::Building)
+            }
             Self::Line(_) => Some(LedgerCategory::Trains),
             Self::Deeds { .. } => Some(LedgerCategory::Land),
             _ => None,
@@ -102,7 +120,7 @@ impl Effect {
         matches!(self, Self::Edit(edit) if edit.changes.iter().any(is_business))
     }
 
-    /// Orders to trains are not undone; they are countermanded.
+    /// Orders to trains are not undone; they are countermanded. What others were party to is final.
     pub(super) fn inverse(&self) -> Option<Self> {
         Some(match self {
             Self::Edit(edit) => Self::Edit(edit.inverse()),
@@ -120,7 +138,11 @@ impl Effect {
             }
             Self::Loan(sum) => Self::Loan(sum.saturating_neg()),
             &Self::Fares { old, new } => Self::Fares { old: new, new: old },
-            Self::Hold(..) | Self::Reverse(_) | Self::Withdraw(_) => return None,
+            Self::Hold(..)
+            | Self::Reverse(_)
+            | Self::Withdraw(_)
+            | Self::Refusal(_)
+            | Self::Takeover { .. } => return None,
         })
     }
 }

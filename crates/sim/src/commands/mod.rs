@@ -5,11 +5,13 @@
 
 mod apply;
 mod check;
+mod consequences;
 mod effect;
 mod history;
 mod prepare;
 mod stations;
 mod step;
+mod takeover;
 mod undo;
 mod works;
 
@@ -74,6 +76,12 @@ pub enum Command {
     SetFares(u16),
     /// In a game without goals only.
     SetMishaps(Mishaps),
+    /// Replaces a line's trains with new ones of the same kind.
+    Renew(LineId),
+    /// The offer that was made on that day.
+    Refuse(u32),
+    /// A rival that has been in the red overnight.
+    TakeOver(CompanyId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -106,6 +114,8 @@ pub enum CommandError {
     InStreet,
     #[error("a train cannot turn back while it runs with another")]
     Coupled,
+    #[error("that company is not for sale")]
+    NotForSale,
     #[error("there is nothing to change")]
     Nothing,
     #[error("things have changed since then")]

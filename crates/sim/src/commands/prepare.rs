@@ -41,6 +41,16 @@ impl Game {
             },
             &Command::BuyLand(area) => self.prepare_deeds(company, area, true),
             &Command::SellLand(area) => self.prepare_deeds(company, area, false),
+            &Command::Renew(id) => {
+                let line =
+                    self.line(id).filter(|_| self.year().is_some()).ok_or(CommandError::Nothing)?;
+                actor
+                    .may_change(self.line_owner(id).unwrap_or_default())
+                    .ok_or(CommandError::NotYours)?;
+                self.exchange_trains(actor, id, Some(line.clone()), false)
+            }
+            &Command::Refuse(made) => Effect::Refusal(made),
+            &Command::TakeOver(seller) => self.prepare_takeover(actor.company(), seller)?,
             &Command::Borrow(sum) => Effect::Loan(sum.max(-company.loan)),
             &Command::SetFares(percent) => Effect::Fares {
                 old: company.fares,
@@ -107,16 +117,40 @@ impl Game {
                 self.check_route(Some(pattern), &pattern.clone().following(line))?;
             }
         }
-        let fleet =
-            |line: Option<&Line>| line.map_or(0, |line| line.fleet_price(self.world.catalogue()));
-        let price = if actor == Actor::Editor { 0 } else { fleet(new.as_ref()) - fleet(old) };
-        Ok(Effect::Line(Box::new(LineChange {
+        let is_same_stock = old
+            .zip(new.as_ref())
+            .is_some_and(|(old, new)| old.formation.stock == new.formation.stock);
+        Ok(self.exchange_trains(actor, id, new.clone(), is_same_stock))
+    }
+
+    /// Trains are bought new, and sold for what their age leaves of their price.
+    fn exchange_trains(
+        &self,
+        actor: Actor,
+        id: LineId,
+        new: Option<Line>,
+        keeps_any: bool,
+    ) -> Effect {
+        let (old, now) = (self.line(id).cloned(), self.clock().now());
+        let [before, after] = [&old, &new]
+            .map(|line| line.as_ref().map_or(0, |it| it.fleet_price(self.world.catalogue())));
+        let kept = if keeps_any { before.min(after) } else { 0 };
+        let fetched = ((before - kept) as f64 * self.age_of(id).value()).round() as i64;
+        let noted = self.state.career.bought.get(&id).copied();
+        let age = ((now - self.time_bought(id)) as f64 * kept as f64 / after.max(1) as f64) as i64;
+        let bought = if self.year().is_none() || (kept == after && new.is_some()) {
+            noted
+        } else {
+            new.as_ref().map(|_| now - age)
+        };
+        Effect::Line(Box::new(LineChange {
             id,
-            owner,
-            old: old.cloned(),
-            new: new.clone(),
-            price,
-        })))
+            owner: self.line_owner(id).unwrap_or(actor.company()),
+            old,
+            new,
+            bought: [noted, bought],
+            price: if actor == Actor::Editor { 0 } else { after - kept - fetched },
+        }))
     }
 
     /// A line that is broken already may be changed in any way, to mend it.

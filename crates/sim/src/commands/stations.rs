@@ -34,7 +34,14 @@ impl Game {
                 .line_owner(id)
                 .filter(|&it| actor.may_change(it))
                 .ok_or(CommandError::NotYours)?;
-            Ok(LineChange { id, owner, old: Some(old.clone()), new: Some(new), price: 0 })
+            Ok(LineChange {
+                id,
+                owner,
+                bought: [None; 2],
+                old: Some(old.clone()),
+                new: Some(new),
+                price: 0,
+            })
         });
         Ok(Effect::Join { edit, lines: lines.collect::<Result<_, CommandError>>()? })
     }

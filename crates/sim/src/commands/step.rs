@@ -48,6 +48,7 @@ impl Step {
         let action = match (command, undo) {
             (Command::Build(order) | Command::Commission(order), _) => action_of(order),
             (Command::JoinStations(..), _) => Action::Rebuilding,
+            (Command::Renew(_), _) => Action::Trains,
             (_, Effect::Line(change)) => change.action_undone(),
             (Command::SetMishaps(_), _) => Action::Mishaps,
             (_, Effect::Rules { .. }) => Action::Scenario,

@@ -83,6 +83,9 @@ impl Demand {
                     / 100.0,
             )
         });
+        let foreign =
+            journey.rides.iter().filter(|ride| self.rival_lines.contains(&ride.line)).count();
+        let fares = fares + (100.0 - fares) * foreign as f32 / journey.rides.len() as f32;
         (usual(from, to) + surcharges.sum::<f32>()) * fares / 100.0
     }
 
@@ -106,7 +109,8 @@ impl Demand {
                 .to(id)
                 .unwrap_or_else(|| Drive::by_back_ways(by_the_tile([from, to], [1.0, 0.0])));
             let beyond = by_the_tile([from, to], [0.0, ROAD_BEYOND]);
-            let by_road = PARKING_SECONDS + drive.seconds(self.rush) + beyond;
+            let by_road =
+                (PARKING_SECONDS + drive.seconds(self.rush) + beyond) * self.slowness_of_roads;
             let in_queues = drive.seconds(self.rush) - drive.free;
             Some(Connection { to, nearness, by_road, in_queues, ways: ways.collect() })
         })
@@ -134,6 +138,7 @@ impl Demand {
             }
             access += to.draw.iter().sum::<f32>() * nearness * shares[0];
         }
+        access *= self.prosperity;
         let rail_trips = (0..4).map(|index| trips[index] * by_rail[index] / choice[index]);
         let rail_share = rail_trips.sum::<f32>() / trips.iter().sum::<f32>();
         if let Some(station) = self.at_mut(id) {
@@ -191,10 +196,9 @@ impl Demand {
             }
             for (takers, (journey, demands)) in takers.into_iter().zip(connection.ways) {
                 owed += takers * cycles as f32 * (0.4 + 0.6 * station.content);
-                crowds.extend(
-                    (owed >= 1.0)
-                        .then(|| (journey.clone(), (owed as u32).min(MAX_CROWD), demands.fare)),
-                );
+                crowds.extend((owed >= 1.0).then(|| {
+                    (journey.clone(), (owed as u32).min(MAX_CROWD), demands.fare * self.earnings)
+                }));
                 owed = owed.fract();
             }
         }

@@ -13,9 +13,11 @@ mod riders;
 mod search;
 mod station;
 
+use std::collections::BTreeSet;
+
 use ensen_stored::at_most;
 use ensen_world::limits::MAX_STATIONS;
-use ensen_world::{StationId, TilePos, World};
+use ensen_world::{CompanyId, StationId, TilePos, World};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
@@ -62,6 +64,13 @@ pub struct Demand {
     pub(crate) fares_lately: f64,
     /// From 0 to 1: how busy the roads are at this hour.
     rush: f32,
+    /// Both are 1 in a game with no era. The second counts for places that can be reached.
+    pub(crate) slowness_of_roads: f32,
+    pub(crate) prosperity: f32,
+    /// The share of a fare, as riders feel it, that comes in as money.
+    pub(crate) earnings: f32,
+    /// The lines of other companies, which keep to the usual fare.
+    rival_lines: BTreeSet<LineId>,
     pub(crate) chance: Xoshiro256PlusPlus,
     /// The latest to be announced.
     pub(crate) festival: Option<Festival>,
@@ -75,6 +84,10 @@ impl Demand {
             since_change: 0,
             fares_lately: 100.0,
             rush: 0.0,
+            slowness_of_roads: 1.0,
+            prosperity: 1.0,
+            earnings: 1.0,
+            rival_lines: BTreeSet::new(),
             festival: None,
             chance: Xoshiro256PlusPlus::seed_from_u64(seed),
         }
@@ -200,6 +213,9 @@ impl Demand {
             self.at_mut(stop.station).into_iter().for_each(|it| it.is_served = true);
         }
         self.guide = Guide::of(rail);
+        let lines = rail.lines.iter().map(|(id, _)| id);
+        self.rival_lines =
+            lines.filter(|&id| rail.lines.owner(id) != Some(CompanyId::PLAYER)).collect();
     }
 
     /// Each stage reads what the one before found at other stations.
@@ -224,6 +240,9 @@ impl Demand {
     pub(crate) fn is_sound(&self, world: &World) -> bool {
         (1.0..1000.0).contains(&self.fares_lately)
             && (0.0..=1.0).contains(&self.rush)
+            && [self.slowness_of_roads, self.prosperity, self.earnings]
+                .iter()
+                .all(|it| (0.01..10.0).contains(it))
             && self.guide.is_sound()
             && self.stations().all(|(_, station)| station.is_sound(world))
     }

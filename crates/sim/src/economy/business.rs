@@ -42,7 +42,8 @@ pub fn trades(
         let custom =
             nearest.map_or(0.0, |(_, station, walk)| CUSTOM * station.footfall * closeness(walk));
         let fullness = (custom / rooms[&nearest.map(|(id, ..)| id)]).min(1.0);
-        let price = catalogue.structure(business.kind).price.unwrap_or(0) as f64;
+        let price = catalogue.structure(business.kind).price.unwrap_or(0) as f64
+            * f64::from(demand.earnings);
         let (takings, costs) =
             ((price * TAKINGS * f64::from(fullness)) as i64, (price * STAFF) as i64);
         (business, Trade { fullness, takings, costs })

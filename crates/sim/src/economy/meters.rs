@@ -135,6 +135,7 @@ impl Meters {
         vehicle: &Vehicle,
         catalogue: &Catalogue,
         (seconds, metres): (f64, f64),
+        wear: f64,
     ) {
         let formation = vehicle.formation;
         let tonnes = formation.tare(catalogue) + f64::from(vehicle.tonnes());
@@ -144,7 +145,7 @@ impl Meters {
             CREW
         };
         let cost = crew * seconds / USUAL_DAY_SECONDS + TONNE_KILOMETRE * tonnes * metres / 1000.0;
-        self.note_sum(vehicle.owner, Meter::Trains(vehicle.duty.line), cost);
+        self.note_sum(vehicle.owner, Meter::Trains(vehicle.duty.line), cost * wear);
     }
 
     /// A vehicle has cost nothing to keep for so many ticks.

@@ -59,7 +59,10 @@ impl Shipper<'_> {
         };
         let size = freight.firms.get(&maker.at).map_or(1.0, |it| it.size);
         let tonnes = ((daily as f32 * size * DAYS.1) as u32).next_multiple_of(50);
-        let bonus = (BONUS * tonnes as f32 * lorry_price(self.world, cargo, [maker.at, to])) as i64
+        let bonus = (self.earnings
+            * BONUS
+            * tonnes as f32
+            * lorry_price(self.world, cargo, [maker.at, to])) as i64
             / 100
             * 100;
         freight.contracts.push(Contract {

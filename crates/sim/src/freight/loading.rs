@@ -117,6 +117,7 @@ impl Shipper<'_> {
     fn deliver(&mut self, consignment: &Consignment, loaded_at: StationId) {
         self.freight.note_delivery(consignment);
         let price = f64::from(consignment.price)
+            * f64::from(self.earnings)
             * f64::from(consignment.tonnes)
             * if self.clock.tick > consignment.due { LATE } else { 1.0 };
         let all: f64 = consignment.rides.iter().map(|ride| f64::from(ride.2)).sum();

@@ -89,6 +89,8 @@ pub(crate) struct Shipper<'a> {
     pub world: &'a World,
     pub gateways: &'a [Gateway],
     pub seed: u64,
+    /// The share of the usual prices that shippers pay.
+    pub earnings: f32,
     pub lines: &'a Lines,
     pub railway: &'a Railway,
     pub fleet: &'a mut Fleet,

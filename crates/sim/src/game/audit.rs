@@ -36,6 +36,9 @@ impl State {
         is_clock.ok_or("its clock")?;
         self.rules.fault_on(world).is_none().ok_or("its goals and settings")?;
         self.story.is_sound().ok_or("its story")?;
+        self.career
+            .is_sound(world, economy.companies.len())
+            .ok_or("its years, offers and rivals")?;
         economy.is_sound(world, clock.tick).ok_or("its books")?;
         (self.demand.is_sound(world) && self.transport.is_sound()).ok_or("its passengers")?;
         self.traffic.is_sound(world).ok_or("its road traffic")?;

@@ -29,7 +29,7 @@ pub enum Outcome {
 }
 
 /// By the optional goals that were met: fewer than half, at least half, or all.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Grade {
     Bronze,
     Silver,
@@ -178,11 +178,16 @@ impl Game {
         let (clock, day) = (self.clock(), Clock::day_of(self.clock().now() - 60));
         let is_in_time = self.deadline().is_none_or(|last| day <= last);
         let is_open = self.outcome().is_none();
+        let is_first_day = clock.now() - self.rules().clock().start < DAY;
         let is_won_now = is_open && self.are_goals_met();
         if is_won_now {
             self.state.outcome = Some(Outcome::Won { day });
         }
         let counts = |task: &Task| match task.is_optional {
+            // The first few trains of a game would meet any share.
+            true if is_first_day && matches!(task.goal, Goal::Carried(_) | Goal::Punctual(_)) => {
+                false
+            }
             true => is_in_time && !self.state.story.achieved.contains(&task.number),
             false => is_open && !is_won_now,
         };

@@ -44,10 +44,12 @@ impl Game {
             news,
             works,
             story,
+            career,
         } = &self.state;
         Hashes(BTreeMap::from([
             ("world", self.world.content_hash()),
             ("game", digest(&(rules, clock, next_ids, outcome, works, story))),
+            ("career", digest(career)),
             ("service", digest(lines)),
             ("fleet", digest(fleet)),
             ("rail", digest(railway)),

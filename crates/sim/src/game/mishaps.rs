@@ -65,11 +65,12 @@ impl Game {
         let mut dice = self.dice(Mishap::Failure, clock.tick);
         for id in self.fleet().ids().collect::<Vec<_>>() {
             self.drive_for_weather(id, is_snowing);
+            let wear = self.age_of(self.fleet()[id].duty.line).wear();
             let train = &mut self.state.fleet[id];
             train.repaired_at.take_if(|time| *time <= clock.now());
             let is_running = !train.is_stopped()
                 && train.place.as_ref().is_some_and(|run| run.motion.speed > 0.0);
-            if is_running && dice.random_bool(chance) {
+            if is_running && dice.random_bool(chance * wear * wear) {
                 let repair = clock.on_face(dice.random_range(REPAIR_SECONDS));
                 train.repaired_at = Some(clock.now() + repair);
                 let place = self

@@ -5,15 +5,18 @@ mod audit;
 mod goals;
 mod hashes;
 mod mishaps;
+mod offers;
 mod start;
 mod story;
 mod tick;
+mod years;
 
 use ensen_world::{CompanyId, Edit, Structure, TileRect, World};
 use serde::{Deserialize, Serialize};
 
 pub use self::goals::{Grade, Outcome, Standing, Task};
 pub use self::hashes::Hashes;
+use crate::career::Career;
 use crate::clock::Clock;
 use crate::demand::Demand;
 use crate::economy::{Company, Economy, Trade, trades};
@@ -50,6 +53,7 @@ pub(crate) struct State {
     pub news: Newspaper,
     pub works: Vec<Work>,
     pub story: Progress,
+    pub career: Career,
 }
 
 #[derive(Clone, Debug)]
@@ -187,6 +191,7 @@ impl Game {
             world: &self.world,
             gateways: &rules.gateways,
             seed: rules.seed,
+            earnings: rules.difficulty.earnings(),
             lines,
             railway,
             fleet,
@@ -197,7 +202,14 @@ impl Game {
 
     pub fn land(&self) -> LandView<'_> {
         let State { demand, economy, towns, rules, .. } = &self.state;
-        LandView { world: &self.world, demand, economy, towns, limits: &rules.growth_limits }
+        LandView {
+            world: &self.world,
+            demand,
+            economy,
+            towns,
+            limits: &rules.growth_limits,
+            highest: self.highest_zone(),
+        }
     }
 
     #[inline]

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use ensen_world::{CompanyId, World};
 
 use super::{Game, State};
+use crate::career::{Career, Manager};
 use crate::demand::Demand;
 use crate::economy::{Company, Economy};
 use crate::fleet::Vehicle;
@@ -19,6 +20,16 @@ const LONGEST_RUN_UP_SECONDS: f64 = 3600.0;
 
 impl State {
     pub fn new(rules: ScenarioRules) -> Self {
+        let mut economy = Economy::new(rules.money);
+        // Unlimited money is the player's alone.
+        let stake = if rules.money < ScenarioRules::UNLIMITED_MONEY {
+            rules.money
+        } else {
+            ScenarioRules::default().money
+        };
+        let rivals = (1..).map(CompanyId).zip(rules.rivals.iter().take(ScenarioRules::MOST_RIVALS));
+        let managers: Vec<_> = rivals.map(|(id, &strength)| Manager::new(id, strength)).collect();
+        economy.companies.extend(managers.iter().map(|_| Company::new(stake)));
         Self {
             clock: rules.clock(),
             next_ids: Default::default(),
@@ -31,7 +42,8 @@ impl State {
             freight: Default::default(),
             traffic: Default::default(),
             towns: Towns::new(rules.seed),
-            economy: Economy::new(rules.money),
+            economy,
+            career: Career { managers, ..Career::default() },
             news: Default::default(),
             works: Vec::new(),
             story: Default::default(),
@@ -67,6 +79,7 @@ impl Game {
         }
         state.economy.register_businesses(&world, &mut state.next_ids.facility);
         let mut game = Self::resume(world, state);
+        game.follow_the_times();
         game.adapt();
         game
     }
@@ -115,6 +128,7 @@ impl Game {
             self.events.clear();
         }
         (self.state.clock, self.state.railway.tally) = (opening, Default::default());
+        self.state.railway.this_hour = [0; 2];
         for id in trains {
             let train = &mut self.state.fleet[id];
             (train.asleep_until, train.timed_from) = (0, None);

@@ -1,23 +1,15 @@
 //! Plays a scenario's story. An event is decided at the end of a tick, so that a new stage comes
 //! before the verdict, and carried out at the start of the next, where commands are safe.
 
-use ensen_world::generate::TownPlan;
-use ensen_world::track::{Node, PlatformStyle};
-use ensen_world::{
-    Anchor, CompanyId, Direction, Facing, Order, Platforms, RoadWish, StationId, StationTemplate,
-    Structure, TilePos, TileRect, TrackWish,
-};
+use ensen_world::{CompanyId, StationId, TilePos};
 
 use super::Game;
 use crate::clock::{Clock, ClockTime, DAY};
-use crate::commands::{Actor, Command};
+
 use crate::events::{Event, Payment, Story};
 use crate::goal::Goal;
 use crate::ledger::LedgerCategory;
 use crate::storyline::{Consequence, Lesson, ScenarioEvent, Trigger};
-
-/// If its place has been taken, a building goes up within so many tiles of it.
-const LEEWAY: i32 = 12;
 
 impl Game {
     /// The events so far, in the order that they happened.
@@ -52,11 +44,15 @@ impl Game {
 
     /// Whether the player can buy some stock now.
     pub fn offers(&self, stock: u8) -> bool {
-        let name = &self.world.catalogue().stock[usize::from(stock)].name;
+        let ensen_world::Stock { name, since, .. } =
+            &self.world.catalogue().stock[usize::from(stock)];
         let unlocks = |it: &Consequence| matches!(it, Consequence::Unlock(own) if own == name);
         match self.rules().events.iter().flat_map(|event| &event.then).any(unlocks) {
             true => self.consequences().any(|(it, _)| unlocks(it)),
-            false => self.rules().offers(stock),
+            false => {
+                self.rules().offers(stock)
+                    && self.year().is_none_or(|year| since.is_none_or(|it| it <= year))
+            }
         }
     }
 
@@ -129,75 +125,6 @@ impl Game {
             self.events.tell(Story::Event(event.name.clone()), on_map(event.place()));
         }
         self.pass_on_events();
-    }
-
-    /// `None` if it should have changed the map, and could not.
-    fn bring_about(&mut self, consequence: &Consequence) -> Option<()> {
-        let world = &self.world;
-        let anchor =
-            |at| Some(Anchor { at, level: world.track_level(at).or(world.ground_level(at))? });
-        let order = match *consequence {
-            Consequence::CloseLine(ref name) => return self.close_line(name),
-            Consequence::Build { ref kind, at } => {
-                let kind = world.catalogue().find_structure(kind)?;
-                world.tile(at)?;
-                let mut sites: Vec<TilePos> = TileRect::of(at).grown(LEEWAY).tiles().collect();
-                sites.sort_by_key(|&site| (site - at).length_squared());
-                let mut orders = sites.into_iter().map(|at| Order::Raise {
-                    first: Structure::new(kind, at, Facing::South, 0),
-                    last: at,
-                });
-                orders.find(|order| {
-                    self.prepare(Actor::Editor, &Command::Build(order.clone())).is_ok()
-                })?
-            }
-            Consequence::Town { ref name, at, radius } => {
-                Order::FoundTown(TownPlan::brushed(name.clone(), at, radius, None))
-            }
-            Consequence::Road(from, to) => {
-                world.tile(from).and(world.tile(to))?;
-                Order::Roadway(world.find_road(from, to, RoadWish::default()).ok()?)
-            }
-            Consequence::Track { from, to, double } => {
-                let wish = TrackWish { may_rework: true, ..TrackWish::usual(double) };
-                Order::Track(world.find_track(anchor(from)?, anchor(to)?, wish).ok()?)
-            }
-            Consequence::Station { ref name, from, to } => {
-                let (level, _) = (anchor(from)?.level, world.tile(to)?);
-                let (heading, steps) = Direction::of(to - from)?;
-                Order::Station(StationTemplate {
-                    layout: None,
-                    start: Node::entering(from, heading, level),
-                    length: u8::try_from(steps + 1).ok()?,
-                    tracks: 1,
-                    is_terminus: false,
-                    platforms: Some(Platforms {
-                        name: name.clone(),
-                        style: PlatformStyle::Canopy,
-                        is_island: false,
-                    }),
-                })
-            }
-            Consequence::Demolish(from, to) => {
-                world.tile(from).and(world.tile(to))?;
-                Order::Demolish { area: TileRect::spanning(from, to), underground: false }
-            }
-            _ => return Some(()),
-        };
-        self.apply(Actor::Editor, &Command::Commission(order)).ok().map(drop)
-    }
-
-    /// With its patterns. Its trains are sold as if the player had closed it.
-    fn close_line(&mut self, name: &str) -> Option<()> {
-        let Some((id, _)) = self.lines().find(|(_, line)| line.name == name) else {
-            return Some(());
-        };
-        let actor = Actor::Company(self.line_owner(id)?);
-        let lines: Vec<_> =
-            self.state.lines.patterns_of(id).filter(|&it| it != id).chain([id]).collect();
-        lines
-            .into_iter()
-            .try_for_each(|line| self.apply(actor, &Command::SetLine(line, None)).ok().map(drop))
     }
 
     /// Begins to count departures from the towns that goals ask about.

@@ -2,20 +2,23 @@
 
 use std::borrow::Cow;
 
-use ensen_world::CompanyId;
+use ensen_world::{CompanyId, StationId};
 
 use super::{Game, State};
-use crate::clock::{DAY, TICKS_PER_SECOND};
+use crate::career::CareerNews;
+use crate::clock::{Clock, DAY, TICKS_PER_SECOND};
 use crate::economy::Accountant;
-use crate::events::Event;
+use crate::events::{Event, Payment, Story};
 use crate::fleet::YardMove;
 use crate::ids::VehicleId;
-use crate::ledger::AccountId;
+use crate::ledger::{AccountId, LedgerCategory};
 use crate::rail::RailView;
 use crate::towns::Developer;
 use crate::transport::Conductor;
 
 const TICKS_BETWEEN_JAM_CHECKS: u64 = 10 * TICKS_PER_SECOND;
+/// For each tonne that goes a kilometre from a station of another company.
+const TOLL: f64 = 0.3;
 /// Unless more have lost their track.
 const LINES_PLANNED_A_TICK: usize = 16;
 
@@ -24,6 +27,9 @@ impl Game {
         self.events.clear();
         if !self.perform_event() && !self.works().is_empty() {
             self.do_works();
+        }
+        if !self.state.career.managers.is_empty() || self.rules().offers {
+            self.let_others_move();
         }
         self.adapt_some(LINES_PLANNED_A_TICK);
         let minute = self.clock().now().div_euclid(60);
@@ -44,10 +50,10 @@ impl Game {
         self.developer().finish_and_decline();
         let now = self.clock().now().div_euclid(60);
         if now.div_euclid(60) != minute.div_euclid(60) {
+            self.follow_the_times();
             self.announce_mishaps();
             self.settle_accounts();
-            let tally = self.rail().tally();
-            self.state.story.note_hour([tally.timed, tally.on_time]);
+            self.state.story.note_hour(std::mem::take(&mut self.state.railway.this_hour));
             self.watch_towns();
             self.decide_events(true);
             self.judge();
@@ -55,6 +61,32 @@ impl Game {
             self.decide_events(false);
         }
         self.pass_on_events();
+    }
+
+    /// Rivals, and those who make offers, each at their own minute of the hour.
+    fn let_others_move(&mut self) {
+        let before = Clock { tick: self.clock().tick.saturating_sub(1), ..self.clock() };
+        match [before, self.clock()].map(|clock| clock.now().div_euclid(60).rem_euclid(60)) {
+            [then, now] if then == now => {}
+            [_, 1] => self.tend_offers(),
+            [_, minute] => self.manage_companies(minute),
+        }
+    }
+
+    /// For its crew and its power, and for the use of another company's track.
+    fn charge_for_run(&mut self, id: VehicleId, run: (f64, f64), station: Option<StationId>) {
+        let wear = self.age_of(self.fleet()[id].duty.line).wear();
+        let (State { fleet, economy, .. }, catalogue) = (&mut self.state, self.world.catalogue());
+        economy.meters.note_run(&fleet[id], catalogue, run, wear);
+        let station =
+            station.filter(|_| economy.companies.len() > 1).and_then(|it| self.world.station(it));
+        if let Some(host) = station.map(|it| it.owner).filter(|&it| it != fleet[id].owner) {
+            let toll = (TOLL * fleet[id].formation.tare(catalogue) * run.1 / 1000.0).ceil() as i64;
+            let accounts = [Some(AccountId::Line(fleet[id].duty.line)), None];
+            let paid = Payment::new(fleet[id].owner, LedgerCategory::Running, -toll);
+            self.events.report(Event::Paid(Payment { accounts, ..paid }));
+            self.events.report(Event::Paid(Payment::new(host, LedgerCategory::Takings, toll)));
+        }
     }
 
     /// Gives each new event to the subsystems that act on it, which may report further ones.
@@ -78,11 +110,7 @@ impl Game {
                         let (seconds, metres) = service.work_on_from(call);
                         // A portion needs no crew of its own.
                         let seconds = if train.carrier().is_some() { 0.0 } else { seconds };
-                        state.economy.meters.note_run(
-                            train,
-                            self.world.catalogue(),
-                            (seconds, metres),
-                        );
+                        self.charge_for_run(vehicle, (seconds, metres), Some(station));
                     }
                     self.conductor(vehicle).take_on(station, call);
                     if !self.state.story.departures.is_empty() {
@@ -90,11 +118,7 @@ impl Game {
                     }
                 }
                 Event::RanOutside { vehicle, seconds, metres } => {
-                    state.economy.meters.note_run(
-                        &state.fleet[vehicle],
-                        self.world.catalogue(),
-                        (seconds, metres),
-                    );
+                    self.charge_for_run(vehicle, (seconds, metres), None);
                 }
                 Event::Emptied { vehicle, station } => state.transport.turn_out(
                     &mut state.fleet[vehicle],
@@ -214,8 +238,11 @@ impl Game {
 
         let is_midnight = self.clock().now().rem_euclid(DAY) < 3600;
         for (id, company) in (0..).map(CompanyId).zip(&mut self.state.economy.companies) {
-            if let Some(story) = company.watch_debt(is_midnight).filter(|_| id == CompanyId::PLAYER)
-            {
+            let (was_failing, story) =
+                (company.nights_in_debt > Some(0), company.watch_debt(is_midnight));
+            let has_failed = !was_failing && company.nights_in_debt > Some(0);
+            let of_rival = has_failed.then_some(Story::Career(CareerNews::RivalFails(id)));
+            if let Some(story) = if id == CompanyId::PLAYER { story } else { of_rival } {
                 self.events.tell(story, None);
             }
         }
@@ -232,6 +259,7 @@ impl Game {
                     AccountId::Business(id) => businesses.contains(&id),
                 });
             }
+            self.close_the_year();
         }
     }
 
@@ -274,9 +302,12 @@ impl Game {
 
     #[inline]
     fn developer(&mut self) -> Developer<'_> {
+        let highest = self.highest_zone();
         let State { clock, demand, economy, towns, traffic, rules, .. } = &mut self.state;
         Developer {
             limits: &rules.growth_limits,
+            highest,
+            pace: rules.difficulty.growth(),
             traffic,
             tick: clock.tick,
             world: &mut self.world,

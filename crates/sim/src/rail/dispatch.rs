@@ -91,8 +91,12 @@ impl Dispatcher<'_> {
     fn note_departure(&mut self, id: VehicleId, call: usize, halt: &Halt) {
         let (clock, vehicle) = (self.clock, &mut self.fleet[id]);
         if let Some(due) = vehicle.duty.due(call) {
-            self.railway.tally.timed += 1;
-            self.railway.tally.on_time += u64::from(clock.now() <= due + PUNCTUAL);
+            let (railway, is_on_time) = (&mut *self.railway, clock.now() <= due + PUNCTUAL);
+            let [timed, on_time] = &mut railway.this_hour;
+            railway.tally.timed += 1;
+            railway.tally.on_time += u64::from(is_on_time);
+            (*timed, *on_time) =
+                (timed.saturating_add(1), on_time.saturating_add(is_on_time.into()));
             self.railway.service_mut(vehicle.duty.pattern).note_lateness(clock.now() - due);
         }
         let service = self.railway.service_mut(vehicle.duty.pattern);

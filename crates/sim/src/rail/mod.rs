@@ -64,6 +64,8 @@ pub(crate) struct Railway {
     pub closed: Vec<PieceId>,
     #[serde(skip)]
     pub tally: Tally,
+    /// The departures by a timetable since the last full hour, and those of them on time.
+    pub this_hour: [u32; 2],
 }
 
 /// Running totals since the game was opened. Not part of its state.

@@ -3,6 +3,7 @@
 //! The *durable* tier is [`ensen_stored::Game`], which every later build reads. Routes and journeys
 //! are worked out anew from it. The *exact* tier is the state as it is, which only this build reads.
 
+mod career;
 mod freight;
 mod lines;
 mod money;
@@ -73,6 +74,7 @@ impl Game {
             freight: freight::store(&state.freight, catalogue),
             news: self.news().map(|news| rules::store_news(news, catalogue)).collect(),
             story: rules::store_progress(state.story.clone()),
+            career: career::store(state.career.clone()),
             fares_lately: state.demand.fares_lately,
             festival: state
                 .demand
@@ -96,6 +98,7 @@ impl Game {
         let stored::Clock { tick, start, rate } = saved.clock;
         state.clock = Clock { tick, start, rate };
         state.story = rules::restore_progress(saved.story);
+        state.career = career::restore(saved.career);
         state.outcome = saved.outcome.map(rules::restore_outcome);
         let stored::NextIds { line, vehicle, facility } = saved.next_ids;
         state.next_ids =
@@ -131,6 +134,7 @@ impl Game {
         state.check(&world)?;
 
         let mut game = Self::resume(world, state);
+        game.follow_the_times();
         game.adapt();
         freight::fill_wagons(&mut game);
         vehicles::restore_running(&mut game, records, vehicles, saved.jams);

@@ -3,7 +3,9 @@
 use ensen_stored::{self as stored, same_variants};
 use ensen_world::{Catalogue, StationId};
 
+use super::career;
 use super::people::{restore_zone, store_zone};
+use crate::career::Era;
 use crate::clock::TimeOfDay;
 use crate::events::{IndustryNews, Story};
 use crate::game::Outcome;
@@ -63,6 +65,12 @@ pub fn store(rules: &ScenarioRules, catalogue: &Catalogue) -> stored::Rules {
             .collect(),
         author: rules.author.clone(),
         licence: rules.licence.clone(),
+        terms: stored::Terms {
+            era: rules.era.map(|era| (era.year, era.days_per_year)),
+            difficulty: career::store_difficulty(rules.difficulty),
+            rivals: rules.rivals.iter().copied().map(career::store_strength).collect(),
+            offers: rules.offers,
+        },
         mishaps: store_mishaps(rules.mishaps),
         gateways: rules
             .gateways
@@ -121,6 +129,10 @@ pub fn restore(saved: stored::Rules, catalogue: &Catalogue) -> Option<ScenarioRu
         events: saved.events.iter().map(|it| ron::from_str(it).ok()).collect::<Option<_>>()?,
         author: saved.author,
         licence: saved.licence,
+        era: saved.terms.era.map(|(year, days_per_year)| Era { year, days_per_year }),
+        difficulty: career::restore_difficulty(saved.terms.difficulty),
+        rivals: saved.terms.rivals.into_iter().map(career::restore_strength).collect(),
+        offers: saved.terms.offers,
         mishaps: restore_mishaps(saved.mishaps),
         gateways: saved
             .gateways
@@ -183,7 +195,7 @@ pub fn restore_progress(saved: stored::Progress) -> Progress {
         performed: saved.performed,
         achieved: saved.achieved.into_iter().collect(),
         punctuality: saved.punctuality.into(),
-        last_tally: [0; 2],
+
         departures: saved.departures.into_iter().map(|(town, it)| (town, it.into())).collect(),
     }
 }
@@ -221,6 +233,7 @@ pub fn store_news(news: &News, catalogue: &Catalogue) -> stored::News {
         Story::SteppedAside(station) => Stored::SteppedAside { station: station.0 },
         Story::Failure(train, minutes) => Stored::Failure { train, minutes },
         Story::Snow => Stored::Snow,
+        Story::Career(news) => Stored::Career(career::store_news(news)),
         Story::Event(name) => Stored::Event { name },
         Story::PlanDropped => Stored::PlanDropped,
         Story::Industry(news, kind) => Stored::Industry {
@@ -251,6 +264,7 @@ pub fn restore_news(news: stored::News, catalogue: &Catalogue) -> Option<News> {
         Stored::SteppedAside { station } => Story::SteppedAside(StationId(station)),
         Stored::Failure { train, minutes } => Story::Failure(train, minutes),
         Stored::Snow => Story::Snow,
+        Stored::Career(news) => Story::Career(career::restore_news(news)),
         Stored::Event { name } => Story::Event(name),
         Stored::PlanDropped => Story::PlanDropped,
         Stored::Industry { news, kind } => {

@@ -162,6 +162,7 @@ pub fn restore_running(
                 vehicle,
                 game.world.catalogue(),
                 (record.unbilled_seconds, 0.0),
+                1.0,
             );
         }
         let service = railway.service_mut(id);

@@ -27,8 +27,7 @@ pub(crate) struct Progress {
     pub achieved: BTreeSet<usize>,
     /// For each of the last 24 hours: the departures by a timetable, and those of them on time.
     pub punctuality: VecDeque<[u64; 2]>,
-    /// The railway's own counts of those, as they were last read.
-    pub last_tally: [u64; 2],
+
     /// Of the last 24 hours, for each town that has a goal about them.
     pub departures: BTreeMap<String, VecDeque<ClockTime>>,
 }
@@ -38,9 +37,8 @@ impl Progress {
         self.happened.iter().find(|(name, _)| name == event).map(|&(_, time)| time)
     }
 
-    pub fn note_hour(&mut self, tally: [u64; 2]) {
-        let before = std::mem::replace(&mut self.last_tally, tally);
-        self.punctuality.push_back([0, 1].map(|index| tally[index].saturating_sub(before[index])));
+    pub fn note_hour(&mut self, departures: [u32; 2]) {
+        self.punctuality.push_back(departures.map(u64::from));
         self.punctuality.drain(..self.punctuality.len().saturating_sub(24));
     }
 

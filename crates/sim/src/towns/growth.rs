@@ -49,7 +49,7 @@ impl Developer<'_> {
             * if demand.has_materials { super::value::WITH_MATERIALS[1] } else { 1.0 }
             * demand.content
             * (1.0 - RoadTraffic::LOST_GROWTH * self.traffic.anger_at(self.world, demand.at));
-        let earned = pace * CYCLE_SECONDS as f32 / USUAL_DAY_SECONDS as f32;
+        let earned = self.pace * pace * CYCLE_SECONDS as f32 / USUAL_DAY_SECONDS as f32;
         let opening = District { vigour: OPENING_RUSH, highest_zone: Zone::Farm };
         let district = *self.towns.districts.get(&id).unwrap_or(&opening);
         let (mut vigour, at) = ((district.vigour + earned).min(OPENING_RUSH), demand.at);
@@ -81,7 +81,7 @@ impl Developer<'_> {
     /// Gives the number of changes that it counts as.
     fn try_a_plot(&mut self, id: StationId, origin: TilePos) -> Option<f32> {
         let (at, walk) = self.choose_plot(id)?;
-        let highest = GrowthLimit::on(self.limits, TileRect::of(at));
+        let highest = GrowthLimit::on(self.limits, TileRect::of(at)).min(self.highest);
         let wanted = zone_for(rail_value(self.demand.at(id)?, walk), at).min(highest);
         let (luck, tile) = (self.towns.chance.random::<u64>(), self.world.tile(at)?);
         if wanted == Zone::Farm {

@@ -74,6 +74,8 @@ pub struct LandView<'a> {
     pub(crate) economy: &'a Economy,
     pub(crate) towns: &'a Towns,
     pub(crate) limits: &'a [GrowthLimit],
+    /// That is built in this year.
+    pub(crate) highest: Zone,
 }
 
 /// Builds and pulls down what is not a company's.
@@ -85,6 +87,9 @@ pub(crate) struct Developer<'a> {
     pub traffic: &'a RoadTraffic,
     pub towns: &'a mut Towns,
     pub limits: &'a [GrowthLimit],
+    pub highest: Zone,
+    /// As a share of the usual.
+    pub pace: f32,
     pub events: &'a mut Events,
 }
 
@@ -96,6 +101,7 @@ impl Developer<'_> {
             economy: self.economy,
             towns: self.towns,
             limits: self.limits,
+            highest: self.highest,
         }
     }
 

@@ -185,7 +185,7 @@ impl LandView<'_> {
         let nearest = self.demand.nearest(at);
         let ripe_for =
             nearest.map_or(Zone::Farm, |(_, demand, walk)| zone_for(rail_value(demand, walk), at));
-        let highest = GrowthLimit::on(self.limits, TileRect::of(at));
+        let highest = GrowthLimit::on(self.limits, TileRect::of(at)).min(self.highest);
         let prospect = match (self.site_at(at), self.present_zone(at), nearest) {
             (Some(site), ..) => Prospect::BeingBuilt(site.plan.kind),
             (_, Err(hindrance), _) => Prospect::Hindered(hindrance),

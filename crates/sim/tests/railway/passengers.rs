@@ -151,7 +151,8 @@ fn a_full_train_leaves_people_behind_and_in_the_end_they_give_up() {
 #[test]
 fn weekdays_have_rush_hours_and_holidays_do_not() {
     let mut game = corridor(0.5);
-    game.open_line(&ALL_STOPS, 3);
+    // Enough that the peak is not capped by the room in them.
+    game.open_line(&ALL_STOPS, 5);
     game.pass(7 * 24 - 5);
     let samples = &game.company().samples;
     let during = |day: i64, hour: i64| {
@@ -159,7 +160,11 @@ fn weekdays_have_rush_hours_and_holidays_do_not() {
             samples.iter().position(|sample| sample.time / 3600 == day * 24 + hour).unwrap();
         samples[index + 1].since(&samples[index]).arrived
     };
-    assert!(during(4, 8) > 2 * during(4, 13) && during(4, 18) > during(4, 13) && during(4, 3) == 0);
+    assert!(
+        during(4, 8) > 2 * during(4, 13) && during(4, 18) > during(4, 13) && during(4, 3) == 0,
+        "{:?}",
+        Vec::from_iter((0..23).map(|hour| during(4, hour)))
+    );
     assert!(during(5, 8) * 2 < during(4, 8) && during(5, 13) > during(4, 13));
 }
 

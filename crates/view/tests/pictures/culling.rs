@@ -31,11 +31,9 @@ fn the_cull_drops_nearly_all_hidden_sprites_and_changes_nothing() {
 
             let (canvas, atlas) = (STUDIO.solids(&all), STUDIO.atlas(zoom));
             let shows = |quad: &&Quad| {
-                let mut pixels = atlas
-                    .get(quad.sprite)
-                    .body
-                    .pixels()
-                    .map(|(at, texel, depth)| (at + quad.at, (texel, depth + quad.depth)));
+                let mut pixels = atlas.get(quad.sprite).body.pixels().map(|(at, texel, depth)| {
+                    (at + quad.at, (quad.tint.apply(texel, at, zoom), depth + quad.depth))
+                });
                 pixels
                     .any(|(at, pixel)| all.viewport.contains(at) && canvas.pixel(at) == Some(pixel))
             };

@@ -25,6 +25,9 @@ pub struct Rebuild {
     pub rise: Height,
 }
 
+/// In pieces.
+const LONGEST_RAMP: usize = 64;
+
 /// Whether one can walk from each tile to the next, and so to all.
 fn are_together(mut apart: Vec<TilePos>) -> bool {
     let mut frontier = Vec::from_iter(apart.pop());
@@ -182,6 +185,17 @@ impl Builder<'_> {
                     if exits.len() > 2 { TURNOUT + raised.tracks } else { 0 },
                     true,
                 );
+            }
+        }
+        // A ramp that ends within a switch would cut its track off.
+        let exits = [false, true].into_iter().flat_map(|at_far_end| raised.exits(at_far_end));
+        for (_, last) in exits.filter_map(|exit| self.straight_on(exit).take(LONGEST_RAMP).last()) {
+            let is_new_bend = last.radius_m().is_some();
+            if is_new_bend
+                && self.world.network().find(&last).is_none()
+                && self.ways_from(last.end()).is_empty()
+            {
+                return Err(Obstacle::NeedsPlainTrack.at(last.start.tile()));
             }
         }
         self.keep_numbers(&old, &numbers, (&raised, &tracks));

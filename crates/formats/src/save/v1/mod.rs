@@ -136,6 +136,7 @@ fn game(state: old::State, kinds: &new::Kinds, ids: &Ids) -> Option<new::Game> {
     Some(new::Game {
         freight: Default::default(),
         story: Default::default(),
+        career: Default::default(),
         rules: rules(state.brief, kinds)?,
         clock: new::Clock { tick, start, rate },
         outcome: state.outcome.map(|outcome| match outcome {
@@ -208,6 +209,7 @@ fn rules(brief: old::Brief, kinds: &new::Kinds) -> Option<new::Rules> {
         events: Vec::new(),
         author: String::new(),
         licence: String::new(),
+        terms: Default::default(),
         keep: new::Side::Left,
         mishaps: new::Mishaps::Never,
         gateways: Vec::new(),

@@ -1,5 +1,6 @@
 //! Tells what the editor has painted from what the things on the land have done to it.
 
+use ensen_world::{Soil, Surface};
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
@@ -59,6 +60,13 @@ impl Typed {
                 || is_bare(want)
                 || (is_reshaped && !want.ground.is_road());
             let was_cleared = !is_bare(was_built) && !is_reshaped;
+
+            // A new town plants its own gardens. Whatever else differs there is retouched.
+            let is_new = |town: &ensen_world::Town| stages.whole.town_at(town.at).is_none();
+            let is_lawn = want.ground == Surface::Natural([Soil::Grass; 4]).into();
+            if is_lawn && is_bare(want) && !is_reshaped && wanted.town_of(at).is_some_and(is_new) {
+                return None;
+            }
 
             let mut new = if is_reshaped {
                 Tile { ground: old.ground, cover: old.cover, ..want }

@@ -127,7 +127,12 @@ impl Layer {
                 )
             })
         };
-        let ground = |surface: Surface| Ok(Tile { ground: surface.into(), ..tile });
+        let ground = |surface: Surface| match surface {
+            Surface::Road(_) if tile.cover == Cover::BUILT => {
+                Err("a building stands here".to_owned())
+            }
+            _ => Ok(Tile { ground: surface.into(), ..tile }),
+        };
         match (self, word.split_once(':').unwrap_or((word, ""))) {
             (Self::Heights, _) => {
                 let corners = corners(word, height)?;
