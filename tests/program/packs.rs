@@ -110,10 +110,10 @@ fn a_pack_that_is_too_large_or_leads_out_is_refused_with_the_reason() {
     let several = |count: usize, bytes| {
         names.iter().take(count).map(|name| (name.as_str(), bytes)).chain([scenario]).collect()
     };
-    let packs: [(Vec<(&str, &[u8])>, &str); 7] = [
+    let packs: [(Vec<_>, &str); 7] = [
         (vec![scenario, ("content/../../a.ron", b"")], "leads out of the pack"),
         (vec![scenario, ("/a.ron", b"")], "leads out of the pack"),
-        (vec![("map.ron", b"")], "it has no scenario.ron"),
+        (vec![("map.ron", &b""[..])], "it has no scenario.ron"),
         (vec![scenario, ("content/a.ron", b"(")], "a.zip: a.ron:1:1"),
         (several(1, &large[..]), "over the limit of 8 MiB"),
         (several(5, &large[1..]), "2000 files or 32 MiB"),

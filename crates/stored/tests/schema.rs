@@ -10,6 +10,7 @@ fn the_stored_types_are_those_in_the_snapshot() {
         ($($type:ty),*) => { $(tracer.trace_simple_type::<$type>().unwrap();)* };
     }
     // Each enum is traced by itself, to reach all its variants. `registry` fails if one is missing.
+    trace!(Project, Ask, CareerNews, Difficulty, Strength);
     trace!(Bed, Signal, PlatformStyle, Sides, Goal, Outcome, AccountId, Zone, Story, Hold, Days);
     trace!(IndustryNews);
     trace!(Meter, Wait, YardMove, JamKind, Side, Mishaps, RoadKind, Label, Session, Map, Game);

@@ -73,7 +73,7 @@ impl Things<'_> {
             let position = at.centre().extend((top - steps).into());
             place(Placement { look: Look::Crag(look), position, owner: Owner::Land(at) });
         };
-        for index in 0..8 {
+        for (index, overlooking) in tops.into_iter().enumerate() {
             let [before, after] = [index + 7, index + 1].map(|index| index % 8);
             let variant = (chance(at) >> (8 + index)) as u8 % 3;
             let stone = |top: Height, next: Tile| {
@@ -84,7 +84,7 @@ impl Things<'_> {
                 };
                 ((steps, top.min(floor + steps)), soil)
             };
-            let bank = tops[index]
+            let bank = overlooking
                 .filter(|(top, _)| top - floor <= HIGHEST_WALL && !tile.is_wet() && is_made(index));
             if index % 2 == 1 {
                 if let Some((a, b)) = rock(before).zip(rock(after)).filter(|_| !is_narrow) {

@@ -54,11 +54,14 @@ pub fn measure(
     );
 }
 
+/// The pointer, the camera and the count of changes, which together decide what is pointed at.
+type Glance = (egui::Pos2, ensen_view::Camera, u64);
+
 pub fn card(
     (gui, texts, pointer): (Res<Gui>, Res<Texts>, Res<Pointer>),
     (mut toolbox, mut tracing, mut dialogs): (ResMut<Toolbox>, ResMut<Tracing>, ResMut<Dialogs>),
     mut picker: Picker,
-    mut under: Local<Option<((egui::Pos2, ensen_view::Camera, u64), Option<Anchor>)>>,
+    mut under: Local<Option<(Glance, Option<Anchor>)>>,
 ) {
     let is_editing = picker.session.is_editing();
     if !is_editing && !picker.view.shows_plan && toolbox.tool != Tool::Ruler {

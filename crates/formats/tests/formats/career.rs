@@ -153,7 +153,7 @@ fn offers_are_made_met_and_refused() {
     game.apply(Actor::PLAYER, &Command::Refuse(made)).unwrap();
     assert!(game.open_offers().is_empty());
 
-    game.set_autoplay(Some(Strength::Weak));
+    game.set_autoplay(Some(Strength::Fair));
     let news = run_to(&mut game, 60);
     let met: Vec<_> = news
         .iter()

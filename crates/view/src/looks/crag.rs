@@ -1,7 +1,7 @@
 //! Rocks and banks that lean on the side of a tile, and so turn its sheer wall into a slope.
 
 use ensen_art::noise::white;
-use ensen_art::{Colour, Figure, Material, STEP, Season, Shape, Solid, TILE, Texture};
+use ensen_art::{Bounds, Colour, Figure, Material, STEP, Season, Shape, Solid, TILE, Texture};
 use ensen_world::Soil;
 use glam::{Affine3A, Vec2, Vec3};
 
@@ -61,7 +61,14 @@ impl CragLook {
         // Just under the land's own top, which then decides the edge.
         let height = f32::from(self.steps) * STEP - 0.1;
         let mut solids = Vec::new();
-        let mut add = |(shape, place), material| solids.push(Solid { shape, place, material });
+        // Each keeps within the tile, or the cull could not tell what it hides. Gives how far it moved.
+        let mut add = |(shape, place): (Shape, Affine3A), material| {
+            let solid = Solid { shape, place, material };
+            let Bounds { min, max } = Figure { solids: vec![solid], lamps: Vec::new() }.bounds();
+            let shift = ((HALF - max).min(Vec3::ZERO) + (-HALF - min).max(Vec3::ZERO)).with_z(0.0);
+            solids.push(Solid { place: Affine3A::from_translation(shift) * place, ..solid });
+            shift
+        };
         match self.crag {
             Crag::Bank | Crag::BankCorner => {
                 let reach = (height * 1.5).min(TILE);
@@ -105,7 +112,7 @@ impl CragLook {
         (wall, out): (impl Fn(f32) -> Vec2, Vec2),
         (variant, has_scree): (u8, bool),
         season: Season,
-        add: &mut impl FnMut((Shape, Affine3A), Material),
+        add: &mut impl FnMut((Shape, Affine3A), Material) -> Vec3,
     ) {
         let height = f32::from(self.steps) * STEP;
         let reach = (height * 0.42).min(if has_scree { 11.0 } else { 5.0 });
@@ -129,7 +136,7 @@ impl CragLook {
             let foot = at + out * reach * if is_tall { 0.5 } else { 0.95 };
             let top = (at + out * if is_tall { -0.4 } else { reach * 0.5 }).extend(rise);
             let angle = out.to_angle() + 1.1 * chance(index, 5);
-            add(frustum(foot.extend(0.0), size, angle, top, 0.6), rock(index));
+            let top = top + add(frustum(foot.extend(0.0), size, angle, top, 0.6), rock(index));
             let is_mossy = !is_tall && chance(index, 6) > -0.2;
             let peak = top
                 + Vec3::new(chance(index, 7), chance(index, 8), if is_mossy { 0.6 } else { 1.5 });

@@ -34,6 +34,9 @@ pub struct Canvas<const PITCH: usize = { pitch(WIDEST) }> {
     bias: i32,
 }
 
+/// A quad's patches and their places, its origin on the canvas, its depth and its tint.
+type LookedUp<'a, P> = (&'a [P], &'a [Place], IVec2, i32, Tint);
+
 /// What a quad adds to one patch of its sprite.
 #[derive(Clone, Copy)]
 pub(super) struct Stroke {
@@ -126,7 +129,7 @@ impl<const PITCH: usize> Canvas<PITCH> {
         let (texels, depths) = (&mut self.texels[..self.depths.len()], &mut self.depths[..]);
         let columns = ((rect.max.x - corner.x) as usize).min(PITCH - RUN + 1);
         // A batch is looked up before any of it is painted, so that its cache misses overlap.
-        let mut batch: [(&[P], &[Place], IVec2, i32, Tint); BATCH] = Default::default();
+        let mut batch: [LookedUp<P>; BATCH] = Default::default();
         loop {
             let mut count = 0;
             for (slot, quad) in batch.iter_mut().zip(&mut quads) {

@@ -2,7 +2,7 @@
 
 use ensen_sim::Motors;
 use ensen_world::{CHUNK, CHUNK_LEVEL, Motor};
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 use ensen_art::texel::Daylight;
@@ -178,9 +178,9 @@ impl Studio {
     ) -> Vec<String> {
         let canvas = self.solids(frame);
         let atlas = self.atlas(frame.projection.zoom());
-        let mut tints = HashMap::<IVec2, Vec<Tint>>::new();
+        let mut tints = BTreeMap::<[i32; 2], Vec<Tint>>::new();
         for quad in &frame.passes()[0].stack.solids {
-            tints.entry(quad.at).or_default().push(quad.tint);
+            tints.entry(quad.at.into()).or_default().push(quad.tint);
         }
         let is_right = |pixel: IVec2, hit: Option<Hit>| match (canvas.pixel(pixel), hit) {
             (Some((texel, depth)), Some(hit))
@@ -192,7 +192,7 @@ impl Studio {
                     return true;
                 };
                 atlas.sprite(look).body.pixel(pixel - origin).is_some_and(|(own, _)| {
-                    let mut tints = tints.get(&origin).into_iter().flatten();
+                    let mut tints = tints.get(&origin.to_array()).into_iter().flatten();
                     tints.any(|tint| tint.apply(own, pixel - origin, atlas.zoom()) == texel)
                 })
             }

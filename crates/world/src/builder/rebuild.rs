@@ -141,6 +141,7 @@ impl Builder<'_> {
             let has_branch = inner
                 .chain(&ways)
                 .flat_map(|&way| [way, way.reversed()])
+                .chain(leads.iter().flatten().filter_map(|lead| Some(lead.last()?.reversed())))
                 .any(|way| network.after(way).iter().any(|it| !own.contains(&it.piece())));
             let is_line = has_branch
                 || leads.contains(&None)
