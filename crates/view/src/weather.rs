@@ -35,7 +35,7 @@ impl Weather {
     /// How much of the light clouds take from a point of the map, once they have drifted so long.
     pub fn cloud_shadow(self, point: DVec2, seconds: f64) -> f32 {
         let cover = puffs(point + DVec2::new(-0.5, 0.2) * seconds, 1);
-        0.2 * self.clouds * ((cover - 0.12) * 3.5).clamp(0.0, 1.0)
+        0.4 * self.clouds * ((cover - 0.12) * 3.5).clamp(0.0, 1.0)
     }
 
     /// How much mist hides of land that is some steps above the lowest around.

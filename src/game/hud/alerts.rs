@@ -17,6 +17,9 @@ pub fn show(
     view: Res<View>,
     mut notices: ResMut<Notices>,
 ) {
+    if view.photo.is_some_and(|photo| photo.is_due) {
+        return;
+    }
     let Notices { warning, told, refusal } = &mut *notices;
     let is_over = |notice: &mut Notice| {
         notice.seconds_left -= time.delta_secs().min(0.5);

@@ -110,7 +110,11 @@ fn fall(
     } else {
         Color32::from_rgb(44, 54, 72)
     };
-    painter.rect_filled(window, 0.0, gloom.gamma_multiply(0.24 * amount));
+    painter.rect_filled(
+        window,
+        0.0,
+        gloom.gamma_multiply(if is_snow { 0.24 } else { 0.55 } * amount),
+    );
     let (pale, size) = (Color32::from_gray((130.0 + 125.0 * light) as u8), window.size());
     for drop in 0..(amount * window.area() / ROOM) as i32 {
         let chance = |what: i32| white(drop, what, 0) / 2.0 + 0.5;
@@ -132,7 +136,7 @@ fn fall(
         } else {
             painter.line_segment(
                 [at, at + way * 0.024],
-                Stroke::new(1.0, pale.gamma_multiply(0.42 * nearness)),
+                Stroke::new(1.3, pale.gamma_multiply(0.9 * nearness)),
             );
         }
     }
