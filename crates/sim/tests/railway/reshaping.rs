@@ -250,3 +250,33 @@ fn a_loop_in_the_way_of_houses_and_a_road_names_them_all_or_clears_them_and_dive
     game.undo(&mut undo).unwrap();
     assert_eq!(game.state_hash(), before);
 }
+
+#[test]
+fn a_road_through_the_middle_of_any_new_station_still_joins_its_ends() {
+    for (length, tracks) in [(4, 2), (10, 2), (10, 4), (16, 4), (16, 6)] {
+        let mut game =
+            map("tracks: [(through: [(4, 30), (150, 30)])], roads: [[(70, 10), (70, 50)]]");
+        let first = (70 - i32::from(length) / 2, 30).into();
+        let start = ensen_world::track::Node::entering(first, ensen_world::Direction::EAST, 1);
+        let template = ensen_world::StationTemplate {
+            start,
+            length,
+            tracks,
+            is_terminus: false,
+            platforms: None,
+            layout: None,
+        };
+        game.commission(Order::Station(template)).unwrap();
+        assert!(is_joined(game.world(), (70, 10).into(), (70, 50).into()), "{length} by {tracks}");
+    }
+}
+
+#[test]
+fn wires_along_double_track_take_in_its_crossovers() {
+    let mut game = double_track();
+    let ends = [(4, 20), (150, 20)].map(|at| game.anchor(at));
+    game.build(Order::Wire(ends, false)).unwrap();
+    let curves = game.world().network().pieces().filter(|(_, it)| it.radius_m().is_some());
+    let unwired: Vec<bool> = curves.map(|(_, it)| it.is_unwired).collect();
+    assert!(unwired.len() >= 4 && !unwired.contains(&false), "{unwired:?}");
+}

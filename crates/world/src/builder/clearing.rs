@@ -1,5 +1,7 @@
 //! Making room: for track, and because the player says so.
 
+use super::RoadPlan;
+use crate::road::{RoadKind, RoadSpan};
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +14,9 @@ use crate::{Cover, Direction, Edit, Prices, TilePos, TileRect, World};
 
 /// The ends of a road that is cut are joined again if they are no more tiles apart than this.
 const WIDEST_CUT: i32 = 20;
+
+/// In tiles.
+const LONGEST_RAMP: usize = 5;
 
 /// One kind of thing to demolish.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -112,9 +117,33 @@ impl Builder<'_> {
         let kind =
             ends.iter().filter_map(|&at| Some(self.road_at(at)?.kind)).min().unwrap_or_default();
         let wish = RoadWish { kind, ..RoadWish::default() };
-        if let Ok(plan) = self.find_road(ends, wish, Manner::Nearby) {
+        let mut plan = self.find_road(ends, wish, Manner::Nearby).ok();
+        plan = plan.or_else(|| self.span_over_cut(ends, kind));
+        if let Some(plan) = plan.or_else(|| self.find_road(ends, wish, Manner::Hasty).ok()) {
             self.build_road(&plan).expect("only what can be built is found");
         }
+    }
+
+    /// A bridge or an underpass on the road's own line, whose ramps take the place of the road on each side.
+    fn span_over_cut(&self, [from, to]: [TilePos; 2], kind: RoadKind) -> Option<RoadPlan> {
+        let (way, _) = Direction::of(to - from)?;
+        let back_from = |end: TilePos, way: Direction| {
+            let behind = move |&at: &TilePos| self.link_kind((at, way)).map(|_| at + way.step());
+            std::iter::successors(Some(end), behind).take(LONGEST_RAMP)
+        };
+        let pairs = back_from(from, way.opposite())
+            .flat_map(|from| back_from(to, way).map(move |to| (from, to)));
+        let spans = pairs.filter_map(|(from, to)| self.span_between(from, to, kind).ok()).flat_map(
+            |span| {
+                let levels = self.levels_to_clear(&span);
+                [false, true].into_iter().flat_map(move |is_steep| {
+                    levels.map(|level| RoadSpan { level, is_steep, ..span })
+                })
+            },
+        );
+        let priced =
+            spans.filter_map(|span| Some((span.is_steep, self.survey_span(&span).ok()?, span)));
+        priced.min().map(|(.., span)| RoadPlan { kind, links: Vec::new(), spans: vec![span] })
     }
 
     /// On the land and above it, or else in tunnels.
@@ -142,7 +171,7 @@ impl Builder<'_> {
                     }
                 }
                 Rubble::Roads => {
-                    let is_meant = |span: &crate::road::RoadSpan| {
+                    let is_meant = |span: &RoadSpan| {
                         span.deck_at(at)
                             .is_some_and(|deck| (deck.bed(tile) == DeckBed::Tunnel) == underground)
                     };

@@ -103,7 +103,9 @@ impl Builder<'_> {
             Order::RaiseStretch(ends, steps) => self.raise_stretch(*ends, *steps)?,
             Order::Wire([from, to], is_wired) => {
                 let stretch = self.world.stretch(*from, *to)?;
-                stretch.0.iter().flatten().for_each(|way| self.set_wire(way.piece(), *is_wired));
+                for piece in stretch.with_crossovers(self.world) {
+                    self.set_wire(piece, *is_wired);
+                }
             }
             Order::DemolishOnly { area, what, underground } => {
                 self.demolish_only(*area, *what, *underground)?

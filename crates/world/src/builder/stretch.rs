@@ -1,6 +1,8 @@
 //! The track that a drag runs along, and what can be done to all of it at once.
 
+use crate::track::PieceId;
 use pathfinding::directed::dijkstra::dijkstra;
+use std::collections::BTreeSet;
 
 use super::regrade::Regrading;
 use super::{Anchor, Builder, Obstacle, Platforms, Refusal};
@@ -14,6 +16,20 @@ const TRIMS: [usize; 4] = [0, 3, 6, 10];
 
 /// Its tracks from left to right, all running the same way.
 pub struct Stretch(pub Vec<Vec<Way>>);
+
+impl Stretch {
+    /// Its pieces, and those that lead across from one of its tracks to the other.
+    pub(super) fn with_crossovers(&self, world: &World) -> BTreeSet<PieceId> {
+        let own: BTreeSet<PieceId> = self.0.iter().flatten().map(|way| way.piece()).collect();
+        let after = |way: Way| world.network().after(way).iter().copied();
+        let off = |way: Way| after(way).filter(|next| !own.contains(&next.piece()));
+        let firsts = self.0.iter().flatten().flat_map(|&way| off(way).chain(off(way.reversed())));
+        let pairs = firsts.flat_map(|first| off(first).map(move |second| [first, second]));
+        let crossovers =
+            pairs.filter(|&[_, second]| after(second).any(|it| own.contains(&it.piece())));
+        crossovers.flatten().map(Way::piece).chain(own.iter().copied()).collect()
+    }
+}
 
 impl World {
     /// The track through a tile that is nearest to a level.
