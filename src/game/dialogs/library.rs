@@ -21,7 +21,7 @@ use crate::game::widgets::{name_control, theme};
 use crate::stage::camera_for;
 
 /// From the easiest. Any other comes after these.
-const ORDER: [&str; 10] = [
+const ORDER: [&str; 13] = [
     "tutorial",
     "seaside",
     "rush",
@@ -29,9 +29,12 @@ const ORDER: [&str; 10] = [
     "rural",
     "gorge",
     "junction",
+    "expresses",
     "quarry",
     "islands",
     "metropolis",
+    "rival",
+    "century",
 ];
 const CARD: egui::Vec2 = egui::vec2(272.0, 236.0);
 

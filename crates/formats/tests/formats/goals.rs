@@ -7,8 +7,20 @@ use ensen_sim::{Game, Grade, Outcome, Story};
 
 use crate::CATALOGUE;
 
-const WITH_DEADLINES: [&str; 9] =
-    ["rush", "rural", "junction", "seaside", "feeders", "gorge", "quarry", "metropolis", "islands"];
+const WITH_DEADLINES: [&str; 12] = [
+    "rush",
+    "rural",
+    "junction",
+    "seaside",
+    "feeders",
+    "gorge",
+    "quarry",
+    "metropolis",
+    "islands",
+    "expresses",
+    "rival",
+    "century",
+];
 
 fn win_of(name: &str) -> Script {
     Script::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/wins/{name}.ron")))

@@ -173,10 +173,13 @@ impl Journey {
 
     /// From station to station, for someone who comes at any moment and meets no bad gap.
     pub fn usual_seconds(&self) -> f32 {
+        // The rarest of the trains that must be caught decides how often the journey can be made.
+        let published = self.rides.iter().filter(|ride| ride.leaves.is_some());
+        let rarest = published.map(|ride| ride.gap / 2.0).fold(0.0, f32::max);
         let rides = self.rides.iter().enumerate().map(|(index, ride)| {
             let wait = match (index, ride.leaves) {
-                (0, None) => ride.gap / 2.0,
-                (0, Some(_)) => ride.gap / 2.0 + ride.wait - EARLY_SECONDS,
+                (0, None) => ride.gap / 2.0 + rarest,
+                (0, Some(_)) => rarest + ride.wait - EARLY_SECONDS,
                 (_, None) => ride.wait - (RANDOM_WAIT - 0.5) * ride.gap,
                 (_, Some(_)) => ride.wait,
             };

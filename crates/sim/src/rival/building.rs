@@ -1,4 +1,4 @@
-//! How a computer player builds a line: on a copy of the map first, so that it never leaves half of one.
+//! How a computer player builds a line: on a copy of the map first, so that it never leaves half of its track.
 
 use ensen_world::track::{Node, PlatformStyle};
 use ensen_world::{
@@ -38,13 +38,17 @@ fn site(world: &World, [town, other]: [TilePos; 2]) -> Option<StationTemplate> {
         let mut tiles =
             (-1..i32::from(PLATFORM_TILES + THROAT)).map(|tile| at + heading.step() * tile);
         tiles.all(|at| world.network().on_tile(at).is_empty()).then_some(())?;
-        let name = world.name_for_station(at);
+
         let template = StationTemplate {
             start: Node::entering(at, heading, world.ground_level(at + heading.step() * 2)?),
             length: PLATFORM_TILES,
             tracks: 1,
             is_terminus: false,
-            platforms: Some(Platforms { name, style: PlatformStyle::Canopy, is_island: false }),
+            platforms: Some(Platforms {
+                name: String::new(),
+                style: PlatformStyle::Canopy,
+                is_island: false,
+            }),
             layout: None,
         };
         let with_throat = StationTemplate { length: PLATFORM_TILES + THROAT, ..template.clone() };

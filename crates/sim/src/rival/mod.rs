@@ -13,6 +13,9 @@ use crate::commands::{Actor, Command};
 use crate::economy::Company;
 use crate::game::Game;
 
+/// At night, a line that rests would look like no line at all.
+const SURVEY_HOURS: std::ops::Range<i64> = 7..20;
+
 impl Strength {
     /// Between one new line and the next.
     fn days_of_rest(self) -> i64 {
@@ -44,12 +47,18 @@ impl Game {
             return;
         } else if let Some(towns) = manager.project.take() {
             match self.open_line(&manager, towns) {
-                Ok(()) => manager.rests_until = now + manager.strength.days_of_rest() * DAY,
+                Ok(()) => {
+                    manager.rests_until = now + manager.strength.days_of_rest() * DAY;
+                    manager.tried.push_back(towns);
+                }
                 Err(building::Setback::TooDear) => manager.rests_until = now + DAY,
                 Err(building::Setback::Unfit) => manager.tried.push_back(towns),
             }
             manager.tried.drain(..manager.tried.len().saturating_sub(Manager::MOST_TRIED));
-        } else if !self.review(&manager) && now >= manager.rests_until {
+        } else if !self.review(&manager)
+            && now >= manager.rests_until
+            && SURVEY_HOURS.contains(&(now.rem_euclid(DAY) / 3600))
+        {
             manager.project = self.survey(&manager);
         }
         self.state.career.managers[index] = manager;

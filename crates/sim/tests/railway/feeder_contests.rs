@@ -36,7 +36,7 @@ fn for_a_suburb_beyond_a_walk_a_feeder_bus_beats_no_bus_and_a_rail_branch() {
         map.line_with(&["City", "Halt"], 1, |line| line.timetable = timetable([every(40, "05:30", "23:00")])).unwrap();
         let choices: [fn(&mut Game); 3] = [
             |game| {
-                let id = open(game, StreetMode::Bus, &[(144, 57), (144, 24)]).unwrap();
+                let id = open(game, StreetMode::Bus, &[(144, 61), (144, 53), (144, 24)]).unwrap();
                 meet(game, id);
             },
             |_| {},
