@@ -16,3 +16,9 @@ pub fn settings() -> anyhow::Result<PathBuf> {
     let folder = if cfg!(target_os = "macos") { native.data_dir() } else { native.config_dir() };
     Ok(folder.join("ensen").join("settings.ron"))
 }
+
+/// `None` on a machine with no home folder.
+pub fn sprites() -> Option<ensen_view::SpriteFolder> {
+    let folder = choose_native_strategy().ok()?.cache_dir().join("ensen").join("sprites");
+    Some(ensen_view::SpriteFolder::new(folder, ensen_view::SpriteFolder::USUAL_BYTES))
+}

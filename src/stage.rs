@@ -33,6 +33,7 @@ impl Stage {
         Ok(Self {
             camera: camera_for(camera, &game),
             art: Art::new(library.clone(), catalogue)?
+                .kept_in(crate::folders::sprites())
                 .in_season(Season::on_day(game.clock().day())),
             game,
         })

@@ -36,6 +36,9 @@ pub struct Bench {
     frames: u32,
     #[command(flatten)]
     viewpoint: Viewpoint,
+    /// Keep hidden sprites
+    #[arg(long)]
+    no_cull: bool,
     /// Keep the last frame
     #[arg(short, long, value_name = "PNG")]
     output: Option<PathBuf>,
@@ -75,7 +78,7 @@ impl Bench {
             let is_baked = frame.build_occupancy(&scene, &mut atlas);
             debug_assert!(is_baked, "this atlas waits for its sprites");
             lap(1);
-            frame.cull(&atlas, Cull::DropHidden);
+            frame.cull(&atlas, if self.no_cull { Cull::KeepHidden } else { Cull::DropHidden });
             lap(2);
             let daylight = traffic.daylight(game, None);
             match self.mode {

@@ -11,6 +11,9 @@ use ensen_sim::{DAY, Game, LineId};
 use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::{Value, json};
 
+/// With more stations than this, a whole day of passengers would take long, and adds only seconds to some stops.
+const LARGE_RAILWAY: usize = 60;
+
 #[derive(Args)]
 pub struct Diagram {
     file: PathBuf,
@@ -69,13 +72,14 @@ impl Diagram {
         let (_, survey) = survey(&game, self.line.as_deref())?;
         // Where trains with no timetable will be is known only by running them.
         let is_untimed = survey.schedules().any(|(_, schedule)| schedule.line.timetable.is_none());
-        let forecast = is_untimed.then(|| run_a_day(game.clone())).flatten();
-        write_diagram(
-            &self.output,
-            &game,
-            &survey,
-            &forecast.map_or_else(Journal::default, |day| day.journal),
-        )?;
+        let journal = if !is_untimed {
+            Journal::default()
+        } else if game.world().stations().count() > LARGE_RAILWAY {
+            Journal::of_lines_alone(&game, survey.schedules().map(|(id, _)| id))
+        } else {
+            run_a_day(game.clone()).map_or_default(|day| day.journal)
+        };
+        write_diagram(&self.output, &game, &survey, &journal)?;
         let now = game.clock().now();
         Ok(json!({
             "stations": survey.corridor.stations.len(),

@@ -3,6 +3,7 @@
 mod bench;
 mod describe;
 mod diagram;
+mod import;
 mod model;
 mod new;
 mod pack;
@@ -58,6 +59,10 @@ enum Command {
     },
     /// Write a new scenario
     New(new::New),
+    /// Make a scenario of a real place, from its map, its timetable and its elevation
+    Import(import::Import),
+    /// Write the timetable as a GTFS feed
+    ExportGtfs(import::ExportGtfs),
     /// Validate scenarios, saves, blueprints, scripts, models and folders of content
     Check {
         #[arg(required = true, value_name = "FILE")]
@@ -190,6 +195,8 @@ impl Cli {
                 describe::heightmap(&file, &output, &content()?)
             }
             Command::New(new) => new.run(),
+            Command::Import(import) => import.run(),
+            Command::ExportGtfs(export) => export.run(&content()?),
             Command::Check { files } => describe::check(&files, &content()?),
             Command::Upgrade { file } => describe::upgrade(&file, &content()?),
             Command::Pack(pack) => pack.run(&content()?, &folder),

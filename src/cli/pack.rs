@@ -24,12 +24,7 @@ pub struct Pack {
 
 impl Pack {
     pub fn run(self, content: &Content, folder: &Path) -> anyhow::Result<Value> {
-        let is_same = |file: PathBuf| self.output.canonicalize().is_ok_and(|output| output == file);
-        anyhow::ensure!(
-            !self.file.canonicalize().is_ok_and(is_same),
-            "{}: the pack would replace the scenario; give it another name",
-            self.output.display()
-        );
+        super::values::check_not_replacing(&self.file, &self.output)?;
         ensen_formats::check(&self.file, &content.catalogue)?;
         let Opened { mut game, origin, .. } =
             open_draft(&self.file, &content.catalogue, &Default::default())?;

@@ -59,3 +59,17 @@ pub fn seconds(text: &str) -> Result<f64, &'static str> {
     let seconds = text.parse().ok().filter(|seconds| (0.0..=4e9).contains(seconds));
     seconds.ok_or("expected a number of seconds from 0 to 4000000000")
 }
+
+pub fn check_not_replacing(
+    input: &std::path::Path,
+    output: &std::path::Path,
+) -> anyhow::Result<()> {
+    let is_same =
+        input.canonicalize().is_ok_and(|input| output.canonicalize().is_ok_and(|it| it == input));
+    anyhow::ensure!(
+        !is_same,
+        "{}: this would replace a file that it is made from; give it another name",
+        output.display()
+    );
+    Ok(())
+}

@@ -120,6 +120,7 @@ impl<'a> Desktop<'a> {
             .current_dir(&folder.0)
             .envs([("XDG_DATA_HOME", folder.path("data")), ("XDG_RUNTIME_DIR", folder.path(""))])
             .env("XDG_CONFIG_HOME", folder.path("config"))
+            .env("XDG_CACHE_HOME", crate::CACHE)
             .envs([("DISPLAY", display.as_str()), ("WINIT_X11_SCALE_FACTOR", &scale.to_string())])
             .envs([("HOME", folder.path(""))])
             .envs([("LANGUAGE", "en"), ("TERM", "dumb")])

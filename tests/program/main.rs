@@ -18,6 +18,7 @@ mod monkey;
 mod packs;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod photos;
+mod places;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod reshaping;
 #[cfg(all(feature = "window", target_os = "linux"))]
@@ -39,6 +40,8 @@ use image::RgbaImage;
 use serde_json::Value;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_ensen");
+/// All tests share their baked sprites.
+const CACHE: &str = env!("CARGO_TARGET_TMPDIR");
 
 #[cfg(target_os = "linux")]
 fn setting(name: &str, usual: u64) -> u64 {
@@ -63,6 +66,7 @@ impl Folder {
             .current_dir(&self.0)
             .args(arguments.split(' '))
             .env("XDG_DATA_HOME", self.path("data"))
+            .env("XDG_CACHE_HOME", CACHE)
             .env("TERM", "dumb")
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY");

@@ -82,7 +82,11 @@ fn a_pack_opens_on_a_bare_machine_and_its_saves_outlive_it() {
     std::fs::remove_file(player.path("download")).unwrap();
     assert_eq!(player.json("simulate half.ensen --seconds 100")["state_hash"], whole["state_hash"]);
     player.json("render half.ensen -o b.png --size 200x100");
-    assert!(author.failure("pack map.ron -o map.ron", 1).contains("would replace the scenario"));
+    assert!(
+        author
+            .failure("pack map.ron -o map.ron", 1)
+            .contains("would replace a file that it is made from")
+    );
 }
 
 #[test]

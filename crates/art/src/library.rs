@@ -51,7 +51,9 @@ pub enum ModelError {
     TooManyLooks,
     #[error("it has more than {MAX_LIGHTS} lights")]
     TooManyLights,
-    #[error("its solids cover more than {MAX_SURFACE} square units in all")]
+    #[error(
+        "the boxes around its solids cover more than {MAX_SURFACE} square units in all; a long, slanting part has a large one, so make it of several short ones"
+    )]
     TooMuchSurface,
     #[error("a part made of {0:?} tapers by more than four times its size")]
     TooFlared(String),
@@ -104,9 +106,15 @@ impl Library {
         } else if model.pace.is_some_and(|pace| !(0.0..=60.0).contains(&pace)) {
             return Err(ModelError::Pace);
         }
-        let variants =
-            (1..=model.variants.len() as u8).map(|variant| Dress { variant, ..Dress::default() });
-        let frames = (1..model.frames).map(|frame| Dress { frame, ..Dress::default() });
+        // A variant has the same solids, and can go wrong only by naming a material that there is not.
+        let is_known =
+            |name: &String| model.materials.contains_key(name) || self.materials.contains_key(name);
+        let doubtful =
+            (1..).zip(&model.variants).filter(|(_, swaps)| !swaps.values().all(is_known));
+        let variants = doubtful.map(|(variant, _)| Dress { variant, ..Dress::default() });
+        let frames = (1..model.frames)
+            .filter(|_| model.may_move())
+            .map(|frame| Dress { frame, ..Dress::default() });
         let measure = |dress: Dress| measure(&unfold(self, model, dress, 1.0)?);
         variants
             .chain(frames)

@@ -29,21 +29,38 @@ pub struct Model {
 }
 
 impl Model {
+    /// All of them, however deep.
+    fn all_parts(&self) -> impl Iterator<Item = &Part> {
+        let mut left: Vec<&Part> = self.parts.iter().collect();
+        std::iter::from_fn(move || {
+            let part = left.pop()?;
+            if let Part::Repeat { parts, .. }
+            | Part::Ring { parts, .. }
+            | Part::Move { parts, .. }
+            | Part::Turn { parts, .. }
+            | Part::Mirror { parts, .. } = part
+            {
+                left.extend(parts);
+            }
+            Some(part)
+        })
+    }
+
     /// The names of the other models that it places.
     pub fn uses(&self) -> Vec<&str> {
-        let (mut names, mut left): (_, Vec<&Part>) = (Vec::new(), self.parts.iter().collect());
-        while let Some(part) = left.pop() {
-            match part {
-                Part::Use { model, .. } => names.push(model.as_str()),
-                Part::Repeat { parts, .. }
-                | Part::Ring { parts, .. }
-                | Part::Move { parts, .. }
-                | Part::Turn { parts, .. }
-                | Part::Mirror { parts, .. } => left.extend(parts),
-                _ => {}
-            }
-        }
-        names
+        self.all_parts()
+            .filter_map(|part| {
+                if let Part::Use { model, .. } = part { Some(model.as_str()) } else { None }
+            })
+            .collect()
+    }
+
+    /// If not, all its frames are alike.
+    pub(crate) fn may_move(&self) -> bool {
+        self.all_parts().any(|part| {
+            matches!(part, Part::Use { .. })
+                || matches!(part, Part::Ring { spin, .. } if *spin != 0.0)
+        })
     }
 }
 

@@ -1,5 +1,7 @@
 //! The pieces that sprites are kept in, packed so that a painter needs few instructions for a row.
 
+use bytemuck::{Pod, Zeroable};
+
 /// Pixels in a row of a patch: one vector register of texels.
 pub const RUN: usize = 8;
 /// Rows in a patch.
@@ -8,7 +10,7 @@ pub const ROWS: usize = 4;
 pub const DEPTH_ZERO: i32 = 1 << 15;
 
 /// A few rows of a few pixels. Each has a value, which is 0 if it is empty, and a depth.
-pub trait Patch: Copy {
+pub trait Patch: Pod {
     const EMPTY: Self;
 
     fn put(&mut self, row: usize, lane: usize, value: u32, depth: i16);
@@ -21,7 +23,7 @@ fn raised(depth: i16) -> u32 {
 }
 
 /// Of a body or of glass. Its values are texels.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Face {
     pub texels: [[u32; RUN]; ROWS],
@@ -49,7 +51,7 @@ impl Patch for Face {
 ///
 /// A word has that in its low bits, then the depth, and its sign set. Without the depth it is so
 /// `i32::MIN` plus the value, and one signed comparison tests both ends of the range.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Shade(pub [[u32; RUN]; ROWS]);
 

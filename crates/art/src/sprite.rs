@@ -72,6 +72,36 @@ impl<P: Patch> Sprite<P> {
         Self { rect, patches: patches.into(), index, mask: mask.into() }
     }
 
+    /// For this machine to read again.
+    pub fn write(&self, bytes: &mut Vec<u8>) {
+        let ([min, max], counts) = (
+            [self.rect.min, self.rect.max],
+            [self.patches.len(), self.index.len(), self.mask.len()],
+        );
+        bytes.extend_from_slice(bytemuck::cast_slice(&[min.x, min.y, max.x, max.y]));
+        bytes.extend_from_slice(bytemuck::cast_slice(&counts));
+        bytes.extend_from_slice(bytemuck::cast_slice(&self.patches));
+        bytes.extend_from_slice(bytemuck::cast_slice(&self.index));
+        bytes.extend_from_slice(bytemuck::cast_slice(&self.mask));
+    }
+
+    /// Takes one that [`Sprite::write`] wrote off the front of some bytes.
+    pub fn read(bytes: &mut &[u8]) -> Option<Self> {
+        fn take<T: bytemuck::Pod>(bytes: &mut &[u8], count: usize) -> Option<Arc<[T]>> {
+            let own = bytes.split_off(..count.checked_mul(size_of::<T>())?)?;
+            Some(own.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect())
+        }
+        let ([min, max], [patches, index, mask]) =
+            (take::<[[i32; 2]; 2]>(bytes, 1)?[0], take::<[usize; 3]>(bytes, 1)?[0]);
+        let rect = Rect { min: min.into(), max: max.into() };
+        Some(Self {
+            rect,
+            patches: take(bytes, patches)?,
+            index: take(bytes, index)?,
+            mask: take(bytes, mask)?,
+        })
+    }
+
     #[inline]
     pub fn rect(&self) -> Rect {
         self.rect

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use ensen_world::generate::palette::{self, Habitat};
 use ensen_world::generate::{Dice, Noise};
-use ensen_world::{Catalogue, Cover, Direction, Height, Soil, Surface, Tile, TilePos, World};
+use ensen_world::{Catalogue, Cover, Height, Soil, Surface, Tile, TilePos, World};
 
 use crate::Landform;
 
@@ -34,9 +34,15 @@ pub enum Waterworks {
 }
 
 impl Nature {
-    pub fn grow(&self, land: &Landform, waters: &[Waterworks], catalogue: Arc<Catalogue>) -> World {
+    /// Fails with the index of the water at which too much has been flooded and drained.
+    pub fn grow(
+        &self,
+        land: &Landform,
+        waters: &[Waterworks],
+        catalogue: Arc<Catalogue>,
+    ) -> Result<World, usize> {
         let mut world = World::new(catalogue.clone(), land.map.size(), |at| land.tile(at));
-        waters.iter().for_each(|water| water.spread(&mut world));
+        Waterworks::spread_all(waters, &mut world)?;
         let climate = Climate::new(self, &catalogue);
         let corners_across = land.map.max.x + 1;
         let corner = |index: i32| TilePos::new(index % corners_across, index / corners_across);
@@ -56,7 +62,7 @@ impl Nature {
                 climate.trees(at, tile, soils, forests[(at.y * corners_across + at.x) as usize]);
             Tile { ground: Surface::Natural(soils).into(), cover, ..tile }
         });
-        world
+        Ok(world)
     }
 }
 
@@ -66,18 +72,53 @@ impl Waterworks {
         at
     }
 
-    fn spread(self, world: &mut World) {
-        let mut frontier = vec![self.source()];
-        while let Some(at) = frontier.pop() {
-            let Some(tile) = world.tile(at) else { continue };
-            let water = match self {
-                Self::Lake { level, .. } if tile.base < level && tile.water < level => level,
-                Self::Drain { .. } if tile.is_wet() => Tile::DRY,
-                _ => continue,
-            };
-            world.set_tile(at, Tile { water, ..tile });
-            frontier.extend(Direction::all().map(|way| at + way.step()));
+    /// Sixteen times the largest map.
+    pub const MAX_TILES: usize = 16 * 4096 * 4096;
+
+    fn spread_all(waters: &[Self], world: &mut World) -> Result<(), usize> {
+        if waters.is_empty() {
+            return Ok(());
         }
+        let (size, mut changed) = (world.area().size().as_usizevec2(), 0);
+        let mut tiles: Vec<[Height; 2]> = world
+            .area()
+            .tiles()
+            .filter_map(|at| world.tile(at))
+            .map(|it| [it.base, it.water])
+            .collect();
+        for (index, water) in waters.iter().enumerate() {
+            changed += water.spread(&mut tiles, size.x);
+            (changed <= Self::MAX_TILES).ok_or(index)?;
+        }
+        world.map_tiles(|at, tile| Tile {
+            water: tiles[at.y as usize * size.x + at.x as usize][1],
+            ..tile
+        });
+        Ok(())
+    }
+
+    /// Over the base and the water of each tile, a run of a row at a time. Gives how many it changed.
+    fn spread(self, tiles: &mut [[Height; 2]], width: usize) -> usize {
+        let (new, takes): (Height, fn(&[Height; 2], Height) -> bool) = match self {
+            Self::Lake { level, .. } => {
+                (level, |&[base, water], level| base < level && water < level)
+            }
+            Self::Drain { .. } => (Tile::DRY, |&[base, water], _| water > base),
+        };
+        let (at, height, mut changed) = (self.source(), tiles.len() / width, 0);
+        let mut seeds = vec![(at.y as usize, at.x as usize..at.x as usize + 1)];
+        while let Some((y, mut columns)) = seeds.pop() {
+            let row = &mut tiles[y * width..][..width];
+            while let Some(x) = columns.find(|&x| takes(&row[x], new)) {
+                let from = x - row[..x].iter().rev().take_while(|it| takes(it, new)).count();
+                let to = x + row[x..].iter().take_while(|it| takes(it, new)).count();
+                row[from..to].iter_mut().for_each(|tile| tile[1] = new);
+                (changed, columns.start) = (changed + to - from, to);
+                let beside = [y.wrapping_sub(1), y + 1].into_iter().filter(|&y| y < height);
+                seeds.extend(beside.map(|y| (y, from.saturating_sub(1)..width.min(to + 1))));
+            }
+        }
+        changed
     }
 }
 

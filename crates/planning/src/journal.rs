@@ -1,5 +1,6 @@
 //! What really ran in the last day, and what held it up. It only watches a game.
 
+use std::collections::BTreeSet;
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
@@ -73,6 +74,37 @@ impl Journal {
     /// Ticks a game, and takes note.
     pub fn tick(&mut self, game: &mut Game) {
         game.tick();
+        self.note(game);
+    }
+
+    /// The next day of some lines, and of all that they share track with, however indirectly. No one new boards them.
+    pub fn of_lines_alone(game: &Game, lines: impl Iterator<Item = LineId>) -> Self {
+        let (mut game, mut journal) = (game.adapted().into_owned(), Self::default());
+        let (rail, mut left, mut all) = (game.rail(), Vec::from_iter(lines), BTreeSet::new());
+        while let Some(line) = left.pop() {
+            if all.insert(line) {
+                let ways = rail.route(line).into_iter().flatten().flat_map(|route| route.ways());
+                let sharing: BTreeSet<LineId> = ways
+                    .flat_map(|way| rail.usage().needs(way))
+                    .flat_map(|piece| rail.usage().lines_on(piece))
+                    .copied()
+                    .collect();
+                left.extend(
+                    sharing.into_iter().chain(rail.family(line)).chain(rail.portions_of(line)),
+                );
+            }
+        }
+        let end = game.clock().now() + DAY;
+        while game.clock().now() < end {
+            game.tick_only(&all);
+            for event in game.events() {
+                journal.note_event(&game, event);
+            }
+        }
+        journal
+    }
+
+    fn note(&mut self, game: &Game) {
         for event in game.events() {
             self.note_event(game, event);
         }

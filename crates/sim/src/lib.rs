@@ -61,7 +61,7 @@ pub use rail::{
     READY_SECONDS, RailView, Service, Tally, TrainStatus, Yard, transfer_time,
 };
 pub use road::{Crossing, Drive, Flow, Motors, RoadTraffic};
-pub use rules::{Mishaps, RulesError, ScenarioRules, Side, StartCamera, Words};
+pub use rules::{Location, Mishaps, RulesError, ScenarioRules, Side, StartCamera, Words};
 pub use service::{
     Days, Formation, Hold, Line, LineError, Period, Rake, Single, Stop, Timetable, Trip, TripId,
 };

@@ -27,6 +27,23 @@ impl Default for StartCamera {
     }
 }
 
+/// Where on the earth the middle of the map is, in degrees.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Location {
+    pub latitude: f64,
+    pub longitude: f64,
+    /// How far the top of the map is clockwise from north.
+    #[serde(default)]
+    pub turn: f64,
+}
+
+impl Location {
+    pub fn is_sound(self) -> bool {
+        self.latitude.abs() <= 85.0 && self.longitude.abs() <= 180.0 && self.turn.abs() <= 360.0
+    }
+}
+
 /// What is left empty stays as the scenario has it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -97,6 +114,11 @@ pub struct ScenarioRules {
     pub author: String,
     #[serde(default)]
     pub licence: String,
+    /// For the data that the map was made from.
+    #[serde(default)]
+    pub credits: Vec<String>,
+    #[serde(default)]
+    pub location: Option<Location>,
     /// Without one, every train is on sale and none grows old.
     #[serde(default)]
     pub era: Option<Era>,
@@ -135,6 +157,8 @@ impl Default for ScenarioRules {
             events: Vec::new(),
             author: String::new(),
             licence: String::new(),
+            credits: Vec::new(),
+            location: None,
             era: None,
             difficulty: Difficulty::default(),
             rivals: Vec::new(),
@@ -188,6 +212,8 @@ pub enum RulesError {
     Era,
     #[error("there are at most {} rivals", ScenarioRules::MOST_RIVALS)]
     Rivals,
+    #[error("a latitude is -85 to 85, a longitude -180 to 180, and a turn -360 to 360")]
+    Location,
 }
 
 impl ScenarioRules {
@@ -202,6 +228,7 @@ impl ScenarioRules {
             ((1..=60).contains(&self.clock_rate), RulesError::ClockRate),
             (self.credit >= 0, RulesError::Credit),
             (self.era.is_none_or(Era::is_sound), RulesError::Era),
+            (self.location.is_none_or(Location::is_sound), RulesError::Location),
             (self.rivals.len() <= Self::MOST_RIVALS, RulesError::Rivals),
             (self.is_story_short(), RulesError::LongStory),
             (self.goals.iter().chain(&self.optional_goals).all(Goal::is_sound), RulesError::Share),

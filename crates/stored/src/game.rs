@@ -113,6 +113,11 @@ pub struct Rules {
     #[serde(default)]
     pub licence: String,
     #[serde(default)]
+    pub credits: Vec<String>,
+    /// Latitude, longitude and turn, in degrees.
+    #[serde(default)]
+    pub location: Option<(f64, f64, f64)>,
+    #[serde(default)]
     pub terms: Terms,
 }
 

@@ -41,7 +41,7 @@ pub use projection::{Projection, Rotation};
 pub use region::Region;
 pub use scene::{Scene, Sheer};
 pub use silhouette::silhouette;
-pub use sprites::{Atlas, Quad, Rows, SpriteId, Sprites};
+pub use sprites::{Atlas, Quad, Rows, SpriteFolder, SpriteId, Sprites};
 pub use survey::cover_of;
 pub use things::{Owner, Placement, placements};
 pub use weather::Weather;

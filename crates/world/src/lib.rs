@@ -25,7 +25,7 @@ mod world;
 pub use blueprint::Blueprint;
 pub use builder::{
     Anchor, Brush, Builder, Dab, Layout, Obstacle, Order, Paste, Platforms, Rebuild, Refusal,
-    RoadPlan, RoadWish, Rubble, Separation, StationTemplate, TrackWish,
+    RoadPlan, RoadWish, Rubble, Separation, StationTemplate, TrackWish, chain, turnout,
 };
 pub use catalogue::{Bundle, Catalogue, RunsOn, Stock, StructureId, StructureKind, TreeKind, Zone};
 pub use chunk::{CHUNK, CHUNK_TILES, Chunk};

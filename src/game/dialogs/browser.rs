@@ -18,6 +18,7 @@ impl Browse {
             Self::Open(_) => &[scenarios::EXTENSION, saves::EXTENSION, PACK_EXTENSION, "zip"],
             Self::Pack => &[PACK_EXTENSION],
             Self::Tracing => &["png", "jpg", "jpeg"],
+            Self::PlaceFile(..) => &ensen_import::PlaceFiles::EXTENSIONS,
             Self::SaveScenario(_) => &[scenarios::EXTENSION],
             Self::ImportHeightmap(_) | Self::ExportHeightmap => &["png"],
         }
@@ -31,6 +32,7 @@ impl Browse {
             Self::ExportHeightmap => "menu-export",
             Self::Pack => "menu-share",
             Self::Tracing => "survey-trace",
+            Self::PlaceFile(..) => "place-add",
         };
         texts.say(key).trim_end_matches('…').to_owned()
     }
@@ -202,6 +204,10 @@ pub(super) fn finish(
     let errand = match purpose.clone() {
         Browse::Open(mode) => return context.send(Errand::Leave(Destination::File(path, mode))),
         Browse::ImportHeightmap(mode) => return context.go_on(Dialog::Import(path, mode)),
+        Browse::PlaceFile(mut files, mode) => {
+            files.add(path);
+            return context.go_on(Dialog::Place(files, mode));
+        }
         Browse::Tracing => return context.send(Errand::Trace(path)),
         Browse::Pack => Errand::Pack(path.clone()),
         Browse::SaveScenario(None) => Errand::SaveScenarioAs(path.clone()),

@@ -7,6 +7,8 @@ mod map_order;
 mod menu;
 mod native;
 mod new_map;
+mod place;
+mod place_box;
 mod questions;
 mod saves;
 mod settings;
@@ -14,6 +16,7 @@ mod share;
 mod title;
 mod verdict;
 
+use crate::game::session::Browse;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -53,6 +56,7 @@ struct Contents {
     shelf: Option<saves::Shelf>,
     share: Option<share::Form>,
     maker: Option<new_map::Maker>,
+    place: Option<place::Importer>,
     settings: settings::Page,
 }
 
@@ -249,6 +253,10 @@ fn show(
             .maker
             .get_or_insert_with(|| new_map::Maker::new(Some(path)))
             .show(ui, &mut context, *mode),
+        Dialog::Place(files, mode) => contents
+            .place
+            .get_or_insert_with(|| place::Importer::new(files))
+            .show(ui, &mut context, *mode),
         Dialog::Browse(purpose) => contents
             .chooser
             .get_or_insert_with(|| native::Chooser::new(purpose, &context))
@@ -269,9 +277,12 @@ fn show(
     requests.write_batch(commands.into_iter().map(Request::from));
     look_at.into_iter().for_each(|at| view.go_to_tile(at, session.game.world()));
     errands.write_batch(asked);
-    match next {
-        Some(Some(dialog)) => dialogs.open(dialog),
-        Some(None) => dialogs.close(),
-        None => {}
+    match (next, dialog.clone()) {
+        (Some(Some(next)), _) => dialogs.open(next),
+        (Some(None), Dialog::Browse(Browse::PlaceFile(files, mode))) => {
+            dialogs.open(Dialog::Place(files, mode))
+        }
+        (Some(None), _) => dialogs.close(),
+        (None, _) => {}
     }
 }

@@ -125,6 +125,7 @@ impl Maker {
                     let doors = [
                         (self.picture.is_some(), "maker-generate", Dialog::NewMap(mode)),
                         (true, "maker-import", Dialog::Browse(Browse::ImportHeightmap(mode))),
+                        (true, "maker-place", Dialog::Place(Default::default(), mode)),
                         (mode == Mode::Editor, "menu-open", Dialog::Browse(Browse::Open(mode))),
                     ];
                     for (_, key, dialog) in doors.into_iter().filter(|door| door.0) {

@@ -70,6 +70,7 @@ pub fn show(
             let doors = [
                 ("title-scenarios", Dialog::Scenarios),
                 ("title-sandbox", Dialog::NewMap(Mode::Game)),
+                ("title-place", Dialog::Place(default(), Mode::Game)),
                 ("title-editor", Dialog::NewMap(Mode::Editor)),
                 ("title-load", Dialog::Load),
                 ("title-settings", Dialog::Settings),

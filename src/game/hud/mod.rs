@@ -2,6 +2,7 @@
 
 mod alerts;
 mod bars;
+mod credits;
 mod findings;
 pub mod goals;
 pub mod news;
@@ -26,6 +27,7 @@ pub fn plugin(app: &mut App) {
             EguiPrimaryContextPass,
             (
                 systems.chain().in_set(Interface::ShowPanels),
+                credits::show.after(Interface::ShowPanels).before(Interface::ShowDialogs),
                 alerts::show.in_set(Interface::ShowDialogs),
             ),
         );

@@ -1,5 +1,6 @@
 //! Which dialog is up. Any of them stops the game until it is answered.
 
+use ensen_import::PlaceFiles;
 use std::path::PathBuf;
 
 use bevy::prelude::*;
@@ -18,6 +19,8 @@ pub enum Dialog {
     NewMap(Mode),
     /// The same, from a heightmap.
     Import(PathBuf, Mode),
+    /// A real place, from those files.
+    Place(PlaceFiles, Mode),
     Browse(Browse),
     Ask(Question),
     Recover(PathBuf),
@@ -36,6 +39,8 @@ pub enum Dialog {
 pub enum Browse {
     Open(Mode),
     ImportHeightmap(Mode),
+    /// One more to go with those.
+    PlaceFile(PlaceFiles, Mode),
     /// And then leave.
     SaveScenario(Option<Destination>),
     ExportHeightmap,

@@ -35,7 +35,10 @@ impl Library {
     }
 
     pub fn of(content: &Content) -> anyhow::Result<Self> {
-        let art = Arc::new(Art::new(content.library.clone(), &content.catalogue)?);
+        let art = Arc::new(
+            Art::new(content.library.clone(), &content.catalogue)?
+                .kept_in(crate::folders::sprites()),
+        );
         Ok(Self { art, catalogue: content.catalogue.clone() })
     }
 }

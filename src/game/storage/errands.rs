@@ -62,6 +62,15 @@ fn listen_to_window(
         };
         if is("png") {
             dialogs.open(Dialog::Import(path.clone(), Mode::Editor));
+        } else if ensen_import::PlaceFiles::takes(path) {
+            let (mut files, mode) = match dialogs.open.take() {
+                Some(
+                    Dialog::Place(files, mode) | Dialog::Browse(Browse::PlaceFile(files, mode)),
+                ) => (files, mode),
+                _ => (default(), mode),
+            };
+            files.add(path.clone());
+            dialogs.open(Dialog::Place(files, mode));
         } else {
             errands.write(Errand::Leave(Destination::File(path.clone(), mode)));
         }

@@ -1,5 +1,6 @@
 //! A scenario as it is written. `docs/scenarios.md` describes each field.
 
+use ensen_sim::Location;
 use ensen_world::road::RoadKind;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -47,6 +48,10 @@ pub struct Scenario {
     pub author: String,
     #[serde(default)]
     pub licence: String,
+    #[serde(default, deserialize_with = "at_most::<MAX_GOALS, _, _>")]
+    pub credits: Vec<String>,
+    #[serde(default)]
+    pub location: Option<Location>,
     pub size: (i32, i32),
     #[serde(default)]
     pub seed: u64,

@@ -1,5 +1,6 @@
 //! The lanes between the towns of a new map. They are written into its file, like any other road.
 
+use ensen_world::road::RoadKind;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -84,7 +85,7 @@ impl Scenario {
                 wave.iter().filter(is_wanted).map(|&(pair, _)| pair).collect();
             let plans: Vec<_> = wave
                 .par_iter()
-                .map(|&[from, to]| world.find_lane(towns[from], towns[to]))
+                .map(|&[from, to]| world.find_road_quickly(towns[from], towns[to], RoadKind::Lane))
                 .collect();
             for ([from, to], plan) in wave.into_iter().zip(plans) {
                 if plan.and_then(|plan| self.write_road(&mut world, plan, &mut written)).is_ok() {

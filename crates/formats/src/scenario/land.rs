@@ -71,7 +71,14 @@ impl Scenario {
         }
         let snow_line = self.snow_line.unwrap_or(Height::MAX);
         let nature = Nature { seed: self.seed, woods: self.woods, snow_line };
-        Ok(nature.grow(&land, &waters, catalogue.clone()))
+        nature.grow(&land, &waters, catalogue.clone()).map_err(|index| {
+            let cause = format!(
+                "the first {} of these flood and drain over the limit of {} tiles in all",
+                index + 1,
+                Waterworks::MAX_TILES
+            );
+            vec![(place!["waters"], cause)]
+        })
     }
 
     fn landform(&self, progress: &Progress) -> Result<Landform, Vec<Fault>> {

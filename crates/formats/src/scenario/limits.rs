@@ -23,8 +23,9 @@ impl Scenario {
             points.windows(2).map(|leg| (leg[1] - leg[0]).abs().max_element() as u64).sum()
         };
         let shaped = self.shaping.iter().map(
-            |(Shaping::Level { area, blend, .. } | Shaping::Raise { area, blend, .. })| {
-                area.measurements(*blend, map)
+            |(Shaping::Level { area, blend, rough, .. }
+             | Shaping::Raise { area, blend, rough, .. })| {
+                area.measurements(blend + rough, map)
             },
         );
         let planted = self.planting.iter().map(|planting| planting.area().measurements(0.0, map));

@@ -364,7 +364,8 @@ impl LineSpec {
     }
 }
 
-pub(crate) fn describe(world: &World, error: RouteError) -> String {
+/// Why a line has no route, in words.
+pub fn describe(world: &World, error: RouteError) -> String {
     let name = |id| world.station_name(id);
     match error {
         RouteError::NoPlatform { station, tiles } => format!(

@@ -38,6 +38,7 @@ use ensen_world::Catalogue;
 pub use self::edits::Edits;
 pub use self::findings::Finding;
 pub use self::format::*;
+pub use self::lines::describe;
 pub use self::merge::{Merged, Side, merge};
 pub use self::origin::Origin;
 pub use self::painting::Painting;

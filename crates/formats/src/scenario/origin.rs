@@ -43,8 +43,8 @@ impl Origin {
         self.typed.get().map(Typed::left_out).unwrap_or_default()
     }
 
-    /// The text in the latest version, with just those entries rewritten in which `game` now differs.
-    pub fn revised(&self, game: &Game) -> Result<String, FileError> {
+    /// The scenario that gives `game`, with all the entries of this one that still hold.
+    pub fn fitted_to(&self, game: &Game) -> Result<Scenario, FileError> {
         let title = &game.rules().title;
         if self.typed.get().is_none() {
             let source = Source::new(title, self.text.as_bytes())?;
@@ -52,9 +52,14 @@ impl Origin {
                 build(&source, game.world().catalogue(), (&Progress::default(), true))?;
             self.typed.get_or_init(|| Typed::of(scenario, built).1);
         }
-        let typed = self.typed.wait();
-        let new = typed.fitted_to(&game.afresh()).map_err(|cause| FileError::new(title, cause))?;
-        splice(&self.text, &typed.scenario, &new)
-            .ok_or_else(|| FileError::new(title, "its text cannot take these changes"))
+        self.typed.wait().fitted_to(&game.afresh()).map_err(|cause| FileError::new(title, cause))
+    }
+
+    /// The text in the latest version, with just those entries rewritten in which `game` now differs.
+    pub fn revised(&self, game: &Game) -> Result<String, FileError> {
+        let new = self.fitted_to(game)?;
+        splice(&self.text, &self.typed.wait().scenario, &new).ok_or_else(|| {
+            FileError::new(&game.rules().title, "its text cannot take these changes")
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! One structure, planting or town. Each is built whole, or not at all.
 
+use ensen_world::TileRect;
 use std::collections::BTreeSet;
 
 use ensen_files::error::missing;
@@ -10,6 +11,9 @@ use glam::IVec2;
 
 use super::site::on_map;
 use super::{PlantingSpec, Scenario, StructureSpec, TownSpec};
+
+/// The side of a square, in tiles.
+const PLANTED_AT_ONCE: i32 = 64;
 
 impl StructureSpec {
     pub(super) fn raise(&self, world: &mut World) -> Result<Structure, Fault> {
@@ -56,10 +60,17 @@ impl PlantingSpec {
         area.fault().map_or(Ok(()), |cause| Err((place!["area"], cause.to_owned())))?;
         let mut tiles =
             area.reach(0.0, world.area()).tiles().filter(|&at| area.distance(at) <= 0.0);
-        Ok(world.change(|builder| {
-            planting.plan(builder, area, seed);
-            tiles.any(|at| builder.is_vacant(ensen_world::TileRect::of(at)))
-        }))
+        // One change of a whole map would take gigabytes.
+        let map = world.area();
+        for square in area.reach(2.0, map).in_squares_of(PLANTED_AT_ONCE).tiles() {
+            let part = TileRect::new(
+                TilePos::new(square.x * PLANTED_AT_ONCE, square.y * PLANTED_AT_ONCE),
+                IVec2::splat(PLANTED_AT_ONCE),
+            );
+            world.change(|builder| planting.plan_within(builder, area, part, seed));
+        }
+        let builder = Builder::on(world);
+        Ok(tiles.any(|at| builder.is_vacant(TileRect::of(at))))
     }
 }
 

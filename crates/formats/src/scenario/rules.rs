@@ -80,6 +80,8 @@ impl Scenario {
             events: self.events.clone(),
             author: self.author.clone(),
             licence: self.licence.clone(),
+            credits: self.credits.clone(),
+            location: self.location,
         };
         faults.extend(rules.faults().chain(rules.faults_of_places(map).filter(|_| is_map)).map(
             |fault| {
@@ -105,6 +107,7 @@ impl Scenario {
                     }
                     RulesError::LongStory => "events",
                     RulesError::Era => "era",
+                    RulesError::Location => "location",
                     RulesError::Rivals => "rivals",
                 };
                 (place![field], fault.to_string())

@@ -45,6 +45,8 @@ impl Scenario {
             translations 1, false;
             author 0, false;
             licence 0, false;
+            credits 1, false;
+            location 0, false;
             size 0, true;
             seed 0, true;
             day 0, true;

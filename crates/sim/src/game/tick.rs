@@ -1,5 +1,6 @@
 //! The order of a tick, and who hears of what.
 
+use crate::ids::LineId;
 use std::borrow::Cow;
 
 use ensen_world::{CompanyId, StationId};
@@ -36,7 +37,7 @@ impl Game {
         self.state.clock.tick += 1;
 
         self.shipper().work();
-        self.drive_vehicles();
+        self.drive_vehicles(self.fleet().lines());
         if self.clock().tick.is_multiple_of(TICKS_BETWEEN_JAM_CHECKS) {
             self.dispatcher().clear_jams();
             self.bring_mishaps(TICKS_BETWEEN_JAM_CHECKS);
@@ -166,8 +167,15 @@ impl Game {
         }
     }
 
-    fn drive_vehicles(&mut self) {
-        for line in self.fleet().lines() {
+    /// For a copy on which only some trains matter: nobody new sets out, and all else stands still.
+    pub fn tick_only(&mut self, lines: &std::collections::BTreeSet<LineId>) {
+        self.events.clear();
+        self.state.clock.tick += 1;
+        self.drive_vehicles(lines.iter().copied());
+    }
+
+    fn drive_vehicles(&mut self, lines: impl Iterator<Item = LineId>) {
+        for line in lines {
             for number in 0..self.fleet().roster(line).len() {
                 let id = self.fleet().roster(line)[number];
                 self.dispatcher().drive(id);

@@ -59,17 +59,19 @@ impl Timetable {
     }
 
     pub fn next_after(&self, time: ClockTime) -> Option<ClockTime> {
-        let today = time.div_euclid(DAY);
         let next_in = |period: Period| {
             let (first, every) =
                 (period.first.seconds(), ClockTime::from(period.every.max(1)) * 60);
             let last = period.last.seconds() + if period.last < period.first { DAY } else { 0 };
-            let days = (today - 2..=today + 7).filter(|&day| period.days.includes(day));
-            let each_day = days.filter_map(|day| {
-                let missed = ((time - day * DAY - first).div_euclid(every) + 1).max(0);
-                Some(first + missed * every).filter(|&at| at <= last).map(|at| day * DAY + at)
+            let last = if last > first { last - (last - first) % every } else { last };
+            let days =
+                ((time - last).div_euclid(DAY) + 1..).filter(|&day| period.days.includes(day));
+            let each_day = days.map(|day| {
+                let start = day * DAY + first;
+                if time < start { start } else { start + ((time - start) / every + 1) * every }
             });
-            each_day.min()
+            // A period that lasts over a day is still running when the next day's begins.
+            each_day.take(1 + usize::from(last - first >= DAY)).min().filter(|_| last >= first)
         };
         self.all_periods().filter_map(next_in).min()
     }

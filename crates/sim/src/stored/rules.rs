@@ -65,6 +65,8 @@ pub fn store(rules: &ScenarioRules, catalogue: &Catalogue) -> stored::Rules {
             .collect(),
         author: rules.author.clone(),
         licence: rules.licence.clone(),
+        credits: rules.credits.clone(),
+        location: rules.location.map(|it| (it.latitude, it.longitude, it.turn)),
         terms: stored::Terms {
             era: rules.era.map(|era| (era.year, era.days_per_year)),
             difficulty: career::store_difficulty(rules.difficulty),
@@ -129,6 +131,12 @@ pub fn restore(saved: stored::Rules, catalogue: &Catalogue) -> Option<ScenarioRu
         events: saved.events.iter().map(|it| ron::from_str(it).ok()).collect::<Option<_>>()?,
         author: saved.author,
         licence: saved.licence,
+        credits: saved.credits,
+        location: saved.location.map(|(latitude, longitude, turn)| crate::rules::Location {
+            latitude,
+            longitude,
+            turn,
+        }),
         era: saved.terms.era.map(|(year, days_per_year)| Era { year, days_per_year }),
         difficulty: career::restore_difficulty(saved.terms.difficulty),
         rivals: saved.terms.rivals.into_iter().map(career::restore_strength).collect(),

@@ -1,5 +1,6 @@
 //! Finds a line's route.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ensen_world::track::{Network, Way};
@@ -61,8 +62,10 @@ impl Route {
             planner.add_start(id, round[0].0, usage);
         }
         for call in 0..planner.berths.len() {
-            (0..planner.berths[call].len())
-                .for_each(|berth| planner.add_spare(id, call, berth, usage));
+            let mut approaches = BTreeMap::new();
+            for berth in 0..planner.berths[call].len() {
+                planner.add_spare((id, call, berth), &mut approaches, usage);
+            }
         }
         let ends = [0, line.legs_out()].into_iter().filter(|_| !line.is_circular);
         let excursions =
@@ -389,7 +392,13 @@ impl<'a> Planner<'a> {
     }
 
     /// Adds the legs into and out of another berth, if they keep out of other trains' way.
-    fn add_spare(&mut self, id: LineId, call: usize, berth: usize, usage: &mut TrackUsage) {
+    /// `approaches` keeps the paths from each berth of the call before, since one search finds them all.
+    fn add_spare(
+        &mut self,
+        (id, call, berth): (LineId, usize, usize),
+        approaches: &mut BTreeMap<usize, Vec<Path>>,
+        usage: &mut TrackUsage,
+    ) {
         let calls = self.legs.len();
         let (is_start, is_end) = (self.line.is_one_way && call == 0, call == calls);
         let is_planned = |call: usize, berth: usize| {
@@ -412,19 +421,33 @@ impl<'a> Planner<'a> {
         {
             return;
         }
-        let harmless = |call: usize, berth: usize, is_meant: &dyn Fn(usize) -> bool| {
-            let paths =
-                self.paths(call, berth, usage).into_iter().filter(|path| is_meant(path.goal));
-            let legs = paths.map(|path| self.leg(call, berth, path));
-            legs.filter(|leg| self.is_harmless(leg, usage)).collect::<Vec<_>>()
-        };
+
         let before = (call + calls - 1) % calls;
         let froms =
             (0..self.berths[before].len()).filter(|&from| !is_start && is_planned(before, from));
-        let into: Vec<_> =
-            froms.flat_map(|from| harmless(before, from, &|goal| goal == berth)).collect();
-        let onward = |goal| is_planned(self.next(call), goal);
-        let out_of = if is_end { Vec::new() } else { harmless(call, berth, &onward) };
+        let into = froms.filter_map(|from| {
+            let leg = |paths: &[Path]| {
+                Some(self.leg(before, from, paths.iter().find(|path| path.goal == berth)?.clone()))
+            };
+            let is_known = approaches.contains_key(&from);
+            let paths = approaches.entry(from).or_insert_with(|| self.paths(before, from, usage));
+            // Legs that have been added since may have put another way ahead.
+            if is_known && leg(paths).is_some_and(|leg| !self.is_harmless(&leg, usage)) {
+                *paths = self.paths(before, from, usage);
+            }
+            leg(paths).filter(|leg| self.is_harmless(leg, usage))
+        });
+        let into: Vec<_> = into.collect();
+        let onward = if is_end || (into.is_empty() && !is_start) {
+            Vec::new()
+        } else {
+            self.paths(call, berth, usage)
+        };
+        let onward = onward.into_iter().filter(|path| is_planned(self.next(call), path.goal));
+        let out_of: Vec<_> = onward
+            .map(|path| self.leg(call, berth, path))
+            .filter(|leg| self.is_harmless(leg, usage))
+            .collect();
         if (is_start || !into.is_empty()) && (is_end || !out_of.is_empty()) {
             for leg in into.into_iter().chain(out_of) {
                 usage.add_use(id, &leg.ways);

@@ -90,6 +90,7 @@ pub struct MissingModel(pub String);
 pub struct Art {
     library: Arc<Library>,
     pub season: Season,
+    pub(crate) folder: Option<Arc<crate::SpriteFolder>>,
     pub(crate) structures: Vec<StructureModel>,
     /// Each with the radius of its crown.
     trees: Vec<(ModelId, f32)>,
@@ -158,8 +159,19 @@ impl Art {
             street_lamp: find("street_lamp")?,
             motors: motors.collect::<Result<_, _>>()?,
             season: Season::default(),
+            folder: None,
             library,
         })
+    }
+
+    /// Its sprites are taken from there, and kept there.
+    pub fn kept_in(self, folder: Option<crate::SpriteFolder>) -> Self {
+        Self { folder: folder.map(Arc::new), ..self }
+    }
+
+    /// All that its sprites depend on, but for the season and the program itself.
+    pub(crate) fn description(&self) -> String {
+        format!("{:?}", Self { season: Season::default(), folder: None, ..self.clone() })
     }
 
     pub fn in_season(&self, season: Season) -> Arc<Self> {

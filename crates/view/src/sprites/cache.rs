@@ -1,5 +1,6 @@
 //! The baked sprites of one zoom and season, which any thread may add to.
 
+use super::disk::SpriteFile;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
@@ -32,13 +33,21 @@ pub(crate) struct SpriteCache {
     /// A slot is there from when its baking begins, so that no look is baked twice.
     slots: Mutex<FxHashMap<Look, Slot>>,
     bytes: AtomicUsize,
+    /// It is opened by the first thread that needs it.
+    file: OnceLock<Option<SpriteFile>>,
 }
 
 type Slot = Arc<OnceLock<(Outline, Baked)>>;
 
 impl SpriteCache {
     pub fn new(art: Arc<Art>, zoom: Zoom) -> Arc<Self> {
-        Arc::new(Self { art, zoom, slots: Mutex::default(), bytes: AtomicUsize::new(0) })
+        Arc::new(Self {
+            art,
+            zoom,
+            slots: Mutex::default(),
+            bytes: AtomicUsize::new(0),
+            file: OnceLock::new(),
+        })
     }
 
     pub fn bytes(&self) -> usize {
@@ -58,7 +67,12 @@ impl SpriteCache {
     pub fn get(&self, look: Look) -> (Outline, Baked) {
         let slot = self.slots.lock().entry(look).or_default().clone();
         let bake = || {
-            let made = self.bake(look);
+            let file = self.file.get_or_init(|| SpriteFile::open(&self.art, self.zoom)).as_ref();
+            let made = file.and_then(|file| file.read(look)).unwrap_or_else(|| {
+                let made = self.bake(look);
+                file.and_then(|file| file.write(look, &made));
+                made
+            });
             self.bytes.fetch_add(made.1.bytes(), Relaxed);
             made
         };

@@ -4,6 +4,7 @@
 mod atlas;
 mod bakers;
 mod cache;
+mod disk;
 
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ use glam::IVec2;
 pub use self::atlas::{Atlas, Quad, Rows, SpriteId};
 use self::bakers::{Bakers, Scout};
 use self::cache::SpriteCache;
+pub use self::disk::SpriteFolder;
 use crate::looks::{Art, Look};
 use crate::{Camera, Frame, Scene};
 

@@ -3,6 +3,7 @@
 use ensen_art::texel::Daylight;
 use ensen_art::{Season, Zoom};
 use ensen_view::paint::Bands;
+use ensen_view::{Atlas, SpriteFolder};
 use ensen_view::{Camera, Cull, Frame, Rotation, Scene, Sprites};
 use glam::{DVec2, IVec2};
 
@@ -60,4 +61,44 @@ fn background_bakers_give_the_same_pictures_and_keep_within_their_budget() {
     }
     assert!(held > 0 && drops > 0, "held {held} times, and dropped sprites {drops} times");
     assert!(most <= BUDGET, "{most} bytes");
+}
+
+/// With the bytes that its folder then holds.
+fn picture_through(folder: &std::path::Path, most_bytes: u64) -> (Vec<u32>, u64) {
+    let (game, zoom) = (STUDIO.showcase(), Zoom::ALL[2]);
+    let art = (*STUDIO.art).clone().kept_in(Some(SpriteFolder::new(folder.to_owned(), most_bytes)));
+    let camera = Camera::over(game.world(), DVec2::new(128.0, 190.0), Rotation::default(), zoom);
+    let (mut atlas, viewport) =
+        (Atlas::new(art.into(), zoom), camera.viewport(IVec2::new(200, 120)));
+    let (mut frame, mut pixels) =
+        (Frame::whole(camera.projection(), viewport), vec![0; viewport.area()]);
+    frame.stack(&Scene::of(game.world()), &mut atlas, Cull::DropHidden);
+    Bands::default().paint(&frame.passes()[0], &atlas, &Daylight::at(18.5, 0.0), &mut pixels);
+    let files = folder.read_dir().into_iter().flatten();
+    (pixels, files.map(|it| it.unwrap().metadata().unwrap().len()).sum())
+}
+
+#[test]
+fn sprites_on_the_disk_change_no_pixel_whether_whole_damaged_full_or_out_of_reach() {
+    let (folder, room) = (tempfile::tempdir().unwrap(), SpriteFolder::USUAL_BYTES);
+    let (baked, bytes) = picture_through(folder.path(), room);
+    assert!(
+        bytes > 0 && picture_through(folder.path(), room) == (baked.clone(), bytes),
+        "nothing is baked twice"
+    );
+
+    let path = folder.path().read_dir().unwrap().next().unwrap().unwrap().path();
+    let whole = std::fs::read(&path).unwrap();
+    for place in [3, 20, 26, whole.len() / 3, whole.len() - 1] {
+        let mut spoilt = whole.clone();
+        spoilt[place] ^= 0x10;
+        std::fs::write(&path, spoilt).unwrap();
+        assert!(picture_through(folder.path(), room).0 == baked, "byte {place}");
+    }
+    std::fs::write(&path, &whole[..whole.len() / 2]).unwrap();
+    assert!(picture_through(folder.path(), room).0 == baked);
+    assert!(picture_through(&path.join("no folder"), room).0 == baked);
+
+    let (pixels, kept) = picture_through(folder.path(), bytes / 2);
+    assert!(pixels == baked && (1..=bytes / 2).contains(&kept), "{kept} of {bytes} bytes");
 }

@@ -33,8 +33,9 @@ pub fn random_game(seed: u64) -> Game {
             + 2.0 * (y * 0.5 + waves[1] * 6.0).sin()
             + cliff
     });
-    let mut world =
-        Nature { seed, woods: 0.3, snow_line: 11 }.grow(&land, &[], STUDIO.catalogue.clone());
+    let mut world = Nature { seed, woods: 0.3, snow_line: 11 }
+        .grow(&land, &[], STUDIO.catalogue.clone())
+        .unwrap();
     let place = |random: &mut Xoshiro256PlusPlus| {
         TilePos::new(random.random_range(0..SIZE.x), random.random_range(0..SIZE.y))
     };

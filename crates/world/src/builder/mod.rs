@@ -29,6 +29,7 @@ pub use clearing::Rubble;
 pub use finder::{Anchor, TrackWish};
 pub use order::Order;
 pub use paste::Paste;
+pub use rails::{chain, turnout};
 pub use rebuild::Rebuild;
 pub use road::RoadPlan;
 pub use road_finder::{RoadWish, Separation};

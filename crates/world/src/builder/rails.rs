@@ -9,7 +9,7 @@ use crate::track::{Node, Piece, Shape, Way};
 pub(super) const TURNOUT: u8 = 4;
 
 /// From one track to a parallel one that is so many tracks to its right, or to its left if negative.
-pub(super) fn turnout(from: Node, tracks: i32) -> Vec<Piece> {
+pub fn turnout(from: Node, tracks: i32) -> Vec<Piece> {
     let turn = -tracks.signum() as i8;
     let between = (1..tracks.abs()).map(|_| (Shape::UNIT, 0));
     let first = (Shape::Curve { turn, before: 1, after: 0 }, 0);
@@ -18,7 +18,7 @@ pub(super) fn turnout(from: Node, tracks: i32) -> Vec<Piece> {
 }
 
 /// Pieces end to end, each with its shape and its rise.
-pub(super) fn chain(mut from: Node, parts: impl IntoIterator<Item = (Shape, i8)>) -> Vec<Piece> {
+pub fn chain(mut from: Node, parts: impl IntoIterator<Item = (Shape, i8)>) -> Vec<Piece> {
     let piece = |(shape, rise)| {
         let piece = Piece::new(from, shape, rise);
         from = piece.end();

@@ -98,8 +98,13 @@ impl World {
     }
 
     /// For the thousands of a new map. It is quick, and comes into a town by its streets.
-    pub fn find_lane(&self, from: TilePos, to: TilePos) -> Result<RoadPlan, Refusal> {
-        let wish = RoadWish { kind: RoadKind::Lane, ..RoadWish::default() };
+    pub fn find_road_quickly(
+        &self,
+        from: TilePos,
+        to: TilePos,
+        kind: RoadKind,
+    ) -> Result<RoadPlan, Refusal> {
+        let wish = RoadWish { kind, ..RoadWish::default() };
         Builder::on(self).find_road([from, to], wish, Manner::Hasty)
     }
 }

@@ -30,17 +30,30 @@ pub enum Planting {
 
 impl Planting {
     pub fn plan(&self, builder: &mut Builder, area: &Area, seed: u64) {
+        self.plan_within(builder, area, builder.world().area(), seed);
+    }
+
+    pub fn plan_within(
+        &self,
+        builder: &mut Builder,
+        area: &Area,
+        part: crate::TileRect,
+        seed: u64,
+    ) {
         let dice = Dice(seed).for_("planting");
-        builder.cultivate(area.reach(2.0, builder.world().area()), |at, tile| match self {
-            Self::Ground(kind) => kind.spread(area, at, tile, dice),
-            Self::Trees(..) if area.distance(at) > 0.0 => tile,
-            Self::Trees(species, share) => {
-                let species = dice.for_("species").choose(at, species);
-                let count = (1.0 + 3.6 * share * dice.for_("count").share(at).sqrt()) as u8;
-                let species = species.filter(|_| dice.share(at) < *share);
-                Tile { cover: species.map_or(Cover::BARE, |&s| Cover::trees(s, count)), ..tile }
-            }
-        });
+        builder.cultivate(
+            area.reach(2.0, builder.world().area()).intersection(part),
+            |at, tile| match self {
+                Self::Ground(kind) => kind.spread(area, at, tile, dice),
+                Self::Trees(..) if area.distance(at) > 0.0 => tile,
+                Self::Trees(species, share) => {
+                    let species = dice.for_("species").choose(at, species);
+                    let count = (1.0 + 3.6 * share * dice.for_("count").share(at).sqrt()) as u8;
+                    let species = species.filter(|_| dice.share(at) < *share);
+                    Tile { cover: species.map_or(Cover::BARE, |&s| Cover::trees(s, count)), ..tile }
+                }
+            },
+        );
     }
 }
 

@@ -209,6 +209,8 @@ fn rules(brief: old::Brief, kinds: &new::Kinds) -> Option<new::Rules> {
         events: Vec::new(),
         author: String::new(),
         licence: String::new(),
+        credits: Vec::new(),
+        location: None,
         terms: Default::default(),
         keep: new::Side::Left,
         mishaps: new::Mishaps::Never,

@@ -117,6 +117,8 @@ impl Typed {
             growth_limits: rules.growth_limits,
             author: rules.author,
             licence: rules.licence,
+            credits: rules.credits,
+            location: rules.location,
             deadline: rules.deadline,
             keep: rules.keep,
             mishaps: rules.mishaps,

@@ -59,13 +59,11 @@ impl Typed {
             let before = links.len() + structures.len();
             links.extend(unpaved.iter().copied());
             structures.extend(missing.iter().map(|it| (it.at, *it)));
-            if links.len() + structures.len() == before {
-                let first = missing
-                    .iter()
-                    .map(|it| it.at)
-                    .chain(unpaved.iter().map(|((at, _), _)| *at))
-                    .next();
-                return Err(cannot_say("road or building", first.unwrap_or_default()));
+            if links.len() + structures.len() == before && round >= PATIENT_ROUNDS {
+                // No list can say a road that runs along under a bridge, so that is left to `underneath`.
+                return missing
+                    .first()
+                    .map_or(Ok((world, places)), |it| Err(cannot_say("building", it.at)));
             }
         }
         unreachable!("each round adds one of a limited number of things")
