@@ -59,9 +59,9 @@ class Desktop:
 
 @contextmanager
 def opened(
-    program: Path, size: str, *words: object, settings: str = ""
+    program: Path, size: str, *words: object, settings: str = "", cache: str = ""
 ) -> Iterator[Desktop]:
-    """As on a first start, with no saves, and no settings but these."""
+    """As on a first start, with no saves, and no settings or cache but these."""
     with ExitStack() as stack:
 
         def start(*command: object, **variables: str) -> subprocess.Popen[bytes]:
@@ -84,7 +84,7 @@ def opened(
         folders = ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR")
         variables = dict.fromkeys(folders, home) | {"DISPLAY": display}
         variables |= {"LANGUAGE": "en", "WAYLAND_DISPLAY": ""}
-        variables |= {"WINIT_X11_SCALE_FACTOR": "1"}
+        variables |= {"WINIT_X11_SCALE_FACTOR": "1", "XDG_CACHE_HOME": cache or home}
         game = start(program, *words, "--size", size, "--timings", **variables)
         desktop = Desktop(game, display, Path(home))
         while not any(frame["pictures"] > 1 for frame in desktop.frames):

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,9 +18,14 @@ class Outcome:
 
 
 def run(*command: object) -> Outcome:
-    """Run a command that prints JSON."""
+    """Run a command that prints JSON, with no sprites kept from before."""
     words = [str(word) for word in command]
-    with subprocess.Popen(words, stdout=subprocess.PIPE) as process:
+    with (
+        tempfile.TemporaryDirectory() as cache,
+        subprocess.Popen(
+            words, stdout=subprocess.PIPE, env=os.environ | {"XDG_CACHE_HOME": cache}
+        ) as process,
+    ):
         assert process.stdout
         printed = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)

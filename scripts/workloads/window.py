@@ -1,5 +1,6 @@
 """How long a player's actions hold the window's main thread."""
 
+import tempfile
 import time
 
 from . import network
@@ -90,6 +91,16 @@ def sprites(rig: Rig) -> None:
             most = max(frame["sprite_bytes"] for frame in frames) / 1e6
             line = f"{size}: first pictures after {first_pictures(desktop)}"
             print(f"{line}; longest frame {longest:.0f} ms; sprites {most:.0f} MB")
+
+
+def starts(rig: Rig) -> None:
+    """The showcase at 1080p, with no sprites on the disk and then with them."""
+    for _ in range(rig.rounds):
+        with tempfile.TemporaryDirectory() as cache:
+            for which in ("first", "second"):
+                words = ("1920x1080", "play", "showcase", "--paused")
+                with opened(rig.program, *words, cache=cache) as desktop:
+                    print(f"{which} start: {first_pictures(desktop)}")
 
 
 def autosave(rig: Rig) -> None:

@@ -65,7 +65,7 @@ fn without_a_display_or_an_adapter_there_is_one_plain_line() {
             .envs([("RUST_BACKTRACE", "1"), ("TERM", "dumb")])
             .envs(variables.iter().copied());
         let command = command.envs(
-            ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR"]
+            ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR"]
                 .map(|name| (name, folder.path(""))),
         );
         let said =

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::IVec2;
-use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-
 use ensen_world::generate::palette::{self, Habitat};
 use ensen_world::generate::{Dice, Noise};
 use ensen_world::{Catalogue, Cover, Height, Soil, Surface, Tile, TilePos, World};
+use glam::IVec2;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::Landform;
 

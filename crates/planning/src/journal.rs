@@ -1,13 +1,12 @@
 //! What really ran in the last day, and what held it up. It only watches a game.
 
-use std::collections::BTreeSet;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 
+use ensen_sim::{ClockTime, DAY, Event, Game, LineId, TICKS_PER_SECOND, Vehicle, VehicleId, Wait};
 use ensen_world::StationId;
 
 use super::{Stroke, Survey};
-use ensen_sim::{ClockTime, DAY, Event, Game, LineId, TICKS_PER_SECOND, Vehicle, VehicleId, Wait};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Visit {

@@ -1,14 +1,15 @@
 //! What a scenario asks of the player, and what it starts them with.
 
+use std::collections::BTreeMap;
+
+use ensen_world::{TilePos, TileRect, World};
+use serde::{Deserialize, Serialize};
+
 use crate::career::{Difficulty, Era, Strength};
+use crate::clock::{Clock, DAY, TimeOfDay};
 use crate::goal::Goal;
 use crate::places::{Gateway, GrowthLimit, SpeedLimit};
 use crate::storyline::{Consequence, ScenarioEvent, Trigger};
-use ensen_world::{TilePos, TileRect, World};
-use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
-
-use crate::clock::{Clock, DAY, TimeOfDay};
 
 /// Where the camera starts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -88,6 +88,16 @@ impl Browser {
         let beside = context.session.document.as_ref().and_then(|document| {
             Some(std::path::absolute(&document.path).ok()?.parent()?.to_owned())
         });
+        let beside = match purpose {
+            // Such files have just been downloaded.
+            Browse::PlaceFile(files, _) => {
+                let known = files.all().filter_map(|it| Some(it.parent()?.to_owned()));
+                let homes =
+                    std::env::home_dir().into_iter().flat_map(|it| [it.join("Downloads"), it]);
+                known.chain(homes).find(|it| it.is_dir())
+            }
+            _ => beside,
+        };
         let name = purpose
             .is_writing()
             .then(|| file_name(&context.session.game.rules().title, purpose.extensions()[0]));

@@ -16,7 +16,6 @@ mod share;
 mod title;
 mod verdict;
 
-use crate::game::session::Browse;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -32,7 +31,7 @@ use crate::game::platform::{Interface, Lifetimes as _};
 use crate::game::render::camera::{MinimapSize, View};
 use crate::game::session::settings::Settings;
 use crate::game::session::{
-    Dialog, Dialogs, Errand, Library, Mode, OwnLibrary, Request, Selection, Session,
+    Browse, Dialog, Dialogs, Errand, Library, Mode, OwnLibrary, Request, Selection, Session,
 };
 use crate::game::storage::Writer;
 use crate::game::storage::content::Watch;

@@ -1,10 +1,10 @@
 //! Which dialog is up. Any of them stops the game until it is answered.
 
-use ensen_import::PlaceFiles;
 use std::path::PathBuf;
 
 use bevy::prelude::*;
 use ensen_files::FileError;
+use ensen_import::PlaceFiles;
 
 use super::{Destination, Errand, Mode, Session};
 

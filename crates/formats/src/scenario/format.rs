@@ -1,19 +1,18 @@
 //! A scenario as it is written. `docs/scenarios.md` describes each field.
 
-use ensen_sim::Location;
-use ensen_world::road::RoadKind;
 use std::collections::BTreeMap;
 use std::fmt;
 
 use ensen_art::Colour;
 use ensen_mapgen::{LandStyle, Shaping, Waterworks};
 use ensen_sim::{
-    Difficulty, Era, Gateway, Goal, GrowthLimit, Line, Mishaps, ScenarioEvent, ScenarioRules, Side,
-    SpeedLimit, StartCamera, Strength, TimeOfDay, Timetable, Words,
+    Difficulty, Era, Gateway, Goal, GrowthLimit, Line, Location, Mishaps, ScenarioEvent,
+    ScenarioRules, Side, SpeedLimit, StartCamera, Strength, TimeOfDay, Timetable, Words,
 };
 use ensen_stored::at_most;
 use ensen_world::generate::{Area, GroundKind};
 use ensen_world::limits::{MAX_SPANS, MAX_STATIONS, MAX_STOPS, MAX_TOWNS};
+use ensen_world::road::RoadKind;
 use ensen_world::track::{Bed, PlatformStyle, Sides};
 use ensen_world::{Facing, Height, TilePos};
 use serde::de::{Error, IgnoredAny, SeqAccess, Visitor};

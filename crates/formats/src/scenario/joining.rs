@@ -1,13 +1,11 @@
 //! The lanes between the towns of a new map. They are written into its file, like any other road.
 
-use ensen_world::road::RoadKind;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use ensen_files::Progress;
-use ensen_world::road::{Link, RoadSpan};
+use ensen_world::road::{Link, RoadKind, RoadSpan};
 use ensen_world::{Catalogue, Order, Refusal, RoadPlan, Tile, TilePos, World};
-
 use rayon::prelude::*;
 
 use super::fit::roads::roads_of;

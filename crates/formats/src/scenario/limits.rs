@@ -1,5 +1,6 @@
 //! A few words can ask for a great deal of work, so that is added up before any of it is done.
 
+use ensen_files::ron_text::{Fault, place};
 use ensen_mapgen::Shaping;
 use ensen_world::generate::Area;
 use ensen_world::limits::MAX_PIECES;
@@ -7,7 +8,6 @@ use ensen_world::{TilePos, TileRect};
 
 use super::Scenario;
 use super::tramways::TRAMWAY_LISTS;
-use ensen_files::ron_text::{Fault, place};
 
 /// Four times the largest map.
 const MAX_TILES: u64 = 4 * 4096 * 4096;

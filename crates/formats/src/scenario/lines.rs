@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ensen_art::Colour;
+use ensen_files::error::{missing, unknown};
+use ensen_files::ron_text::{Fault, Step, place};
 use ensen_sim::{Formation, Game, Hold, Line, LineError, LineId, Rake, RouteError, Stop};
 use ensen_world::{Catalogue, StationId, World};
 
 use super::site::{Site, within};
 use super::{LineSpec, StopSpec};
-use ensen_files::error::{missing, unknown};
-use ensen_files::ron_text::{Fault, Step, place};
 
 pub(crate) fn find_stock(catalogue: &Catalogue, name: &str) -> Result<u8, String> {
     catalogue.find_stock(name).ok_or_else(|| {

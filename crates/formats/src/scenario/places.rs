@@ -1,12 +1,13 @@
 //! One structure, planting or town. Each is built whole, or not at all.
 
-use ensen_world::TileRect;
 use std::collections::BTreeSet;
 
 use ensen_files::error::missing;
 use ensen_files::ron_text::{Fault, place};
 use ensen_world::generate::{Area, Planting, TownPlan};
-use ensen_world::{Builder, Change, CompanyId, Cover, Edit, HEIGHTS, Structure, TilePos, World};
+use ensen_world::{
+    Builder, Change, CompanyId, Cover, Edit, HEIGHTS, Structure, TilePos, TileRect, World,
+};
 use glam::IVec2;
 
 use super::site::on_map;

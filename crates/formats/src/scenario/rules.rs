@@ -1,6 +1,7 @@
 //! A scenario's top-level figures, which are checked before anything is built.
 
 use ensen_art::Zoom;
+use ensen_files::ron_text::{Fault, place};
 use ensen_sim::{Goal, RulesError, ScenarioRules};
 use ensen_world::{Catalogue, MAP_SIDES, TileRect};
 
@@ -8,7 +9,6 @@ use super::Scenario;
 use super::format::is_default;
 use super::lines::find_stock;
 use super::site::on_map;
-use ensen_files::ron_text::{Fault, place};
 
 impl Scenario {
     pub(super) fn rules(&self, catalogue: &Catalogue) -> Result<ScenarioRules, Vec<Fault>> {

@@ -123,7 +123,10 @@ fn read_credit(tables: &mut Tables) -> Result<String, FileError> {
     ] {
         if tables.has(table) {
             tables.each_row(table, ([column], 0), |[name]| {
-                if !name.is_empty() && names.len() < 3 && !names.contains(&name.to_string()) {
+                if name.contains(char::is_alphanumeric)
+                    && names.len() < 3
+                    && !names.contains(&name.to_string())
+                {
                     names.push(name.into_owned());
                 }
                 Ok(())

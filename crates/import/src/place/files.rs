@@ -69,7 +69,7 @@ impl PlaceFiles {
     }
 
     pub fn overview(&self, progress: &Progress) -> Result<Overview, FileError> {
-        const SQUARES: i32 = 64;
+        const SQUARES: i32 = 128;
         let map = self.osm.as_deref().map(|path| osm::overview(path, progress)).transpose()?;
         let (mut stops, mut dates) = (Vec::new(), None::<[Date; 2]>);
         for path in &self.feeds {
@@ -80,8 +80,13 @@ impl PlaceFiles {
         let (mut corners, mut heights) = (Vec::new(), Vec::new());
         for path in &self.elevations {
             let elevation = Elevation::read(path)?;
-            let Bounds { south_west, north_east } = elevation.bounds();
-            corners.extend([south_west, north_east]);
+            let whole = elevation.bounds();
+            corners.extend([whole.south_west, whole.north_east]);
+            let near = map.as_ref().map(|(it, _)| it.grown(it.size_in_tiles().max_element() / 3.0));
+            let Some(Bounds { south_west, north_east }) = whole.intersection(near.unwrap_or(whole))
+            else {
+                continue;
+            };
             let side = (north_east - south_west) / f64::from(SQUARES);
             let squares = (0..SQUARES * SQUARES).map(|it| {
                 south_west + side * DVec2::new((it % SQUARES).into(), (it / SQUARES).into())

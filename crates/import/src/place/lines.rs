@@ -182,6 +182,28 @@ fn probe(course: &Course, (stock, cars): (&str, u8), transit: &Transit, world: &
     }
 }
 
+/// A bus or a tram that finds no way to or from the map's edge runs between its real stops alone.
+fn cut_short(
+    courses: &mut BTreeMap<usize, Vec<Course>>,
+    (world, rules): (&World, &ScenarioRules),
+    transit: &Transit,
+) {
+    let mode = |course: &Course| transit.mode(&transit.trips[course.runs[0].0]);
+    let by_street = courses.values_mut().flatten().filter(|it| mode(it).is_by_street());
+    let by_street = Vec::from_iter(by_street.take(Line::MAX_LINES));
+    let probes = by_street.iter().map(|it| probe(it, stock_for(mode(it))[0], transit, world));
+    let game = Game::draft(world.clone(), rules.clone(), probes.collect());
+    for (course, (id, _)) in by_street.into_iter().zip(game.lines()) {
+        let times = &course.runs[0].1;
+        let real = usize::from(times[0].is_none())
+            ..times.len() - usize::from(times[times.len() - 1].is_none());
+        if real.len() > 1 && game.rail().route(id).is_some_and(|it| it.is_err()) {
+            course.stops = course.stops[real.clone()].to_vec();
+            course.runs.iter_mut().for_each(|run| run.1 = run.1[real.clone()].to_vec());
+        }
+    }
+}
+
 /// By route, with the stock that keeps its times best.
 fn plan(
     (world, rules): (&World, &ScenarioRules),
@@ -278,7 +300,9 @@ pub fn lines(
     (transit, halts): (&Transit, &Halts),
     (report, progress): (&mut Report, &Progress),
 ) -> Result<(Vec<LineSpec>, BTreeSet<usize>), FileError> {
-    let planned = plan((world, rules), (transit, &courses(transit, halts)), (report, progress))?;
+    let mut courses = courses(transit, halts);
+    cut_short(&mut courses, (world, rules), transit);
+    let planned = plan((world, rules), (transit, &courses), (report, progress))?;
     let (mut lines, mut kept, mut names) = (Vec::new(), BTreeSet::new(), Names::default());
     let heads: Vec<String> =
         planned.keys().map(|&route| names.unique(&transit.routes[route].name)).collect();

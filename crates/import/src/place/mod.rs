@@ -14,12 +14,12 @@ mod stops;
 mod towns;
 mod tracks;
 
-use ensen_files::write_atomically;
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ensen_files::{FileError, Progress};
+use ensen_files::{FileError, Progress, write_atomically};
 use ensen_formats::Opened;
 use ensen_formats::scenario::Scenario;
 use ensen_sim::{Game, ScenarioRules, Side, StartCamera, TimeOfDay};
@@ -247,13 +247,11 @@ impl PlaceWish {
             .and_then(|it| it.file_prefix())
             .map(|it| it.to_string_lossy().into_owned());
         rules.title = name.or(file).unwrap_or(rules.title);
-        let has_platform = |at: &&ensen_world::TilePos| !world.network().on_tile(**at).is_empty();
-        let at = stations
-            .iter()
-            .map(|it| &it.2)
-            .find(has_platform)
-            .or(stations.first().map(|it| &it.2))
-            .copied();
+        let platforms = world
+            .stations()
+            .map(|(id, _)| (world.station_name(id), world.network().at_station(id).len()));
+        let platforms = BTreeMap::from_iter(platforms);
+        let at = stations.iter().min_by_key(|it| Reverse(platforms.get(it.1))).map(|it| it.2);
         rules.camera = StartCamera { at, zoom: 32, ..StartCamera::default() };
         let scenario =
             Scenario { lines, towns, ..origin.fitted_to(&Game::draft(world, rules, Vec::new()))? };

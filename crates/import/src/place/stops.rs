@@ -21,6 +21,8 @@ const REACH: i32 = 4;
 /// One side of a street takes so many buses in a day. A busier stop has several bays, each for some of its routes.
 const BAY_CALLS: usize = 150;
 const MOST_BAYS: usize = 6;
+/// Of finding sites. The later ones look further.
+const ROUNDS: i32 = 5;
 /// A hop gets a new road if the way by those that are there is this much longer than the crow flies, plus so many tiles.
 const DETOUR: (f64, f64) = (1.6, 10.0);
 
@@ -130,6 +132,8 @@ struct Demand {
     axis: DVec2,
     way: DVec2,
     is_for_trams: bool,
+    /// Sites that turned out to have no way to the next stop.
+    cut_off: Vec<TilePos>,
 }
 
 impl Demand {
@@ -167,13 +171,15 @@ fn site(
     (halt, demand): (usize, &Demand),
     halts: &Halts,
     kerbs: &BTreeMap<TilePos, Kerb>,
+    round: i32,
 ) -> Option<TilePos> {
     let own = &halts.all[halt];
-    let reach = if own.is_edge { 2 * REACH } else { REACH };
+    let reach = REACH * if own.is_edge { 2 } else { round.max(1) };
     let tiles = TileRect::of(TilePos::containing(own.real))
         .grown(reach)
         .intersection(world.area().grown(-1))
-        .tiles();
+        .tiles()
+        .filter(|&at| demand.cut_off.iter().all(|&it| (it - at).abs().max_element() > 2));
     let is_free = |at: &TilePos| {
         kerbs
             .get(at)
@@ -283,14 +289,18 @@ pub fn build(
     demands.sort_by_key(|(halt, it)| {
         (halts.all[*halt].is_edge, !it.is_for_trams, std::cmp::Reverse(it.calls))
     });
-    let mut done = BTreeSet::new();
-    // A new bridge may take the road from under a stop, which then needs another place.
-    for _ in 0..3 {
+    let (mut done, mut cut_off) = (BTreeSet::new(), BTreeSet::new());
+    // A new bridge may take the road from under a stop, which then needs another place. So does one
+    // at the map's edge that cannot be reached.
+    for round in 0..ROUNDS {
         sites.retain(|_, at| world.stop_headings(*at).next().is_some());
-        for (halt, demand) in &demands {
+        for (halt, demand) in &mut demands {
             reach(progress, 0.67)?;
+            if halts.all[*halt].is_edge && sites.get(halt).is_some_and(|at| cut_off.contains(at)) {
+                demand.cut_off.extend(sites.remove(halt));
+            }
             if !sites.contains_key(halt)
-                && let Some(at) = site(world, (*halt, demand), halts, &kerbs)
+                && let Some(at) = site(world, (*halt, demand), halts, &kerbs, round)
             {
                 let kerb = kerbs.entry(at).or_insert(Kerb {
                     halt: *halt,
@@ -309,13 +319,16 @@ pub fn build(
                 let ends =
                     [index - 1, index].map(|it| (sites[&pattern[it]], way_at(halts, &pattern, it)));
                 if ends[0].0 != ends[1].0 && done.insert((*mode, ends.map(|it| it.0))) {
-                    let lanes =
-                        connect(world, ends, *mode == Mode::Tram).filter(|_| *mode == Mode::Tram);
-                    lanes.iter().for_each(|lanes| lay_rails(world, lanes, has_map));
+                    match connect(world, ends, *mode == Mode::Tram) {
+                        Some(lanes) if *mode == Mode::Tram => lay_rails(world, &lanes, has_map),
+                        Some(_) => {}
+                        None => cut_off.extend(ends.map(|it| it.0)),
+                    }
                 }
             }
         }
     }
+    sites.retain(|&halt, at| !(halts.all[halt].is_edge && cut_off.contains(at)));
 
     for (halt, _) in demands {
         let Some(&at) = sites.get(&halt).filter(|&&at| world.stop_headings(at).next().is_some())

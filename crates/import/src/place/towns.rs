@@ -1,6 +1,5 @@
 //! The names of a real place's towns, or whole towns at the stops of a feed that comes without a map.
 
-use crate::transit::Transit;
 use std::collections::BTreeMap;
 
 use ensen_formats::scenario::TownSpec;
@@ -10,6 +9,7 @@ use ensen_world::generate::TownPlan;
 use super::halts::{Halts, Names};
 use crate::earth::Frame;
 use crate::osm::{Feature, Kind};
+use crate::transit::Transit;
 
 /// In tiles, between two names, and between two made-up towns.
 const NAMES_APART: i32 = 24;

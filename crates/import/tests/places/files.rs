@@ -8,7 +8,8 @@ use ensen_import::{PlaceFiles, PlaceWish};
 use glam::DVec2;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-use tiff::encoder::{TiffEncoder, colortype::GrayI16};
+use tiff::encoder::TiffEncoder;
+use tiff::encoder::colortype::GrayI16;
 use tiff::tags::Tag;
 
 use crate::country::{Country, Map, write_all};

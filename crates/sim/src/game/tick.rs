@@ -1,6 +1,5 @@
 //! The order of a tick, and who hears of what.
 
-use crate::ids::LineId;
 use std::borrow::Cow;
 
 use ensen_world::{CompanyId, StationId};
@@ -11,7 +10,7 @@ use crate::clock::{Clock, DAY, TICKS_PER_SECOND};
 use crate::economy::Accountant;
 use crate::events::{Event, Payment, Story};
 use crate::fleet::YardMove;
-use crate::ids::VehicleId;
+use crate::ids::{LineId, VehicleId};
 use crate::ledger::{AccountId, LedgerCategory};
 use crate::rail::RailView;
 use crate::towns::Developer;

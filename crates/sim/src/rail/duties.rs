@@ -2,6 +2,8 @@
 //! others fall to trains at rest: the one that came to that station last, or else one from elsewhere.
 //! So as few as possible are ever out.
 
+use std::cell::LazyCell;
+
 use ensen_world::StationId;
 
 use super::entry::READY_SECONDS;
@@ -55,14 +57,15 @@ impl<'a> RailView<'a> {
     /// The trip for a train at rest, and from when it should be at the platform.
     pub(super) fn next_trip_for(&self, vehicle: &Vehicle) -> Option<(TripId, ClockTime)> {
         let (head, now) = (vehicle.duty.line, self.clock.now());
+        let (is_plain, transfer) =
+            (self.is_plain(head), LazyCell::new(|| self.transfer_time(head)));
         let options = self.patterns(head).filter_map(|(line, service)| {
             let (start, station) =
                 (service.open_starts(self.clock).next()?, service.line.stops[0].station);
             let mut ready = start - self.clock.on_face(READY_SECONDS);
-            if !self.is_plain(head) {
+            if !is_plain {
                 let elsewhere = vehicle.duty.rest.filter(|rest| rest.0 != station);
-                ready =
-                    ready.max(elsewhere.map_or(ready, |rest| rest.1 + self.transfer_time(head)));
+                ready = ready.max(elsewhere.map_or(ready, |rest| rest.1 + *transfer));
                 if now >= ready && self.is_left_to_another(vehicle, station, start) {
                     ready = now + 1;
                 }

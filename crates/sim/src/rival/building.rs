@@ -2,8 +2,8 @@
 
 use ensen_world::track::{Node, PlatformStyle};
 use ensen_world::{
-    Anchor, Builder, Direction, Edit, Order, Platforms, StationId, StationTemplate, TILE_METRES,
-    TilePos, TrackWish, World,
+    Anchor, Builder, CompanyId, Direction, Edit, Order, Platforms, StationId, StationTemplate,
+    TILE_METRES, TilePos, TrackWish, World,
 };
 
 use crate::career::{CareerNews, Manager, Strength};
@@ -12,7 +12,6 @@ use crate::economy::PRICES;
 use crate::events::Story;
 use crate::game::Game;
 use crate::service::{Formation, Line, Stop};
-use ensen_world::CompanyId;
 
 pub(super) const PLATFORM_TILES: u8 = 4;
 /// What it is worth to have a station one tile nearer the middle of its town.

@@ -1,8 +1,8 @@
 //! When a line's trains leave its first stop.
 
-use super::Line;
 use serde::{Deserialize, Serialize};
 
+use super::Line;
 use crate::clock::{ClockTime, DAY, TimeOfDay};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -10,7 +10,6 @@ mod soil;
 mod tramway;
 mod wall;
 
-use ensen_world::CargoId;
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
@@ -18,8 +17,8 @@ pub use cover::{CoverLook, Growth};
 pub use crag::{Crag, CragLook};
 pub use deck::{DeckLook, RoadModels};
 use ensen_art::{Dress, Figure, Library, ModelId, STEP, Season, TILE, Zoom};
-use ensen_world::Catalogue;
 use ensen_world::road::RoadKind;
+use ensen_world::{CargoId, Catalogue};
 use glam::{Affine3A, Mat3, Vec3};
 pub use land::LandLook;
 pub(crate) use land::{DEEP, water_colour};

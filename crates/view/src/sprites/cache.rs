@@ -1,6 +1,5 @@
 //! The baked sprites of one zoom and season, which any thread may add to.
 
-use super::disk::SpriteFile;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
@@ -10,8 +9,8 @@ use glam::{Affine3A, IVec2};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+use super::disk::SpriteFile;
 use crate::looks::{Art, CoverLook, Look};
-
 use crate::projection::FINE_BITS;
 
 /// A model may overhang its cells by this many tiles through rounding alone.

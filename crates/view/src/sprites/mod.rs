@@ -9,7 +9,6 @@ mod disk;
 use std::sync::Arc;
 
 use ensen_art::{Rect, Season, Zoom};
-
 use glam::IVec2;
 
 pub use self::atlas::{Atlas, Quad, Rows, SpriteId};

@@ -3,8 +3,7 @@
 use ensen_art::texel::Daylight;
 use ensen_art::{Season, Zoom};
 use ensen_view::paint::Bands;
-use ensen_view::{Atlas, SpriteFolder};
-use ensen_view::{Camera, Cull, Frame, Rotation, Scene, Sprites};
+use ensen_view::{Atlas, Camera, Cull, Frame, Rotation, Scene, SpriteFolder, Sprites};
 use glam::{DVec2, IVec2};
 
 use crate::studio::STUDIO;

@@ -1,14 +1,12 @@
 //! Making room: for track, and because the player says so.
 
-use super::RoadPlan;
-use crate::road::{RoadKind, RoadSpan};
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
 use super::road_finder::Manner;
-use super::{Builder, Order, Refusal, RoadWish};
-use crate::road::DeckBed;
+use super::{Builder, Order, Refusal, RoadPlan, RoadWish};
+use crate::road::{DeckBed, RoadKind, RoadSpan};
 use crate::track::{Bed, HEADROOM, Piece};
 use crate::{Cover, Direction, Edit, Prices, TilePos, TileRect, World};
 

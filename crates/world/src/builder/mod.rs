@@ -21,7 +21,6 @@ mod stretch;
 mod tramway;
 mod widening;
 
-use crate::road::{RoadSpan, Tramway};
 use std::collections::BTreeMap;
 
 pub use brush::{Brush, Dab};
@@ -37,6 +36,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 pub use station::{Layout, Platforms, StationTemplate};
 
+use crate::road::{RoadSpan, Tramway};
 use crate::track::{Piece, PieceId};
 use crate::{
     Change, CompanyId, Edit, Prices, Station, StationId, Structure, Tile, TilePos, Town, World,

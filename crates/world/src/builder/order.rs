@@ -1,6 +1,5 @@
 //! What a player can ask to have built or pulled down.
 
-use crate::road::{Deck, DeckBed};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -8,6 +7,7 @@ use super::{
     StationTemplate,
 };
 use crate::generate::TownPlan;
+use crate::road::{Deck, DeckBed};
 use crate::track::{Bed, Node, Piece, PieceId, PlatformStyle, Rules, Sides, SignalRule, Way};
 use crate::{
     Cover, Height, Station, StationId, Structure, Surface, Tile, TilePos, TileRect, Town, TownId,

@@ -1,12 +1,12 @@
 //! The track that a drag runs along, and what can be done to all of it at once.
 
-use crate::track::PieceId;
-use pathfinding::directed::dijkstra::dijkstra;
 use std::collections::BTreeSet;
+
+use pathfinding::directed::dijkstra::dijkstra;
 
 use super::regrade::Regrading;
 use super::{Anchor, Builder, Obstacle, Platforms, Refusal};
-use crate::track::{Piece, Way};
+use crate::track::{Piece, PieceId, Way};
 use crate::{Height, TileRect, World};
 
 /// Pieces that the search for a stretch looks at.
