@@ -98,7 +98,8 @@ impl Waterworks {
 
     /// Over the base and the water of each tile, a run of a row at a time. Gives how many it changed.
     fn spread(self, tiles: &mut [[Height; 2]], width: usize) -> usize {
-        let (new, takes): (Height, fn(&[Height; 2], Height) -> bool) = match self {
+        type Takes = fn(&[Height; 2], Height) -> bool;
+        let (new, takes): (Height, Takes) = match self {
             Self::Lake { level, .. } => {
                 (level, |&[base, water], level| base < level && water < level)
             }

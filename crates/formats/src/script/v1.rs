@@ -68,7 +68,7 @@ pub(super) struct TrainId {
 pub(super) enum Planned {
     Edit(Edit),
     Line { new: Option<Line>, price: i64 },
-    Brief { new: ScenarioRules },
+    Brief { new: Box<ScenarioRules> },
     Deeds { tiles: Vec<TilePos>, is_purchase: bool, price: i64 },
     Loan(i64),
     Fares { old: u16, new: u16 },
@@ -175,7 +175,7 @@ impl Replay {
             (Planned::Line { new, price }, Effect::Line(change)) => {
                 (&new.as_ref().map(|line| self.line(line)), *price) == (&change.new, change.price)
             }
-            (Planned::Brief { new: old }, Effect::Rules { new, .. }) => *old == **new,
+            (Planned::Brief { new: old }, Effect::Rules { new, .. }) => old == new,
             (Planned::Deeds { tiles, is_purchase, price }, _) => {
                 *effect
                     == Effect::Deeds {

@@ -5,6 +5,7 @@ use ensen_world::generate::Dice;
 use ensen_world::{Direction, Height, TilePos, TileRect};
 use glam::DVec2;
 
+use super::coast::sea_by_coast;
 use super::grid::{Band, Grid, clipped, inside, stakes};
 use crate::earth::Frame;
 use crate::elevation::Elevation;
@@ -28,26 +29,6 @@ pub enum Water {
 pub struct Land {
     pub heights: Grid<f32>,
     pub water: Grid<Water>,
-}
-
-/// Each tile is on the side of the nearest piece of coastline, so that a chain may end anywhere.
-fn sea_by_coast(features: &[Feature], map: TileRect) -> Option<Grid<bool>> {
-    let mut nearest = Grid::new(map, |_| None::<(f64, bool)>);
-    let coast = features.iter().filter(|it| it.kind == Kind::Coast).flat_map(Feature::segments);
-    for [a, b] in coast.filter(|[a, b]| a != b).filter_map(|ends| clipped(ends, map, 2.0)) {
-        let along = (b - a).normalize_or_zero();
-        for at in Band::along(&stakes(&[a, b]), 2).0.into_keys().filter(|&at| map.contains(at)) {
-            let (offset, across) = (at.centre() - a, along.perp_dot(at.centre() - a));
-            // At a corner two segments are as near. The one that the tile is more abreast of decides.
-            let distance = offset.distance(along * offset.dot(along).clamp(0.0, a.distance(b)))
-                - 1e-4 * across.abs();
-            if distance < 2.0 && nearest[at].is_none_or(|it| distance < it.0) {
-                nearest[at] = Some((distance, across > 0.0));
-            }
-        }
-    }
-    let sides = nearest.filled();
-    sides.cells[0].map(|_| Grid::new(map, |at| sides[at].is_some_and(|it| it.1)))
 }
 
 /// Fills in the tiles that no other file has given a height.

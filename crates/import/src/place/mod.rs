@@ -1,6 +1,7 @@
 //! Makes a scenario of a real place. Its map is built as the editor would build it, and then written as the editor writes one.
 
 mod buildings;
+mod coast;
 mod cover;
 mod files;
 mod framing;

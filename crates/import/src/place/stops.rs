@@ -330,6 +330,7 @@ pub fn build(
     }
     sites.retain(|&halt, at| !(halts.all[halt].is_edge && cut_off.contains(at)));
 
+    let mut built = BTreeMap::new();
     for (halt, _) in demands {
         let Some(&at) = sites.get(&halt).filter(|&&at| world.stop_headings(at).next().is_some())
         else {
@@ -341,8 +342,7 @@ pub fn build(
             );
             continue;
         };
-        let shared = halts.all[kerbs[&at].halt].built.clone();
-        halts.all[halt].built = shared.or_else(|| {
+        let own = built.entry(at).or_insert_with(|| {
             let station = world.change(|builder| {
                 let station = halts.station_for(halt, at, builder);
                 builder.change_stops(station, |stops| {
@@ -353,6 +353,7 @@ pub fn build(
             let number = world.network().platforms(station).len() + world.stops_of(station).len();
             Some((station, at.centre(), vec![u8::try_from(number).ok()?]))
         });
+        halts.all[halt].built = own.clone();
     }
     Ok(())
 }

@@ -303,3 +303,25 @@ fn spoilt_files_are_refused_or_give_a_scenario_that_opens() {
     }
     assert!((1..cases).contains(&opened), "{opened} opened");
 }
+
+#[test]
+fn a_coastline_that_is_cut_off_in_a_river_mouth_floods_no_land() {
+    let (country, folder) = (Country::upright(), tempfile::tempdir().unwrap());
+    let points = [(-800.0, 200.0), (-800.0, 0.0), (800.0, 0.0), (800.0, 200.0)];
+    let (mut nodes, mut way) = (String::new(), String::new());
+    for (id, point) in (1..).zip(points) {
+        let at = country.degrees(point.into());
+        nodes += &format!("<node id='{id}' lon='{:.7}' lat='{:.7}'/>", at.x, at.y);
+        way += &format!("<nd ref='{id}'/>");
+    }
+    let path = folder.path().join("coast.osm");
+    let osm = format!("<osm>{nodes}<way id='1'>{way}<tag k='natural' v='coastline'/></way></osm>");
+    std::fs::write(&path, osm).unwrap();
+    let files = PlaceFiles { osm: Some(path), feeds: Vec::new(), elevations: Vec::new() };
+    let game = crate::open(&import(&PlaceWish { files, ..country.write(folder.path()) }));
+    let (world, size) = (game.world(), game.world().area().size());
+    for x in 0..size.x {
+        let is_wet = |y| world.tile((x, y).into()).unwrap().is_wet();
+        assert!(!is_wet(size.y / 4) && is_wet(size.y * 3 / 4), "column {x}");
+    }
+}

@@ -60,11 +60,6 @@ impl Fleet {
 
     /// In the order of their numbers.
     #[inline]
-    /// Those that have been sold count too.
-    pub(crate) fn size(&self) -> usize {
-        self.vehicles.len()
-    }
-
     pub fn roster(&self, line: LineId) -> &[VehicleId] {
         self.rosters.get(usize::from(line.0)).and_then(Option::as_deref).unwrap_or_default()
     }

@@ -101,7 +101,7 @@ impl<'a> RailView<'a> {
     }
 
     /// Whether it has long waited to come onto the track, and its line has no train there.
-    pub(super) fn is_overdue(&self, vehicle: &Vehicle) -> bool {
+    fn is_overdue(&self, vehicle: &Vehicle) -> bool {
         vehicle.place.is_none()
             && vehicle.blockers_after(IMPATIENT_TICKS, self.clock.tick).is_some()
             && self.fleet.on_line(vehicle.duty.line).all(|it| it.place.is_none())

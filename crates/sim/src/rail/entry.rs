@@ -18,10 +18,6 @@ const EMPTY_SPEED: f64 = 15.0;
 /// Long enough for those that waited for a withdrawn train to get going.
 const WITHDRAWN_TICKS: u64 = 20 * TICKS_PER_SECOND;
 
-/// To come onto the track, among a whole fleet. No train pauses for more than so many seconds.
-const TRIES_PER_SECOND: usize = 100;
-const LONGEST_PAUSE: usize = 120;
-
 impl Dispatcher<'_> {
     /// Puts a train on a platform, if it is due and there is room for it to go on from there.
     pub fn enter_service(&mut self, id: VehicleId) {
@@ -110,20 +106,7 @@ impl Dispatcher<'_> {
         let leg = match berth {
             Ok(leg) => leg,
             Err(blockers) => {
-                // Each try looks at all the others, so in a great fleet those that have long waited try less often.
-                let (rail, vehicle) = (self.view(), &self.fleet[id]);
-                let is_surplus = vehicle.blockers_after(WITHDRAWN_TICKS, self.clock.tick).is_some()
-                    && !rail.is_overdue(vehicle);
-                let seconds = if is_surplus {
-                    (self.fleet.size() / TRIES_PER_SECOND).clamp(1, LONGEST_PAUSE)
-                } else {
-                    1
-                };
-                return self.set_wait(
-                    id,
-                    Some(Wait::Track(blockers)),
-                    seconds as u64 * TICKS_PER_SECOND,
-                );
+                return self.set_wait(id, Some(Wait::Track(blockers)), TICKS_PER_SECOND);
             }
         };
         let vehicle = &mut self.fleet[id];

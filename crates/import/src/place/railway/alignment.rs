@@ -109,7 +109,7 @@ pub fn find(
                     .tiles
                     .iter()
                     .all(|&by| clearance.admits(from.tile() + by, levels, Some(corridor), land));
-                is_clear.then(|| (end, (16.0 * (it.length * (1.0 + astray) + it.penalty)) as u32))
+                is_clear.then_some((end, (16.0 * (it.length * (1.0 + astray) + it.penalty)) as u32))
             });
             costs.collect::<Vec<_>>()
         };

@@ -7,10 +7,12 @@ use rustc_hash::FxHashMap;
 use crate::place::grid::Grid;
 use crate::place::land::Land;
 
+/// Levels, with the corridor that they are kept for, if any.
+type Claim = ((Height, Height), Option<usize>);
+
 pub struct Clearance {
     is_taken: Grid<bool>,
-    /// Levels, each with the corridor that they are kept for, if any.
-    taken: FxHashMap<TilePos, Vec<((Height, Height), Option<usize>)>>,
+    taken: FxHashMap<TilePos, Vec<Claim>>,
 }
 
 impl Clearance {
