@@ -45,7 +45,7 @@ fn in_the_window_a_box_is_dragged_on_a_feed_and_its_map_is_played() {
         .into_iter()
         .for_each(|button| desktop.push(button));
     desktop.wait_for_words("*Drag a box*");
-    let (x, y) = desktop.find("The box to import");
+    let (x, y) = desktop.wait_for_words("The box to import");
     desktop.drag((x - 195, y - 195), (x + 60, y + 195), 1);
     desktop.push("Import");
     desktop.wait_for_words("*stations and stops");

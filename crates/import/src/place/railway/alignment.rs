@@ -1,5 +1,6 @@
 //! Finds double track from port to port, over tile, heading and level, that keeps near its real line.
 
+use ensen_files::{FileError, Progress};
 use ensen_world::track::{Node, Piece, Shape};
 use ensen_world::{Direction, TilePos, chain};
 use glam::IVec2;
@@ -9,6 +10,7 @@ use super::clearance::Clearance;
 use super::profile::Line;
 use crate::place::grid::Band;
 use crate::place::land::Land;
+use crate::report::reach;
 
 /// Costs are in tiles of plain track. Each curve has the tiles that it takes along the grid and on the diagonal.
 const CURVES: [(u8, u8, f32); 4] = [(7, 5, 3.0), (3, 2, 6.0), (1, 1, 14.0), (0, 0, 40.0)];
@@ -16,6 +18,7 @@ const RAMPS: [(u8, f32); 2] = [(4, 0.5), (2, 3.0)];
 const PER_STEP_ASTRAY: f32 = 0.3;
 /// How far it may stray, how far the estimate is trusted, and the moves that it may look at: at first, and if that fails.
 const EFFORTS: [(i32, f32, usize); 2] = [(9, 1.7, 60_000), (28, 3.0, 400_000)];
+const TRIES: usize = 2;
 
 /// For both tracks, from a left one that enters tile (0, 0) at level 0.
 struct Move {
@@ -77,8 +80,36 @@ fn placed(node: Node, from: Node) -> Node {
     node.shifted(from.tile() - TilePos::default()).at_level(from.level + node.level)
 }
 
+/// For each corridor's line, in their order. Those that others have walled in go first in another try.
+pub fn find_all(
+    lines: &[(usize, Line)],
+    land: &Land,
+    stations: &Clearance,
+    progress: &Progress,
+) -> Result<Vec<Option<[Vec<Piece>; 2]>>, FileError> {
+    let (mut order, mut tries) = (Vec::from_iter(0..lines.len()), Vec::new());
+    for _ in 0..TRIES {
+        let (mut clearance, mut courses) = (stations.clone(), vec![None; lines.len()]);
+        for (done, &index) in order.iter().enumerate() {
+            reach(progress, 0.35 + 0.15 * done as f32 / lines.len() as f32)?;
+            courses[index] = find(lines[index].0, &lines[index].1, land, &clearance);
+            courses[index].iter().flatten().flatten().for_each(|piece| clearance.take(piece, None));
+        }
+        let is_last = order.is_sorted_by_key(|&index| courses[index].is_some());
+        order.sort_by_key(|&index| courses[index].is_some());
+        tries.push(courses);
+        if is_last {
+            break;
+        }
+    }
+    Ok(tries
+        .into_iter()
+        .min_by_key(|it| it.iter().filter(|it| it.is_none()).count())
+        .unwrap_or_default())
+}
+
 /// Its left track and its right.
-pub fn find(
+fn find(
     corridor: usize,
     line: &Line,
     land: &Land,

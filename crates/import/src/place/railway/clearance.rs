@@ -10,6 +10,7 @@ use crate::place::land::Land;
 /// Levels, with the corridor that they are kept for, if any.
 type Claim = ((Height, Height), Option<usize>);
 
+#[derive(Clone)]
 pub struct Clearance {
     is_taken: Grid<bool>,
     taken: FxHashMap<TilePos, Vec<Claim>>,

@@ -29,17 +29,51 @@ use super::halts::Halts;
 use super::land::Land;
 use super::tracks::Tracks;
 use crate::earth::Frame;
-use crate::report::{Change, Report, reach};
+use crate::report::{Change, Report};
 use crate::transit::Transit;
 
 /// Of a gateway's city, for each trip of a day that goes there.
 const PEOPLE_PER_TRIP: u32 = 150;
+/// In tiles: the way that is kept clear beyond a station, at first and if any track is walled in.
+const LEADS: [i32; 3] = [sites::LEAD, 8, 13];
 
 pub struct Railway {
     network: Network,
     layouts: Vec<Option<Layout>>,
     /// For each corridor that found a way, its left track and its right.
     courses: Vec<[Vec<Piece>; 2]>,
+}
+
+/// Stations and the track between them, before the land is shaped.
+struct Draft {
+    layouts: Vec<Option<Layout>>,
+    /// Each with its corridor.
+    lines: Vec<(usize, profile::Line)>,
+    found: Vec<Option<[Vec<Piece>; 2]>>,
+}
+
+impl Draft {
+    fn new(
+        network: &Network,
+        land: &Land,
+        lead: i32,
+        progress: &Progress,
+    ) -> Result<Self, FileError> {
+        let mut clearance = Clearance::new(land.heights.area);
+        let layouts = sites::lay_out(network, land, (&mut clearance, lead), progress)?;
+        let lines = network.corridors.iter().enumerate().filter_map(|(index, corridor)| {
+            let [from, to] = corridor.ends.map(|site| layouts[site].as_ref());
+            Some((index, profile::Line::new(corridor, [from?.port(index), to?.port(index)], land)))
+        });
+        let lines = Vec::from_iter(lines);
+        let found = alignment::find_all(&lines, land, &clearance, progress)?;
+        Ok(Self { layouts, lines, found })
+    }
+
+    fn gaps(&self) -> usize {
+        self.layouts.iter().filter(|it| it.is_none()).count()
+            + self.found.iter().filter(|it| it.is_none()).count()
+    }
 }
 
 impl Railway {
@@ -51,8 +85,14 @@ impl Railway {
         (report, progress): (&mut Report, &Progress),
     ) -> Result<Self, FileError> {
         let network = Network::of(transit, tracks, frame, halts, report);
-        let mut clearance = Clearance::new(frame.area());
-        let layouts = sites::lay_out(&network, land, &mut clearance, progress)?;
+        let mut draft = Draft::new(&network, land, LEADS[0], progress)?;
+        for lead in LEADS[1..].iter().copied() {
+            if draft.gaps() > 0 {
+                let roomier = Draft::new(&network, land, lead, progress)?;
+                draft = std::cmp::min_by_key(draft, roomier, Draft::gaps);
+            }
+        }
+        let Draft { layouts, lines, found } = draft;
         for (site, _) in network.sites.iter().zip(&layouts).filter(|it| it.1.is_none()) {
             let name = &halts.all[site.halt].name;
             report.note(
@@ -62,13 +102,9 @@ impl Railway {
             );
         }
         let (mut courses, mut graded) = (Vec::new(), Vec::new());
-        for (index, corridor) in network.corridors.iter().enumerate() {
-            reach(progress, 0.35 + 0.15 * index as f32 / network.corridors.len() as f32)?;
-            let [Some(from), Some(to)] = corridor.ends.map(|site| layouts[site].as_ref()) else {
-                continue;
-            };
-            let line = profile::Line::new(corridor, [from.port(index), to.port(index)], land);
-            let Some(course) = alignment::find(index, &line, land, &clearance) else {
+        for ((index, line), course) in lines.iter().zip(found) {
+            let corridor = &network.corridors[*index];
+            let Some(course) = course else {
                 let [from, to] =
                     corridor.ends.map(|site| &halts.all[network.sites[site].halt].name);
                 let middle = corridor.guide[corridor.guide.len() / 2].0;
@@ -79,7 +115,6 @@ impl Railway {
                 );
                 continue;
             };
-            course.iter().flatten().for_each(|piece| clearance.take(piece, None));
             graded.push(line.on_the_ground(&course[0], land));
             courses.push(course);
         }

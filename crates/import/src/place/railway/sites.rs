@@ -93,9 +93,9 @@ impl Layout {
     }
 
     /// Each tile that it needs, with the corridor that it keeps that for, if any.
-    fn room(&self) -> Vec<(TilePos, Option<usize>)> {
+    fn room(&self, lead: i32) -> Vec<(TilePos, Option<usize>)> {
         let leads = self.sides.iter().flatten().flat_map(|&corridor| {
-            let pieces = [0, 1].map(|track| straight(self.port(corridor).beside(track), 0..LEAD));
+            let pieces = [0, 1].map(|track| straight(self.port(corridor).beside(track), 0..lead));
             pieces
                 .into_iter()
                 .flatten()
@@ -156,7 +156,7 @@ fn sides(network: &Network, index: usize) -> ([Vec<usize>; 2], DVec2) {
 pub fn lay_out(
     network: &Network,
     land: &Land,
-    clearance: &mut Clearance,
+    (clearance, lead): (&mut Clearance, i32),
     progress: &Progress,
 ) -> Result<Vec<Option<Layout>>, FileError> {
     let (levels, map, mut layouts) =
@@ -186,7 +186,7 @@ pub fn lay_out(
                     start: Node::entering(TilePos::default(), heading, 0),
                     sides: sides.clone(),
                 };
-                (heading, layout.room(), layout.middle())
+                (heading, layout.room(lead), layout.middle())
             })
             .collect();
 
@@ -225,7 +225,7 @@ pub fn lay_out(
             sides,
         });
         if let Some(layout) = &layout {
-            for (at, owner) in layout.room() {
+            for (at, owner) in layout.room(lead) {
                 clearance.take_tile(at, (layout.start.level, layout.start.level), owner);
             }
         }
