@@ -115,9 +115,8 @@ impl Builder<'_> {
         let kind =
             ends.iter().filter_map(|&at| Some(self.road_at(at)?.kind)).min().unwrap_or_default();
         let wish = RoadWish { kind, ..RoadWish::default() };
-        let mut plan = self.find_road(ends, wish, Manner::Nearby).ok();
-        plan = plan.or_else(|| self.span_over_cut(ends, kind));
-        if let Some(plan) = plan.or_else(|| self.find_road(ends, wish, Manner::Hasty).ok()) {
+        let way_round = self.find_road(ends, wish, Manner::Nearby).ok();
+        if let Some(plan) = way_round.or_else(|| self.span_over_cut(ends, kind)) {
             self.build_road(&plan).expect("only what can be built is found");
         }
     }
